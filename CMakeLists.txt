@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(Asterism VERSION 0.1.0 DESCRIPTION "Algorithmic skeletons on StarPU" LANGUAGES CXX)
+
+option(ASTERISM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(ASTERISM_BUILD_EXAMPLES "Build the demo" ${PROJECT_IS_TOP_LEVEL})
+option(ASTERISM_BUILD_BENCHMARKS "Build the benchmarks, which need OpenMP and oneTBB" OFF)
+option(ASTERISM_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Warnings.cmake)
+include(cmake/AsterismCuda.cmake)
+
+add_subdirectory(src)
+include(cmake/Install.cmake)
+
+# Languages can only be enabled at the top of the folders that use them.
+if(ASTERISM_BUILD_TESTS OR ASTERISM_BUILD_EXAMPLES OR ASTERISM_BUILD_BENCHMARKS)
+  _asterism_enable_cuda_language()
+endif()
+if(ASTERISM_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(ASTERISM_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()
+if(ASTERISM_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,66 @@
+# asterism_enable_cuda(TARGET) has nvcc compile the target's C++ sources, which gives their calls CUDA codelets.
+# Without a toolkit, or with a library built without CUDA, it says so and leaves the target as it is.
+
+set_property(GLOBAL PROPERTY ASTERISM_HAS_CUDA "${ASTERISM_HAS_CUDA}")
+set_property(GLOBAL PROPERTY ASTERISM_NVCC "${ASTERISM_NVCC}")
+
+# Macros, since a function cannot enable a language.
+macro(_asterism_enable_cuda_language)
+  get_property(_asterism_has_cuda GLOBAL PROPERTY ASTERISM_HAS_CUDA)
+  if(_asterism_has_cuda AND NOT CMAKE_CUDA_COMPILER_LOADED)
+    _asterism_choose_nvcc()
+    if(CMAKE_CUDA_COMPILER)
+      enable_language(CUDA)
+    endif()
+  endif()
+endmacro()
+
+macro(asterism_enable_cuda target)
+  _asterism_enable_cuda_language()
+  if(NOT _asterism_has_cuda)
+    message(STATUS "Asterism was built without CUDA, so ${target} gets CPU and OpenCL codelets only")
+  elseif(NOT CMAKE_CUDA_COMPILER_LOADED)
+    message(STATUS "No CUDA toolkit was found, so ${target} gets CPU and OpenCL codelets only")
+  else()
+    _asterism_compile_with_nvcc(${target})
+  endif()
+endmacro()
+
+# The user's choice comes first, then the toolkit that the library was built with, then whichever CMake finds.
+function(_asterism_choose_nvcc)
+  get_property(library_nvcc GLOBAL PROPERTY ASTERISM_NVCC)
+  if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX} AND EXISTS "${library_nvcc}")
+    set(CMAKE_CUDA_COMPILER "${library_nvcc}" CACHE FILEPATH "CUDA compiler" FORCE)
+  endif()
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    # With no GPU here, nvcc's default has PTX, which the driver compiles for any later GPU.
+    execute_process(COMMAND nvidia-smi -L RESULT_VARIABLE no_gpu OUTPUT_QUIET ERROR_QUIET)
+    if(NOT no_gpu)
+      set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "CUDA architectures")
+    endif()
+  endif()
+endfunction()
+
+function(_asterism_compile_with_nvcc target)
+  get_target_property(sources ${target} SOURCES)
+  get_target_property(folder ${target} SOURCE_DIR)
+  list(FILTER sources INCLUDE REGEX "\\.(cpp|cc|cxx|C)$")
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${folder}")
+    set_source_files_properties("${source}" TARGET_DIRECTORY ${target} PROPERTIES LANGUAGE CUDA)
+  endforeach()
+  get_target_property(architectures ${target} CUDA_ARCHITECTURES)
+  if(NOT architectures)
+    set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}")
+  endif()
+  # The runtime must be the one that StarPU has loaded.
+  set_target_properties(${target} PROPERTIES CUDA_RUNTIME_LIBRARY Shared)
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--expt-relaxed-constexpr>")
+  if(CMAKE_VERSION VERSION_LESS 3.25.2) # which does not know that nvcc has C++20
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>")
+  else()
+    target_compile_features(${target} PRIVATE cuda_std_20)
+  endif()
+endfunction()

@@ -1,0 +1,27 @@
+# Finds StarPU, and with it the back ends: the library has those that its StarPU has.
+include(CheckCXXSymbolExists)
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(STARPU IMPORTED_TARGET starpu-1.4)
+if(NOT STARPU_FOUND)
+  message(FATAL_ERROR "pkg-config finds no StarPU 1.4. Set PKG_CONFIG_PATH, or use scripts/install, which builds one.")
+endif()
+
+set(CMAKE_REQUIRED_INCLUDES ${STARPU_INCLUDE_DIRS})
+check_cxx_symbol_exists(STARPU_USE_CUDA starpu_config.h ASTERISM_HAS_CUDA)
+check_cxx_symbol_exists(STARPU_USE_OPENCL starpu_config.h ASTERISM_HAS_OPENCL)
+unset(CMAKE_REQUIRED_INCLUDES)
+
+if(ASTERISM_HAS_CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  set(ASTERISM_NVCC ${CUDAToolkit_NVCC_EXECUTABLE})
+endif()
+if(ASTERISM_HAS_OPENCL)
+  find_package(OpenCL REQUIRED)
+endif()
+
+# For the library, and for tests that use StarPU themselves.
+add_library(asterism_starpu INTERFACE)
+target_link_libraries(asterism_starpu INTERFACE PkgConfig::STARPU Threads::Threads)
+target_compile_definitions(asterism_starpu INTERFACE CL_TARGET_OPENCL_VERSION=120)

@@ -1,0 +1,24 @@
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Asterism)
+install(TARGETS asterism EXPORT AsterismTargets)
+install(EXPORT AsterismTargets NAMESPACE Asterism:: DESTINATION ${package_dir})
+install(DIRECTORY include/asterism TYPE INCLUDE)
+install(DIRECTORY codelets DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/asterism PATTERN opencl EXCLUDE)
+
+configure_package_config_file(cmake/AsterismConfig.cmake.in AsterismConfig.cmake INSTALL_DESTINATION ${package_dir})
+write_basic_package_version_file(AsterismConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/AsterismConfig.cmake ${PROJECT_BINARY_DIR}/AsterismConfigVersion.cmake
+  cmake/AsterismCuda.cmake DESTINATION ${package_dir})
+
+# A StarPU from the build cache is installed beside the library, so that the cache may be deleted.
+option(ASTERISM_BUNDLE_STARPU "Install a private copy of StarPU's shared library" OFF)
+set(search_path ${CUDAToolkit_LIBRARY_DIR})
+if(ASTERISM_BUNDLE_STARPU)
+  file(GLOB starpu_files ${STARPU_LIBDIR}/libstarpu-1.4.so.*)
+  install(FILES ${starpu_files} DESTINATION ${CMAKE_INSTALL_LIBDIR}/asterism)
+  list(PREPEND search_path $ORIGIN/asterism)
+else()
+  list(PREPEND search_path ${STARPU_LIBDIR})
+endif()
+set_target_properties(asterism PROPERTIES INSTALL_RPATH "${search_path}")

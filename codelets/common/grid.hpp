@@ -1,0 +1,84 @@
+// The index space of a call, and a place in it.
+#pragma once
+
+#include <asterism/codelets/common/platform.hpp>
+
+#include <cstddef>
+
+namespace asterism::detail {
+
+inline constexpr int max_rank = 4;
+
+// How far past the array a stencil may read. Kernels pass a constant, so the other cases fold away.
+enum class Reach : int { Inside, Near, Anywhere };
+
+template <int Rank>
+struct Position {
+  std::size_t flat;
+  std::size_t at[Rank];
+  Reach reach;
+};
+
+// grid.cl mirrors this layout.
+struct Grid {
+  std::size_t extent[max_rank];
+  std::size_t margin[max_rank];  // the widest radius of the call's regions
+  std::size_t skipped[max_rank]; // the border that Edge::None leaves unwritten
+
+  template <int Rank>
+  [[nodiscard]] ASTERISM_HOST_DEVICE Position<Rank> locate(std::size_t flat) const {
+    Position<Rank> position{flat, {}, Reach::Anywhere};
+    ASTERISM_UNROLL
+    for (int axis = Rank - 1; axis > 0; --axis) {
+      position.at[axis] = flat % extent[axis];
+      flat /= extent[axis];
+    }
+    position.at[0] = flat;
+    return position;
+  }
+
+  // Whether the place is at least `border` from both ends of each of the first `Axes` axes.
+  template <int Axes, int Rank>
+  [[nodiscard]] ASTERISM_HOST_DEVICE bool clears(const std::size_t (&border)[max_rank],
+                                                 const Position<Rank>& position) const {
+    bool clear = true;
+    if constexpr (Axes > 0) {
+      ASTERISM_UNROLL
+      for (int axis = 0; axis < Axes; ++axis)
+        clear &= (position.at[axis] >= border[axis]) & (position.at[axis] + border[axis] < extent[axis]);
+    }
+    return clear;
+  }
+
+  // The elements under one index of the first axis.
+  [[nodiscard]] ASTERISM_HOST_DEVICE std::size_t plane(int rank) const {
+    std::size_t size = 1;
+    ASTERISM_UNROLL
+    for (int axis = 1; axis < rank; ++axis) size *= extent[axis];
+    return size;
+  }
+
+  // Whether Reach::Near covers every read.
+  [[nodiscard]] bool margins_fit(int rank) const {
+    for (int axis = 0; axis < rank; ++axis)
+      if (margin[axis] > extent[axis]) return false;
+    return true;
+  }
+};
+
+// What a kernel knows of one argument besides its address. grid.cl mirrors this layout.
+struct Layout {
+  std::size_t extent[max_rank];
+  int radius[max_rank];
+  int edge[max_rank];
+};
+
+ASTERISM_HOST_DEVICE constexpr std::size_t divide_up(std::size_t count, std::size_t unit) {
+  return count / unit + (count % unit != 0 ? 1 : 0);
+}
+
+ASTERISM_HOST_DEVICE constexpr std::size_t round_up(std::size_t count, std::size_t unit) {
+  return divide_up(count, unit) * unit;
+}
+
+} // namespace asterism::detail

@@ -1,0 +1,50 @@
+// A function applied to its arguments at any position. Every kernel stores, folds or scans a Source.
+#pragma once
+
+#include <asterism/codelets/common/readers.hpp>
+
+namespace asterism::detail {
+
+template <std::size_t Index, class Reader>
+struct Slot {
+  Reader reader;
+};
+
+template <class Result, int Rank, class Function, class... Slots>
+struct Source : Slots... {
+  using value_type = Result;
+  static constexpr int rank = Rank;
+  static constexpr bool needs_neighbours = ((decltype(Slots::reader)::needs == Needs::Neighbours) || ...);
+  static constexpr bool needs_coordinates = ((decltype(Slots::reader)::needs != Needs::FlatIndex) || ...);
+
+  Function function;
+  Grid grid;
+
+  ASTERISM_ANY_CALLEE
+  ASTERISM_HOST_DEVICE Result operator()(const Position<Rank>& position) const {
+    return static_cast<Result>(function(Slots::reader(grid, position)...));
+  }
+
+  ASTERISM_ANY_CALLEE
+  ASTERISM_HOST_DEVICE Result operator()(std::size_t flat) const { return (*this)(grid.locate<Rank>(flat)); }
+};
+
+// An operator that takes and gives the accumulator's type.
+template <class Accumulator, class Operator>
+struct Combine {
+  Operator op;
+
+  ASTERISM_ANY_CALLEE
+  ASTERISM_HOST_DEVICE Accumulator operator()(const Accumulator& left, const Accumulator& right) const {
+    return static_cast<Accumulator>(op(left, right));
+  }
+};
+
+struct Identity {
+  template <class T>
+  ASTERISM_HOST_DEVICE const T& operator()(const T& value) const {
+    return value;
+  }
+};
+
+} // namespace asterism::detail

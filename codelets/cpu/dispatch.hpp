@@ -1,0 +1,51 @@
+// Compiles a loop for several instruction sets and picks one at run time.
+#pragma once
+
+#if defined(__clang__)
+#define ASTERISM_HOT_LOOP __attribute__((flatten, noinline))
+#define ASTERISM_INDEPENDENT_ITERATIONS
+#else
+// GCC's -O2 vectorises only loops whose length it knows.
+#define ASTERISM_HOT_LOOP __attribute__((flatten, noinline, optimize("O3")))
+#define ASTERISM_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
+#endif
+
+namespace asterism::detail::cpu {
+
+template <class Loop>
+ASTERISM_HOT_LOOP auto run_baseline(const Loop& loop) {
+  return loop();
+}
+
+#ifdef __x86_64__
+
+template <class Loop>
+ASTERISM_HOT_LOOP __attribute__((target("avx2,fma,bmi2"))) auto run_avx2(const Loop& loop) {
+  return loop();
+}
+
+template <class Loop>
+ASTERISM_HOT_LOOP __attribute__((target("avx512f,avx512vl,avx512bw,avx512dq,avx2,fma,bmi2"))) auto
+run_avx512(const Loop& loop) {
+  return loop();
+}
+
+template <class Loop>
+auto vectorised(const Loop& loop) {
+  if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq"))
+    return run_avx512(loop);
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2"))
+    return run_avx2(loop);
+  return run_baseline(loop);
+}
+
+#else
+
+template <class Loop>
+auto vectorised(const Loop& loop) {
+  return run_baseline(loop);
+}
+
+#endif
+
+} // namespace asterism::detail::cpu

@@ -1,0 +1,18 @@
+// Loop shapes for CPUs. They fix the order of rounding, so they must not depend on the number of workers.
+#pragma once
+
+#include <cstddef>
+
+namespace asterism::detail::cpu {
+
+// A reduction folds blocks of this many elements and joins them pairwise, which keeps float sums accurate.
+inline constexpr std::size_t fold_block = 16384;
+inline constexpr std::size_t scan_block = 4096;
+
+// Independent accumulators of a commutative reduction: four AVX-512 registers.
+inline constexpr std::size_t lane_bytes = 256;
+
+// Neighbouring operands are joined in groups of this size, off the running total's chain of latencies.
+inline constexpr std::size_t group = 4;
+
+} // namespace asterism::detail::cpu

@@ -1,0 +1,73 @@
+// Wide loads and stores: several consecutive elements in one instruction.
+#pragma once
+
+#include <asterism/codelets/common/gpu_tuning.hpp>
+#include <asterism/codelets/common/source.hpp>
+
+namespace asterism::detail::cuda {
+
+inline constexpr int pack_width = 4;
+
+// Room for values whose type may have a constructor, which shared memory does not allow.
+template <class T, int Count, std::size_t Alignment = alignof(T)>
+struct alignas(Alignment) Cells {
+  unsigned char bytes[Count * sizeof(T)];
+
+  __device__ T& operator[](unsigned index) { return reinterpret_cast<T*>(bytes)[index]; }
+};
+
+// The alignment that every pack of an array has, up to that of the widest instruction.
+template <class T>
+inline constexpr std::size_t pack_alignment =
+    std::max(alignof(T), std::min<std::size_t>(16, std::size_t{1} << std::countr_zero(sizeof(T) * pack_width)));
+
+template <class T>
+struct alignas(pack_alignment<T>) Pack {
+  T items[pack_width];
+};
+
+template <class T>
+struct PackReader {
+  Pack<T> pack;
+  std::size_t first;
+
+  template <int Rank>
+  __device__ const T& operator()(const Grid& /*grid*/, const Position<Rank>& position) const {
+    return pack.items[position.flat - first];
+  }
+};
+
+template <class Reader>
+__device__ const Reader& preload(const Reader& reader, std::size_t /*first*/) {
+  return reader;
+}
+
+template <class T>
+  requires(sizeof(T) <= gpu::largest_batched_element)
+__device__ PackReader<T> preload(const ElementReader<T>& reader, std::size_t first) {
+  return {*reinterpret_cast<const Pack<T>*>(reader.data + first), first};
+}
+
+template <class Source, class... Readers>
+__device__ auto apply_to_pack(const Source& source, std::size_t first, const Readers&... readers) {
+  using Result = typename Source::value_type;
+  const auto at = [&](int step) {
+    [[maybe_unused]] const auto position = source.grid.template locate<Source::rank>(first + step);
+    return static_cast<Result>(source.function(readers(source.grid, position)...));
+  };
+  static_assert(pack_width == 4);
+  return Pack<Result>{{at(0), at(1), at(2), at(3)}};
+}
+
+// The source's values from `first`, which is a multiple of pack_width.
+template <class Result, int Rank, class Function, class... Slots>
+__device__ Pack<Result> load_pack(const Source<Result, Rank, Function, Slots...>& source, std::size_t first) {
+  return apply_to_pack(source, first, preload(static_cast<const Slots&>(source).reader, first)...);
+}
+
+template <class Source>
+inline constexpr bool packs_well = sizeof(typename Source::value_type) <= gpu::largest_batched_element;
+
+__device__ inline std::size_t lesser(std::size_t a, std::size_t b) { return a < b ? a : b; }
+
+} // namespace asterism::detail::cuda

@@ -1,0 +1,28 @@
+// On a CPU, each work-item walks a long chunk in runs along the last axis, which the compiler vectorises.
+// With no region the margins are 0, so this serves maps and stencils alike.
+
+#define AST_LAST (AST_RANK - 1)
+
+AST_INLINE ast_position ast_along(ast_position position, ulong steps, int reach) {
+  position.flat += steps;
+  position.at[AST_LAST] += steps;
+  position.reach = reach;
+  return position;
+}
+
+AST_KERNEL(map, 1) {
+  const ast_grid grid = settings.grid;
+  const ulong end = ast_chunk_end(settings);
+  for (ulong flat = ast_chunk_begin(settings); flat < end;) {
+    const ast_position start = ast_locate(grid, flat);
+    if (!AST_HAS_REGIONS || ast_clears(grid, grid.margin, AST_RANK, start)) {
+      const ulong count = min(end - flat, grid.extent[AST_LAST] - grid.margin[AST_LAST] - start.at[AST_LAST]);
+#pragma clang loop vectorize(assume_safety)
+      for (ulong step = 0; step < count; ++step) AST_OUT[flat + step] = AST_VALUE(ast_along(start, step, ast_inside));
+      flat += count;
+    } else {
+      if (ast_clears(grid, grid.skipped, AST_RANK, start)) AST_OUT[flat] = AST_VALUE(start);
+      ++flat;
+    }
+  }
+}

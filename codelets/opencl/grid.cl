@@ -1,0 +1,56 @@
+// The twin of common/grid.hpp, for a call of AST_RANK axes.
+
+enum { ast_inside, ast_near, ast_anywhere };
+
+typedef struct {
+  ulong flat;
+  ulong at[4];
+  int reach;
+} ast_position;
+
+typedef struct {
+  ulong extent[4], margin[4], skipped[4];
+} ast_grid;
+
+typedef struct {
+  ulong extent[4];
+  int radius[4], edge[4];
+} ast_layout;
+
+// What every kernel is told. The host's KernelSettings has the same layout.
+typedef struct {
+  ast_grid grid;
+  ulong first, last;
+  ulong chunk; // the elements of one work-group
+  long out_offset;
+  uint columns, column_blocks; // of a stencil's tiles
+  int margins_fit, commutative, has_carry, exclusive;
+} ast_settings;
+
+AST_INLINE ast_position ast_locate(ast_grid grid, ulong flat) {
+  ast_position position = {flat, {0, 0, 0, 0}, ast_anywhere};
+#pragma unroll
+  for (int axis = AST_RANK - 1; axis > 0; --axis) {
+    position.at[axis] = flat % grid.extent[axis];
+    flat /= grid.extent[axis];
+  }
+  position.at[0] = flat;
+  return position;
+}
+
+// Whether the position is at least `border` from both ends of each of the first `axes` axes.
+AST_INLINE bool ast_clears(ast_grid grid, const ulong* border, int axes, ast_position position) {
+  bool clear = true;
+#pragma unroll
+  for (int axis = 0; axis < AST_RANK; ++axis)
+    if (axis < axes) clear &= (position.at[axis] >= border[axis]) & (position.at[axis] + border[axis] < grid.extent[axis]);
+  return clear;
+}
+
+AST_INLINE ulong ast_stride(ast_grid grid, int axis) {
+  ulong stride = 1;
+#pragma unroll
+  for (int inner = 1; inner < AST_RANK; ++inner)
+    if (inner > axis) stride *= grid.extent[inner];
+  return stride;
+}

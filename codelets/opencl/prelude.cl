@@ -1,0 +1,29 @@
+// The start of every program. Names from the user's text have the prefix u_, so none can clash with OpenCL's.
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#define AST_INLINE static inline __attribute__((always_inline))
+#define AST_SHARED AST_INLINE
+
+typedef char u_int8_t;
+typedef short u_int16_t;
+typedef int u_int32_t;
+typedef long u_int64_t;
+typedef uchar u_uint8_t;
+typedef ushort u_uint16_t;
+typedef uint u_uint32_t;
+typedef ulong u_uint64_t;
+
+typedef struct {
+  ulong u_row, u_col;
+} u_Index2D;
+
+typedef struct {
+  ulong u_i, u_j, u_k;
+} u_Index3D;
+
+typedef struct {
+  ulong u_i, u_j, u_k, u_l;
+} u_Index4D;

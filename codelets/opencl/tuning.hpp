@@ -1,0 +1,17 @@
+// Kernel shapes that only OpenCL has. Those that it shares with CUDA are in common/gpu_tuning.hpp.
+#pragma once
+
+#include <cstddef>
+
+namespace asterism::detail::opencl {
+
+// On a GPU: the elements that a thread maps, and those that it loads before it folds them.
+inline constexpr std::size_t map_batch = 4;
+inline constexpr std::size_t fold_loads = 8;
+
+// On a CPU: the chunks for each core, and the elements that are folded or scanned apart from the running total.
+inline constexpr std::size_t chunks_per_core = 8;
+inline constexpr std::size_t least_chunk = 256;
+inline constexpr std::size_t cpu_block = 4096;
+
+} // namespace asterism::detail::opencl

@@ -1,0 +1,73 @@
+// Descriptions of portable types, constants and functions, from which OpenCL source is made.
+#pragma once
+
+#include <asterism/codelets/common/accessors.hpp>
+
+#include <bit>
+#include <cstddef>
+#include <type_traits>
+#include <typeinfo>
+
+namespace asterism::detail {
+
+struct Definition;
+
+struct TypeInfo {
+  const char* builtin = nullptr;          // as a portable function would spell it
+  const Definition* definition = nullptr; // of an ASTERISM_STRUCT
+  std::size_t bytes = 0;
+  std::size_t alignment = 0;
+
+  [[nodiscard]] bool portable() const { return builtin != nullptr || definition != nullptr; }
+};
+
+struct Definition {
+  enum class Kind { Struct, Typedef, Constant, Function };
+
+  Kind kind;
+  const std::type_info* tag;   // a type declared beside it, which tells its namespace
+  const char* name;            // for a constant, with its array bounds
+  const char* text = "";       // a struct's members, or a function's body
+  const char* signature = "";  // a function's result type and parameters, around an @
+  TypeInfo type{};             // of a struct, a typedef or a constant's elements
+  const void* value = nullptr; // a constant's bytes
+  std::size_t value_bytes = 0;
+  const Definition* previous = nullptr; // what else of its file it can refer to
+};
+
+// Puts a definition at the end of its file's chain.
+struct Linked : Definition {
+  Linked(const Definition*& last, const Definition& definition) noexcept : Definition(definition) {
+    previous = last;
+    last = this;
+  }
+};
+
+// One chain for each file, since two files may use one name for different things.
+[[maybe_unused]] static const Definition* last_definition = nullptr;
+
+template <class T>
+constexpr const char* builtin_name() {
+  if constexpr (std::is_enum_v<T>) return builtin_name<std::underlying_type_t<T>>();
+  else if constexpr (std::is_same_v<T, bool>) return "bool";
+  else if constexpr (std::is_same_v<T, float>) return "float";
+  else if constexpr (std::is_same_v<T, double>) return "double";
+  else if constexpr (std::is_same_v<T, Index2D>) return "Index2D";
+  else if constexpr (std::is_same_v<T, Index3D>) return "Index3D";
+  else if constexpr (std::is_same_v<T, Index4D>) return "Index4D";
+  else if constexpr (std::is_integral_v<T> && sizeof(T) <= 8) {
+    constexpr const char* names[2][4] = {{"uint8_t", "uint16_t", "uint32_t", "uint64_t"},
+                                         {"int8_t", "int16_t", "int32_t", "int64_t"}};
+    return names[std::is_signed_v<T> ? 1 : 0][std::countr_zero(sizeof(T))];
+  } else return nullptr;
+}
+
+template <class T>
+TypeInfo type_info_of() noexcept {
+  TypeInfo info{builtin_name<T>(), nullptr, sizeof(T), alignof(T)};
+  if constexpr (requires { asterism_struct_definition(std::type_identity<T>{}); })
+    info.definition = asterism_struct_definition(std::type_identity<T>{});
+  return info;
+}
+
+} // namespace asterism::detail

@@ -1,0 +1,91 @@
+// For each kind of user function: where it can run, and the form in which a kernel holds it.
+#pragma once
+
+#include <asterism/codelets/common/source.hpp>
+#include <asterism/detail/recipe.hpp>
+#include <asterism/operators.hpp>
+#include <asterism/portable.hpp>
+
+#include <functional>
+
+namespace asterism::detail {
+
+// std::plus<T> and std::multiplies<T> in a form that device code may call.
+template <FunctionKind Kind, class T>
+struct Arithmetic {
+  template <class A, class B>
+  ASTERISM_HOST_DEVICE auto operator()(A a, B b) const {
+    if constexpr (std::is_void_v<T>) return apply(a, b);
+    else return static_cast<T>(apply(static_cast<T>(a), static_cast<T>(b)));
+  }
+
+  template <class A, class B>
+  ASTERISM_HOST_DEVICE static auto apply(A a, B b) {
+    using Common = decltype(a + b);
+    if constexpr (Kind == FunctionKind::Plus) return static_cast<Common>(a) + static_cast<Common>(b);
+    else return static_cast<Common>(a) * static_cast<Common>(b);
+  }
+};
+
+template <class F>
+inline constexpr FunctionKind kind_of =
+    requires { F::asterism_definition(); } ? FunctionKind::Portable : FunctionKind::Plain;
+template <>
+inline constexpr FunctionKind kind_of<Identity> = FunctionKind::Identity;
+template <>
+inline constexpr FunctionKind kind_of<Minimum> = FunctionKind::Minimum;
+template <>
+inline constexpr FunctionKind kind_of<Maximum> = FunctionKind::Maximum;
+template <class T>
+inline constexpr FunctionKind kind_of<std::plus<T>> = FunctionKind::Plus;
+template <class T>
+inline constexpr FunctionKind kind_of<std::multiplies<T>> = FunctionKind::Multiplies;
+template <class OnHost, class OnDevice>
+inline constexpr FunctionKind kind_of<TwinLambda<OnHost, OnDevice>> = FunctionKind::Lambda;
+
+template <class F>
+concept BuiltinOperator = kind_of<F> == FunctionKind::Plus || kind_of<F> == FunctionKind::Multiplies ||
+                          kind_of<F> == FunctionKind::Minimum || kind_of<F> == FunctionKind::Maximum;
+
+template <class F>
+struct OperandOf : std::type_identity<void> {};
+template <class T>
+struct OperandOf<std::plus<T>> : std::type_identity<T> {};
+template <class T>
+struct OperandOf<std::multiplies<T>> : std::type_identity<T> {};
+
+// A function F that is called with those parameters.
+template <class F, class... Parameters>
+struct Function {
+  using Operand = typename OperandOf<F>::type;
+  static constexpr bool on_numbers = (std::is_arithmetic_v<std::remove_cvref_t<Parameters>> && ...) &&
+                                     (std::is_void_v<Operand> || std::is_arithmetic_v<Operand>);
+  // On other types, std::plus calls the user's own operator+, of which nothing is known.
+  static constexpr bool builtin = BuiltinOperator<F> && on_numbers;
+  static constexpr FunctionKind kind = BuiltinOperator<F> && !on_numbers ? FunctionKind::Plain : kind_of<F>;
+  static constexpr bool on_cuda = kind != FunctionKind::Plain;
+  static constexpr bool may_refer_to_caller =
+      kind == FunctionKind::Plain && !std::is_empty_v<F> && !std::is_pointer_v<F>;
+
+  static FunctionInfo info() {
+    FunctionInfo info{kind};
+    if constexpr (kind == FunctionKind::Portable) info.definition = F::asterism_definition();
+    if constexpr (builtin && !std::is_void_v<Operand>) info.operand = type_info_of<Operand>();
+    return info;
+  }
+
+  // A small function is copied, so that what it captured can live in registers.
+  static auto for_cpu(const F& function) {
+    if constexpr (std::is_trivially_copy_constructible_v<F> && sizeof(F) <= 256) return function;
+    else if constexpr (kind == FunctionKind::Lambda) return function.on_host();
+    else return std::cref(function);
+  }
+
+  static auto for_cuda(const F& function) {
+    if constexpr (kind == FunctionKind::Lambda) return function.on_device;
+    else if constexpr (kind == FunctionKind::Plus || kind == FunctionKind::Multiplies) return Arithmetic<kind, Operand>{};
+    else return function;
+  }
+};
+
+} // namespace asterism::detail

@@ -1,0 +1,23 @@
+// The runtime's side of a container.
+#pragma once
+
+#include <asterism/detail/shape.hpp>
+
+#include <memory>
+
+namespace asterism::detail {
+
+class Storage;
+
+// Each element is a copy of `value`. An empty shape has no storage.
+std::shared_ptr<Storage> make_storage(const Shape& shape, std::size_t element_bytes, const void* value);
+
+// Returns at once: the copy is a call like any other.
+std::shared_ptr<Storage> copy_storage(const std::shared_ptr<Storage>& original, const Shape& shape);
+
+enum class HostAccess { Read, Write };
+
+// Waits until the host has the elements, and keeps them there for as long as the pointer lives.
+std::shared_ptr<void> open_on_host(const std::shared_ptr<Storage>& storage, HostAccess access);
+
+} // namespace asterism::detail

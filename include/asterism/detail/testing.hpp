@@ -1,0 +1,16 @@
+// Lets tests reach cuts and placements that the planner would not choose for small inputs.
+#pragma once
+
+#include <cstddef>
+
+namespace asterism::detail {
+
+struct ForcedCut {
+  std::size_t elements_per_task = 0; // 0 leaves the cut to the planner
+  bool deal_to_kinds = false;        // the kinds of worker take the tasks in turn, whatever the policy would do
+};
+
+// Holds for the calls that this thread makes from now on.
+void force_cut(const ForcedCut& cut);
+
+} // namespace asterism::detail

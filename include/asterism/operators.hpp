@@ -1,0 +1,32 @@
+// Operators that run on every device and are known to be commutative, as std::plus and std::multiplies are.
+#pragma once
+
+#include <asterism/codelets/common/platform.hpp>
+
+#include <type_traits>
+
+namespace asterism {
+namespace detail {
+
+struct Minimum {
+  ASTERISM_ANY_CALLEE
+  template <class A, class B, class T = std::common_type_t<A, B>>
+  ASTERISM_HOST_DEVICE constexpr T operator()(const A& a, const B& b) const {
+    return static_cast<T>(b) < static_cast<T>(a) ? static_cast<T>(b) : static_cast<T>(a);
+  }
+};
+
+struct Maximum {
+  ASTERISM_ANY_CALLEE
+  template <class A, class B, class T = std::common_type_t<A, B>>
+  ASTERISM_HOST_DEVICE constexpr T operator()(const A& a, const B& b) const {
+    return static_cast<T>(a) < static_cast<T>(b) ? static_cast<T>(b) : static_cast<T>(a);
+  }
+};
+
+} // namespace detail
+
+ASTERISM_DEVICE_CONSTANT detail::Minimum minimum{};
+ASTERISM_DEVICE_CONSTANT detail::Maximum maximum{};
+
+} // namespace asterism

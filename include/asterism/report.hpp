@@ -1,0 +1,44 @@
+// How the work was shared among the devices.
+#pragma once
+
+#include <asterism/device.hpp>
+
+#include <cstddef>
+#include <iosfwd>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace asterism {
+
+struct DeviceReport {
+  std::size_t tasks = 0;
+  std::size_t elements = 0;
+  double seconds = 0;   // summed over the workers
+  std::string left_out; // why the latest call could not use this kind of worker; empty if it could
+};
+
+struct SkeletonReport {
+  std::string name;
+  std::size_t calls = 0;
+  std::size_t bytes_moved = 0; // to bring its tasks their data
+  DeviceReport cpu, cuda, opencl;
+
+  [[nodiscard]] const DeviceReport& on(Device kind) const;
+};
+
+struct Report {
+  std::vector<SkeletonReport> skeletons; // in the order of their first calls
+  std::size_t bytes_to_devices = 0;      // both count the transfers for host views too
+  std::size_t bytes_to_host = 0;
+
+  // Throws if no skeleton of that name has been called.
+  [[nodiscard]] const SkeletonReport& at(std::string_view name) const;
+};
+
+// Totals since the program started. Waits for the calls submitted so far.
+Report report();
+
+std::ostream& operator<<(std::ostream& stream, const Report& report);
+
+} // namespace asterism

@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# What every script shares: folders, messages and the search for CUDA.
+
+source_dir=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+cache_dir=${ASTERISM_BUILD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/asterism-build}
+export source_dir cache_dir
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+fail() {
+  printf 'error: %s\n' "$*" >&2
+  exit 1
+}
+
+# Runs a noisy command with its output in a log, and shows the end of the log if it fails.
+logged() {
+  local log=$1
+  shift
+  "$@" >>"$log" 2>&1 || {
+    tail -n 30 "$log" >&2
+    fail "'$*' failed; the whole log is $log"
+  }
+}
+
+# Prints the CUDA toolkit's folder, or nothing when there is none or ASTERISM_WITH_CUDA=0.
+cuda_root() {
+  [[ ${ASTERISM_WITH_CUDA:-1} != 0 ]] || return 0
+  local root
+  for root in "${CUDA_HOME:-}" "$(dirname "$(dirname "$(command -v nvcc || true)")")" /usr/local/cuda; do
+    if [[ $root == /* && -x $root/bin/nvcc ]]; then
+      echo "$root"
+      return
+    fi
+  done
+}

@@ -1,0 +1,90 @@
+# shellcheck shell=bash
+# Finds a StarPU 1.4 that has what is asked for, or builds one into the cache.
+
+# Change this with the patches or options below, so that cached builds are made again.
+starpu_recipe=1
+
+system_starpu_will_do() {
+  pkg-config --exists starpu-1.4 || return 1
+  local macros
+  # shellcheck disable=SC2046 # the flags are separate words
+  macros=$(cpp -dM $(pkg-config --cflags starpu-1.4) -include starpu_config.h /dev/null) || return 1
+  grep -qw STARPU_USE_OPENCL <<<"$macros" || return 1
+  [[ -z $(cuda_root) ]] || grep -qw STARPU_USE_CUDA <<<"$macros"
+}
+
+# Unpacks the distribution's source package of StarPU 1.4 into $1, leaving the system's apt sources as they are.
+fetch_starpu_source_package() {
+  local work=$1 origin keyring suites suite mirror
+  # shellcheck source=/dev/null
+  case $(. /etc/os-release && echo "$ID ${ID_LIKE:-}") in
+  *ubuntu*) origin=Ubuntu keyring=ubuntu suites=(resolute noble) ;;
+  *debian*) origin=Debian keyring=debian suites=(forky trixie) ;;
+  *) fail "set ASTERISM_STARPU_TARBALL to a release tarball of StarPU 1.4" ;;
+  esac
+  need_packages dpkg-dev "$([[ $origin == Debian ]] && echo debian-archive-keyring || echo ubuntu-keyring)"
+  # shellcheck disable=SC2016 # apt expands this field
+  local list_mirrors=(apt-get indextargets --format '$(REPO_URI)' "Label: $origin" 'Component: main')
+  [[ -n $("${list_mirrors[@]}") ]] || as_root apt-get update -qq
+  mirror=$("${list_mirrors[@]}" | sed -n 1p)
+  [[ -n $mirror ]] || fail "apt has no $origin mirror; set ASTERISM_STARPU_TARBALL to a release tarball of StarPU 1.4"
+  mkdir -p "$work/lists/partial"
+  local apt=(apt-get -o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Etc::SourceParts=-
+    -o "Dir::State::Lists=$work/lists" -o Dir::Cache::pkgcache= -o Dir::Cache::srcpkgcache=)
+  for suite in "${suites[@]}"; do
+    echo "deb-src [signed-by=/usr/share/keyrings/$keyring-archive-keyring.gpg] $mirror $suite" \
+      "$([[ $origin == Debian ]] && echo main || echo universe)" >"$work/sources.list"
+    if (cd "$work" && "${apt[@]}" update && "${apt[@]}" source starpu) >>"$work/log" 2>&1; then
+      mv "$work"/starpu-1.4*/ "$work/source" 2>/dev/null && return
+    fi
+  done
+  fail "could not get the source of StarPU 1.4 (see $work/log); set ASTERISM_STARPU_TARBALL to a release tarball"
+}
+
+patch_starpu() {
+  # CUDA 13 has no cudaDeviceProp::computeMode.
+  sed -i 's/if (props\[devid\]\.computeMode == /int mode = 0;\n\tcudaDeviceGetAttribute(\&mode, cudaDevAttrComputeMode, devid);\n\tif (mode == /' \
+    "$1/src/drivers/cuda/driver_cuda.c"
+  # The trace converter writes past its buffers when a task has many handles.
+  sed -i -E 's/^(\s*)eaten \+= snprintf\((parameters|numa_nodes_str) \+ eaten/\1if (eaten < sizeof(\2) - 1)\n&/' \
+    "$1/src/debug/traces/starpu_fxt.c"
+}
+
+build_starpu() {
+  local prefix=$1 work=$1.work cuda
+  cuda=$(cuda_root)
+  need_packages make autoconf automake libtool libtool-bin libfxt-dev
+  say "About to build StarPU 1.4 ${cuda:+with CUDA }into $prefix (a few minutes, once)"
+  rm -rf "$work" "$prefix"
+  mkdir -p "$work"
+  if [[ -n ${ASTERISM_STARPU_TARBALL:-} ]]; then
+    mkdir "$work/source"
+    tar -xf "$ASTERISM_STARPU_TARBALL" -C "$work/source" --strip-components=1
+  else
+    fetch_starpu_source_package "$work"
+  fi
+  patch_starpu "$work/source"
+  local options=(--with-fxt --enable-opencl --enable-maxcpus=256 --enable-maxbuffers=16 --enable-blas-lib=none
+    --disable-{build-doc,build-examples,build-tests,fortran,starpupy,socl,starpufft,hip,static,mpi,starpurm})
+  if [[ -n $cuda ]]; then options+=("--with-cuda-dir=$cuda"); else options+=(--disable-cuda); fi
+  (
+    cd "$work/source" || exit
+    logged "$work/log" autoreconf -fi
+    # --as-needed: StarPU's tools would otherwise load every CUDA math library.
+    logged "$work/log" ./configure --prefix="$prefix" "${options[@]}" LDFLAGS="${cuda:+-L$cuda/lib64/stubs }-Wl,--as-needed"
+    logged "$work/log" make -j"$(nproc)" install
+  ) || exit
+  touch "$prefix/complete"
+  rm -rf "$work"
+}
+
+# Makes pkg-config find a suitable StarPU. Sets starpu_prefix when that is our own build.
+provide_starpu() {
+  starpu_prefix=
+  system_starpu_will_do && return
+  local toolkit=no-cuda
+  [[ -z $(cuda_root) ]] || toolkit=cuda-$("$(cuda_root)/bin/nvcc" --version | sed -n 's/.*release \([0-9.]*\).*/\1/p')
+  starpu_prefix=$cache_dir/starpu-$starpu_recipe-$toolkit
+  [[ -e $starpu_prefix/complete ]] || build_starpu "$starpu_prefix"
+  export PKG_CONFIG_PATH=$starpu_prefix/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+}

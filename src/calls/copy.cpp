@@ -1,0 +1,68 @@
+#include "src/calls/copy.hpp"
+
+#include "src/calls/submit.hpp"
+#include "src/cuda/backend.hpp"
+#include "src/runtime/immortal.hpp"
+#include "src/runtime/lifetime.hpp"
+
+#include <cstring>
+#include <map>
+
+namespace asterism::detail {
+namespace {
+
+class CopyBody final : public Body {
+public:
+  explicit CopyBody(std::size_t element_bytes) : element_bytes_(element_bytes) {}
+
+  void run_on_cpu(Pass /*pass*/, const Piece& piece) override {
+    std::memcpy(start(piece.output, piece), start(piece.inputs[0], piece), bytes(piece));
+  }
+
+  void run_on_cuda(Pass /*pass*/, const Piece& piece, const cuda::Queue& /*queue*/) override {
+    cuda::copy(start(piece.output, piece), start(piece.inputs[0], piece), bytes(piece));
+  }
+
+private:
+  [[nodiscard]] void* start(void* data, const Piece& piece) const {
+    return static_cast<std::byte*>(data) + piece.first * element_bytes_;
+  }
+  [[nodiscard]] std::size_t bytes(const Piece& piece) const { return (piece.last - piece.first) * element_bytes_; }
+
+  std::size_t element_bytes_;
+};
+
+struct CopyRecipes {
+  std::mutex mutex;
+  std::map<std::size_t, Recipe> by_element_bytes;
+};
+
+const Recipe& copy_recipe(std::size_t element_bytes) {
+  auto& recipes = immortal<CopyRecipes>();
+  const std::lock_guard lock(recipes.mutex);
+  const TypeInfo element{.bytes = element_bytes};
+  const Recipe recipe{Pattern::Copy, 1, {}, {}, element, {{ArgumentKind::Element, element, 1, 0}}, true, true, &typeid(CopyBody)};
+  return recipes.by_element_bytes.try_emplace(element_bytes, recipe).first->second;
+}
+
+} // namespace
+
+void submit_copy(const std::shared_ptr<Storage>& to, const std::shared_ptr<Storage>& from, const Shape& shape, KindMask kinds) {
+  submit({"Copy", &copy_recipe(from->element_bytes()), std::make_shared<CopyBody>(from->element_bytes()), {},
+          {to, shape, {}, {}}, {{from, shape, {}, {}}}, false},
+         kinds);
+}
+
+std::shared_ptr<Storage> copy_storage(const std::shared_ptr<Storage>& original, const Shape& shape) {
+  if (!original) return nullptr;
+  KindMask staffed = 0;
+  for (const Device kind : all_kinds)
+    if (!running_machine().workers[kind].ids.empty()) staffed |= mask_of(kind);
+  const KindMask nearby = original->written_by & staffed;
+  hold_back_allocations();
+  auto copy = std::make_shared<Storage>(original->elements(), original->element_bytes());
+  submit_copy(copy, original, shape, nearby != 0 ? nearby : staffed);
+  return copy;
+}
+
+} // namespace asterism::detail

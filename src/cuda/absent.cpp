@@ -1,0 +1,21 @@
+#include "src/cuda/backend.hpp"
+
+#include <asterism/error.hpp>
+
+namespace asterism::detail::cuda {
+namespace {
+
+[[noreturn]] void missing() { throw Error("the library was built without CUDA"); }
+
+} // namespace
+
+bool is_built() { return false; }
+bool pin(void* /*memory*/, std::size_t /*bytes*/) { return false; }
+void unpin(void* /*memory*/) { missing(); }
+Queue worker_queue() { missing(); }
+void check_launches() { missing(); }
+void copy(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/) { missing(); }
+std::shared_ptr<void> borrow_total() { missing(); }
+void release_worker_memory() {}
+
+} // namespace asterism::detail::cuda

@@ -1,0 +1,95 @@
+#include "src/cuda/backend.hpp"
+
+#include "src/runtime/immortal.hpp"
+
+#include <asterism/codelets/common/gpu_tuning.hpp>
+#include <asterism/error.hpp>
+
+#include <cuda_runtime_api.h>
+#include <starpu.h>
+
+#include <array>
+#include <string>
+#include <vector>
+
+namespace asterism::detail::cuda {
+namespace {
+
+// Enough for the usual accumulators, so that it seldom has to grow.
+constexpr std::size_t least_scratch_bytes = std::size_t{1} << 20;
+
+struct WorkerMemory {
+  void* scratch = nullptr;
+  std::size_t scratch_bytes = 0;
+  std::vector<void*> spare_totals;
+};
+
+using AllWorkerMemory = std::array<WorkerMemory, STARPU_NMAXWORKERS>;
+
+WorkerMemory& worker_memory() { return immortal<AllWorkerMemory>()[static_cast<std::size_t>(starpu_worker_get_id())]; }
+
+void check(int status) {
+  if (status == cudaSuccess) return;
+  // Clears the error, so that the next task is not blamed for it.
+  static_cast<void>(cudaGetLastError());
+  throw Error(std::string("CUDA: ") + cudaGetErrorString(static_cast<cudaError_t>(status)));
+}
+
+// The worker's tasks run in order on one stream, so they can all use the same memory.
+void* scratch(std::size_t bytes) {
+  WorkerMemory& memory = worker_memory();
+  if (memory.scratch == nullptr || bytes > memory.scratch_bytes) {
+    check(cudaStreamSynchronize(starpu_cuda_get_local_stream()));
+    check(cudaFree(memory.scratch));
+    memory.scratch = nullptr;
+    memory.scratch_bytes = std::bit_ceil(std::max(bytes, least_scratch_bytes));
+    check(cudaMalloc(&memory.scratch, memory.scratch_bytes));
+  }
+  return memory.scratch;
+}
+
+} // namespace
+
+bool is_built() { return true; }
+
+bool pin(void* memory, std::size_t bytes) {
+  if (cudaHostRegister(memory, bytes, cudaHostRegisterPortable) == cudaSuccess) return true;
+  static_cast<void>(cudaGetLastError());
+  return false;
+}
+
+void unpin(void* memory) { cudaHostUnregister(memory); }
+
+Queue worker_queue() {
+  // StarPU's own calls can leave an error behind, such as that of an allocation that it went on to retry.
+  static_cast<void>(cudaGetLastError());
+  return {starpu_cuda_get_local_stream(), scratch, check};
+}
+
+void check_launches() { check(cudaGetLastError()); }
+
+void copy(void* to, const void* from, std::size_t bytes) {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, starpu_cuda_get_local_stream()));
+}
+
+std::shared_ptr<void> borrow_total() {
+  std::vector<void*>& spare = worker_memory().spare_totals;
+  void* total = nullptr;
+  if (spare.empty()) {
+    check(cudaHostAlloc(&total, gpu::largest_accumulator, cudaHostAllocMapped));
+  } else {
+    total = spare.back();
+    spare.pop_back();
+  }
+  return {total, [&spare](void* returned) { spare.push_back(returned); }};
+}
+
+void release_worker_memory() {
+  for (WorkerMemory& memory : immortal<AllWorkerMemory>()) {
+    if (memory.scratch != nullptr) cudaFree(memory.scratch);
+    for (void* total : memory.spare_totals) cudaFreeHost(total);
+    memory = {};
+  }
+}
+
+} // namespace asterism::detail::cuda

@@ -1,0 +1,32 @@
+// Names any number of tiles on a StarPU task.
+#pragma once
+
+#include "src/memory/tile.hpp"
+
+#include <cstdlib>
+#include <span>
+
+namespace asterism::detail {
+
+struct TileUse {
+  Tile* tile;
+  starpu_data_access_mode mode;
+};
+
+// The task's codelet has STARPU_VARIABLE_NBUFFERS. No tile may be named twice.
+inline void attach(starpu_task& task, std::span<const TileUse> uses) {
+  task.nbuffers = static_cast<int>(uses.size());
+  starpu_data_handle_t* handles = task.handles;
+  starpu_data_access_mode* modes = task.modes;
+  if (uses.size() > STARPU_NMAXBUFS) {
+    // StarPU frees these with the task.
+    handles = task.dyn_handles = static_cast<starpu_data_handle_t*>(std::calloc(uses.size(), sizeof(void*)));
+    modes = task.dyn_modes = static_cast<starpu_data_access_mode*>(std::calloc(uses.size(), sizeof(*modes)));
+  }
+  for (const TileUse& use : uses) {
+    *handles++ = use.tile->handle;
+    *modes++ = use.mode;
+  }
+}
+
+} // namespace asterism::detail

@@ -1,0 +1,75 @@
+#include "src/memory/host_block.hpp"
+
+#include "src/cuda/backend.hpp"
+
+#include <asterism/codelets/common/grid.hpp>
+#include <asterism/error.hpp>
+
+#include <sys/mman.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <string>
+
+namespace asterism::detail {
+namespace {
+
+constexpr std::size_t least_mapped_bytes = std::size_t{256} << 10;
+constexpr std::size_t least_huge_page_bytes = std::size_t{16} << 20;
+constexpr std::size_t trips_before_pinning = 2;
+
+constinit std::atomic<std::size_t> all_abandoned_bytes = 0;
+
+// Arrays that start at the same place in a page compete for the same cache sets, and their loads wait for stores.
+std::size_t next_stagger() {
+  static constinit std::atomic<std::size_t> count = 0;
+  return count++ % 16 * 5 * slab_alignment;
+}
+
+} // namespace
+
+HostBlock::HostBlock(std::size_t bytes) : bytes_(bytes) {
+  std::size_t stagger = 0;
+  if (is_mapped()) {
+    stagger = next_stagger();
+    allocated_bytes_ = bytes + stagger;
+    allocation_ = mmap(nullptr, allocated_bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (allocation_ == MAP_FAILED) allocation_ = nullptr;
+    else if (bytes >= least_huge_page_bytes) madvise(allocation_, allocated_bytes_, MADV_HUGEPAGE);
+  } else {
+    allocated_bytes_ = round_up(bytes, slab_alignment);
+    allocation_ = std::aligned_alloc(slab_alignment, allocated_bytes_);
+    if (allocation_ != nullptr) std::memset(allocation_, 0, allocated_bytes_);
+  }
+  if (allocation_ == nullptr) throw Error("the host has no memory for a container of " + std::to_string(bytes) + " bytes");
+  data_ = static_cast<std::byte*>(allocation_) + stagger;
+}
+
+HostBlock::~HostBlock() {
+  unpin();
+  if (is_mapped()) munmap(allocation_, allocated_bytes_);
+  else std::free(allocation_);
+  if (abandoned_) all_abandoned_bytes -= bytes_;
+}
+
+bool HostBlock::is_mapped() const { return bytes_ >= least_mapped_bytes; }
+
+void HostBlock::before_cuda_transfer(std::size_t bytes) {
+  const std::size_t before = transferred_.fetch_add(bytes);
+  const std::size_t threshold = trips_before_pinning * bytes_;
+  // If pinning fails, transfers still work, more slowly.
+  if (is_mapped() && before <= threshold && before + bytes > threshold) pinned_ = cuda::pin(allocation_, allocated_bytes_);
+}
+
+void HostBlock::unpin() {
+  if (pinned_.exchange(false)) cuda::unpin(allocation_);
+}
+
+void HostBlock::abandon() {
+  abandoned_ = true;
+  all_abandoned_bytes += bytes_;
+}
+
+std::size_t HostBlock::abandoned_bytes() { return all_abandoned_bytes; }
+
+} // namespace asterism::detail

@@ -1,0 +1,43 @@
+// The host memory of one container.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+
+namespace asterism::detail {
+
+// Every slab starts on such a boundary, so an element's alignment is the same on all memory nodes.
+inline constexpr std::size_t slab_alignment = 256;
+
+// Zeroed. A large block takes no memory until it is written, so a container that stays on a GPU costs the host nothing.
+class HostBlock {
+public:
+  explicit HostBlock(std::size_t bytes);
+  HostBlock(const HostBlock&) = delete;
+  HostBlock& operator=(const HostBlock&) = delete;
+  ~HostBlock();
+
+  [[nodiscard]] std::byte* data() const { return data_; }
+  [[nodiscard]] std::size_t size() const { return bytes_; }
+
+  // Pinning takes longer than several plain transfers, so only a block that keeps travelling is pinned.
+  void before_cuda_transfer(std::size_t bytes);
+  void unpin();
+
+  // Its container is gone, and it only waits for tasks to end.
+  void abandon();
+  static std::size_t abandoned_bytes();
+
+private:
+  [[nodiscard]] bool is_mapped() const;
+
+  std::size_t bytes_;
+  std::size_t allocated_bytes_ = 0;
+  void* allocation_ = nullptr;
+  std::byte* data_ = nullptr;
+  std::atomic<std::size_t> transferred_ = 0;
+  std::atomic<bool> pinned_ = false;
+  bool abandoned_ = false;
+};
+
+} // namespace asterism::detail

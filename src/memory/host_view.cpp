@@ -1,0 +1,87 @@
+// A host view holds all of a container's tiles on the host.
+#include "src/memory/storage.hpp"
+#include "src/runtime/idle.hpp"
+#include "src/runtime/lifetime.hpp"
+
+#include <asterism/error.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace asterism::detail {
+namespace {
+
+void count_arrival(void* argument) {
+  const std::unique_ptr<std::shared_ptr<Countdown>> arrivals(static_cast<std::shared_ptr<Countdown>*>(argument));
+  (*arrivals)->count_down();
+}
+
+class OpenView {
+public:
+  OpenView(std::shared_ptr<Storage> storage, HostAccess access) : storage_(std::move(storage)) {
+    const bool spin = running_machine().has_free_core;
+    const Awake awake;
+    request(access)->wait(spin);
+  }
+  OpenView(const OpenView&) = delete;
+  OpenView& operator=(const OpenView&) = delete;
+
+  ~OpenView() {
+    std::unique_lock lock(submission_mutex());
+    const std::vector<starpu_data_handle_t> held = std::move(entry_->held);
+    storage_->views().erase(entry_);
+    lock.unlock();
+    std::ranges::for_each(held, starpu_data_release);
+    --open_views;
+  }
+
+  // Each container throws a failure once. Its elements are then unspecified, but it can be used again.
+  void throw_if_marked() const {
+    FailureMark latest;
+    for (const Tile* tile : tiles_)
+      if (tile->mark.counts_after(std::max(storage_->acknowledged.load(), latest.call))) latest = tile->mark;
+    if (!latest.failure) return;
+    storage_->acknowledged = latest.call;
+    rethrow(latest.failure);
+  }
+
+private:
+  std::shared_ptr<Countdown> request(HostAccess access) {
+    const std::lock_guard lock(submission_mutex());
+    if (storage_->blocks_this_thread(access))
+      throw Error("this thread already has a view of the container open, and a write view cannot stand beside another");
+    Tiling& tiling = storage_->tiling();
+    if (tiling.tiles().empty()) tiling.arrange({{0, storage_->bytes()}});
+    if (access == HostAccess::Write) {
+      storage_->written_by = STARPU_CPU;
+      // StarPU evicts nothing that is held for writing, and a call that needs the room would spin for ever.
+      if (std::ranges::any_of(tiling.tiles(), [](const Tile* tile) { return tile->window->crowds_a_device(); }))
+        tiling.leave_devices();
+    }
+    tiles_.assign(tiling.tiles().begin(), tiling.tiles().end());
+    entry_ = storage_->views().insert(storage_->views().end(), {std::this_thread::get_id(), access, {}});
+    ++open_views;
+    auto arrivals = std::make_shared<Countdown>(tiles_.size());
+    for (const Tile* tile : tiles_) {
+      entry_->held.push_back(tile->handle);
+      starpu_data_acquire_cb(tile->handle, access == HostAccess::Write ? STARPU_RW : STARPU_R, count_arrival,
+                             new std::shared_ptr(arrivals));
+    }
+    return arrivals;
+  }
+
+  std::shared_ptr<Storage> storage_;
+  std::vector<const Tile*> tiles_;
+  std::list<Storage::View>::iterator entry_;
+};
+
+} // namespace
+
+std::shared_ptr<void> open_on_host(const std::shared_ptr<Storage>& storage, HostAccess access) {
+  if (!storage) return nullptr;
+  const auto view = std::make_shared<OpenView>(storage, access);
+  view->throw_if_marked();
+  return {view, storage->host_data()};
+}
+
+} // namespace asterism::detail

@@ -1,0 +1,98 @@
+#include "src/memory/storage.hpp"
+
+#include "src/memory/shape.hpp"
+#include "src/runtime/immortal.hpp"
+#include "src/runtime/lifetime.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <unordered_set>
+#include <utility>
+
+namespace asterism::detail {
+namespace {
+
+constexpr std::size_t most_queued_tasks = 8192;
+constexpr std::size_t most_abandoned_bytes = std::size_t{16} << 20;
+
+struct Registry {
+  std::mutex mutex;
+  std::unordered_set<Storage*> storages;
+};
+
+// Copies the first element over the rest, in blocks that stay in the cache.
+void replicate(std::byte* data, std::size_t element_bytes, std::size_t bytes) {
+  const std::size_t block = round_up(16384, element_bytes);
+  for (std::size_t filled = element_bytes; filled < bytes;) {
+    const std::size_t step = std::min({filled, block, bytes - filled});
+    std::memcpy(data + filled, data, step);
+    filled += step;
+  }
+}
+
+} // namespace
+
+Storage::Storage(std::size_t elements, std::size_t element_bytes)
+    : element_bytes_(element_bytes), host_(std::make_shared<HostBlock>(elements * element_bytes)), tiling_(host_) {
+  auto& registry = immortal<Registry>();
+  const std::lock_guard lock(registry.mutex);
+  registry.storages.insert(this);
+}
+
+Storage::~Storage() {
+  host_->abandon();
+  auto& registry = immortal<Registry>();
+  const std::lock_guard lock(registry.mutex);
+  registry.storages.erase(this);
+}
+
+bool Storage::blocks_this_thread(HostAccess access) const {
+  return std::ranges::any_of(views_, [&](const View& view) {
+    return view.thread == std::this_thread::get_id() && (access == HostAccess::Write || view.access == HostAccess::Write);
+  });
+}
+
+void Storage::close_all_views() {
+  auto& registry = immortal<Registry>();
+  const std::scoped_lock lock(submission_mutex(), registry.mutex);
+  for (Storage* storage : registry.storages)
+    for (View& view : storage->views_) std::ranges::for_each(std::exchange(view.held, {}), starpu_data_release);
+}
+
+void Storage::leave_runtime() {
+  auto& registry = immortal<Registry>();
+  {
+    const std::scoped_lock lock(submission_mutex(), registry.mutex);
+    for (Storage* storage : registry.storages) {
+      storage->tiling_.dissolve();
+      storage->host_->unpin();
+    }
+  }
+  Tile::wait_until_all_are_gone();
+}
+
+void hold_back_calls() {
+  while (tasks_of_running_calls() > most_queued_tasks && open_views == 0 && wait_for_oldest_call()) {
+  }
+}
+
+void hold_back_allocations() {
+  while (HostBlock::abandoned_bytes() > most_abandoned_bytes && open_views == 0 && !on_worker_thread() &&
+         wait_for_oldest_call()) {
+  }
+}
+
+std::shared_ptr<Storage> make_storage(const Shape& shape, std::size_t element_bytes, const void* value) {
+  const std::size_t elements = checked_size(shape, element_bytes);
+  if (elements == 0) return nullptr;
+  hold_back_allocations();
+  auto storage = std::make_shared<Storage>(elements, element_bytes);
+  const std::span bytes(static_cast<const std::byte*>(value), element_bytes);
+  if (std::ranges::any_of(bytes, [](std::byte byte) { return byte != std::byte{0}; })) {
+    std::ranges::copy(bytes, storage->host_data());
+    replicate(storage->host_data(), element_bytes, storage->bytes());
+  }
+  return storage;
+}
+
+} // namespace asterism::detail

@@ -1,0 +1,62 @@
+// The elements of one container: its host block, its tiles and the views that are open on it.
+#pragma once
+
+#include "src/memory/tiling.hpp"
+
+#include <asterism/detail/storage.hpp>
+
+#include <list>
+#include <optional>
+#include <thread>
+
+namespace asterism::detail {
+
+class Storage {
+public:
+  // All zero.
+  Storage(std::size_t elements, std::size_t element_bytes);
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+  ~Storage();
+
+  [[nodiscard]] std::size_t elements() const { return host_->size() / element_bytes_; }
+  [[nodiscard]] std::size_t element_bytes() const { return element_bytes_; }
+  [[nodiscard]] std::size_t bytes() const { return host_->size(); }
+  [[nodiscard]] std::byte* host_data() const { return host_->data(); }
+
+  struct View {
+    std::thread::id thread;
+    HostAccess access;
+    std::vector<starpu_data_handle_t> held;
+  };
+
+  // These need the submission mutex.
+  [[nodiscard]] Tiling& tiling() { return tiling_; }
+  [[nodiscard]] std::list<View>& views() { return views_; }
+  // Whether an access of this thread would wait for one of its own views.
+  [[nodiscard]] bool blocks_this_thread(HostAccess access) const;
+
+  // The last call whose failure a read of this container has thrown.
+  std::atomic<CallNumber> acknowledged = 0;
+  // The kinds of worker that may have written it last, where a copy of it is best made.
+  std::atomic<KindMask> written_by = STARPU_CPU;
+
+  // For the end of the runtime, which some containers and views outlive.
+  static void close_all_views();
+  static void leave_runtime();
+
+private:
+  std::size_t element_bytes_;
+  std::shared_ptr<HostBlock> host_;
+  Tiling tiling_;
+  std::list<View> views_;
+};
+
+// Waits while the program is so far ahead of the workers that queued tasks or dropped containers take much memory.
+// It does not while a view is open, since the calls might be waiting for that.
+void hold_back_calls();
+void hold_back_allocations();
+
+inline constinit std::atomic<std::size_t> open_views = 0;
+
+} // namespace asterism::detail

@@ -1,0 +1,42 @@
+// A tile is the unit of coherence: a StarPU handle for a range of a container, living inside its window's slabs.
+#pragma once
+
+#include "src/memory/window.hpp"
+#include "src/runtime/failure.hpp"
+#include "src/runtime/ledger.hpp"
+
+namespace asterism::detail {
+
+struct Tile {
+  // Its contents are then those of the host block.
+  static Tile* make(std::shared_ptr<Window> window, std::size_t first_byte, std::size_t last_byte);
+
+  // Both delete the tile: the first when its tasks have ended, the second now, after bringing its contents home.
+  void unregister_later() const;
+  void unregister_now() const;
+  static void wait_until_all_are_gone();
+
+  std::shared_ptr<Window> window;
+  std::size_t first_byte = 0;
+  std::size_t last_byte = 0;
+  starpu_data_handle_t handle = nullptr;
+
+  FailureMark mark;                        // guarded by the handle's access modes, like the contents
+  std::atomic<Account*> account = nullptr; // who is charged for moving it
+  std::atomic<bool> replaced = false;      // other tiles own its bytes now, so it must never be copied again
+  std::uint64_t start_needed_at = 0;       // the last use of its container that wanted a boundary here
+};
+
+// Where a task finds a container: byte b is at `offset` + b in `slab`.
+struct Location {
+  std::uintptr_t slab = 0;
+  std::int64_t offset = 0;
+
+  // Not for OpenCL, whose slabs have no address.
+  [[nodiscard]] void* address() const;
+};
+
+// `buffer` is a tile as StarPU passes it to a codelet.
+Location locate(const void* buffer);
+
+} // namespace asterism::detail

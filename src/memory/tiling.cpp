@@ -1,0 +1,100 @@
+#include "src/memory/tiling.hpp"
+
+#include "src/memory/retile.hpp"
+
+#include <algorithm>
+
+namespace asterism::detail {
+namespace {
+
+// A boundary outlasts this many calls that do not want it, so that calls with different cuts can take turns.
+constexpr std::uint64_t patience = 8;
+
+} // namespace
+
+Tiling::~Tiling() {
+  for (const Tile* tile : tiles_) tile->unregister_later();
+}
+
+bool Tiling::must_change_for(const TilingRequest& request) const {
+  return tiles_.empty() || request.windows != windows_ ||
+         (windows_ == Windows::PerTile && request.boundaries != boundaries());
+}
+
+void Tiling::arrange(const TilingRequest& request) {
+  ++uses_;
+  if (must_change_for(request)) rebuild(request.boundaries, request.windows);
+  else if (windows_ == Windows::One) adjust(boundaries_to_keep(request));
+}
+
+void Tiling::leave_devices() { rebuild(boundaries(), windows_); }
+
+void Tiling::dissolve() {
+  for (const Tile* tile : tiles_) tile->unregister_now();
+  tiles_.clear();
+}
+
+std::span<Tile* const> Tiling::covering(std::size_t first_byte, std::size_t last_byte) const {
+  return {std::ranges::upper_bound(tiles_, first_byte, {}, &Tile::last_byte),
+          std::ranges::lower_bound(tiles_, last_byte, {}, &Tile::first_byte)};
+}
+
+std::vector<std::size_t> Tiling::boundaries() const {
+  std::vector<std::size_t> all{0};
+  for (const Tile* tile : tiles_) all.push_back(tile->last_byte);
+  return all;
+}
+
+std::vector<std::size_t> Tiling::boundaries_to_keep(const TilingRequest& request) {
+  std::vector<std::size_t> kept = request.boundaries;
+  for (Tile* tile : tiles_) {
+    if (std::ranges::binary_search(request.boundaries, tile->first_byte)) tile->start_needed_at = uses_;
+    else if (!request.exact && uses_ - tile->start_needed_at < patience) kept.push_back(tile->first_byte);
+  }
+  std::ranges::inplace_merge(kept, kept.begin() + std::ssize(request.boundaries));
+  return kept;
+}
+
+std::vector<Tile*> Tiling::make_tiles(std::span<const std::size_t> boundaries, const std::shared_ptr<Window>& shared) const {
+  std::vector<Tile*> made;
+  for (std::size_t index = 0; index + 1 < boundaries.size(); ++index) {
+    const std::size_t first = boundaries[index];
+    const std::size_t last = boundaries[index + 1];
+    made.push_back(Tile::make(shared ? shared : std::make_shared<Window>(host_, first, last), first, last));
+    made.back()->start_needed_at = uses_;
+  }
+  return made;
+}
+
+void Tiling::rebuild(std::span<const std::size_t> boundaries, Windows windows) {
+  std::vector<Tile*> made =
+      make_tiles(boundaries, windows == Windows::One ? std::make_shared<Window>(host_, 0, host_->size()) : nullptr);
+  if (!tiles_.empty()) retile(tiles_, made, Handover::OnHost);
+  tiles_ = std::move(made);
+  windows_ = windows;
+}
+
+// Replaces each stretch between two boundaries that stay on its own, so that it can stay on the node where it is.
+void Tiling::adjust(std::span<const std::size_t> boundaries) {
+  if (std::ranges::equal(tiles_, boundaries.subspan(1), {}, &Tile::last_byte)) return;
+  std::vector<Tile*> adjusted;
+  auto stretch_tiles = tiles_.begin();
+  auto stretch_start = boundaries.begin();
+  for (auto tile = tiles_.begin(); tile != tiles_.end(); ++tile) {
+    const auto stretch_end = std::lower_bound(stretch_start, boundaries.end(), (*tile)->last_byte);
+    if (*stretch_end != (*tile)->last_byte) continue;
+    if (tile == stretch_tiles && stretch_end == stretch_start + 1) {
+      adjusted.push_back(*tile);
+    } else {
+      const std::vector<Tile*> made = make_tiles({stretch_start, stretch_end + 1}, (*tile)->window);
+      made.front()->start_needed_at = (*stretch_tiles)->start_needed_at;
+      retile({stretch_tiles, tile + 1}, made, Handover::WhereTheDataIs);
+      adjusted.insert(adjusted.end(), made.begin(), made.end());
+    }
+    stretch_tiles = tile + 1;
+    stretch_start = stretch_end;
+  }
+  tiles_ = std::move(adjusted);
+}
+
+} // namespace asterism::detail

@@ -1,0 +1,56 @@
+// The row of tiles of one container. It follows the cuts of the calls: one tile for a lone GPU, many for CPUs, and thin
+// ones where a halo crosses between devices.
+#pragma once
+
+#include "src/memory/tile.hpp"
+
+#include <span>
+#include <vector>
+
+namespace asterism::detail {
+
+enum class Windows {
+  One,     // a kernel may read any of the container
+  PerTile, // a device holds only the tiles that it works on, so the container may be larger than its memory
+};
+
+struct TilingRequest {
+  std::vector<std::size_t> boundaries; // in bytes, rising, with both ends
+  Windows windows = Windows::One;
+  bool exact = false; // drop other boundaries now, rather than after some calls without a use for them
+};
+
+// Use it under the submission mutex.
+class Tiling {
+public:
+  explicit Tiling(std::shared_ptr<HostBlock> host) : host_(std::move(host)) {}
+  Tiling(const Tiling&) = delete;
+  Tiling& operator=(const Tiling&) = delete;
+  ~Tiling();
+
+  // Whether a kernel would be wrong, rather than slow, without arrange().
+  [[nodiscard]] bool must_change_for(const TilingRequest& request) const;
+  void arrange(const TilingRequest& request);
+  // Frees the slabs on devices, once the calls so far have ended.
+  void leave_devices();
+  // Waits for the calls so far, and leaves the contents in the host block.
+  void dissolve();
+
+  [[nodiscard]] std::span<Tile* const> tiles() const { return tiles_; }
+  [[nodiscard]] std::span<Tile* const> covering(std::size_t first_byte, std::size_t last_byte) const;
+
+private:
+  [[nodiscard]] std::vector<std::size_t> boundaries() const;
+  [[nodiscard]] std::vector<std::size_t> boundaries_to_keep(const TilingRequest& request);
+  [[nodiscard]] std::vector<Tile*> make_tiles(std::span<const std::size_t> boundaries,
+                                              const std::shared_ptr<Window>& shared) const;
+  void rebuild(std::span<const std::size_t> boundaries, Windows windows);
+  void adjust(std::span<const std::size_t> boundaries);
+
+  std::shared_ptr<HostBlock> host_;
+  std::vector<Tile*> tiles_;
+  Windows windows_ = Windows::One;
+  std::uint64_t uses_ = 0;
+};
+
+} // namespace asterism::detail

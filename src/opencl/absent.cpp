@@ -1,0 +1,20 @@
+#include "src/opencl/backend.hpp"
+
+#include <asterism/error.hpp>
+
+namespace asterism::detail::opencl {
+namespace {
+
+[[noreturn]] void missing() { throw Error("the library was built without OpenCL"); }
+
+} // namespace
+
+class Program {};
+
+bool is_built() { return false; }
+DeviceFacts facts_of_worker(int /*worker*/) { missing(); }
+std::shared_ptr<Program> make_program(const Recipe& /*recipe*/) { return std::make_shared<Program>(); }
+void build(Program& /*program*/, std::span<const int> /*workers*/) { missing(); }
+void launch(Program& /*program*/, const Launch& /*launch*/) { missing(); }
+
+} // namespace asterism::detail::opencl

@@ -1,0 +1,41 @@
+// What the runtime asks of OpenCL. A library built without OpenCL has no such worker, and links absent.cpp instead.
+#pragma once
+
+#include "src/memory/tile.hpp"
+
+#include <asterism/detail/call.hpp>
+
+#include <span>
+
+namespace asterism::detail::opencl {
+
+bool is_built();
+
+struct DeviceFacts {
+  bool is_cpu;
+  std::size_t largest_allocation;
+};
+
+DeviceFacts facts_of_worker(int worker);
+
+// The kernels of one instance of a skeleton, for every device.
+class Program;
+
+std::shared_ptr<Program> make_program(const Recipe& recipe);
+
+// Does nothing after the first success. Throws with the compiler's log.
+void build(Program& program, std::span<const int> workers);
+
+struct Launch {
+  const Call& call;
+  Pass pass;
+  Piece piece;
+  std::span<const Location> inputs;
+  Location output;
+  void* total; // host memory that a fold's total is read into
+};
+
+// For a codelet: queues the kernels on its worker's device.
+void launch(Program& program, const Launch& launch);
+
+} // namespace asterism::detail::opencl

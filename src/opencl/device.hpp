@@ -1,0 +1,32 @@
+// One OpenCL device, as StarPU has set it up.
+#pragma once
+
+#include <starpu.h>
+
+#include <string>
+
+namespace asterism::detail::opencl {
+
+// Throws unless the status is success.
+void check(cl_int status, const char* doing);
+
+struct ClDevice {
+  explicit ClDevice(int worker);
+
+  template <class T>
+  [[nodiscard]] T info(cl_device_info name) const {
+    T value{};
+    check(clGetDeviceInfo(id, name, sizeof value, &value, nullptr), "asking about a device");
+    return value;
+  }
+
+  [[nodiscard]] bool is_cpu() const;
+  // Everything that decides whether a built program fits it.
+  [[nodiscard]] std::string identity() const;
+
+  cl_device_id id = nullptr;
+  cl_context context = nullptr;
+  cl_command_queue queue = nullptr;
+};
+
+} // namespace asterism::detail::opencl

@@ -1,0 +1,72 @@
+#include "src/opencl/lookup.hpp"
+
+#include "src/opencl/templates.hpp"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <memory>
+#include <span>
+
+namespace asterism::detail::opencl {
+namespace {
+
+using Scope = std::vector<std::string>;
+
+Scope scope_of(const Definition& definition) {
+  const std::unique_ptr<char, decltype(&std::free)> demangled(
+      abi::__cxa_demangle(definition.tag->name(), nullptr, nullptr, nullptr), &std::free);
+  std::string_view rest = demangled ? demangled.get() : "";
+  Scope scope;
+  for (std::size_t end = rest.find("::"); end != std::string_view::npos; end = rest.find("::")) {
+    if (!rest.starts_with("(anonymous namespace)")) scope.emplace_back(rest.substr(0, end));
+    rest.remove_prefix(end + 2);
+  }
+  return scope;
+}
+
+bool belongs_to_library(const Token& name) {
+  if (!name.qualifier.empty() && name.qualifier.back() == "std") return true;
+  return kernel_template("opencl/math.cl").find("#define u_" + name.text + "(") != std::string_view::npos;
+}
+
+} // namespace
+
+std::string bare_name(const Definition& definition) { return tokenize(definition.name).front().text; }
+
+const Definition* look_up(const Token& name, const Definition& user) {
+  std::vector<const Definition*> candidates;
+  for (const Definition* earlier = user.previous; earlier != nullptr; earlier = earlier->previous)
+    if (std::string_view(earlier->name).starts_with(name.text) && bare_name(*earlier) == name.text) candidates.push_back(earlier);
+  if (candidates.empty()) return nullptr;
+
+  const bool from_global = !name.qualifier.empty() && name.qualifier.front().empty();
+  const auto qualifier = std::span(name.qualifier).subspan(from_global ? 1 : 0);
+  for (Scope outer = from_global ? Scope{} : scope_of(user);; outer.pop_back()) {
+    Scope wanted = outer;
+    wanted.insert(wanted.end(), qualifier.begin(), qualifier.end());
+    const auto found = std::ranges::find(candidates, wanted, [](const Definition* candidate) { return scope_of(*candidate); });
+    if (found != candidates.end()) return *found;
+    if (outer.empty()) break;
+  }
+  // Using-declarations and namespace aliases cannot be seen from here. They are safe to assume if there is no choice.
+  return candidates.size() == 1 && !belongs_to_library(name) ? candidates.front() : nullptr;
+}
+
+std::optional<std::string_view> sized_integer_name(std::string_view name) {
+  constexpr std::array<std::array<std::string_view, 2>, 8> aliases{{{"size_t", "uint64_t"},
+                                                                    {"ulong", "uint64_t"},
+                                                                    {"uintptr_t", "uint64_t"},
+                                                                    {"ptrdiff_t", "int64_t"},
+                                                                    {"ssize_t", "int64_t"},
+                                                                    {"intptr_t", "int64_t"},
+                                                                    {"uint", "uint32_t"},
+                                                                    {"ushort", "uint16_t"}}};
+  for (const auto& [alias, sized] : aliases)
+    if (name == alias) return sized;
+  return std::nullopt;
+}
+
+} // namespace asterism::detail::opencl

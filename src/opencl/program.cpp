@@ -1,0 +1,101 @@
+#include "src/opencl/program.hpp"
+
+#include "src/opencl/cache.hpp"
+#include "src/opencl/translator.hpp"
+
+#include <asterism/error.hpp>
+
+namespace asterism::detail::opencl {
+namespace {
+
+using OwnedProgram = std::unique_ptr<std::remove_pointer_t<cl_program>, decltype(&clReleaseProgram)>;
+
+bool wants_gpu_kernels(const ClDevice& device) {
+  const char* forced = starpu_getenv("ASTERISM_OPENCL_KERNELS");
+  const std::string choice = forced != nullptr ? forced : "";
+  if (choice.empty()) return !device.is_cpu();
+  if (choice != "gpu" && choice != "cpu") throw Error("ASTERISM_OPENCL_KERNELS is \"" + choice + "\", but must be gpu or cpu");
+  return choice == "gpu";
+}
+
+std::string build_options(const ClDevice& device) {
+  const bool rounds_exactly = (device.info<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+  return rounds_exactly ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
+}
+
+std::string build_log(cl_program program, const ClDevice& device) {
+  std::size_t size = 0;
+  clGetProgramBuildInfo(program, device.id, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
+  std::vector<char> log(size + 1);
+  clGetProgramBuildInfo(program, device.id, CL_PROGRAM_BUILD_LOG, size, log.data(), nullptr);
+  return log.data();
+}
+
+OwnedProgram from_source(const ClDevice& device, const std::string& source, const std::string& options) {
+  const char* text = source.c_str();
+  cl_int status = CL_SUCCESS;
+  OwnedProgram program(clCreateProgramWithSource(device.context, 1, &text, nullptr, &status), clReleaseProgram);
+  check(status, "making a program");
+  if (clBuildProgram(program.get(), 1, &device.id, options.c_str(), nullptr, nullptr) != CL_SUCCESS)
+    throw Error("the OpenCL build failed. A portable function may use only C, and other portable definitions. The compiler says:\n" +
+                restore_names(build_log(program.get(), device)));
+  return program;
+}
+
+OwnedProgram from_binary(const ClDevice& device, const std::string& binary, const std::string& options) {
+  const std::size_t size = binary.size();
+  const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+  OwnedProgram program(clCreateProgramWithBinary(device.context, 1, &device.id, &size, &bytes, nullptr, nullptr), clReleaseProgram);
+  if (program && clBuildProgram(program.get(), 1, &device.id, options.c_str(), nullptr, nullptr) != CL_SUCCESS) program.reset();
+  return program;
+}
+
+std::string binary_of(cl_program program) {
+  std::size_t size = 0;
+  check(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr), "sizing a built program");
+  std::string binary(size, '\0');
+  char* bytes = binary.data();
+  check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, static_cast<void*>(&bytes), nullptr), "reading a built program");
+  return binary;
+}
+
+OwnedProgram through_cache(const ClDevice& device, const std::string& source) {
+  const std::string options = build_options(device);
+  const std::string key = device.identity() + options + "\n" + source;
+  if (const auto binary = load_binary(key))
+    if (OwnedProgram program = from_binary(device, *binary, options)) return program;
+  OwnedProgram program = from_source(device, source, options);
+  store_binary(key, binary_of(program.get()));
+  return program;
+}
+
+// The kernels keep the program alive, and are themselves kept until exit.
+BuiltProgram build_for(const ClDevice& device, const Recipe& recipe) {
+  const KernelShape shape = kernel_shape(recipe, wants_gpu_kernels(device), device.info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE));
+  BuiltProgram built{device, shape, device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), {}};
+  if (recipe.pattern == Pattern::Copy) return built;
+  const OwnedProgram program = through_cache(device, assemble_source(recipe, shape));
+  std::array<cl_kernel, 8> kernels{};
+  cl_uint count = 0;
+  check(clCreateKernelsInProgram(program.get(), kernels.size(), kernels.data(), &count), "making kernels");
+  for (cl_kernel kernel : std::span(kernels).first(count)) {
+    std::array<char, 64> name{};
+    check(clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr), "naming a kernel");
+    built.kernels.emplace(name.data(), kernel);
+  }
+  return built;
+}
+
+} // namespace
+
+void Program::build(std::span<const int> workers) {
+  const std::lock_guard lock(mutex_);
+  for (const int worker : workers)
+    if (!built_.contains(worker)) built_.emplace(worker, build_for(ClDevice(worker), *recipe_));
+}
+
+std::shared_ptr<Program> make_program(const Recipe& recipe) { return std::make_shared<Program>(recipe); }
+
+void build(Program& program, std::span<const int> workers) { program.build(workers); }
+
+} // namespace asterism::detail::opencl

@@ -1,0 +1,33 @@
+// Carries an exception from a task to the caller. What a failed call wrote is marked, and so is all computed from it.
+#pragma once
+
+#include "src/runtime/progress.hpp"
+
+#include <exception>
+
+namespace asterism::detail {
+
+struct Failure {
+  std::exception_ptr exception;
+  CallNumber call = 0;
+  std::atomic<bool> settled = false; // wait() has thrown it, so its marks no longer count
+};
+
+// On a tile whose contents a call failed to compute.
+struct FailureMark {
+  std::shared_ptr<Failure> failure;
+  CallNumber call = 0;
+
+  // `acknowledged` is the last call whose failure the tile's container has already thrown.
+  [[nodiscard]] bool counts_after(CallNumber acknowledged) const {
+    return failure && call > acknowledged && !failure->settled;
+  }
+};
+
+std::shared_ptr<Failure> record_failure(std::exception_ptr exception, CallNumber call);
+
+[[noreturn]] void rethrow(const std::shared_ptr<Failure>& failure);
+
+void print_unseen_failures();
+
+} // namespace asterism::detail

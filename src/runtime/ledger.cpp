@@ -1,0 +1,97 @@
+#include "src/runtime/ledger.hpp"
+
+#include "src/runtime/immortal.hpp"
+#include "src/runtime/lifetime.hpp"
+#include "src/runtime/progress.hpp"
+
+#include <starpu.h>
+
+#include <algorithm>
+#include <deque>
+#include <iostream>
+#include <unordered_map>
+
+namespace asterism::detail {
+namespace {
+
+constexpr ByKind<DeviceReport SkeletonReport::*> device_reports{
+    {&SkeletonReport::cpu, &SkeletonReport::cuda, &SkeletonReport::opencl}};
+
+struct Ledger {
+  std::mutex mutex;
+  std::deque<Account> accounts;
+  std::unordered_map<std::string, Account*> by_name;
+  std::atomic<std::size_t> bytes_to_devices = 0;
+  std::atomic<std::size_t> bytes_to_host = 0;
+};
+
+Report snapshot() {
+  auto& ledger = immortal<Ledger>();
+  const std::lock_guard lock(ledger.mutex);
+  Report report{{}, ledger.bytes_to_devices, ledger.bytes_to_host};
+  for (const Account& account : ledger.accounts) report.skeletons.push_back(account.snapshot());
+  return report;
+}
+
+} // namespace
+
+Account::Account(const std::string& name) : task_name_(name) {
+  totals_.name = name;
+  std::ranges::replace_if(task_name_, [](unsigned char c) { return c <= ' ' || c == '"'; }, '_');
+}
+
+void Account::add_call(const ByKind<std::string>& left_out) {
+  const std::lock_guard lock(mutex_);
+  ++totals_.calls;
+  for (const Device kind : all_kinds) (totals_.*device_reports[kind]).left_out = left_out[kind];
+}
+
+void Account::add_task(Device kind, std::size_t elements, double seconds) {
+  const std::lock_guard lock(mutex_);
+  DeviceReport& device = totals_.*device_reports[kind];
+  ++device.tasks;
+  device.elements += elements;
+  device.seconds += seconds;
+}
+
+void Account::add_bytes(std::size_t bytes) {
+  const std::lock_guard lock(mutex_);
+  totals_.bytes_moved += bytes;
+}
+
+SkeletonReport Account::snapshot() const {
+  const std::lock_guard lock(mutex_);
+  return totals_;
+}
+
+Account& account_named(const std::string& name) {
+  auto& ledger = immortal<Ledger>();
+  const std::lock_guard lock(ledger.mutex);
+  Account*& account = ledger.by_name[name];
+  if (account == nullptr) account = &ledger.accounts.emplace_back(name);
+  return *account;
+}
+
+void count_transfer(Account* account, std::size_t bytes, bool to_host) {
+  auto& ledger = immortal<Ledger>();
+  (to_host ? ledger.bytes_to_host : ledger.bytes_to_devices) += bytes;
+  if (account != nullptr) account->add_bytes(bytes);
+}
+
+void print_report_if_asked() {
+  const char* asked = starpu_getenv("ASTERISM_REPORT");
+  if (asked != nullptr && *asked != '\0' && std::string_view(asked) != "0") std::cerr << snapshot();
+}
+
+} // namespace asterism::detail
+
+namespace asterism {
+
+const DeviceReport& SkeletonReport::on(Device kind) const { return this->*detail::device_reports[kind]; }
+
+Report report() {
+  detail::wait_for_calls(detail::running_machine().has_free_core);
+  return detail::snapshot();
+}
+
+} // namespace asterism

@@ -1,0 +1,38 @@
+// The counters behind report().
+#pragma once
+
+#include "src/runtime/machine.hpp"
+
+#include <asterism/report.hpp>
+
+#include <mutex>
+
+namespace asterism::detail {
+
+// One for each skeleton name. It is never destroyed.
+class Account {
+public:
+  explicit Account(const std::string& name);
+
+  void add_call(const ByKind<std::string>& left_out);
+  void add_task(Device kind, std::size_t elements, double seconds);
+  void add_bytes(std::size_t bytes);
+
+  [[nodiscard]] SkeletonReport snapshot() const;
+  // The name without the characters that would break a line of a trace.
+  [[nodiscard]] const char* task_name() const { return task_name_.c_str(); }
+
+private:
+  std::string task_name_;
+  mutable std::mutex mutex_;
+  SkeletonReport totals_;
+};
+
+Account& account_named(const std::string& name);
+
+// `account` is null for a transfer that no task asked for.
+void count_transfer(Account* account, std::size_t bytes, bool to_host);
+
+void print_report_if_asked();
+
+} // namespace asterism::detail

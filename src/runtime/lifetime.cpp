@@ -1,0 +1,86 @@
+#include "src/runtime/lifetime.hpp"
+
+#include "src/cuda/backend.hpp"
+#include "src/memory/storage.hpp"
+#include "src/runtime/failure.hpp"
+#include "src/runtime/idle.hpp"
+#include "src/runtime/immortal.hpp"
+#include "src/runtime/ledger.hpp"
+#include "src/runtime/progress.hpp"
+#include "src/runtime/startup.hpp"
+
+#include <asterism/detail/call.hpp>
+#include <asterism/error.hpp>
+
+#include <starpu.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cstdlib>
+
+namespace asterism::detail {
+namespace {
+
+constinit std::atomic<bool> program_has_cuda_codelets = false;
+
+struct Lifetime {
+  std::mutex mutex;
+  std::mutex submission;
+  std::atomic<bool> running = false;
+  bool has_stopped = false;
+  pid_t process = 0;
+  Machine machine;
+};
+
+// Runs before the GPU drivers unload. Containers that live longer keep their elements on the host.
+void stop() {
+  auto& lifetime = immortal<Lifetime>();
+  if (getpid() != lifetime.process || on_worker_thread()) return;
+  const std::lock_guard lock(lifetime.mutex);
+  const Awake awake;
+  Storage::close_all_views();
+  wait_for_calls();
+  print_unseen_failures();
+  Storage::leave_runtime();
+  if (!lifetime.has_stopped) print_report_if_asked();
+  stop_idling();
+  cuda::release_worker_memory();
+  starpu_shutdown();
+  lifetime.running = false;
+  lifetime.has_stopped = true;
+}
+
+void start(Lifetime& lifetime) {
+  const bool started_by_user = starpu_is_initialized() != 0;
+  // After a stop the process is exiting: only a static object's destructor gets here, and the drivers may be gone.
+  start_starpu(lifetime.has_stopped       ? Staffing::OneCpu
+               : program_has_cuda_codelets ? Staffing::All
+                                           : Staffing::NoCuda);
+  lifetime.machine = survey_machine(program_has_cuda_codelets);
+  lifetime.process = getpid();
+  if (!started_by_user) start_idling(lifetime.machine.oversubscribed);
+  if (std::atexit(stop) != 0) throw Error("the runtime could not register its exit handler");
+  lifetime.running = true;
+}
+
+} // namespace
+
+void note_cuda_codelets() noexcept { program_has_cuda_codelets = true; }
+
+bool on_worker_thread() { return starpu_worker_get_id() >= 0; }
+
+const Machine& running_machine() {
+  auto& lifetime = immortal<Lifetime>();
+  if (!lifetime.running) {
+    const std::lock_guard lock(lifetime.mutex);
+    if (!lifetime.running) start(lifetime);
+  }
+  if (on_worker_thread()) throw Error("a function that runs as a task cannot call skeletons, open views or wait");
+  return lifetime.machine;
+}
+
+std::mutex& submission_mutex() { return immortal<Lifetime>().submission; }
+
+} // namespace asterism::detail
+
+std::size_t asterism::worker_count(Device kind) { return detail::running_machine().workers[kind].ids.size(); }

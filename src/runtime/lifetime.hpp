@@ -1,0 +1,19 @@
+// Starts StarPU at first use and stops it at exit.
+#pragma once
+
+#include "src/runtime/machine.hpp"
+
+#include <mutex>
+
+namespace asterism::detail {
+
+// Starts the runtime if need be. Throws when called from a user function, where waiting would abort or hang.
+const Machine& running_machine();
+
+// Held while a call or a view enters StarPU's queues, so that all its tiles see it at the same place in the order.
+// Nothing waits while holding it.
+std::mutex& submission_mutex();
+
+bool on_worker_thread();
+
+} // namespace asterism::detail

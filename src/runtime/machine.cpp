@@ -1,0 +1,74 @@
+#include "src/runtime/machine.hpp"
+
+#include "src/cuda/backend.hpp"
+#include "src/opencl/backend.hpp"
+
+#include <hwloc.h>
+#include <starpu.h>
+
+#include <algorithm>
+
+namespace asterism::detail {
+namespace {
+
+constexpr ByKind<starpu_worker_archtype> archtypes{{STARPU_CPU_WORKER, STARPU_CUDA_WORKER, STARPU_OPENCL_WORKER}};
+
+std::vector<int> worker_ids(Device kind) {
+  std::vector<int> ids(STARPU_NMAXWORKERS);
+  ids.resize(starpu_worker_get_ids_by_type(archtypes[kind], ids.data(), STARPU_NMAXWORKERS));
+  return ids;
+}
+
+std::string why_no_worker(Device kind, bool program_has_cuda_codelets) {
+  constexpr ByKind<const char*> variables{{"STARPU_NCPU", "STARPU_NCUDA", "STARPU_NOPENCL"}};
+  if (starpu_getenv_number(variables[kind]) == 0) return std::string(variables[kind]) + " is 0";
+  if (kind == Device::Cpu) return "StarPU started no CPU worker; set STARPU_NCPU";
+  if (!(kind == Device::Cuda ? cuda::is_built() : opencl::is_built()))
+    return std::string("the library was built without ") + name_of(kind);
+  if (kind == Device::OpenCl) return "no OpenCL device is free (one on the CPU needs STARPU_OPENCL_ON_CPUS=1)";
+  return program_has_cuda_codelets ? "no CUDA device was found" : "the program was built without asterism_enable_cuda";
+}
+
+void survey_memory(Workers& workers) {
+  for (const int id : workers.ids) {
+    const starpu_ssize_t total = starpu_memory_get_total(starpu_worker_get_memory_node(static_cast<unsigned>(id)));
+    // The rest is for scratch memory and for what open views hold on the device.
+    if (total > 0) workers.usable_bytes = std::min(workers.usable_bytes, static_cast<std::size_t>(total) / 4 * 3);
+  }
+}
+
+std::size_t usable_cores() {
+  hwloc_topology_t topology = starpu_get_hwloc_topology();
+  hwloc_bitmap_t allowed = hwloc_bitmap_alloc();
+  const int cores = hwloc_get_cpubind(topology, allowed, HWLOC_CPUBIND_THREAD) == 0 ? hwloc_bitmap_weight(allowed) : 1;
+  hwloc_bitmap_free(allowed);
+  return static_cast<std::size_t>(cores);
+}
+
+} // namespace
+
+KindMask mask_of(Device kind) { return STARPU_WORKER_TO_MASK(archtypes[kind]); }
+
+const char* name_of(Device kind) { return ByKind<const char*>{{"CPU", "CUDA", "OpenCL"}}[kind]; }
+
+Machine survey_machine(bool program_has_cuda_codelets) {
+  Machine machine;
+  for (const Device kind : all_kinds) {
+    Workers& workers = machine.workers[kind];
+    workers.ids = worker_ids(kind);
+    if (workers.ids.empty()) workers.why_none = why_no_worker(kind, program_has_cuda_codelets);
+    if (kind != Device::Cpu) survey_memory(workers);
+  }
+  const std::size_t cores = usable_cores();
+  machine.oversubscribed = starpu_worker_get_count() > cores;
+  Workers& opencl_workers = machine.workers[Device::OpenCl];
+  for (const int id : opencl_workers.ids) {
+    const opencl::DeviceFacts facts = opencl::facts_of_worker(id);
+    opencl_workers.largest_allocation = std::min(opencl_workers.largest_allocation, facts.largest_allocation);
+    machine.oversubscribed |= facts.is_cpu;
+  }
+  machine.has_free_core = !machine.oversubscribed && starpu_worker_get_count() < cores;
+  return machine;
+}
+
+} // namespace asterism::detail

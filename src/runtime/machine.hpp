@@ -1,0 +1,46 @@
+// The workers that StarPU has started, by kind.
+#pragma once
+
+#include <asterism/device.hpp>
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace asterism::detail {
+
+inline constexpr std::array all_kinds{Device::Cpu, Device::Cuda, Device::OpenCl};
+
+template <class T>
+struct ByKind {
+  std::array<T, all_kinds.size()> values{};
+
+  T& operator[](Device kind) { return values[static_cast<std::size_t>(kind)]; }
+  const T& operator[](Device kind) const { return values[static_cast<std::size_t>(kind)]; }
+};
+
+// A mask of STARPU_CPU, STARPU_CUDA and STARPU_OPENCL.
+using KindMask = std::uint32_t;
+
+KindMask mask_of(Device kind);
+const char* name_of(Device kind);
+
+struct Workers {
+  std::vector<int> ids;
+  std::string why_none;
+  // Of the smallest device: what the containers of one task may take together, and the largest single one.
+  std::size_t usable_bytes = SIZE_MAX;
+  std::size_t largest_allocation = SIZE_MAX;
+};
+
+struct Machine {
+  ByKind<Workers> workers;
+  bool has_free_core = false;  // a waiting thread can spin without slowing a worker
+  bool oversubscribed = false; // workers share cores with each other, or with an OpenCL driver's threads
+};
+
+// StarPU must be running.
+Machine survey_machine(bool program_has_cuda_codelets);
+
+} // namespace asterism::detail
