@@ -22,7 +22,8 @@ constexpr std::size_t alignment = 16;
 // A power of two, so that the cuts of cheap and costly calls on one container coincide.
 std::size_t tasks_worth_making(const Workload& workload) {
   const double work = static_cast<double>(workload.elements) * static_cast<double>(workload.work_per_element);
-  const double tasks = std::max(std::min(work / least_task_work, ordinary_tasks), std::min(work / large_task_work, most_tasks));
+  const double tasks =
+      std::max(std::min(work / least_task_work, ordinary_tasks), std::min(work / large_task_work, most_tasks));
   return std::bit_floor(static_cast<std::size_t>(std::max(tasks, 1.0)));
 }
 
@@ -64,7 +65,8 @@ Cut plan(const Workload& workload, const Workforce& workforce) {
   const std::size_t units = workload.elements / unit;
   Cut cut{0};
   for (std::size_t task = 1; task <= tasks; ++task) {
-    const std::size_t end = task == tasks ? workload.elements : (units / tasks * task + units % tasks * task / tasks) * unit;
+    const std::size_t end =
+        task == tasks ? workload.elements : (units / tasks * task + units % tasks * task / tasks) * unit;
     if (end - cut.back() > workload.longest_task) return cut_evenly(workload, std::bit_floor(workload.longest_task));
     if (end > cut.back()) cut.push_back(end);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <asterism/codelets/common/source.hpp>
+#include <asterism/codelets/cpu/tuning.hpp>
 
 #include <algorithm>
 
@@ -70,6 +71,23 @@ void for_each_run(const Source& source, std::size_t first, std::size_t last, Vis
       start.at[rank - 1] = 0;
       for (int axis = rank - 2; axis >= 0 && ++start.at[axis] == grid.extent[axis]; --axis) start.at[axis] = 0;
     }
+  }
+}
+
+// Covers [first, last) with ranges. For a stencil over large planes it takes one band of every plane before the next
+// band, so that the planes around are still in the cache. A stencil's range holds whole planes.
+template <class Source, class Visit>
+void for_each_band(const Source& source, std::size_t first, std::size_t last, Visit visit) {
+  if constexpr (Source::needs_neighbours && Source::rank > 2) {
+    const Grid& grid = source.grid;
+    const std::size_t plane = grid.plane(Source::rank);
+    const std::size_t cached = stencil_cache_bytes / sizeof(typename Source::value_type) / (2 * grid.margin[0] + 2);
+    const std::size_t band = round_up(cached + 1, grid.extent[Source::rank - 1]);
+    for (std::size_t offset = 0; offset < plane; offset += band)
+      for (std::size_t start = first; start < last; start += plane)
+        visit(start + offset, start + std::min(plane, offset + band));
+  } else {
+    visit(first, last);
   }
 }
 

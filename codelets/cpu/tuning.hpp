@@ -9,6 +9,9 @@ namespace asterism::detail::cpu {
 inline constexpr std::size_t fold_block = 16384;
 inline constexpr std::size_t scan_block = 4096;
 
+// What a stencil expects to stay in one core's cache.
+inline constexpr std::size_t stencil_cache_bytes = std::size_t{512} << 10;
+
 // Independent accumulators of a commutative reduction: four AVX-512 registers.
 inline constexpr std::size_t lane_bytes = 256;
 

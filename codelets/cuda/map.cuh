@@ -1,7 +1,7 @@
 #pragma once
 
-#include <asterism/codelets/cuda/queue.hpp>
 #include <asterism/codelets/cuda/packs.cuh>
+#include <asterism/codelets/cuda/queue.hpp>
 #include <asterism/codelets/cuda/stencil.cuh>
 
 namespace asterism::detail::cuda {
@@ -27,15 +27,23 @@ void map(const Queue& queue, typename Source::value_type* out, const Source& sou
   if constexpr (Source::needs_neighbours) {
     stencil(queue, out, source, first, last);
   } else {
-    const auto blocks = [](std::size_t threads) { return static_cast<unsigned>(divide_up(threads, gpu::block_threads)); };
+    const auto blocks = [](std::size_t threads) {
+      return static_cast<unsigned>(divide_up(threads, gpu::block_threads));
+    };
+    const auto map_one_by_one = [&](std::size_t begin, std::size_t end) {
+      if (begin < end)
+        map_elements<<<blocks(end - begin), gpu::block_threads, 0, queue.stream>>>(out, source, begin, end);
+    };
     if constexpr (packs_well<Source>) {
-      if (last - first >= gpu::least_elements_to_batch && first % pack_width == 0) {
-        const std::size_t packs = (last - first) / pack_width;
-        map_packs<<<blocks(packs), gpu::block_threads, 0, queue.stream>>>(out, source, first, first + packs * pack_width);
-        first += packs * pack_width;
+      if (last - first >= gpu::least_elements_to_batch) {
+        const std::size_t begin = round_up(first, pack_width);
+        const std::size_t end = last / pack_width * pack_width;
+        map_one_by_one(first, begin);
+        map_packs<<<blocks((end - begin) / pack_width), gpu::block_threads, 0, queue.stream>>>(out, source, begin, end);
+        first = end;
       }
     }
-    if (first < last) map_elements<<<blocks(last - first), gpu::block_threads, 0, queue.stream>>>(out, source, first, last);
+    map_one_by_one(first, last);
   }
 }
 

@@ -2,8 +2,8 @@
 // cub::DeviceReduce, which needs an initial value and reorders.
 #pragma once
 
-#include <asterism/codelets/cuda/queue.hpp>
 #include <asterism/codelets/cuda/packs.cuh>
+#include <asterism/codelets/cuda/queue.hpp>
 
 namespace asterism::detail::cuda {
 

@@ -90,8 +90,8 @@ void scan(const Queue& queue, T* out, const Source& source, const Operator& op, 
     scan_chunks<T><<<1, threads, tile_bytes, queue.stream>>>(totals, array_source<T>(totals), op, {}, nullptr, false, 0,
                                                              chunks - 1, chunks, run);
   }
-  scan_chunks<T><<<chunks, threads, tile_bytes, queue.stream>>>(out, source, op, {carry ? *carry : T{}, carry != nullptr},
-                                                                totals, exclusive, first, last, chunk, run);
+  scan_chunks<T><<<chunks, threads, tile_bytes, queue.stream>>>(
+      out, source, op, {carry ? *carry : T{}, carry != nullptr}, totals, exclusive, first, last, chunk, run);
 }
 
 // One pass. CUB also calls the operator on padding and drops the result, so this is for built-in operators only.
@@ -104,7 +104,8 @@ void scan_with_cub(const Queue& queue, T* out, const T* in, const Operator& op, 
     if (exclusive)
       return cub::DeviceScan::ExclusiveScan(scratch, bytes, in + first, out + first, op, *carry, count, queue.stream);
     if (carry)
-      return cub::DeviceScan::InclusiveScanInit(scratch, bytes, in + first, out + first, op, *carry, count, queue.stream);
+      return cub::DeviceScan::InclusiveScanInit(scratch, bytes, in + first, out + first, op, *carry, count,
+                                                queue.stream);
     return cub::DeviceScan::InclusiveScan(scratch, bytes, in + first, out + first, op, count, queue.stream);
   };
   cudaError_t status = call(nullptr);

@@ -2,8 +2,8 @@
 // axis stay in registers and the others in the L1 cache, so no radius is too wide for a tile.
 #pragma once
 
-#include <asterism/codelets/cuda/queue.hpp>
 #include <asterism/codelets/cuda/packs.cuh>
+#include <asterism/codelets/cuda/queue.hpp>
 
 namespace asterism::detail::cuda {
 

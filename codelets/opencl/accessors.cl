@@ -40,8 +40,8 @@ typedef struct {
 } AST_NAME(Region), AST_NAME(Region1D), AST_NAME(Region2D), AST_NAME(Region3D), AST_NAME(Region4D);
 
 // Its axes are the grid's from `first_axis` on.
-AST_INLINE AST_NAME(Region) AST_NAME(region_of)(__global const AST_T* data, ast_layout layout, AST_T pad, int first_axis,
-                                                ast_grid grid, ast_position position) {
+AST_INLINE AST_NAME(Region) AST_NAME(region_of)(__global const AST_T* data, ast_layout layout, AST_T pad,
+                                                int first_axis, ast_grid grid, ast_position position) {
   AST_NAME(Region) region;
   region.centre = data + position.flat;
   region.reach = position.reach;
@@ -76,8 +76,12 @@ AST_INLINE AST_T AST_NAME(Region4D_at)(AST_NAME(Region) r, long i, long j, long 
   return padded ? r.pad : value;
 }
 
-AST_INLINE AST_T AST_NAME(Region3D_at)(AST_NAME(Region) r, long i, long j, long k) { return AST_NAME(Region4D_at)(r, i, j, k, 0); }
+AST_INLINE AST_T AST_NAME(Region3D_at)(AST_NAME(Region) r, long i, long j, long k) {
+  return AST_NAME(Region4D_at)(r, i, j, k, 0);
+}
 
-AST_INLINE AST_T AST_NAME(Region2D_at)(AST_NAME(Region) r, long i, long j) { return AST_NAME(Region4D_at)(r, i, j, 0, 0); }
+AST_INLINE AST_T AST_NAME(Region2D_at)(AST_NAME(Region) r, long i, long j) {
+  return AST_NAME(Region4D_at)(r, i, j, 0, 0);
+}
 
 AST_INLINE AST_T AST_NAME(Region1D_at)(AST_NAME(Region) r, long i) { return AST_NAME(Region4D_at)(r, i, 0, 0, 0); }

@@ -43,7 +43,8 @@ AST_INLINE bool ast_clears(ast_grid grid, const ulong* border, int axes, ast_pos
   bool clear = true;
 #pragma unroll
   for (int axis = 0; axis < AST_RANK; ++axis)
-    if (axis < axes) clear &= (position.at[axis] >= border[axis]) & (position.at[axis] + border[axis] < grid.extent[axis]);
+    if (axis < axes)
+      clear &= (position.at[axis] >= border[axis]) & (position.at[axis] + border[axis] < grid.extent[axis]);
   return clear;
 }
 

@@ -1,16 +1,18 @@
-// Gives the math functions their C++ meaning. OpenCL's own take no integers and no mixed types, and its abs is unsigned.
+// Gives the math functions their C++ meaning. OpenCL's own take no integers and no mixed types, and its abs is
+// unsigned.
 
 #define AST_OVERLOAD AST_INLINE __attribute__((overloadable))
 
 // An argument as a function of reals takes it: integers become doubles.
-#define AST_REAL_FROM(type, real) AST_OVERLOAD real ast_real(type x) { return (real)x; }
+#define AST_REAL_FROM(type, real)                                                                                      \
+  AST_OVERLOAD real ast_real(type x) { return (real)x; }
 // As in C++, a NaN loses.
-#define AST_ORDERED(type) \
-  AST_OVERLOAD type ast_min(type a, type b) { return b < a || a != a ? b : a; } \
+#define AST_ORDERED(type)                                                                                              \
+  AST_OVERLOAD type ast_min(type a, type b) { return b < a || a != a ? b : a; }                                        \
   AST_OVERLOAD type ast_max(type a, type b) { return a < b || a != a ? b : a; }
-#define AST_INTEGER(type) \
+#define AST_INTEGER(type)                                                                                              \
   AST_REAL_FROM(type, ast_widest_real) AST_ORDERED(type) AST_OVERLOAD type ast_abs(type x) { return x < 0 ? -x : x; }
-#define AST_FLOATING(type) \
+#define AST_FLOATING(type)                                                                                             \
   AST_REAL_FROM(type, type) AST_ORDERED(type) AST_OVERLOAD type ast_abs(type x) { return fabs(x); }
 
 AST_FLOATING(float)

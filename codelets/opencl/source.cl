@@ -5,9 +5,10 @@
 //   ast_value, ast_combine          the user's function at a position, and the user's operator
 
 // All kernels have the same parameters, so that one piece of host code launches them.
-#define AST_KERNEL(name, threads) \
-  __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void name( \
-      __global uchar* out_bytes, __global uchar* total_bytes, const ast_settings settings, const ast_carry carry AST_PARAMETERS)
+#define AST_KERNEL(name, threads)                                                                                      \
+  __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void name(                                             \
+      __global uchar* out_bytes, __global uchar* total_bytes, const ast_settings settings,                             \
+      const ast_carry carry AST_PARAMETERS)
 
 #define AST_OUT ((__global ast_result*)(out_bytes + settings.out_offset))
 #define AST_TOTALS ((__global ast_result*)total_bytes)
@@ -15,13 +16,16 @@
 #define AST_VALUE_AT(flat) AST_VALUE(ast_locate(settings.grid, flat))
 
 // A fold or scan reads the call's arguments, or in its second step the totals of the first step's chunks.
-#define AST_INPUT_PARAMETERS const bool of_totals, __global uchar* total_bytes, const ast_settings settings AST_PARAMETERS
+#define AST_INPUT_PARAMETERS                                                                                           \
+  const bool of_totals, __global uchar *total_bytes, const ast_settings settings AST_PARAMETERS
 #define AST_INPUT(of_totals) of_totals, total_bytes, settings AST_ARGUMENTS
 #define AST_READ(flat) (of_totals ? AST_TOTALS[flat] : AST_VALUE_AT(flat))
 
 AST_INLINE ulong ast_chunk_begin(ast_settings settings) { return settings.first + get_group_id(0) * settings.chunk; }
 
-AST_INLINE ulong ast_chunk_end(ast_settings settings) { return min(settings.last, ast_chunk_begin(settings) + settings.chunk); }
+AST_INLINE ulong ast_chunk_end(ast_settings settings) {
+  return min(settings.last, ast_chunk_begin(settings) + settings.chunk);
+}
 
 // A fold that may still be empty.
 typedef struct {

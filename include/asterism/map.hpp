@@ -20,8 +20,12 @@ void submit_map(const char* skeleton, const CallOptions& options, const F& funct
     using Returned = std::invoke_result_t<const F&, ParameterOf<BindingFor<Arguments>>...>;
     static_assert(std::is_convertible_v<Returned, T>, "the function's result must convert to the output's elements");
     using Applied = Application<T, Output::rank, F, BindingFor<Arguments>...>;
-    submit({skeleton, MapBody<Applied>::recipe(), std::make_shared<MapBody<Applied>>(Applied(function)), options,
-            Output::describe(out), {BindingFor<Arguments>::describe(arguments)...},
+    submit({skeleton,
+            MapBody<Applied>::recipe(),
+            std::make_shared<MapBody<Applied>>(Applied(function)),
+            options,
+            Output::describe(out),
+            {BindingFor<Arguments>::describe(arguments)...},
             Applied::Traits::may_refer_to_caller && !options.async});
   }
 }

@@ -53,7 +53,13 @@ private:
     CallOptions options = this->options_;
     options.commutative |= Folding::OpTraits::builtin;
     const auto body = std::make_shared<Folding>(Applied(function_), op_, options.commutative);
-    submit({skeleton, Folding::recipe(), body, std::move(options), {}, {BindingFor<Arguments>::describe(arguments)...}, true});
+    submit({skeleton,
+            Folding::recipe(),
+            body,
+            std::move(options),
+            {},
+            {BindingFor<Arguments>::describe(arguments)...},
+            true});
     std::optional<T> start;
     if constexpr (!std::is_same_v<Start, Unset>) start.emplace(static_cast<T>(start_));
     if (std::optional<T> total = body->total(std::move(start))) return std::move(*total);

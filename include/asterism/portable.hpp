@@ -76,9 +76,12 @@ struct NoTwin {};
   ASTERISM_DETAIL_DEFINE(asterism_definition_##name, Function, asterism_function_##name, #name,                        \
                          ASTERISM_DETAIL_TEXT(__VA_ARGS__),                                                            \
                          ASTERISM_DETAIL_TEXT(result) "@" ASTERISM_DETAIL_TEXT(parameters));                           \
-  [[maybe_unused]] inline const ::asterism::detail::Definition* asterism_function_##name::asterism_definition() {      \
+  inline const ::asterism::detail::Definition* asterism_function_##name::asterism_definition() {                       \
     return &asterism_definition_##name;                                                                                \
   }                                                                                                                    \
+  /* Counts as a use of both, where nvcc would warn. */                                                                \
+  static_assert(sizeof(&asterism_function_##name::asterism_definition) <=                                              \
+                sizeof(&asterism_function_##name::operator()));                                                        \
   }                                                                                                                    \
   [[maybe_unused]] ASTERISM_DEVICE_CONSTANT asterism_function_##name name {}
 

@@ -41,8 +41,13 @@ public:
     options.commutative |= Scanning::OpTraits::builtin;
     std::optional<T> start;
     if constexpr (!std::is_same_v<Start, Unset>) start.emplace(static_cast<T>(start_));
-    submit({"Scan", Scanning::recipe(), std::make_shared<Scanning>(op_, options.commutative, start), options,
-            Output::describe(out), {Input::describe(in)}, Scanning::OpTraits::may_refer_to_caller && !options.async,
+    submit({"Scan",
+            Scanning::recipe(),
+            std::make_shared<Scanning>(op_, options.commutative, start),
+            options,
+            Output::describe(out),
+            {Input::describe(in)},
+            Scanning::OpTraits::may_refer_to_caller && !options.async,
             start.has_value()});
   }
 

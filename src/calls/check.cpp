@@ -39,15 +39,18 @@ void lay_out_region(Call& call, std::size_t index, Geometry& geometry) {
     refuse(call, "the region of " + argument_label(call, index) + " (shape " + to_string(argument.shape) + ") " + why);
   };
   const auto has_axes = [&] { return "has " + std::to_string(axes) + (axes == 1 ? " axis" : " axes"); };
-  if (options.radii != axes) refuse_region(has_axes() + ", but .radius() gave " + std::to_string(options.radii) + " radii");
+  if (options.radii != axes)
+    refuse_region(has_axes() + ", but .radius() gave " + std::to_string(options.radii) + " radii");
   if (options.edges != 1 && options.edges != axes)
     refuse_region(has_axes() + ", but .edge() gave " + std::to_string(options.edges) + " modes");
   for (std::size_t given = 0; given < static_cast<std::size_t>(axes); ++given) {
     const long long radius = options.radius[given];
     const Edge edge = options.edge[options.edges == 1 ? 0 : given];
     if (radius < 0 || radius >= INT_MAX)
-      refuse_region("has radius " + std::to_string(radius) + ", but a radius is from 0 to " + std::to_string(INT_MAX - 1));
-    if (edge == Edge::None && !has_output(call)) refuse_region("has Edge::None, which needs an output to leave unwritten");
+      refuse_region("has radius " + std::to_string(radius) + ", but a radius is from 0 to " +
+                    std::to_string(INT_MAX - 1));
+    if (edge == Edge::None && !has_output(call))
+      refuse_region("has Edge::None, which needs an output to leave unwritten");
     const std::size_t axis = along == all_axes ? given : static_cast<std::size_t>(along);
     argument.layout.radius[axis] = static_cast<int>(radius);
     argument.layout.edge[axis] = static_cast<int>(edge);
@@ -81,8 +84,8 @@ Geometry check_call(Call& call) {
     Argument& argument = call.arguments[index];
     const ArgumentKind kind = call.recipe->arguments[index].kind;
     const auto refuse_shape = [&](const char* detail) {
-      refuse(call, argument_label(call, index) + " has shape " + to_string(argument.shape) + ", but " + reference.label +
-                       " has shape " + to_string(reference.shape) + detail);
+      refuse(call, argument_label(call, index) + " has shape " + to_string(argument.shape) + ", but " +
+                       reference.label + " has shape " + to_string(reference.shape) + detail);
     };
     if (is_element_wise(kind) && argument.shape != reference.shape) refuse_shape("");
     if (kind == ArgumentKind::Rows && argument.shape.extent[0] != reference.shape.extent[0])

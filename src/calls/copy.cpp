@@ -41,15 +41,22 @@ const Recipe& copy_recipe(std::size_t element_bytes) {
   auto& recipes = immortal<CopyRecipes>();
   const std::lock_guard lock(recipes.mutex);
   const TypeInfo element{.bytes = element_bytes};
-  const Recipe recipe{Pattern::Copy, 1, {}, {}, element, {{ArgumentKind::Element, element, 1, 0}}, true, true, &typeid(CopyBody)};
+  const Recipe recipe{Pattern::Copy,    1, {}, {}, element, {{ArgumentKind::Element, element, 1, 0}}, true, true,
+                      &typeid(CopyBody)};
   return recipes.by_element_bytes.try_emplace(element_bytes, recipe).first->second;
 }
 
 } // namespace
 
-void submit_copy(const std::shared_ptr<Storage>& to, const std::shared_ptr<Storage>& from, const Shape& shape, KindMask kinds) {
-  submit({"Copy", &copy_recipe(from->element_bytes()), std::make_shared<CopyBody>(from->element_bytes()), {},
-          {to, shape, {}, {}}, {{from, shape, {}, {}}}, false},
+void submit_copy(const std::shared_ptr<Storage>& to, const std::shared_ptr<Storage>& from, const Shape& shape,
+                 KindMask kinds) {
+  submit({"Copy",
+          &copy_recipe(from->element_bytes()),
+          std::make_shared<CopyBody>(from->element_bytes()),
+          {},
+          {to, shape, {}, {}},
+          {{from, shape, {}, {}}},
+          false},
          kinds);
 }
 

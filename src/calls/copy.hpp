@@ -6,6 +6,7 @@
 namespace asterism::detail {
 
 // `shape` only guides the cut.
-void submit_copy(const std::shared_ptr<Storage>& to, const std::shared_ptr<Storage>& from, const Shape& shape, KindMask kinds);
+void submit_copy(const std::shared_ptr<Storage>& to, const std::shared_ptr<Storage>& from, const Shape& shape,
+                 KindMask kinds);
 
 } // namespace asterism::detail

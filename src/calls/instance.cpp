@@ -18,7 +18,8 @@ struct Instances {
 std::string identity_of(const Recipe& recipe) {
   std::string identity = recipe.instance->name() + std::to_string(recipe.result.bytes);
   for (const FunctionInfo& function : {recipe.function, recipe.op}) {
-    if (function.definition != nullptr) identity.append(function.definition->signature).append(function.definition->text);
+    if (function.definition != nullptr)
+      identity.append(function.definition->signature).append(function.definition->text);
     if (function.kind == FunctionKind::Plain || function.kind == FunctionKind::Lambda)
       identity += program_invocation_short_name;
   }

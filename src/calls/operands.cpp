@@ -18,7 +18,8 @@ Need need_of(ArgumentKind kind, const Argument& argument) {
   switch (kind) {
   case ArgumentKind::Whole: return {Extent::All};
   case ArgumentKind::Rows: return {.extent = Extent::Rows, .row_length = layout.extent[1]};
-  case ArgumentKind::Region: return {Extent::Halo, static_cast<std::size_t>(layout.radius[0]), layout.edge[0] == ast_cyclic};
+  case ArgumentKind::Region:
+    return {Extent::Halo, static_cast<std::size_t>(layout.radius[0]), layout.edge[0] == ast_cyclic};
   default: return {};
   }
 }
@@ -36,9 +37,8 @@ std::size_t work_of(ArgumentKind kind, const Argument& argument) {
 } // namespace
 
 bool Operand::streams() const {
-  return std::ranges::all_of(needs, [](const Need& need) {
-    return need.extent != Extent::All && need.halo_planes == 0;
-  });
+  return std::ranges::all_of(needs,
+                             [](const Need& need) { return need.extent != Extent::All && need.halo_planes == 0; });
 }
 
 Operands::Operands(const Call& call, const Geometry& geometry) {
@@ -95,14 +95,16 @@ TilingRequest Operands::tiling_for(const Operand& operand, const Cut& cut, bool 
   std::vector<ByteRange> ranges{{0, operand.storage->bytes()}};
   for (Need need : operand.needs) {
     for (std::size_t task = 0; task + 1 < cut.size(); ++task) {
-      if (thin_halos && need.halo_planes > 0 && cut.size() > 2) add_ranges(operand, need, cut[task], cut[task + 1], ranges);
+      if (thin_halos && need.halo_planes > 0 && cut.size() > 2)
+        add_ranges(operand, need, cut[task], cut[task + 1], ranges);
       add_ranges(operand, need.extent == Extent::Halo ? Need{} : need, cut[task], cut[task + 1], ranges);
     }
   }
   TilingRequest request;
   for (const ByteRange& range : ranges) request.boundaries.insert(request.boundaries.end(), {range.first, range.last});
   if (streaming && operand.streams()) request.windows = Windows::PerTile;
-  const bool all_read_all = std::ranges::any_of(operand.needs, [](const Need& need) { return need.extent == Extent::All; });
+  const bool all_read_all =
+      std::ranges::any_of(operand.needs, [](const Need& need) { return need.extent == Extent::All; });
   if (all_read_all) {
     request.boundaries.resize(2);
     request.exact = cut.size() > most_tasks_on_many_tiles + 1;

@@ -44,7 +44,8 @@ std::size_t longest_task(const Operands& operands, const Workers& workers) {
   }
   if (resident + streamed <= workers.usable_bytes && largest_streamed <= workers.largest_allocation) return SIZE_MAX;
   if (resident >= workers.usable_bytes) return 0;
-  const std::size_t room = std::min((workers.usable_bytes - resident) / streamed_tasks_in_memory, workers.largest_allocation / 2);
+  const std::size_t room =
+      std::min((workers.usable_bytes - resident) / streamed_tasks_in_memory, workers.largest_allocation / 2);
   return room / divide_up(streamed, workload.elements);
 }
 
@@ -87,7 +88,8 @@ Placement place(const Call& call, const Operands& operands, const Machine& machi
   if (placement.kinds != 0) return placement;
   std::string message = "no worker can run it.";
   for (const Device kind : all_kinds)
-    if ((wanted & mask_of(kind)) != 0) message += std::string(" ") + name_of(kind) + ": " + placement.left_out[kind] + ".";
+    if ((wanted & mask_of(kind)) != 0)
+      message += std::string(" ") + name_of(kind) + ": " + placement.left_out[kind] + ".";
   refuse(call, message);
 }
 

@@ -25,9 +25,8 @@ void check_views(const Call& call) {
   const std::lock_guard lock(submission_mutex());
   check(call.output, HostAccess::Write, [] { return std::string("the output"); });
   for (std::size_t index = 0; index < call.arguments.size(); ++index)
-    check(call.arguments[index], HostAccess::Read, [&] {
-      return call.recipe->pattern == Pattern::Copy ? "the container" : argument_label(call, index);
-    });
+    check(call.arguments[index], HostAccess::Read,
+          [&] { return call.recipe->pattern == Pattern::Copy ? "the container" : argument_label(call, index); });
 }
 
 // An argument that reads the output at other positions than its own gets a copy, which is returned still unfilled.
@@ -35,7 +34,8 @@ std::shared_ptr<Storage> separate_from_output(Call& call) {
   const std::shared_ptr<Storage>& output = call.output.storage;
   std::shared_ptr<Storage> copy;
   for (std::size_t index = 0; index < call.arguments.size(); ++index) {
-    if (!output || call.arguments[index].storage != output || call.recipe->arguments[index].kind == ArgumentKind::Element)
+    if (!output || call.arguments[index].storage != output ||
+        call.recipe->arguments[index].kind == ArgumentKind::Element)
       continue;
     if (!copy) copy = std::make_shared<Storage>(output->elements(), output->element_bytes());
     call.arguments[index].storage = copy;
@@ -55,7 +55,8 @@ void build_for_opencl(const Call& call, Instance& instance, const Machine& machi
 void arrange_tiles(const Call& call, const Operands& operands, const Placement& placement, const Cut& cut) {
   for (const Operand& operand : operands.all()) {
     Storage& storage = *operand.storage;
-    const TilingRequest request = operands.tiling_for(operand, cut, placement.workforce.devices > 0, placement.streaming);
+    const TilingRequest request =
+        operands.tiling_for(operand, cut, placement.workforce.devices > 0, placement.streaming);
     // New tiles would wait for the views, which a call that only reads must not.
     if (!operand.written && !storage.views().empty()) {
       if (!storage.tiling().must_change_for(request)) continue;
@@ -75,7 +76,8 @@ KindMask kinds_for_piece(KindMask kinds, std::size_t turn) {
 // The placement has made sure that a worker exists, which is the only reason for StarPU to refuse a task.
 void submit_task(starpu_task* task) { [[maybe_unused]] const int status = starpu_task_submit(task); }
 
-void submit_tasks(const std::shared_ptr<RunningCall>& running, const Operands& operands, KindMask kinds, const Cut& cut) {
+void submit_tasks(const std::shared_ptr<RunningCall>& running, const Operands& operands, KindMask kinds,
+                  const Cut& cut) {
   const Pattern pattern = running->call.recipe->pattern;
   const std::size_t pieces = cut.size() - 1;
   const std::size_t folds = pattern == Pattern::Reduce ? pieces : pattern == Pattern::Scan ? pieces - 1 : 0;
@@ -130,7 +132,8 @@ void submit(Call call, KindMask wanted) {
   const Placement placement = place(call, operands, machine, wanted);
   Instance& instance = Instance::of(*call.recipe);
   if ((placement.kinds & mask_of(Device::OpenCl)) != 0) build_for_opencl(call, instance, machine);
-  Account& account = account_named(call.options.name.empty() ? call.skeleton + instance.function_names() : call.options.name);
+  Account& account =
+      account_named(call.options.name.empty() ? call.skeleton + instance.function_names() : call.options.name);
   account.add_call(placement.left_out);
   if (placement.workload.elements == 0) return;
 

@@ -41,7 +41,8 @@ HostBlock::HostBlock(std::size_t bytes) : bytes_(bytes) {
     allocation_ = std::aligned_alloc(slab_alignment, allocated_bytes_);
     if (allocation_ != nullptr) std::memset(allocation_, 0, allocated_bytes_);
   }
-  if (allocation_ == nullptr) throw Error("the host has no memory for a container of " + std::to_string(bytes) + " bytes");
+  if (allocation_ == nullptr)
+    throw Error("the host has no memory for a container of " + std::to_string(bytes) + " bytes");
   data_ = static_cast<std::byte*>(allocation_) + stagger;
 }
 
@@ -58,7 +59,8 @@ void HostBlock::before_cuda_transfer(std::size_t bytes) {
   const std::size_t before = transferred_.fetch_add(bytes);
   const std::size_t threshold = trips_before_pinning * bytes_;
   // If pinning fails, transfers still work, more slowly.
-  if (is_mapped() && before <= threshold && before + bytes > threshold) pinned_ = cuda::pin(allocation_, allocated_bytes_);
+  if (is_mapped() && before <= threshold && before + bytes > threshold)
+    pinned_ = cuda::pin(allocation_, allocated_bytes_);
 }
 
 void HostBlock::unpin() {

@@ -56,7 +56,9 @@ starpu_perfmodel* negligible_cost() {
     starpu_perfmodel made{};
     made.type = STARPU_PER_ARCH;
     made.symbol = "asterism_retile";
-    made.arch_cost_function = [](starpu_task* /*task*/, starpu_perfmodel_arch* /*arch*/, unsigned /*impl*/) { return 1.0; };
+    made.arch_cost_function = [](starpu_task* /*task*/, starpu_perfmodel_arch* /*arch*/, unsigned /*impl*/) {
+      return 1.0;
+    };
     return made;
   }();
   return &model;
@@ -85,9 +87,8 @@ void retile(std::span<Tile* const> old_tiles, std::span<Tile* const> new_tiles, 
   starpu_task& task = *starpu_task_create();
   task.cl = make_codelet(task, uses.size());
   attach(task, uses);
-  auto* const retiling = new Retiling{{old_tiles.begin(), old_tiles.end()},
-                                      {new_tiles.begin(), new_tiles.end()},
-                                      {task.cl->dyn_nodes, uses.size()}};
+  auto* const retiling = new Retiling{
+      {old_tiles.begin(), old_tiles.end()}, {new_tiles.begin(), new_tiles.end()}, {task.cl->dyn_nodes, uses.size()}};
   std::ranges::fill(retiling->nodes, STARPU_MAIN_RAM);
   task.cl_arg = retiling;
   if (handover == Handover::WhereTheDataIs) {

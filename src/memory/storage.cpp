@@ -48,7 +48,8 @@ Storage::~Storage() {
 
 bool Storage::blocks_this_thread(HostAccess access) const {
   return std::ranges::any_of(views_, [&](const View& view) {
-    return view.thread == std::this_thread::get_id() && (access == HostAccess::Write || view.access == HostAccess::Write);
+    return view.thread == std::this_thread::get_id() &&
+           (access == HostAccess::Write || view.access == HostAccess::Write);
   });
 }
 

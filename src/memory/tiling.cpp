@@ -55,7 +55,8 @@ std::vector<std::size_t> Tiling::boundaries_to_keep(const TilingRequest& request
   return kept;
 }
 
-std::vector<Tile*> Tiling::make_tiles(std::span<const std::size_t> boundaries, const std::shared_ptr<Window>& shared) const {
+std::vector<Tile*> Tiling::make_tiles(std::span<const std::size_t> boundaries,
+                                      const std::shared_ptr<Window>& shared) const {
   std::vector<Tile*> made;
   for (std::size_t index = 0; index + 1 < boundaries.size(); ++index) {
     const std::size_t first = boundaries[index];

@@ -1,4 +1,5 @@
-// Built programs on disk. The cache only saves time: what cannot be read is built again, and what cannot be written is not.
+// Built programs on disk. The cache only saves time: what cannot be read is built again, and what cannot be written is
+// not.
 #pragma once
 
 #include <optional>

@@ -37,7 +37,8 @@ std::string spell_real(const void* bytes, bool is_float) {
 std::string list_reals(const Definition& constant) {
   std::string list;
   for (std::size_t at = 0; at < constant.value_bytes; at += constant.type.bytes)
-    list += (at == 0 ? "" : ", ") + spell_real(static_cast<const std::byte*>(constant.value) + at, constant.type.bytes == 4);
+    list += (at == 0 ? "" : ", ") +
+            spell_real(static_cast<const std::byte*>(constant.value) + at, constant.type.bytes == 4);
   return list;
 }
 
@@ -47,11 +48,13 @@ SpeltConstant spell_constant(const Definition& constant, const std::string& type
                              const std::string& bounds) {
   const std::string_view builtin = constant.type.builtin != nullptr ? constant.type.builtin : "";
   if (builtin.empty() || builtin.starts_with("Index"))
-    return {"__constant union { uchar bytes[" + std::to_string(constant.value_bytes) + "]; " + type + " value" + bounds +
-                "; } " + name + " = {{" + list_words(constant, 1) + "}};\n",
+    return {"__constant union { uchar bytes[" + std::to_string(constant.value_bytes) + "]; " + type + " value" +
+                bounds + "; } " + name + " = {{" + list_words(constant, 1) + "}};\n",
             name + ".value"};
-  const std::string list = builtin == "float" || builtin == "double" ? list_reals(constant) : list_words(constant, constant.type.bytes);
-  return {"__constant " + type + " " + name + bounds + " = " + (bounds.empty() ? list : "{" + list + "}") + ";\n", name};
+  const std::string list =
+      builtin == "float" || builtin == "double" ? list_reals(constant) : list_words(constant, constant.type.bytes);
+  return {"__constant " + type + " " + name + bounds + " = " + (bounds.empty() ? list : "{" + list + "}") + ";\n",
+          name};
 }
 
 } // namespace asterism::detail::opencl

@@ -7,7 +7,8 @@
 namespace asterism::detail::opencl {
 
 void check(cl_int status, const char* doing) {
-  if (status != CL_SUCCESS) throw Error(std::string("OpenCL failed while ") + doing + ": " + starpu_opencl_error_string(status));
+  if (status != CL_SUCCESS)
+    throw Error(std::string("OpenCL failed while ") + doing + ": " + starpu_opencl_error_string(status));
 }
 
 ClDevice::ClDevice(int worker) {
@@ -21,7 +22,8 @@ bool ClDevice::is_cpu() const { return (info<cl_device_type>(CL_DEVICE_TYPE) & C
 
 std::string ClDevice::identity() const {
   std::string identity;
-  for (const cl_device_info name : std::array<cl_device_info, 4>{CL_DEVICE_VENDOR, CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION})
+  for (const cl_device_info name :
+       std::array<cl_device_info, 4>{CL_DEVICE_VENDOR, CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION})
     identity.append(info<std::array<char, 1024>>(name).data()).push_back('\n');
   return identity;
 }

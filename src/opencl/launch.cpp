@@ -18,11 +18,14 @@ struct KernelSettings {
   cl_int margins_fit, commutative, has_carry, exclusive;
 };
 
-cl_mem buffer_of(const Location& location) { return reinterpret_cast<cl_mem>(location.slab); } // NOLINT(performance-no-int-to-ptr)
+cl_mem buffer_of(const Location& location) {
+  return reinterpret_cast<cl_mem>(location.slab);
+} // NOLINT(performance-no-int-to-ptr)
 
 // Room for the totals of a task's chunks. A worker's tasks run in order, so they can all use the same.
 cl_mem worker_totals(const ClDevice& device, std::size_t bytes) {
-  thread_local std::unique_ptr<std::remove_pointer_t<cl_mem>, decltype(&clReleaseMemObject)> totals(nullptr, clReleaseMemObject);
+  thread_local std::unique_ptr<std::remove_pointer_t<cl_mem>, decltype(&clReleaseMemObject)> totals(nullptr,
+                                                                                                    clReleaseMemObject);
   thread_local std::size_t capacity = 0;
   if (bytes > capacity) {
     cl_int status = CL_SUCCESS;
@@ -37,7 +40,8 @@ cl_mem worker_totals(const ClDevice& device, std::size_t bytes) {
 class Launcher {
 public:
   Launcher(const BuiltProgram& program, const Launch& launch)
-      : program_(program), launch_(launch), recipe_(*launch.call.recipe), count_(launch.piece.last - launch.piece.first) {
+      : program_(program), launch_(launch), recipe_(*launch.call.recipe),
+        count_(launch.piece.last - launch.piece.first) {
     settings_.grid = *launch.piece.grid;
     settings_.first = launch.piece.first;
     settings_.last = launch.piece.last;
@@ -47,7 +51,8 @@ public:
 
   void run() {
     if (recipe_.pattern == Pattern::Copy) return copy();
-    if (recipe_.pattern == Pattern::Map) return program_.shape.for_gpu && program_.shape.has_regions ? stencil() : map();
+    if (recipe_.pattern == Pattern::Map)
+      return program_.shape.for_gpu && program_.shape.has_regions ? stencil() : map();
     totals_ = worker_totals(program_.device, gpu::most_chunks * recipe_.result.bytes);
     launch_.pass == Pass::Fold ? fold() : scan();
   }
@@ -58,7 +63,8 @@ private:
       return static_cast<std::size_t>(location.offset) + launch_.piece.first * recipe_.result.bytes;
     };
     check(clEnqueueCopyBuffer(program_.device.queue, buffer_of(launch_.inputs[0]), buffer_of(launch_.output),
-                              start(launch_.inputs[0]), start(launch_.output), count_ * recipe_.result.bytes, 0, nullptr, nullptr),
+                              start(launch_.inputs[0]), start(launch_.output), count_ * recipe_.result.bytes, 0,
+                              nullptr, nullptr),
           "copying a container");
   }
 
@@ -69,7 +75,8 @@ private:
 
   void stencil() {
     const Grid& grid = settings_.grid;
-    const gpu::StencilTiling tiling = gpu::stencil_tiling(grid, recipe_.rank, count_, program_.shape.batch, program_.shape.threads);
+    const gpu::StencilTiling tiling =
+        gpu::stencil_tiling(grid, recipe_.rank, count_, program_.shape.batch, program_.shape.threads);
     settings_.first /= grid.plane(recipe_.rank);
     settings_.last /= grid.plane(recipe_.rank);
     settings_.columns = static_cast<cl_uint>(tiling.columns);
@@ -82,7 +89,8 @@ private:
     settings_.chunk = program_.shape.for_gpu ? gpu::chunk_size(count_, gpu_tile(fold_loads)) : cpu_chunk();
     enqueue("fold", settings_, chunks());
     if (chunks() > 1) enqueue("fold_totals", over_totals(chunks()), 1);
-    check(clEnqueueReadBuffer(program_.device.queue, totals_, CL_FALSE, 0, recipe_.result.bytes, launch_.total, 0, nullptr, nullptr),
+    check(clEnqueueReadBuffer(program_.device.queue, totals_, CL_FALSE, 0, recipe_.result.bytes, launch_.total, 0,
+                              nullptr, nullptr),
           "reading a total");
   }
 
@@ -122,7 +130,9 @@ private:
     const auto pass_bytes = [&](const void* bytes, std::size_t size) {
       check(clSetKernelArg(kernel, next++, size, bytes), "passing an argument");
     };
-    const auto pass = [&]<class T>(const T& value) { pass_bytes(static_cast<const void*>(&value), sizeof(T)); }; // NOLINT(bugprone-sizeof-expression)
+    const auto pass = [&]<class T>(const T& value) {
+      pass_bytes(static_cast<const void*>(&value), sizeof(T));
+    }; // NOLINT(bugprone-sizeof-expression)
     const auto pass_words = [&](const void* value, std::size_t bytes, std::size_t count) {
       std::vector<cl_ulong> words(count);
       if (value != nullptr) std::memcpy(words.data(), value, bytes);
@@ -140,10 +150,12 @@ private:
         pass(launch_.inputs[index].offset);
       }
       if (passes_layout(kind)) pass(argument.layout);
-      if (passes_value(kind)) pass_words(argument.value.data(), argument.value.size(), words_for(argument.value.size()));
+      if (passes_value(kind))
+        pass_words(argument.value.data(), argument.value.size(), words_for(argument.value.size()));
     }
     const std::size_t threads = groups * program_.shape.threads;
-    check(clEnqueueNDRangeKernel(program_.device.queue, kernel, 1, nullptr, &threads, &program_.shape.threads, 0, nullptr, nullptr),
+    check(clEnqueueNDRangeKernel(program_.device.queue, kernel, 1, nullptr, &threads, &program_.shape.threads, 0,
+                                 nullptr, nullptr),
           "launching a kernel");
   }
 
@@ -158,6 +170,8 @@ private:
 
 } // namespace
 
-void launch(Program& program, const Launch& launch) { Launcher(program.for_worker(starpu_worker_get_id()), launch).run(); }
+void launch(Program& program, const Launch& launch) {
+  Launcher(program.for_worker(starpu_worker_get_id()), launch).run();
+}
 
 } // namespace asterism::detail::opencl

@@ -39,7 +39,8 @@ std::string bare_name(const Definition& definition) { return tokenize(definition
 const Definition* look_up(const Token& name, const Definition& user) {
   std::vector<const Definition*> candidates;
   for (const Definition* earlier = user.previous; earlier != nullptr; earlier = earlier->previous)
-    if (std::string_view(earlier->name).starts_with(name.text) && bare_name(*earlier) == name.text) candidates.push_back(earlier);
+    if (std::string_view(earlier->name).starts_with(name.text) && bare_name(*earlier) == name.text)
+      candidates.push_back(earlier);
   if (candidates.empty()) return nullptr;
 
   const bool from_global = !name.qualifier.empty() && name.qualifier.front().empty();
@@ -47,7 +48,8 @@ const Definition* look_up(const Token& name, const Definition& user) {
   for (Scope outer = from_global ? Scope{} : scope_of(user);; outer.pop_back()) {
     Scope wanted = outer;
     wanted.insert(wanted.end(), qualifier.begin(), qualifier.end());
-    const auto found = std::ranges::find(candidates, wanted, [](const Definition* candidate) { return scope_of(*candidate); });
+    const auto found =
+        std::ranges::find(candidates, wanted, [](const Definition* candidate) { return scope_of(*candidate); });
     if (found != candidates.end()) return *found;
     if (outer.empty()) break;
   }

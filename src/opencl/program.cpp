@@ -14,12 +14,14 @@ bool wants_gpu_kernels(const ClDevice& device) {
   const char* forced = starpu_getenv("ASTERISM_OPENCL_KERNELS");
   const std::string choice = forced != nullptr ? forced : "";
   if (choice.empty()) return !device.is_cpu();
-  if (choice != "gpu" && choice != "cpu") throw Error("ASTERISM_OPENCL_KERNELS is \"" + choice + "\", but must be gpu or cpu");
+  if (choice != "gpu" && choice != "cpu")
+    throw Error("ASTERISM_OPENCL_KERNELS is \"" + choice + "\", but must be gpu or cpu");
   return choice == "gpu";
 }
 
 std::string build_options(const ClDevice& device) {
-  const bool rounds_exactly = (device.info<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+  const bool rounds_exactly =
+      (device.info<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
   return rounds_exactly ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
 }
 
@@ -37,7 +39,8 @@ OwnedProgram from_source(const ClDevice& device, const std::string& source, cons
   OwnedProgram program(clCreateProgramWithSource(device.context, 1, &text, nullptr, &status), clReleaseProgram);
   check(status, "making a program");
   if (clBuildProgram(program.get(), 1, &device.id, options.c_str(), nullptr, nullptr) != CL_SUCCESS)
-    throw Error("the OpenCL build failed. A portable function may use only C, and other portable definitions. The compiler says:\n" +
+    throw Error("the OpenCL build failed. A portable function may use only C, and other portable definitions. The "
+                "compiler says:\n" +
                 restore_names(build_log(program.get(), device)));
   return program;
 }
@@ -45,8 +48,10 @@ OwnedProgram from_source(const ClDevice& device, const std::string& source, cons
 OwnedProgram from_binary(const ClDevice& device, const std::string& binary, const std::string& options) {
   const std::size_t size = binary.size();
   const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
-  OwnedProgram program(clCreateProgramWithBinary(device.context, 1, &device.id, &size, &bytes, nullptr, nullptr), clReleaseProgram);
-  if (program && clBuildProgram(program.get(), 1, &device.id, options.c_str(), nullptr, nullptr) != CL_SUCCESS) program.reset();
+  OwnedProgram program(clCreateProgramWithBinary(device.context, 1, &device.id, &size, &bytes, nullptr, nullptr),
+                       clReleaseProgram);
+  if (program && clBuildProgram(program.get(), 1, &device.id, options.c_str(), nullptr, nullptr) != CL_SUCCESS)
+    program.reset();
   return program;
 }
 
@@ -55,7 +60,8 @@ std::string binary_of(cl_program program) {
   check(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr), "sizing a built program");
   std::string binary(size, '\0');
   char* bytes = binary.data();
-  check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, static_cast<void*>(&bytes), nullptr), "reading a built program");
+  check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, static_cast<void*>(&bytes), nullptr),
+        "reading a built program");
   return binary;
 }
 
@@ -71,7 +77,8 @@ OwnedProgram through_cache(const ClDevice& device, const std::string& source) {
 
 // The kernels keep the program alive, and are themselves kept until exit.
 BuiltProgram build_for(const ClDevice& device, const Recipe& recipe) {
-  const KernelShape shape = kernel_shape(recipe, wants_gpu_kernels(device), device.info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE));
+  const KernelShape shape =
+      kernel_shape(recipe, wants_gpu_kernels(device), device.info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE));
   BuiltProgram built{device, shape, device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), {}};
   if (recipe.pattern == Pattern::Copy) return built;
   const OwnedProgram program = through_cache(device, assemble_source(recipe, shape));

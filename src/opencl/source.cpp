@@ -13,7 +13,9 @@ namespace {
 
 using std::to_string;
 
-std::string define(const char* name, std::size_t value) { return std::string("#define ") + name + " " + to_string(value) + "\n"; }
+std::string define(const char* name, std::size_t value) {
+  return std::string("#define ") + name + " " + to_string(value) + "\n";
+}
 
 std::string words_type(const std::string& name, std::size_t words) {
   return "typedef struct { ulong words[" + to_string(words) + "]; } " + name + ";\n";
@@ -25,17 +27,20 @@ public:
   explicit Glue(const Recipe& recipe) {
     std::vector<std::string> values;
     for (const ArgumentType& type : recipe.arguments) values.push_back(add_argument(type, to_string(values.size())));
-    functions_ = "typedef " + translator_.name_of(recipe.result) + " ast_result;\n" + words_type("ast_carry", carry_words(recipe));
-    functions_ += "AST_INLINE ast_result ast_value(const ast_grid grid, const ast_position position AST_PARAMETERS) {\n  return " +
+    functions_ = "typedef " + translator_.name_of(recipe.result) + " ast_result;\n" +
+                 words_type("ast_carry", carry_words(recipe));
+    functions_ += "AST_INLINE ast_result ast_value(const ast_grid grid, const ast_position position AST_PARAMETERS) "
+                  "{\n  return " +
                   call(recipe.function, values) + ";\n}\n";
     if (recipe.pattern != Pattern::Map)
-      functions_ += "#define AST_HAS_OPERATOR\nAST_INLINE ast_result ast_combine(ast_result a, ast_result b) { return " +
-                    call(recipe.op, {"a", "b"}) + "; }\n";
+      functions_ +=
+          "#define AST_HAS_OPERATOR\nAST_INLINE ast_result ast_combine(ast_result a, ast_result b) { return " +
+          call(recipe.op, {"a", "b"}) + "; }\n";
   }
 
   [[nodiscard]] std::string text() const {
-    return translator_.text() + types_ + "#define AST_PARAMETERS " + parameters_ + "\n#define AST_ARGUMENTS " + arguments_ +
-           "\n" + functions_;
+    return translator_.text() + types_ + "#define AST_PARAMETERS " + parameters_ + "\n#define AST_ARGUMENTS " +
+           arguments_ + "\n" + functions_;
   }
 
 private:
@@ -63,10 +68,12 @@ private:
     switch (type.kind) {
     case ArgumentKind::Element: return data + "[position.flat]";
     case ArgumentKind::Index:
-      return type.rank == 1 ? "position.flat" : "(u_Index" + to_string(type.rank) + "D){" + join("position.at", type.rank, ", ") + "}";
+      return type.rank == 1 ? "position.flat"
+                            : "(u_Index" + to_string(type.rank) + "D){" + join("position.at", type.rank, ", ") + "}";
     case ArgumentKind::Whole: return whole(type.rank, element, data, extent);
     case ArgumentKind::Rows:
-      return "(" + translator_.accessor("Row", element) + "){" + data + " + position.at[0] * " + extent + "[1], " + extent + "[1]}";
+      return "(" + translator_.accessor("Row", element) + "){" + data + " + position.at[0] * " + extent + "[1], " +
+             extent + "[1]}";
     case ArgumentKind::Region:
       return translator_.accessor("region_of", element) + "(" + data + ", layout" + number + ", " + value + ", " +
              to_string(type.along == all_axes ? 0 : type.along) + ", grid, position)";
@@ -84,7 +91,8 @@ private:
 
   static std::string join(const std::string& array, int count, const char* separator) {
     std::string joined;
-    for (int index = 0; index < count; ++index) joined += (index == 0 ? "" : separator) + array + "[" + to_string(index) + "]";
+    for (int index = 0; index < count; ++index)
+      joined += (index == 0 ? "" : separator) + array + "[" + to_string(index) + "]";
     return joined;
   }
 
@@ -112,9 +120,10 @@ private:
 
 std::string tuning_macros(const Recipe& recipe, const KernelShape& shape) {
   const std::size_t lanes = std::max<std::size_t>(std::bit_floor(cpu::lane_bytes / recipe.result.bytes), 1);
-  return define("AST_RANK", static_cast<std::size_t>(recipe.rank)) + define("AST_HAS_REGIONS", shape.has_regions ? 1 : 0) +
-         define("AST_THREADS", shape.threads) + define("AST_BATCH", shape.batch) + define("AST_LOADS", fold_loads) +
-         define("AST_LANES", lanes) + define("AST_BLOCK", cpu_block);
+  return define("AST_RANK", static_cast<std::size_t>(recipe.rank)) +
+         define("AST_HAS_REGIONS", shape.has_regions ? 1 : 0) + define("AST_THREADS", shape.threads) +
+         define("AST_BATCH", shape.batch) + define("AST_LOADS", fold_loads) + define("AST_LANES", lanes) +
+         define("AST_BLOCK", cpu_block);
 }
 
 } // namespace
@@ -124,14 +133,17 @@ KernelShape kernel_shape(const Recipe& recipe, bool for_gpu, std::size_t most_th
   if (!for_gpu) return {false, has_regions, 1, 1};
   const std::size_t bytes = recipe.result.bytes;
   const auto threads = [&](std::size_t wanted) { return std::min(wanted, std::bit_floor(most_threads)); };
-  if (recipe.pattern != Pattern::Map) return {true, has_regions, threads(gpu::fold_threads(bytes)), gpu::scan_run(bytes)};
+  if (recipe.pattern != Pattern::Map)
+    return {true, has_regions, threads(gpu::fold_threads(bytes)), gpu::scan_run(bytes)};
   if (has_regions) return {true, true, threads(gpu::block_threads), gpu::stencil_depth(recipe.rank, bytes)};
   return {true, false, threads(gpu::block_threads), bytes <= gpu::largest_batched_element ? map_batch : 1};
 }
 
 std::size_t words_for(std::size_t bytes) { return divide_up(bytes, sizeof(std::uint64_t)); }
 
-std::size_t carry_words(const Recipe& recipe) { return recipe.pattern == Pattern::Scan ? words_for(recipe.result.bytes) : 1; }
+std::size_t carry_words(const Recipe& recipe) {
+  return recipe.pattern == Pattern::Scan ? words_for(recipe.result.bytes) : 1;
+}
 
 std::string assemble_source(const Recipe& recipe, const KernelShape& shape) {
   std::string source = tuning_macros(recipe, shape);
@@ -140,7 +152,8 @@ std::string assemble_source(const Recipe& recipe, const KernelShape& shape) {
   source += Glue(recipe).text();
   source += kernel_template("opencl/source.cl");
   const std::string folder = shape.for_gpu ? "opencl/gpu/" : "opencl/cpu/";
-  if (recipe.pattern == Pattern::Map) source += kernel_template(folder + (shape.for_gpu && shape.has_regions ? "stencil.cl" : "map.cl"));
+  if (recipe.pattern == Pattern::Map)
+    source += kernel_template(folder + (shape.for_gpu && shape.has_regions ? "stencil.cl" : "map.cl"));
   else source += kernel_template(folder + "reduce.cl");
   if (recipe.pattern == Pattern::Scan) source += kernel_template(folder + "scan.cl");
   return source;

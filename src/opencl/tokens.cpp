@@ -9,15 +9,16 @@ namespace {
 using namespace std::string_view_literals;
 using Kind = Token::Kind;
 
-constexpr std::array type_keywords{"bool"sv, "char"sv,   "short"sv,  "int"sv,      "long"sv,
+constexpr std::array type_keywords{"bool"sv,  "char"sv,   "short"sv,  "int"sv,      "long"sv,
                                    "float"sv, "double"sv, "signed"sv, "unsigned"sv, "void"sv};
-constexpr std::array other_keywords{"break"sv,  "case"sv,   "const"sv,  "continue"sv, "default"sv, "do"sv,     "else"sv,
-                                    "enum"sv,   "false"sv,  "for"sv,    "goto"sv,     "if"sv,      "return"sv, "sizeof"sv,
-                                    "static"sv, "struct"sv, "switch"sv, "true"sv,     "typedef"sv, "union"sv,  "volatile"sv,
-                                    "while"sv};
+constexpr std::array other_keywords{"break"sv,   "case"sv,   "const"sv,    "continue"sv, "default"sv, "do"sv,
+                                    "else"sv,    "enum"sv,   "false"sv,    "for"sv,      "goto"sv,    "if"sv,
+                                    "return"sv,  "sizeof"sv, "static"sv,   "struct"sv,   "switch"sv,  "true"sv,
+                                    "typedef"sv, "union"sv,  "volatile"sv, "while"sv};
 // Longest first.
-constexpr std::array long_punctuation{"<<="sv, ">>="sv, "::"sv, "->"sv, "++"sv, "--"sv, "<<"sv, ">>"sv, "<="sv, ">="sv, "=="sv,
-                                      "!="sv,  "&&"sv,  "||"sv, "+="sv, "-="sv, "*="sv, "/="sv, "%="sv, "&="sv, "|="sv, "^="sv};
+constexpr std::array long_punctuation{"<<="sv, ">>="sv, "::"sv, "->"sv, "++"sv, "--"sv, "<<"sv, ">>"sv,
+                                      "<="sv,  ">="sv,  "=="sv, "!="sv, "&&"sv, "||"sv, "+="sv, "-="sv,
+                                      "*="sv,  "/="sv,  "%="sv, "&="sv, "|="sv, "^="sv};
 constexpr std::array<std::array<std::string_view, 2>, 4> synonyms{
     {{"constexpr", "const"}, {"and", "&&"}, {"or", "||"}, {"not", "!"}}};
 
@@ -65,7 +66,8 @@ Token word_token(std::string_view word) {
   for (const auto& [from, to] : synonyms)
     if (word == from) return {Kind::Keyword, std::string(to)};
   // Macros such as INFINITY expand to builtins, which OpenCL compilers have too.
-  const bool is_keyword = is_type_keyword(word) || std::ranges::count(other_keywords, word) > 0 || word.starts_with("__builtin_");
+  const bool is_keyword =
+      is_type_keyword(word) || std::ranges::count(other_keywords, word) > 0 || word.starts_with("__builtin_");
   return {is_keyword ? Kind::Keyword : Kind::Name, std::string(word)};
 }
 

@@ -11,7 +11,7 @@ struct Token {
   enum class Kind { Name, Keyword, Literal, Punctuation };
 
   Kind kind;
-  std::string text;                   // numbers and keywords are already spelt as OpenCL spells them
+  std::string text;                     // numbers and keywords are already spelt as OpenCL spells them
   std::vector<std::string> qualifier{}; // {"a", "b"} for a::b::name
 };
 

@@ -16,7 +16,8 @@ namespace {
 using Kind = Token::Kind;
 
 bool is_accessor(std::string_view name) {
-  constexpr std::array<std::string_view, 9> accessors{"Vec", "Row", "Mat", "Ten3", "Ten4", "Region1D", "Region2D", "Region3D", "Region4D"};
+  constexpr std::array<std::string_view, 9> accessors{"Vec",      "Row",      "Mat",      "Ten3",    "Ten4",
+                                                      "Region1D", "Region2D", "Region3D", "Region4D"};
   return std::ranges::count(accessors, name) > 0;
 }
 
@@ -78,7 +79,8 @@ private:
     if (text == "[") ++brackets_;
     if (text == "]") --brackets_;
     if (text == "{") ++braces_;
-    if (text == "}") std::erase_if(variables_, [depth = braces_--](const Variable& variable) { return variable.depth == depth; });
+    if (text == "}")
+      std::erase_if(variables_, [depth = braces_--](const Variable& variable) { return variable.depth == depth; });
     if (text == "const") declares_const_ = true;
     if (text == "," || text == ";" || text == "=" || text == "(" || text == ")") declares_const_ = false;
   }
@@ -103,7 +105,8 @@ private:
     if (is_accessor(token.text) && text_at(1) == "<") return rewrite_accessor_type();
     const Definition* const target = look_up(token, *definition_);
     const std::string name = target != nullptr ? translator_->name_of(*target) : prefixed(token.text);
-    const auto variable = std::find_if(variables_.rbegin(), variables_.rend(), [&](const Variable& v) { return v.name == token.text; });
+    const auto variable =
+        std::find_if(variables_.rbegin(), variables_.rend(), [&](const Variable& v) { return v.name == token.text; });
     if (variable == variables_.rend() || text_at(1) != "(" || !token.qualifier.empty()) return emit(name);
     emit(variable->reader + " ( " + name + " ,");
     ++at_;
@@ -147,15 +150,16 @@ std::string Translator::name_of(const Definition& definition) {
   std::string own;
   switch (definition.kind) {
   case Definition::Kind::Struct:
-    own = "typedef struct " + name + " " + translate(definition, definition.text) + name + ";\n" + "typedef char " + name +
-          "_must_have_the_same_layout_as_on_the_host[sizeof(" + name + ") == " + std::to_string(definition.type.bytes) +
-          " && __alignof__(" + name + ") == " + std::to_string(definition.type.alignment) + " ? 1 : -1];\n";
+    own = "typedef struct " + name + " " + translate(definition, definition.text) + name + ";\n" + "typedef char " +
+          name + "_must_have_the_same_layout_as_on_the_host[sizeof(" + name +
+          ") == " + std::to_string(definition.type.bytes) + " && __alignof__(" + name +
+          ") == " + std::to_string(definition.type.alignment) + " ? 1 : -1];\n";
     break;
   case Definition::Kind::Typedef: own = "typedef " + name_of(definition.type) + " " + name + ";\n"; break;
   case Definition::Kind::Constant: {
     const std::string type = name_of(definition.type);
-    const SpeltConstant constant =
-        spell_constant(definition, type, name, translate(definition, std::string_view(definition.name).substr(bare.size())));
+    const SpeltConstant constant = spell_constant(
+        definition, type, name, translate(definition, std::string_view(definition.name).substr(bare.size())));
     own = constant.declaration;
     use = constant.use;
     break;
@@ -170,7 +174,8 @@ std::string Translator::name_of(const Definition& definition) {
 
 std::string Translator::name_of(const TypeInfo& type) {
   if (type.definition != nullptr) return name_of(*type.definition);
-  if (type.builtin == nullptr) throw Error("a portable typedef or constant must be of numbers or of an ASTERISM_STRUCT");
+  if (type.builtin == nullptr)
+    throw Error("a portable typedef or constant must be of numbers or of an ASTERISM_STRUCT");
   return is_type_keyword(type.builtin) ? type.builtin : prefixed(type.builtin);
 }
 

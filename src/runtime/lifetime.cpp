@@ -53,9 +53,7 @@ void stop() {
 void start(Lifetime& lifetime) {
   const bool started_by_user = starpu_is_initialized() != 0;
   // After a stop the process is exiting: only a static object's destructor gets here, and the drivers may be gone.
-  start_starpu(lifetime.has_stopped       ? Staffing::OneCpu
-               : program_has_cuda_codelets ? Staffing::All
-                                           : Staffing::NoCuda);
+  start_starpu(lifetime.has_stopped ? Staffing::OneCpu : program_has_cuda_codelets ? Staffing::All : Staffing::NoCuda);
   lifetime.machine = survey_machine(program_has_cuda_codelets);
   lifetime.process = getpid();
   if (!started_by_user) start_idling(lifetime.machine.oversubscribed);

@@ -17,14 +17,15 @@ double megabytes(std::size_t bytes) { return static_cast<double>(bytes) / 1e6; }
 void print_skeleton(std::ostream& text, const SkeletonReport& skeleton) {
   text << skeleton.name << ": " << skeleton.calls << (skeleton.calls == 1 ? " call, " : " calls, ")
        << megabytes(skeleton.bytes_moved) << " MB moved\n";
-  const std::size_t elements = std::max<std::size_t>(skeleton.cpu.elements + skeleton.cuda.elements + skeleton.opencl.elements, 1);
+  const std::size_t elements =
+      std::max<std::size_t>(skeleton.cpu.elements + skeleton.cuda.elements + skeleton.opencl.elements, 1);
   for (const Device kind : detail::all_kinds) {
     const DeviceReport& device = skeleton.on(kind);
     text << "  " << std::left << std::setw(7) << detail::name_of(kind) << std::right;
     if (device.tasks > 0 || device.left_out.empty())
-      text << std::setw(7) << device.tasks << " tasks " << std::setw(14) << device.elements << " elements " << std::setw(7)
-           << 100 * static_cast<double>(device.elements) / static_cast<double>(elements) << "% " << std::setw(10)
-           << device.seconds * 1e3 << " ms";
+      text << std::setw(7) << device.tasks << " tasks " << std::setw(14) << device.elements << " elements "
+           << std::setw(7) << 100 * static_cast<double>(device.elements) / static_cast<double>(elements) << "% "
+           << std::setw(10) << device.seconds * 1e3 << " ms";
     if (!device.left_out.empty()) text << "  left out: " << device.left_out;
     text << '\n';
   }

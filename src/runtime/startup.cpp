@@ -80,7 +80,8 @@ void start_starpu(Staffing staffing) {
   if (starpu_getenv("STARPU_LIMIT_CUDA_MEM") != nullptr) defaults.add("STARPU_SUBALLOCATOR", "0");
   starpu_conf conf = configuration(staffing);
   const int status = starpu_init(&conf);
-  if (status == -ENODEV) throw Error("there is no worker to run on: check STARPU_NCPU, STARPU_NCUDA and STARPU_NOPENCL");
+  if (status == -ENODEV)
+    throw Error("there is no worker to run on: check STARPU_NCPU, STARPU_NCUDA and STARPU_NOPENCL");
   if (status != 0) throw Error("StarPU did not start: " + std::generic_category().message(-status));
 }
 

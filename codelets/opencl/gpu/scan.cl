@@ -14,7 +14,8 @@ AST_INLINE void ast_scan_chunk(__global ast_result* out, ast_partial before_tile
     const uint runs = (count + AST_BATCH - 1) / AST_BATCH;
     ast_result own[AST_BATCH];
 #pragma unroll
-    for (uint index = 0; index < AST_BATCH; ++index) own[index] = AST_READ(begin + min(index * AST_THREADS + thread, count - 1));
+    for (uint index = 0; index < AST_BATCH; ++index)
+      own[index] = AST_READ(begin + min(index * AST_THREADS + thread, count - 1));
 #pragma unroll
     for (uint index = 0; index < AST_BATCH; ++index) tile[index * AST_THREADS + thread] = own[index];
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -34,7 +35,8 @@ AST_INLINE void ast_scan_chunk(__global ast_result* out, ast_partial before_tile
     }
 
     if (thread < runs) {
-      const ast_partial before = thread > 0 ? ast_append(before_tile, run_totals[half_start + thread - 1]) : before_tile;
+      const ast_partial before =
+          thread > 0 ? ast_append(before_tile, run_totals[half_start + thread - 1]) : before_tile;
       ast_result previous = before.value;
 #pragma unroll
       for (uint index = 0; index < AST_BATCH; ++index) {

@@ -31,10 +31,12 @@ AST_INLINE ast_position ast_cell(ast_grid grid, ast_position top, uint index, in
   return top;
 }
 
-AST_INLINE void ast_compute_column(__global ast_result* out, ast_position top, int reach, ast_settings settings AST_PARAMETERS) {
+AST_INLINE void ast_compute_column(__global ast_result* out, ast_position top, int reach,
+                                   ast_settings settings AST_PARAMETERS) {
   ast_result values[AST_BATCH];
 #pragma unroll
-  for (uint index = 0; index < AST_BATCH; ++index) values[index] = AST_VALUE(ast_cell(settings.grid, top, index, reach));
+  for (uint index = 0; index < AST_BATCH; ++index)
+    values[index] = AST_VALUE(ast_cell(settings.grid, top, index, reach));
 #pragma unroll
   for (uint index = 0; index < AST_BATCH; ++index) out[ast_cell(settings.grid, top, index, reach).flat] = values[index];
 }
@@ -59,7 +61,8 @@ AST_KERNEL(stencil, AST_THREADS) {
 #pragma unroll 1
     for (uint index = 0; index < AST_BATCH; ++index) {
       const ast_position cell = ast_cell(grid, top, index, ast_anywhere);
-      if (cell.at[0] < settings.last && ast_clears(grid, grid.skipped, AST_RANK, cell)) AST_OUT[cell.flat] = AST_VALUE(cell);
+      if (cell.at[0] < settings.last && ast_clears(grid, grid.skipped, AST_RANK, cell))
+        AST_OUT[cell.flat] = AST_VALUE(cell);
     }
   }
 }

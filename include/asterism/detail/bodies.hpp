@@ -41,9 +41,9 @@ public:
 
   template <class Instance>
   static const Recipe* recipe(Pattern pattern, const FunctionInfo& op = {}) {
-    static const auto* const made =
-        new Recipe{pattern,           Rank,          Traits::info(),    op, type_info_of<Result>(), {Bindings::type()...},
-                   Instance::on_cuda, built_by_nvcc, &typeid(Instance)};
+    static const auto* const made = new Recipe{
+        pattern,           Rank,          Traits::info(),   op, type_info_of<Result>(), {Bindings::type()...},
+        Instance::on_cuda, built_by_nvcc, &typeid(Instance)};
     return made;
   }
 
@@ -51,8 +51,8 @@ private:
   using Each = std::index_sequence_for<Bindings...>;
 
   template <class Held, std::size_t... Index>
-  static Source<Result, Rank, Held, Slot<Index, ReaderOf<Bindings>>...>
-  source(const Held& function, const Piece& piece, std::index_sequence<Index...> /*each*/) {
+  static Source<Result, Rank, Held, Slot<Index, ReaderOf<Bindings>>...> source(const Held& function, const Piece& piece,
+                                                                               std::index_sequence<Index...> /*each*/) {
     return {{Bindings::reader(piece.arguments[Index], piece.inputs[Index])}..., function, *piece.grid};
   }
 
@@ -76,7 +76,8 @@ public:
   void run_on_cuda(Pass /*pass*/, [[maybe_unused]] const Piece& piece,
                    [[maybe_unused]] const cuda::Queue& queue) override {
 #ifdef __CUDACC__
-    if constexpr (on_cuda) cuda::map(queue, static_cast<T*>(piece.output), applied_.for_cuda(piece), piece.first, piece.last);
+    if constexpr (on_cuda)
+      cuda::map(queue, static_cast<T*>(piece.output), applied_.for_cuda(piece), piece.first, piece.last);
 #endif
   }
 

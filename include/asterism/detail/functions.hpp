@@ -83,7 +83,8 @@ struct Function {
 
   static auto for_cuda(const F& function) {
     if constexpr (kind == FunctionKind::Lambda) return function.on_device;
-    else if constexpr (kind == FunctionKind::Plus || kind == FunctionKind::Multiplies) return Arithmetic<kind, Operand>{};
+    else if constexpr (kind == FunctionKind::Plus || kind == FunctionKind::Multiplies)
+      return Arithmetic<kind, Operand>{};
     else return function;
   }
 };

@@ -1,0 +1,24 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(TBB REQUIRED)
+
+# A library of its own, so that only the peers get -march=native.
+add_library(benchmark-cpu-peers SHARED cpu_peers.cpp)
+target_compile_features(benchmark-cpu-peers PRIVATE cxx_std_20)
+target_compile_options(benchmark-cpu-peers PRIVATE -O3 -march=native)
+target_link_libraries(benchmark-cpu-peers PRIVATE OpenMP::OpenMP_CXX TBB::tbb)
+asterism_warn(benchmark-cpu-peers)
+
+add_library(benchmark-calls OBJECT asterism_calls.cpp)
+target_link_libraries(benchmark-calls PUBLIC Asterism::asterism)
+asterism_enable_cuda(benchmark-calls)
+asterism_warn(benchmark-calls)
+
+add_executable(asterism-benchmark main.cpp reference.cpp)
+target_link_libraries(asterism-benchmark PRIVATE benchmark-calls benchmark-cpu-peers OpenMP::OpenMP_CXX)
+asterism_warn(asterism-benchmark)
+
+if(CMAKE_CUDA_COMPILER_LOADED)
+  target_sources(benchmark-calls PRIVATE cuda_peers.cu)
+  target_compile_definitions(asterism-benchmark PRIVATE BENCHMARK_HAS_CUDA)
+  set_target_properties(asterism-benchmark PROPERTIES CUDA_RUNTIME_LIBRARY Shared)
+endif()

@@ -1,0 +1,159 @@
+// Times Asterism beside its peers on one kind of device. benchmarks/run starts it once for each.
+#include "reference.hpp"
+
+#include <asterism/device.hpp>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstdio>
+#include <fstream>
+#include <iostream>
+#include <map>
+#include <ranges>
+#include <stdexcept>
+#include <thread>
+
+namespace benchmark {
+namespace {
+
+using asterism::Device;
+using Times = std::map<std::string, double>;
+
+constexpr int rounds = 7;
+constexpr int samples_per_round = 3;
+constexpr int warm_up_calls = 24; // StarPU's models want 11
+constexpr double waiting_allowance_ms = 0.05;
+
+struct Case {
+  const char* name;
+  Work work;
+  double cuda_target, opencl_target;
+};
+
+constexpr double cpu_target = 1.05;
+constexpr std::array<Case, 6> cases{{{"saxpy", Work::Saxpy, 1.10, 1.25},
+                                     {"sum", Work::Sum, 1.10, 1.25},
+                                     {"dot", Work::Dot, 1.10, 1.25},
+                                     {"scan", Work::Scan, 1.15, 1.8},
+                                     {"stencil2d", Work::Stencil2D, 1.35, 1.25},
+                                     {"stencil3d", Work::Stencil3D, 1.35, 1.25}}};
+
+double milliseconds_per_call(const Contender& contender, int calls) {
+  const auto began = std::chrono::steady_clock::now();
+  for (int call = 0; call < calls; ++call) contender.start();
+  contender.finish();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count() / calls;
+}
+
+void check_result(const Problem& problem, const Contender& contender) {
+  const auto passes = [&](std::span<const float> result) {
+    return contender.only_copies ? std::ranges::equal(result, problem.x) : is_right(problem, result);
+  };
+  if (!contender.result_passes(passes)) throw std::runtime_error(contender.name + " gave a wrong result");
+}
+
+// The contenders take turns, so that a change in the machine's load meets them all.
+std::vector<double> median_times(const Problem& problem, const std::vector<Contender>& contenders, int calls) {
+  for (const Contender& contender : contenders) {
+    milliseconds_per_call(contender, 1);
+    check_result(problem, contender);
+    for (int call = 0; call < warm_up_calls; ++call) milliseconds_per_call(contender, 1);
+  }
+  std::vector<std::vector<double>> samples(contenders.size());
+  for (int round = 0; round < rounds; ++round) {
+    for (std::size_t index = 0; index < contenders.size(); ++index) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(40)); // until the last one's threads stop spinning
+      milliseconds_per_call(contenders[index], 2);
+      for (int sample = 0; sample < samples_per_round; ++sample)
+        samples[index].push_back(milliseconds_per_call(contenders[index], calls));
+    }
+  }
+  std::vector<double> medians;
+  for (std::vector<double>& times : samples) {
+    std::ranges::sort(times);
+    medians.push_back(times[times.size() / 2]);
+  }
+  return medians;
+}
+
+std::vector<Contender> peers_on(Device device, const Problem& problem) {
+#ifdef BENCHMARK_HAS_CUDA
+  if (device == Device::Cuda) return cuda_peers(problem);
+#endif
+  return device == Device::Cpu ? cpu_peers(problem) : std::vector<Contender>{};
+}
+
+double run_case(const Case& item, Device device, const Problem& problem, const Times& cuda_times) {
+  std::vector<Contender> contenders = peers_on(device, problem);
+  contenders.push_back(asterism_contender(problem));
+  const bool queues = device != Device::Cpu && !gives_a_value(item.work);
+  const std::vector<double> medians = median_times(problem, contenders, queues ? 10 : 1);
+  const double ours = medians.back();
+
+  Times peers;
+  for (std::size_t index = 0; index + 1 < contenders.size(); ++index) peers[contenders[index].name] = medians[index];
+  if (device == Device::OpenCl && cuda_times.contains(item.name)) peers["our CUDA"] = cuda_times.at(item.name);
+  std::printf("%-10s Asterism %8.3f ms", item.name, ours);
+  if (!peers.empty()) {
+    const double best = std::ranges::min(peers | std::views::values);
+    const double target = device == Device::Cpu    ? cpu_target
+                          : device == Device::Cuda ? item.cuda_target
+                                                   : item.opencl_target;
+    const double allowance = device == Device::Cuda && gives_a_value(item.work) ? waiting_allowance_ms : 0;
+    std::printf("  ratio %.3f  target %.2f%s %-6s", ours / best, target, allowance > 0 ? " + 50 us" : "        ",
+                ours <= target * best + allowance ? "met" : "MISSED");
+    for (const auto& [name, time] : peers) std::printf("  %s %.3f ms", name.c_str(), time);
+  }
+  std::cout << std::endl; // NOLINT(performance-avoid-endl): each line takes seconds
+  return ours;
+}
+
+std::string hardware_of([[maybe_unused]] Device device) {
+#ifdef BENCHMARK_HAS_CUDA
+  if (device == Device::Cuda) return cuda_device_name();
+#endif
+  std::ifstream cpuinfo("/proc/cpuinfo");
+  for (std::string line; std::getline(cpuinfo, line);)
+    if (line.starts_with("model name")) return "host" + line.substr(line.find(':'));
+  return "unknown host";
+}
+
+void run(std::span<const std::string> arguments) {
+  const std::map<std::string, Device> devices{{"cpu", Device::Cpu}, {"cuda", Device::Cuda}, {"opencl", Device::OpenCl}};
+  if (arguments.size() < 3 || !devices.contains(arguments[0]))
+    throw std::runtime_error("usage: asterism-benchmark cpu|cuda|opencl LOG2_SIZE CUDA_TIMES_FILE [CASE...]");
+  const Device device = devices.at(arguments[0]);
+  for (const auto& [name, kind] : devices)
+    if ((asterism::worker_count(kind) > 0) != (kind == device))
+      throw std::runtime_error("only " + arguments[0] + " workers may be on, and some must be");
+  const int log2_size = std::stoi(arguments[1]);
+  if (log2_size < 12 || log2_size > 31) throw std::runtime_error("LOG2_SIZE must be from 12 to 31");
+  const auto chosen = arguments.subspan(3);
+
+  Times cuda_times;
+  std::ifstream saved(arguments[2]);
+  for (std::string name; saved >> name;) saved >> cuda_times[name];
+  std::cout << "== " << arguments[0] << ", " << asterism::worker_count(device) << " worker(s), 2^" << log2_size
+            << " floats, " << hardware_of(device) << '\n';
+  const std::vector<float> x = make_input(std::size_t{1} << log2_size, 1);
+  const std::vector<float> y = make_input(x.size(), 2);
+  for (const Case& item : cases) {
+    if (!chosen.empty() && std::ranges::count(chosen, item.name) == 0) continue;
+    const double ours = run_case(item, device, make_problem(item.work, x, y), cuda_times);
+    if (device == Device::Cuda) std::ofstream(arguments[2], std::ios::app) << item.name << ' ' << ours << '\n';
+  }
+}
+
+} // namespace
+} // namespace benchmark
+
+int main(int argc, char** argv) {
+  try {
+    benchmark::run(std::vector<std::string>(argv + 1, argv + argc));
+    return 0;
+  } catch (const std::exception& error) {
+    std::cerr << "asterism-benchmark: " << error.what() << '\n';
+    return 1;
+  }
+}

@@ -1,0 +1,15 @@
+pkg_check_modules(IMAGE_LIBRARIES IMPORTED_TARGET libpng libturbojpeg libexif)
+if(NOT IMAGE_LIBRARIES_FOUND)
+  message(STATUS "The demo is left out: it needs libpng, libturbojpeg and libexif")
+  return()
+endif()
+
+add_library(demo-image-files STATIC demo/image_files.cpp)
+target_compile_features(demo-image-files PUBLIC cxx_std_20)
+target_link_libraries(demo-image-files PRIVATE PkgConfig::IMAGE_LIBRARIES)
+asterism_warn(demo-image-files)
+
+add_executable(asterism-demo demo/main.cpp demo/filters.cpp demo/heat.cpp)
+target_link_libraries(asterism-demo PRIVATE Asterism::asterism demo-image-files)
+asterism_enable_cuda(asterism-demo)
+asterism_warn(asterism-demo)

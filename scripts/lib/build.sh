@@ -1,0 +1,42 @@
+# shellcheck shell=bash
+# Sets the machine up, then configures and builds.
+
+# shellcheck source=scripts/lib/common.sh
+. "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+# shellcheck source=scripts/lib/packages.sh
+. "$source_dir/scripts/lib/packages.sh"
+# shellcheck source=scripts/lib/starpu.sh
+. "$source_dir/scripts/lib/starpu.sh"
+
+library_packages=(g++ make cmake ninja-build pkg-config libhwloc-dev ocl-icd-opencl-dev)
+# shellcheck disable=SC2034 # for the scripts that include this
+demo_packages=(libpng-dev libturbojpeg0-dev libexif-dev)
+
+# set_up [PACKAGE...]: provides what the library needs, and those packages.
+set_up() {
+  need_packages "${library_packages[@]}" "$@"
+  provide_starpu
+}
+
+# configure FOLDER [CMAKE_OPTION...]
+configure() {
+  local folder=$1 starpu options=()
+  shift
+  # CMake would go on using the StarPU that it found first.
+  starpu=$(pkg-config --variable=libdir starpu-1.4)
+  grep -qsxF "STARPU_LIBDIR:INTERNAL=$starpu" "$folder/CMakeCache.txt" || options+=(--fresh -G Ninja)
+  [[ -z $(cuda_root) ]] || options+=("-DCUDAToolkit_ROOT=$(cuda_root)")
+  if command -v ccache >/dev/null; then
+    export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$source_dir
+  fi
+  mkdir -p "$folder"
+  : >"$folder/configure.log"
+  logged "$folder/configure.log" cmake -S "$source_dir" -B "$folder" --no-warn-unused-cli "${options[@]}" \
+    "-DASTERISM_BUNDLE_STARPU=$([[ -n $starpu_prefix ]] && echo ON || echo OFF)" "$@"
+}
+
+# build FOLDER [TARGET]
+build() {
+  say "Building in $1"
+  cmake --build "$1" --parallel "$(nproc)" --target "${2:-all}" >&2
+}

@@ -1,0 +1,99 @@
+find_package(Boost CONFIG COMPONENTS unit_test_framework)
+if(NOT Boost_FOUND)
+  message(STATUS "The tests are left out: they need Boost.Test")
+  return()
+endif()
+
+add_library(test-devices OBJECT support/devices.cpp)
+target_include_directories(test-devices PUBLIC . ${PROJECT_SOURCE_DIR})
+target_link_libraries(test-devices PUBLIC Asterism::asterism)
+target_compile_definitions(test-devices PRIVATE
+  TESTS_HAVE_CUDA=$<BOOL:${CMAKE_CUDA_COMPILER_LOADED}> TESTS_HAVE_OPENCL=$<BOOL:${ASTERISM_HAS_OPENCL}>)
+asterism_warn(test-devices)
+
+function(add_test_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE test-devices)
+  asterism_warn(${name})
+endfunction()
+
+add_test_program(asterism-tests
+  runtime/chains.cpp
+  runtime/containers.cpp
+  runtime/errors.cpp
+  runtime/movement.cpp
+  skeletons/callables.cpp
+  skeletons/element_sizes.cpp
+  skeletons/large.cpp
+  skeletons/map.cpp
+  skeletons/map_overlap.cpp
+  skeletons/portable.cpp
+  skeletons/reduce.cpp
+  skeletons/scan.cpp)
+asterism_enable_cuda(asterism-tests)
+# These come later, so they stay with the C++ compiler.
+target_sources(asterism-tests PRIVATE runtime/planner.cpp skeletons/portable_twin.cpp support/harness.cpp support/main.cpp)
+target_link_libraries(asterism-tests PRIVATE Boost::unit_test_framework)
+
+add_test_program(test-lifetime programs/lifetime.cpp)
+asterism_enable_cuda(test-lifetime)
+add_test_program(test-own-starpu programs/own_starpu.cpp)
+target_link_libraries(test-own-starpu PRIVATE asterism_starpu)
+add_test_program(test-probe programs/probe.cpp)
+
+# Models start afresh in each run. Built OpenCL programs are kept, since their keys hold all that they depend on.
+set(homes ${CMAKE_CURRENT_BINARY_DIR}/homes)
+set(ASTERISM_TEST_KERNEL_CACHE ${CMAKE_CURRENT_BINARY_DIR}/kernels CACHE PATH "Where the tests keep built OpenCL programs")
+add_test(NAME forget-models COMMAND ${CMAKE_COMMAND} -E rm -rf ${homes})
+set_tests_properties(forget-models PROPERTIES FIXTURES_SETUP fresh-models)
+
+function(add_run name devices)
+  cmake_parse_arguments(PARSE_ARGV 2 run "" "" "COMMAND;WITH")
+  add_test(NAME ${name} COMMAND ${run_COMMAND})
+  set(environment ASTERISM_TEST_DEVICES=${devices} STARPU_HOME=${homes}/${name} XDG_CACHE_HOME=${homes}/${name}
+    ASTERISM_CACHE_DIR=${ASTERISM_TEST_KERNEL_CACHE} POCL_CACHE_DIR=${ASTERISM_TEST_KERNEL_CACHE}/pocl ${run_WITH})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "${environment}" FIXTURES_REQUIRED fresh-models SKIP_RETURN_CODE 77 TIMEOUT 900)
+endfunction()
+
+set(gpu_kernels ASTERISM_OPENCL_KERNELS=gpu)
+foreach(devices cpu opencl cpu+opencl cuda cpu+cuda cpu+cuda+opencl)
+  add_run(${devices} ${devices} COMMAND asterism-tests)
+  add_run(${devices}.lifetime ${devices} COMMAND test-lifetime)
+endforeach()
+add_run(opencl.gpu-kernels opencl COMMAND asterism-tests WITH ${gpu_kernels})
+add_run(opencl.two-devices opencl COMMAND asterism-tests --run_test=chains,scan,map
+  WITH STARPU_NOPENCL=2 "POCL_DEVICES=pthread pthread")
+
+foreach(policy dmda dmdar eager lws)
+  foreach(devices cpu+opencl cpu+cuda)
+    add_run(${devices}.${policy} ${devices} COMMAND asterism-tests WITH STARPU_SCHED=${policy})
+  endforeach()
+endforeach()
+add_run(cpu.one-worker cpu COMMAND asterism-tests WITH STARPU_NCPU=1 STARPU_SCHED=eager)
+
+foreach(devices cpu opencl cuda)
+  add_run(${devices}.large ${devices} COMMAND asterism-tests --run_test=large)
+endforeach()
+# PoCL's buffers are host memory, so it has no part in this one.
+foreach(devices cpu cuda)
+  add_run(${devices}.peak-memory ${devices} COMMAND asterism-tests --run_test=alone/peak_host_memory)
+endforeach()
+foreach(devices opencl cuda)
+  add_run(${devices}.small-device ${devices} COMMAND asterism-tests --run_test=alone/data_larger_than_the_device
+    WITH STARPU_LIMIT_OPENCL_MEM=64 STARPU_LIMIT_CUDA_MEM=64)
+endforeach()
+
+set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/programs)
+add_run(own-starpu cpu COMMAND test-own-starpu)
+add_run(environment cpu COMMAND ${scripts}/environment.sh $<TARGET_FILE:test-probe>)
+add_run(package cpu COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${PROJECT_BINARY_DIR})
+if(ASTERISM_HAS_OPENCL)
+  add_run(opencl-cache opencl COMMAND ${scripts}/opencl_cache.sh $<TARGET_FILE:test-probe>)
+endif()
+if(TARGET asterism-demo)
+  add_run(demo cpu COMMAND ${scripts}/demo.sh $<TARGET_FILE:asterism-demo>)
+endif()
+if(TARGET asterism-benchmark)
+  add_run(benchmark-results cpu COMMAND asterism-benchmark cpu 16 /dev/null WITH STARPU_NCUDA=0 STARPU_NOPENCL=0)
+endif()

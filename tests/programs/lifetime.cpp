@@ -1,0 +1,49 @@
+// Tasks that outlive their arguments, and containers that outlive main. CI also runs this under AddressSanitizer.
+#include "support/devices.hpp"
+
+#include <asterism/asterism.hpp>
+#include <asterism/detail/testing.hpp>
+
+#include <cstdio>
+
+ASTERISM_FUNCTION(int, add, (int x, int y), { return x + y; });
+
+namespace {
+
+constexpr std::size_t size = 100000;
+
+// Made before the runtime starts, so it is destroyed after the runtime has stopped.
+struct Survivor {
+  ast::Vector<int> values;
+
+  Survivor() = default;
+  Survivor(const Survivor&) = delete;
+  Survivor& operator=(const Survivor&) = delete;
+  ~Survivor() { // NOLINT(bugprone-exception-escape)
+    ast::Map(add)(values, values, 1);
+    const int last = values.read()[size - 1];
+    std::printf("after main: %d\n", last);
+    if (last != 55 + 10 + 1) std::abort();
+  }
+} survivor;
+
+ast::Vector<int> early{1, 2, 3}; // NOLINT(cert-err58-cpp)
+
+void add_from_temporaries(int amount) {
+  ast::Map(add).name(std::string(40, 'n'))(survivor.values, survivor.values, amount);
+  ast::Vector<int> dropped(size, amount);
+  ast::Scan(add)(dropped, dropped);
+  ast::Map(add)(survivor.values, survivor.values, ast::Vector<int>(size, 1));
+}
+
+} // namespace
+
+int main() { // NOLINT(bugprone-exception-escape)
+  ast::detail::force_cut({size / 5, true});
+  survivor.values = ast::Vector<int>(size);
+  for (int amount = 1; amount <= 10; ++amount) add_from_temporaries(amount);
+  ast::Map(add)(early, early, early);
+  // The view is still open at exit.
+  const auto view = early.read();
+  std::exit(view[2] == 6 ? 0 : 1); // NOLINT(concurrency-mt-unsafe)
+}

@@ -1,0 +1,88 @@
+#include "support/harness.hpp"
+
+#include <list>
+#include <ranges>
+
+BOOST_AUTO_TEST_SUITE(containers)
+
+ASTERISM_FUNCTION(int, next, (int x), { return x + 1; });
+
+BOOST_AUTO_TEST_CASE(construction) {
+  struct Preset {
+    int value = 7;
+  };
+  check_elements(ast::Vector<int>(3), {0, 0, 0});
+  check_elements(ast::Vector<int>(100000, 4), std::vector(100000, 4));
+  check_elements(ast::Vector<int>{3, 4}, {3, 4});
+  check_elements(ast::Vector<int>(std::list<short>{5, 6}), {5, 6});
+  check_elements(ast::Vector<bool>(std::vector{true, false}), {true, false});
+  check_elements(ast::Vector(std::array{1.5, 2.5}), {1.5, 2.5});
+  BOOST_TEST(ast::Vector<Preset>(2).read()[1].value == 7);
+  const ast::Matrix<float> matrix(2, 0);
+  BOOST_TEST((matrix.rows() == 2 && matrix.cols() == 0 && matrix.empty()));
+}
+
+BOOST_AUTO_TEST_CASE(impossible_sizes_are_refused) {
+  check_refused([] { ast::Vector<int>(static_cast<std::size_t>(-1)); }, {"-1", "negative"});
+  check_refused([] { ast::Matrix<int>(1UL << 32, 1UL << 32); }, {"4294967296 x 4294967296", "too large"});
+  check_refused([] { ast::Vector<char>(1UL << 60); }, {"no memory"});
+}
+
+BOOST_AUTO_TEST_CASE(views_index_in_row_major_order_and_keep_the_contents) {
+  ast::Tensor4<int> tensor(2, 3, 4, 5, 1);
+  tensor.write()(1, 2, 0, 3) = 9;
+  const auto view = tensor.read();
+  BOOST_TEST(view[60 + 2 * 20 + 3] == 9);
+  BOOST_TEST(std::ranges::count(view, 1) == 119);
+}
+
+BOOST_AUTO_TEST_CASE(value_semantics_with_calls_pending) {
+  for_each_cut(3, [] {
+    ast::Vector<int> a{1, 2, 3};
+    ast::Map(next)(a, a);
+    ast::Vector<int> b = a;
+    ast::Map(next)(a, a);
+    ast::Vector<int> c(9);
+    c = a;
+    ast::Map(next)(c, c);
+    swap(a, b);
+    const ast::Vector<int> d = std::move(c);
+    check_elements(a, {2, 3, 4});
+    check_elements(b, {3, 4, 5});
+    check_elements(d, {4, 5, 6});
+    BOOST_TEST(c.size() == 0U); // NOLINT(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
+  });
+}
+
+BOOST_AUTO_TEST_CASE(a_conflict_with_an_open_view_throws) {
+  ast::Vector<int> a{1, 2};
+  ast::Vector<int> b(2);
+  {
+    const auto view = a.write();
+    check_refused([&] { ast::Map(next)(b, a); }, {"Map", "argument 2", "view"});
+    check_refused([&] { static_cast<void>(a.read()); }, {"view"});
+    check_refused([&] { b = a; }, {"Copy", "view"});
+  }
+  const auto view = a.read();
+  check_refused([&] { ast::Map(next)(a, b); }, {"the output", "view"});
+  check_refused([&] { static_cast<void>(a.write()); }, {"view"});
+  check_elements(b, {0, 0});
+}
+
+BOOST_AUTO_TEST_CASE(readers_run_beside_a_read_view) {
+  const ast::Vector<int> a{1, 2, 3, 4};
+  const auto view = a.read();
+  for_each_cut(4, [&] {
+    ast::Vector<int> b(4);
+    ast::Map(next)(b, a);
+    check_elements(b, {2, 3, 4, 5});
+  });
+  BOOST_TEST(view[3] == 4);
+}
+
+BOOST_AUTO_TEST_CASE(a_view_may_outlive_its_container) {
+  const auto view = ast::Vector<int>(100000, 3).read();
+  BOOST_TEST(view[99999] == 3);
+}
+
+BOOST_AUTO_TEST_SUITE_END()

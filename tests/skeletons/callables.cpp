@@ -1,0 +1,87 @@
+// ASTERISM_LAMBDA and plain callables.
+#include "support/harness.hpp"
+
+#include <complex>
+#include <future>
+#include <map>
+
+using ast::Device;
+using boost::unit_test::precondition;
+using std::size_t;
+
+namespace {
+
+int negate(int x) { return -x; }
+
+void check_lambdas(Device kind, int factor) {
+  const std::string name = "lambda on " + std::to_string(static_cast<int>(kind));
+  const auto scaled = ASTERISM_LAMBDA((int x), { return max(factor * x, 0); });
+  const auto later = ASTERISM_LAMBDA((int a, int b), { return b != 0 ? b : a; });
+  const auto slope = ASTERISM_LAMBDA((ast::Region1D<int> r), { return r(1) - r(-1); });
+  for_each_cut(4, [&] {
+    ast::Vector<int> v{1, -2, 3, -4};
+    ast::Map(scaled).on(kind).name(name)(v, v);
+    check_elements(v, {factor, 0, 3 * factor, 0});
+    BOOST_TEST(ast::MapReduce(scaled, later).on(kind)(v) == 3 * factor * factor);
+    ast::Scan(later).on(kind)(v, v);
+    ast::MapOverlap(slope).radius(1).on(kind)(v, v);
+    check_elements(v, {0, 2 * factor, 2 * factor, 0});
+  });
+  BOOST_TEST(ast::report().at(name).on(kind).tasks > 0U);
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(callables)
+
+BOOST_AUTO_TEST_CASE(lambdas_on_cpus, *precondition(Needs{Device::Cpu})) { check_lambdas(Device::Cpu, 5); }
+
+BOOST_AUTO_TEST_CASE(lambdas_on_cuda, *precondition(Needs{Device::Cuda})) { check_lambdas(Device::Cuda, 7); }
+
+BOOST_AUTO_TEST_CASE(any_callable_runs_on_cpus, *precondition(Needs{Device::Cpu})) {
+  const std::map<int, int> table{{1, 10}, {2, 20}, {3, 30}};
+  for_each_cut(3, [&] {
+    ast::Vector<int> v{3, 1, 2};
+    ast::Map([&](const auto& x) { return table.at(x); })(v, v);
+    ast::Map(negate)(v, v);
+    ast::Map(std::function<int(int)>(negate))(v, v);
+    ast::MapOverlap([](auto r) { return r(0) + r(1); }).radius(1)(v, v);
+    check_elements(v, {40, 30, 40});
+    BOOST_TEST(ast::MapReduce([](int x) { return std::to_string(x); }, std::plus<>{}).start(std::string(">"))(v) ==
+               ">403040");
+    BOOST_TEST(ast::Reduce(std::multiplies<>{})(ast::Vector<std::complex<double>>(3, {0, 1})) ==
+               std::complex<double>(0, -1));
+  });
+}
+
+BOOST_AUTO_TEST_CASE(a_callable_with_state_finishes_before_the_call_returns, *precondition(Needs{Device::Cpu})) {
+  for_each_cut(1000, [] {
+    std::atomic<int> calls = 0;
+    ast::Vector<int> v(1000);
+    ast::Map([&] { return ++calls; })(v);
+    BOOST_TEST(calls == 1000);
+  });
+}
+
+BOOST_AUTO_TEST_CASE(async_returns_at_once_and_other_values_do_not_wait, *precondition(Needs{Device::Cpu})) {
+  std::promise<int> gate;
+  const std::shared_future<int> opened = gate.get_future();
+  ast::Vector<int> v(1);
+  ast::Map([&] { return opened.get(); }).async()(v);
+  check_elements(ast::Vector<int>{1, 2}, {1, 2});
+  gate.set_value(9);
+  check_elements(v, {9});
+}
+
+BOOST_AUTO_TEST_CASE(a_kind_that_cannot_run_a_callable_says_why) {
+  ast::Vector<int> v{1};
+  for (const Device kind : devices_under_test()) {
+    if (kind == Device::Cpu) ast::Map(negate).name("plain")(v, v);
+    else check_refused([&] { ast::Map(negate).on(kind)(v, v); }, {"Map", "no worker", "plain callable"});
+    if (kind != Device::Cpu && is_under_test(Device::Cpu))
+      BOOST_TEST(ast::report().at("plain").on(kind).left_out.find("plain callable") != std::string::npos);
+  }
+  check_elements(v, {is_under_test(Device::Cpu) ? -1 : 1});
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,245 @@
+// A portable function means the same on every device as it does on the host.
+#include "support/harness.hpp"
+
+#include <cfloat>
+#include <climits>
+#include <locale>
+
+using std::size_t;
+
+// In portable_twin.cpp, which has other definitions of these names and is never built by nvcc.
+ast::Vector<int> scale_in_other_file(const ast::Vector<int>& in);
+
+namespace {
+
+// Calls f(0), ..., f(count - 1) on the devices.
+template <class F, class... Values>
+auto on_devices(const F& f, size_t count, const Values&... values) {
+  ast::Vector<decltype(f(count, values...))> out(count);
+  ast::Map(f)(out, ast::indices(count), values...);
+  return out;
+}
+
+template <class F>
+void check_as_on_host(const F& f, size_t count) {
+  for_each_cut(count, [&] { check_elements(on_devices(f, count), tabulate(count, f)); });
+}
+
+ASTERISM_CONSTANT(int, factor, 2);
+ASTERISM_FUNCTION(int, scale, (int x), { return factor * x; });
+
+} // namespace
+
+BOOST_FIXTURE_TEST_SUITE(portable, UsesEveryDevice)
+
+ASTERISM_STRUCT(half, { int local, global, factor; });
+ASTERISM_FUNCTION(int, dot, (half kernel), { return kernel.local * kernel.global + kernel.factor; });
+ASTERISM_FUNCTION(int, clamp, (int constant), { return constant + 1000; });
+ASTERISM_FUNCTION(int, step, (size_t uint4), {
+  const half read_only = {(int)uint4, 3, factor};
+  const int exp = dot(read_only);
+  return clamp(exp);
+});
+
+BOOST_AUTO_TEST_CASE(names_that_opencl_reserves) { check_as_on_host(step, 6); }
+
+namespace near {
+ASTERISM_CONSTANT(int, offset, 1);
+ASTERISM_FUNCTION(int, shift, (int x), { return x + offset; });
+} // namespace near
+namespace far {
+ASTERISM_CONSTANT(int, offset, -100);
+ASTERISM_FUNCTION(int, shift, (int x), { return near::shift(x) + offset; });
+ASTERISM_FUNCTION(int, rsqrt, (int x), { return 7 * x; });
+ASTERISM_FUNCTION(int, lonely, (int x), { return rsqrt(x); });
+} // namespace far
+using far::lonely;
+ASTERISM_FUNCTION(int, shifts, (size_t i), {
+  return near::shift((int)i) * far::shift((int)i) + ::portable::far::offset + lonely(2) + (int)(rsqrt(0.25f) + 0.5f);
+});
+
+BOOST_AUTO_TEST_CASE(namespaces_keep_names_apart) { check_as_on_host(shifts, 6); }
+
+BOOST_AUTO_TEST_CASE(two_files_may_use_one_name) {
+  for_each_cut(3, [] {
+    ast::Vector<int> v{1, 2, 3};
+    ast::Map(scale)(v, v);
+    check_elements(v, {2, 4, 6});
+    if (devices_under_test() != std::vector{ast::Device::Cuda}) check_elements(scale_in_other_file(v), {21, 41, 61});
+  });
+}
+
+#define TAPS 3
+ASTERISM_TYPEDEF(double, real);
+ASTERISM_CONSTANT(size_t, room, TAPS + 1);
+ASTERISM_CONSTANT(real, weights[TAPS], {0.25, -0.5, 4});
+ASTERISM_CONSTANT(short, table[2][2], {{1, -2}, {3, -4}});
+ASTERISM_STRUCT(Inner, {
+  char tag;
+  real value;
+});
+ASTERISM_STRUCT(Outer, {
+  bool flag;
+  Inner inner[room];
+  int64_t wide;
+});
+ASTERISM_CONSTANT(Inner, inners[2], {{'a', 1.5}, {'b', -2.5}});
+ASTERISM_FUNCTION(void, twice, (real * value), { *value *= 2; });
+ASTERISM_FUNCTION(real, mixture, (std::size_t i), {
+  real local[room] = {0};
+  for (size_t k = 0; k < TAPS; ++k) local[k] = weights[k] * table[i % 2][k % 2];
+  Outer outer;
+  outer.flag = i > 2 && !(i == 4);
+  outer.inner[1] = inners[i % 2];
+  outer.wide = (1LL << 40) + 1'000;
+  const unsigned long long mask = 0xffULL;
+  twice(&local[i % TAPS]);
+  return local[0] + local[1] + local[2] + outer.inner[1].value + (outer.flag ? outer.inner[1].tag : '\'') +
+         (real)outer.wide + double(i & mask) + sizeof(Outer) + (DBL_MAX > FLT_MAX && INT_MAX < INFINITY ? 1e+2 : 0);
+});
+ASTERISM_FUNCTION(real, first_of, (size_t i, ast::Vec<real> v), { return v(0) + (real)i; });
+
+BOOST_AUTO_TEST_CASE(typedefs_constants_structs_and_macros) {
+  check_as_on_host(mixture, 6);
+  ast::Vector<double> out(2);
+  ast::Map(first_of)(out, ast::indices(2), ast::whole(ast::Vector<double>{0.5}));
+  check_elements(out, {0.5, 1.5});
+}
+
+ASTERISM_FUNCTION(double, math, (size_t i), {
+  const float x = 0.75f;
+  const int n = -3;
+  const double results[] = {abs(-x),
+                            (double)(abs(n) - 4),
+                            (double)min(n, 2),
+                            max(x, 2),
+                            min(x, NAN),
+                            max(NAN, x),
+                            fmax(x, 0.0),
+                            fmin(n, x),
+                            rsqrt(x),
+                            rsqrtf(x),
+                            sqrtf(x),
+                            sqrt(2),
+                            std::pow(x, 2),
+                            pow(2, n),
+                            powf(x, x),
+                            atan2(n, x),
+                            hypot(x, n),
+                            fma(x, 2, 1.0),
+                            fmod(n, x + 1),
+                            remainder(5, x),
+                            fdim(x, n),
+                            copysign(x, n),
+                            nextafter(x, 1.0f),
+                            ldexp(x, n),
+                            exp(x),
+                            exp2(x),
+                            expm1(x),
+                            log(x),
+                            log2(x),
+                            log10(x),
+                            log1p(x),
+                            sin(x),
+                            cos(x),
+                            tan(x),
+                            asin(x),
+                            acos(x),
+                            atan(x),
+                            sinh(x),
+                            cosh(x),
+                            tanh(x),
+                            asinh(x),
+                            acosh(x + 1),
+                            atanh(x),
+                            erf(x),
+                            erfc(x),
+                            tgamma(x),
+                            lgamma(x),
+                            cbrt(x),
+                            floor(-x),
+                            ceil(x),
+                            round(2.5f),
+                            rint(2.5f),
+                            trunc(-x),
+                            fabs(-x),
+                            fabsf(-x),
+                            (double)isnan(x),
+                            (double)isinf(INFINITY),
+                            (double)isfinite(x),
+                            (double)signbit(-x),
+                            (double)sizeof(sqrt(x)),
+                            (double)sizeof(sqrt(2)),
+                            M_PI};
+  return i < sizeof results / sizeof results[0] ? results[i] : 0;
+});
+
+BOOST_AUTO_TEST_CASE(math_functions_have_their_cpp_meaning) {
+  BOOST_TEST(math(0) == 0.75);
+  BOOST_TEST(math(1) == -1);
+  BOOST_TEST(math(4) == 0.75);
+  for_each_cut(64, [] {
+    const auto results = on_devices(math, 64).to_vector();
+    for (size_t i = 0; i < results.size(); ++i) BOOST_TEST(std::abs(results[i] - math(i)) <= 2e-6, "result " << i);
+  });
+}
+
+ASTERISM_CONSTANT(float, awkward[4], {1 + FLT_EPSILON, 1.0f / 3, std::numeric_limits<float>::infinity(), -0.0f});
+ASTERISM_CONSTANT(double, third, 1.0 / 3);
+ASTERISM_FUNCTION(double, pick, (ast::Region1D<float> r, size_t i, float uniform, size_t which), {
+  return i == 0 ? r(-1) : i == 1 ? uniform : i == 2 ? awkward[which] : third;
+});
+
+BOOST_AUTO_TEST_CASE(values_arrive_bit_for_bit_in_any_locale) {
+  struct Comma : std::numpunct<char> {
+    [[nodiscard]] char do_decimal_point() const override { return ','; }
+    [[nodiscard]] std::string do_grouping() const override { return "\1"; }
+  };
+  const std::locale before = std::locale::global(std::locale(std::locale(), new Comma));
+  for_each_cut(4, [] {
+    for (size_t which = 0; which < 4; ++which) {
+      const float value = awkward[which];
+      ast::Vector<double> out(4);
+      ast::MapOverlap(pick)
+          .radius(1)
+          .edge(ast::Edge::Pad)
+          .pad(value)(out, ast::Vector<float>(4), ast::indices(4), value, which);
+      check_elements(out, {value, value, value, 1.0 / 3});
+      BOOST_TEST(std::signbit(out.read()[2]) == std::signbit(value));
+    }
+  });
+  std::locale::global(before);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(not_portable)
+
+using plain_alias = int;
+ASTERISM_FUNCTION(int, broken, (int x), {
+  const plain_alias y = x;
+  return y;
+});
+
+BOOST_AUTO_TEST_CASE(a_failed_opencl_build_is_an_error, *boost::unit_test::precondition(Needs{ast::Device::OpenCl})) {
+  ast::Vector<int> out{7};
+  check_refused([&] { ast::Map(broken).name("mine")(out, ast::Vector<int>{1}); },
+                {"mine", "OpenCL build failed", "'plain_alias'"});
+  check_elements(out, {7});
+}
+
+#pragma pack(push, 1)
+ASTERISM_STRUCT(Packed, {
+  char tag;
+  int value;
+});
+#pragma pack(pop)
+ASTERISM_FUNCTION(char, tag_of, (Packed packed), { return packed.tag; });
+
+BOOST_AUTO_TEST_CASE(a_struct_with_another_layout_is_an_error,
+                     *boost::unit_test::precondition(Needs{ast::Device::OpenCl})) {
+  ast::Vector<char> out(1);
+  check_refused([&] { ast::Map(tag_of)(out, ast::Vector<Packed>(1)); }, {"Packed_must_have_the_same_layout"});
+}
+
+BOOST_AUTO_TEST_SUITE_END()

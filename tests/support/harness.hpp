@@ -1,0 +1,63 @@
+// What the suites share: a fixture that watches the devices, cuts to try, seeded data and checks.
+#pragma once
+
+#include "support/devices.hpp"
+
+#include <asterism/asterism.hpp>
+
+#include <boost/test/unit_test.hpp>
+
+#include <functional>
+#include <initializer_list>
+#include <string>
+
+// Fails a test in which a kind of worker under test ran no task.
+class UsesEveryDevice {
+public:
+  UsesEveryDevice();
+  void teardown() const;
+
+private:
+  ast::Report before_;
+};
+
+// A precondition of a test.
+struct Needs {
+  ast::Device kind;
+  boost::test_tools::assertion_result operator()(boost::unit_test::test_unit_id /*test*/) const;
+};
+
+// Runs `body` with the planner's cut, and with others down to one element a task. In some, the kinds take turns.
+void for_each_cut(std::size_t elements, const std::function<void()>& body);
+
+// Runs `body` with tasks of that size, which the kinds of worker take in turn.
+void with_cut(std::size_t elements_per_task, const std::function<void()>& body);
+
+// From -limit to limit.
+std::vector<int> random_ints(std::size_t count, unsigned seed, int limit = 100);
+
+// Checks that `action` throws ast::Error with all those words in its message.
+void check_refused(const std::function<void()>& action, std::initializer_list<std::string_view> words);
+
+void report_difference(std::size_t actual_size, std::size_t expected_size, std::size_t first_wrong);
+
+template <class Container, class Values>
+Container filled(Container container, const Values& values) {
+  std::copy(values.begin(), values.end(), container.write().begin());
+  return container;
+}
+
+template <class Container>
+void check_elements(const Container& container, const std::vector<typename Container::value_type>& expected) {
+  const auto actual = container.read();
+  const auto wrong = std::mismatch(actual.begin(), actual.end(), expected.begin(), expected.end()).first;
+  report_difference(actual.size(), expected.size(), static_cast<std::size_t>(wrong - actual.begin()));
+}
+
+// f(0), ..., f(count - 1): the plain loop that a skeleton is compared with.
+template <class F>
+auto tabulate(std::size_t count, const F& f) {
+  std::vector<decltype(f(count))> values(count);
+  for (std::size_t index = 0; index < count; ++index) values[index] = f(index);
+  return values;
+}
