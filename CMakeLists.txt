@@ -4,6 +4,7 @@ project(Asterism VERSION 0.1.0 DESCRIPTION "Algorithmic skeletons on StarPU" LAN
 option(ASTERISM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(ASTERISM_BUILD_EXAMPLES "Build the demo" ${PROJECT_IS_TOP_LEVEL})
 option(ASTERISM_BUILD_BENCHMARKS "Build the benchmarks, which need OpenMP and oneTBB" OFF)
+option(ASTERISM_USE_NVCC "Give the tests, the demo and the benchmarks CUDA codelets, if there is a toolkit" ON)
 option(ASTERISM_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -20,6 +21,9 @@ include(cmake/AsterismCuda.cmake)
 add_subdirectory(src)
 include(cmake/Install.cmake)
 
+if(NOT ASTERISM_USE_NVCC)
+  set_property(GLOBAL PROPERTY ASTERISM_HAS_CUDA OFF)
+endif()
 # Languages can only be enabled at the top of the folders that use them.
 if(ASTERISM_BUILD_TESTS OR ASTERISM_BUILD_EXAMPLES OR ASTERISM_BUILD_BENCHMARKS)
   _asterism_enable_cuda_language()

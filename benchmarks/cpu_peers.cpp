@@ -24,6 +24,18 @@ constexpr size_t grain = size_t{1} << 16;
 // Three planes of this many rows stay in the L2 cache.
 constexpr size_t band_rows = 32;
 
+// Several vector accumulators, since one would wait for each addition.
+template <class Term>
+float add_up(size_t first, size_t last, Term term) {
+  constexpr size_t lanes = 64;
+  float totals[lanes] = {};
+  for (; first + lanes <= last; first += lanes)
+#pragma omp simd
+    for (size_t lane = 0; lane < lanes; ++lane) totals[lane] += term(first + lane);
+  for (; first < last; ++first) totals[0] += term(first);
+  return std::reduce(totals, totals + lanes);
+}
+
 class Arrays {
 public:
   explicit Arrays(const Problem& given)
@@ -44,17 +56,11 @@ public:
   }
 
   [[nodiscard]] float sum(size_t first, size_t last) const {
-    float total = 0;
-#pragma omp simd reduction(+ : total) simdlen(32)
-    for (size_t i = first; i < last; ++i) total += x[i];
-    return total;
+    return add_up(first, last, [this](size_t i) { return x[i]; });
   }
 
   [[nodiscard]] float dot(size_t first, size_t last) const {
-    float total = 0;
-#pragma omp simd reduction(+ : total) simdlen(32)
-    for (size_t i = first; i < last; ++i) total += x[i] * y[i];
-    return total;
+    return add_up(first, last, [this](size_t i) { return x[i] * y[i]; });
   }
 
   [[nodiscard]] float scan(size_t first, size_t last, float total) const {

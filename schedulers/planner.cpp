@@ -63,10 +63,14 @@ Cut plan(const Workload& workload, const Workforce& workforce) {
   const std::size_t tasks = task_count(workload, workforce);
   const std::size_t unit = cut_unit(workload, tasks);
   const std::size_t units = workload.elements / unit;
+  // Many tasks on CPUs shrink toward the end, so that the workers finish together.
+  const bool tapers = workforce.devices == 0 && static_cast<double>(tasks) > ordinary_tasks;
+  const std::size_t parts = tapers ? tasks * tasks : tasks;
   Cut cut{0};
   for (std::size_t task = 1; task <= tasks; ++task) {
+    const std::size_t done = tapers ? parts - (tasks - task) * (tasks - task) : task;
     const std::size_t end =
-        task == tasks ? workload.elements : (units / tasks * task + units % tasks * task / tasks) * unit;
+        task == tasks ? workload.elements : (units / parts * done + units % parts * done / parts) * unit;
     if (end - cut.back() > workload.longest_task) return cut_evenly(workload, std::bit_floor(workload.longest_task));
     if (end > cut.back()) cut.push_back(end);
   }

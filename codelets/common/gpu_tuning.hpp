@@ -34,27 +34,51 @@ constexpr std::size_t chunk_size(std::size_t count, std::size_t tile) {
   return round_up(divide_up(count, most_chunks), tile);
 }
 
-// A stencil thread computes this many cells along the first axis, and so reuses what it has loaded.
-constexpr unsigned stencil_depth(int rank, std::size_t element_bytes) {
-  if (element_bytes > largest_batched_element) return 1;
-  return rank <= 2 && element_bytes <= 4 ? 8 : 4;
-}
-
-// A block is `columns` threads along the last axis by `lines` threads across the others.
-struct StencilTiling {
-  std::size_t columns, lines, column_blocks, blocks;
+// A stencil thread computes a tile: `depth` cells along the first axis, by `width` along the last.
+struct ThreadTile {
+  int depth, width;
 };
 
-inline StencilTiling stencil_tiling(const Grid& grid, int rank, std::size_t count, std::size_t depth,
+constexpr ThreadTile narrow_tile(std::size_t element_bytes) {
+  return {element_bytes <= 4 ? 8 : element_bytes <= largest_batched_element ? 4 : 1, 1};
+}
+
+constexpr bool has_wide_tile(int rank, std::size_t element_bytes) {
+  return rank > 1 && (element_bytes == 4 || element_bytes == 8);
+}
+
+constexpr ThreadTile wide_tile(std::size_t element_bytes) { return {2, static_cast<int>(wide_bytes / element_bytes)}; }
+
+// Rows must stay aligned. Past a small radius, most reads fall outside the tile's row and would not coalesce.
+inline bool suits_wide_tile(const Grid& grid, int rank, std::size_t element_bytes) {
+  return has_wide_tile(rank, element_bytes) && grid.extent[rank - 1] * element_bytes % wide_bytes == 0 &&
+         grid.margin[rank - 1] <= 2;
+}
+
+// A block is `columns` threads along the last axis by `lines` threads along the one before. grid.cl mirrors this
+// layout.
+struct StencilTiling {
+  unsigned columns, lines, column_blocks, line_blocks;
+  std::size_t blocks;
+};
+
+inline StencilTiling stencil_tiling(const Grid& grid, int rank, std::size_t count, ThreadTile tile,
                                     std::size_t threads) {
-  if (rank == 1) return {threads, 1, 1, divide_up(count, threads * depth)};
-  const std::size_t width = grid.extent[rank - 1];
-  const std::size_t plane = grid.plane(rank);
-  const std::size_t columns = std::min({std::bit_ceil(width), rank == 2 ? threads : 64, threads});
-  const std::size_t lines = threads / columns;
-  const std::size_t column_blocks = divide_up(width, columns);
-  const std::size_t line_blocks = divide_up(divide_up(count / plane, depth) * (plane / width), lines);
-  return {columns, lines, column_blocks, column_blocks * line_blocks};
+  const auto narrow = [](std::size_t value) { return static_cast<unsigned>(value); };
+  const auto depth = static_cast<std::size_t>(tile.depth);
+  if (rank == 1) return {narrow(threads), 1, 1, 1, divide_up(count, threads * depth)};
+  const auto width = static_cast<std::size_t>(tile.width);
+  const std::size_t tiles_across = grid.extent[rank - 1] / width;
+  const std::size_t tiles_down = divide_up(count / grid.plane(rank), depth);
+  const std::size_t tiles_along_lines = rank == 2 ? tiles_down : grid.extent[rank - 2];
+  const std::size_t best_columns = rank == 2 ? 128 : 64 / width;
+  const std::size_t least_columns = std::max(best_columns, threads / std::bit_ceil(tiles_along_lines));
+  const std::size_t columns = std::min({std::bit_ceil(tiles_across), least_columns, threads});
+  const std::size_t column_blocks = divide_up(tiles_across, columns);
+  const std::size_t line_blocks = divide_up(tiles_along_lines, threads / columns);
+  const std::size_t layers = rank == 2 ? 1 : tiles_down * (rank == 4 ? grid.extent[1] : 1);
+  return {narrow(columns), narrow(threads / columns), narrow(column_blocks), narrow(line_blocks),
+          column_blocks * line_blocks * layers};
 }
 
 } // namespace asterism::detail::gpu

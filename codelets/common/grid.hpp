@@ -9,6 +9,9 @@ namespace asterism::detail {
 
 inline constexpr int max_rank = 4;
 
+// A tile whose rows are this long is aligned, and is read a row at a time.
+inline constexpr std::size_t wide_bytes = 16;
+
 // How far past the array a stencil may read. Kernels pass a constant, so the other cases fold away.
 enum class Reach : int { Inside, Near, Anywhere };
 
@@ -17,6 +20,12 @@ struct Position {
   std::size_t flat;
   std::size_t at[Rank];
   Reach reach;
+
+  // A GPU thread computes a small tile. Its cells count their reads from the tile's corner, in constants, so that the
+  // compiler sees which loads they share.
+  int before[Rank] = {}; // the tile's cells on each side of this one
+  int after[Rank] = {};
+  std::size_t past_corner = 0; // how far `flat` is from the corner's
 };
 
 // grid.cl mirrors this layout.
@@ -37,15 +46,15 @@ struct Grid {
     return position;
   }
 
-  // Whether the place is at least `border` from both ends of each of the first `Axes` axes.
+  // Whether the box between two corners is at least `border` from both ends of each of the first `Axes` axes.
   template <int Axes, int Rank>
-  [[nodiscard]] ASTERISM_HOST_DEVICE bool clears(const std::size_t (&border)[max_rank],
-                                                 const Position<Rank>& position) const {
+  [[nodiscard]] ASTERISM_HOST_DEVICE bool clears(const std::size_t (&border)[max_rank], const Position<Rank>& low,
+                                                 const Position<Rank>& high) const {
     bool clear = true;
     if constexpr (Axes > 0) {
       ASTERISM_UNROLL
       for (int axis = 0; axis < Axes; ++axis)
-        clear &= (position.at[axis] >= border[axis]) & (position.at[axis] + border[axis] < extent[axis]);
+        clear &= (low.at[axis] >= border[axis]) & (high.at[axis] + border[axis] < extent[axis]);
     }
     return clear;
   }

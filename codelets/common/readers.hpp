@@ -85,12 +85,18 @@ private:
   template <int... Axes>
   [[nodiscard]] ASTERISM_HOST_DEVICE Neighbourhood over(const Grid& grid, const Position<Rank>& position,
                                                         std::integer_sequence<int, Axes...> /*axes*/) const {
-    return {{layout.radius[Axes]...},
-            {data + position.flat,
-             {{stride<Axes>(grid), static_cast<long>(position.at[Axes]), static_cast<long>(grid.extent[Axes]),
-               layout.edge[Axes]}...},
-             position.reach,
-             pad}};
+    // The corner is that of the tile on the region's axes, and the cell's own place on the others.
+    const long others = static_cast<long>(position.past_corner) - ((position.before[Axes] * stride<Axes>(grid)) + ...);
+    const int lanes =
+        Along == all_axes || Along == Rank - 1 ? position.before[Rank - 1] + 1 + position.after[Rank - 1] : 0;
+    return {
+        {layout.radius[Axes]...},
+        {data + (position.flat - position.past_corner) + (Along == all_axes ? 0 : others),
+         {{stride<Axes>(grid), static_cast<long>(position.at[Axes]) - position.before[Axes],
+           static_cast<long>(grid.extent[Axes]), layout.edge[Axes], position.before[Axes], position.after[Axes]}...},
+         position.reach,
+         lanes,
+         pad}};
   }
 };
 

@@ -3,6 +3,7 @@
 
 #include <asterism/codelets/common/grid.hpp>
 
+#include <bit>
 #include <concepts>
 #include <utility>
 
@@ -13,18 +14,36 @@ namespace detail {
 #include <asterism/codelets/common/edge_rules.h>
 #undef AST_SHARED
 
+template <class T>
+ASTERISM_HOST_DEVICE T load_from_row(const T* row, long lane, [[maybe_unused]] int lanes) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(T) == 4 || sizeof(T) == 8) {
+    if (lanes * sizeof(T) == wide_bytes && lane >= 0 && lane < lanes) {
+      // The compiler would split a plain load up again. It does merge equal ones of these.
+      unsigned long long low, high;
+      asm("ld.global.nc.v2.b64 {%0, %1}, [%2];" : "=l"(low), "=l"(high) : "l"(row));
+      const unsigned long long half = 2 * lane < lanes ? low : high;
+      if constexpr (sizeof(T) == 8) return std::bit_cast<T>(half);
+      else return std::bit_cast<T>(static_cast<unsigned>(lane % 2 == 0 ? half : half >> 32));
+    }
+  }
+#endif
+  return row[lane];
+}
+
 template <class T, int Rank>
 struct Region {
   int radius[Rank];
 
   struct Axis {
-    long stride, at, extent;
-    int edge;
+    long stride, corner, extent;
+    int edge, before, after;
   };
   struct {
-    const T* centre;
+    const T* corner;
     Axis axes[Rank];
     Reach reach;
+    int lanes; // the length of the tile's rows, if they lie along the region's last axis
     T pad;
   } internal;
 
@@ -37,20 +56,23 @@ struct Region {
 private:
   template <int... Axes, class... Offsets>
   [[nodiscard]] ASTERISM_HOST_DEVICE T read(std::integer_sequence<int, Axes...> /*axes*/, Offsets... offsets) const {
-    if (internal.reach == Reach::Inside) return internal.centre[((offsets * internal.axes[Axes].stride) + ...)];
     bool padded = false;
-    long shift = 0;
-    ((shift += step(internal.axes[Axes], offsets, padded)), ...);
-    const T value = internal.centre[shift];
+    const long steps[] = {steps_from_corner(internal.axes[Axes], offsets, padded)...};
+    const T* const row = internal.corner + ((Axes < Rank - 1 ? steps[Axes] * internal.axes[Axes].stride : 0) + ...);
+    const Axis& last = internal.axes[Rank - 1];
+    const long given[] = {offsets...};
+    const bool in_tile = -last.before <= given[Rank - 1] && given[Rank - 1] <= last.after;
+    const T value = load_from_row(row, steps[Rank - 1] * last.stride, in_tile ? internal.lanes : 0);
     return padded ? T(internal.pad) : value;
   }
 
-  ASTERISM_HOST_DEVICE long step(const Axis& axis, long offset, bool& padded) const {
-    if (offset == 0) return 0;
-    const long index = internal.reach == Reach::Near ? ast_index_near(axis.at, offset, axis.extent, axis.edge)
-                                                     : ast_index_anywhere(axis.at, offset, axis.extent, axis.edge);
-    padded |= (axis.edge == ast_pad) & (index != axis.at + offset);
-    return (index - axis.at) * axis.stride;
+  ASTERISM_HOST_DEVICE long steps_from_corner(const Axis& axis, long offset, bool& padded) const {
+    const long steps = axis.before + offset;
+    if (internal.reach == Reach::Inside || (steps >= 0 && offset <= axis.after)) return steps;
+    const long index = internal.reach == Reach::Near ? ast_index_near(axis.corner, steps, axis.extent, axis.edge)
+                                                     : ast_index_anywhere(axis.corner, steps, axis.extent, axis.edge);
+    padded |= (axis.edge == ast_pad) & (index != axis.corner + steps);
+    return index - axis.corner;
   }
 };
 

@@ -3,7 +3,7 @@
 
 #include <asterism/codelets/cpu/dispatch.hpp>
 #include <asterism/codelets/cpu/stencil.hpp>
-#include <asterism/codelets/cpu/tuning.hpp>
+#include <asterism/codelets/cpu/traffic.hpp>
 
 #include <bit>
 #include <optional>
@@ -44,8 +44,10 @@ T fold_in_lanes(const Run& run, const Operator& op) {
   T lanes[Lanes];
   for (std::size_t lane = 0; lane < Lanes; ++lane) lanes[lane] = run[lane];
   std::size_t step = Lanes;
-  for (; step + Lanes <= run.count; step += Lanes)
+  for (; step + Lanes <= run.count; step += Lanes) {
+    prefetch(run.source, run.start.flat + step, Lanes);
     for (std::size_t lane = 0; lane < Lanes; ++lane) lanes[lane] = op(lanes[lane], run[step + lane]);
+  }
   for (std::size_t lane = 0; lane < run.count - step; ++lane) lanes[lane] = op(lanes[lane], run[step + lane]);
   for (std::size_t half = Lanes / 2; half > 0; half /= 2)
     for (std::size_t lane = 0; lane < half; ++lane) lanes[lane] = op(lanes[lane], lanes[lane + half]);

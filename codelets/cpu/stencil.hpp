@@ -29,7 +29,7 @@ template <class Source, class Visit>
 void split_line(const Source& source, const Position<Source::rank>& start, std::size_t count, Visit& visit) {
   constexpr int axis = Source::rank - 1;
   const Grid& grid = source.grid;
-  if (!grid.clears<axis>(grid.skipped, start)) return;
+  if (!grid.clears<axis>(grid.skipped, start, start)) return;
   const auto from_end = [&](std::size_t border) { return grid.extent[axis] - std::min(border, grid.extent[axis]); };
   const auto moved_to = [&](std::size_t column) {
     Position<Source::rank> position = start;
@@ -40,7 +40,7 @@ void split_line(const Source& source, const Position<Source::rank>& start, std::
   std::size_t column = std::max(start.at[axis], grid.skipped[axis]);
   const std::size_t end = std::min(start.at[axis] + count, from_end(grid.skipped[axis]));
   const std::size_t interior_begin = grid.margin[axis];
-  const std::size_t interior_end = grid.clears<axis>(grid.margin, start) ? from_end(grid.margin[axis]) : 0;
+  const std::size_t interior_end = grid.clears<axis>(grid.margin, start, start) ? from_end(grid.margin[axis]) : 0;
   while (column < end) {
     std::size_t stop = end;
     if (column >= interior_begin && column < interior_end) {

@@ -9,6 +9,16 @@ namespace asterism::detail::cpu {
 inline constexpr std::size_t fold_block = 16384;
 inline constexpr std::size_t scan_block = 4096;
 
+inline constexpr std::size_t cache_line = 64;
+inline constexpr std::size_t prefetch_distance = 2048;
+inline constexpr std::size_t strip_bytes = 512;
+
+enum class Traffic {
+  Cached,     // the output may well stay in the cache for the next call
+  Prefetched, // it is too large for that, but it is read as well
+  Streamed,   // it is too large, and only written
+};
+
 // What a stencil expects to stay in one core's cache.
 inline constexpr std::size_t stencil_cache_bytes = std::size_t{512} << 10;
 

@@ -17,7 +17,7 @@ template <class T, class Source>
 __global__ void __launch_bounds__(gpu::block_threads)
     map_packs(T* out, const __grid_constant__ Source source, std::size_t first, std::size_t last) {
   const std::size_t at = first + (std::size_t{blockIdx.x} * gpu::block_threads + threadIdx.x) * pack_width;
-  if (at < last) *reinterpret_cast<Pack<T>*>(out + at) = load_pack(source, at);
+  if (at < last) store_together(out + at, load_pack(source, at).items);
 }
 
 // `out` may be an element-wise input, but no other.

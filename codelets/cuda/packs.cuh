@@ -26,6 +26,21 @@ struct alignas(pack_alignment<T>) Pack {
   T items[pack_width];
 };
 
+// `to` is aligned as an array of such rows would be. The compiler would split a plain store up again.
+template <class T, int Count>
+__device__ void store_together(T* to, const T (&values)[Count]) {
+  if constexpr (Count > 1 && sizeof values % wide_bytes == 0) {
+    uint4 words[sizeof values / wide_bytes];
+    memcpy(words, values, sizeof values);
+#pragma unroll
+    for (unsigned index = 0; index < sizeof values / wide_bytes; ++index)
+      __stwb(reinterpret_cast<uint4*>(to) + index, words[index]);
+  } else {
+#pragma unroll
+    for (int index = 0; index < Count; ++index) to[index] = values[index];
+  }
+}
+
 template <class T>
 struct PackReader {
   Pack<T> pack;

@@ -12,12 +12,6 @@ template <class T>
 struct Carry {
   T value;
   bool present;
-
-  template <class Operator>
-  __device__ void append(const T& next, const Operator& op) {
-    value = present ? op(value, next) : next;
-    present = true;
-  }
 };
 
 // An inclusive scan of the first `count` cells. The whole block calls it.
@@ -37,13 +31,20 @@ __device__ void scan_cells(Cells& cells, unsigned count, const Operator& op) {
 // Block b scans its chunk on top of `carry` and totals[b - 1], the fold of the chunks before it.
 template <class T, class Source, class Operator>
 __global__ void __launch_bounds__(fold_threads<T>)
-    scan_chunks(T* out, const __grid_constant__ Source source, const __grid_constant__ Operator op, Carry<T> carry,
-                const T* totals, bool exclusive, std::size_t first, std::size_t last, std::size_t chunk, unsigned run) {
+    scan_chunks(T* out, const __grid_constant__ Source source, const __grid_constant__ Operator op,
+                const __grid_constant__ Carry<T> carry, const T* totals, bool exclusive, std::size_t first,
+                std::size_t last, std::size_t chunk, unsigned run) {
   constexpr unsigned threads = fold_threads<T>;
   extern __shared__ __align__(128) unsigned char tile_bytes[];
   T* const tile = reinterpret_cast<T*>(tile_bytes);
   __shared__ Cells<T, threads> run_totals;
-  if (blockIdx.x > 0) carry.append(totals[blockIdx.x - 1], op);
+  // All that comes before the tile. nvcc 13 loses updates to a local copy of a large parameter, so this is shared.
+  __shared__ Cells<T, 1> base;
+  bool has_base = carry.present;
+  const auto after_base = [&](const T& next) { return has_base ? op(base[0], next) : next; };
+  if (threadIdx.x == 0) base[0] = carry.value;
+  if (threadIdx.x == 0 && blockIdx.x > 0) base[0] = after_base(totals[blockIdx.x - 1]);
+  has_base |= blockIdx.x > 0;
   const std::size_t end = lesser(last, first + (blockIdx.x + 1) * chunk);
   for (std::size_t begin = first + blockIdx.x * chunk; begin < end; begin += threads * run) {
     const auto count = static_cast<unsigned>(lesser(end - begin, threads * run));
@@ -59,18 +60,18 @@ __global__ void __launch_bounds__(fold_threads<T>)
       run_totals[threadIdx.x] = total;
     }
     scan_cells<T>(run_totals, runs, op);
-    if (threadIdx.x < runs) {
-      Carry<T> before = carry;
-      if (threadIdx.x > 0) before.append(run_totals[threadIdx.x - 1], op);
-      T previous = before.value;
-      for (unsigned at = mine; before.present && at < my_end; ++at) {
-        const T inclusive = op(before.value, tile[at]);
-        tile[at] = exclusive ? previous : inclusive;
-        previous = inclusive;
+    if (threadIdx.x < runs && (has_base || threadIdx.x > 0)) {
+      const T before = threadIdx.x > 0 ? after_base(run_totals[threadIdx.x - 1]) : base[0];
+      if (exclusive) {
+        for (unsigned at = my_end - 1; at > mine; --at) tile[at] = op(before, tile[at - 1]);
+        tile[mine] = before;
+      } else {
+        for (unsigned at = mine; at < my_end; ++at) tile[at] = op(before, tile[at]);
       }
     }
-    carry.append(run_totals[runs - 1], op);
     __syncthreads();
+    if (threadIdx.x == 0) base[0] = after_base(run_totals[runs - 1]);
+    has_base = true;
     for (unsigned at = threadIdx.x; at < count; at += threads) out[begin + at] = tile[at];
   }
 }

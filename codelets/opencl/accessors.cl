@@ -32,47 +32,75 @@ AST_INLINE AST_T AST_NAME(Ten4_at)(AST_NAME(Ten4) t, ulong i, ulong j, ulong k, 
 
 typedef struct {
   int u_radius[4];
-  __global const AST_T* centre;
-  long stride[4], at[4], extent[4];
-  int edge[4];
+  __global const AST_T* corner;
+  long stride[4], corner_at[4], extent[4];
+  int edge[4], before[4], after[4];
   int reach;
+  int lane_axis; // the region's axis along which the tile's rows lie, if it has that one
   AST_T pad;
 } AST_NAME(Region), AST_NAME(Region1D), AST_NAME(Region2D), AST_NAME(Region3D), AST_NAME(Region4D);
 
-// Its axes are the grid's from `first_axis` on.
+// Its axes are the grid's from `first_axis` on. Those that its function does not name are read at offset 0.
 AST_INLINE AST_NAME(Region) AST_NAME(region_of)(__global const AST_T* data, ast_layout layout, AST_T pad,
                                                 int first_axis, ast_grid grid, ast_position position) {
   AST_NAME(Region) region;
-  region.centre = data + position.flat;
+  region.corner = data + (position.flat - position.past_corner);
   region.reach = position.reach;
+  region.lane_axis = AST_RANK - 1 - first_axis;
   region.pad = pad;
 #pragma unroll
   for (int own = 0; own < 4; ++own) {
     const int axis = (first_axis + own) % 4;
     region.u_radius[own] = layout.radius[axis];
     region.edge[own] = layout.edge[axis];
+    region.before[own] = position.before[axis];
+    region.after[own] = position.after[axis];
     region.stride[own] = ast_stride(grid, axis);
-    region.at[own] = position.at[axis];
+    region.corner_at[own] = position.at[axis] - position.before[axis];
     region.extent[own] = grid.extent[axis];
   }
   return region;
 }
 
-AST_INLINE long AST_NAME(step)(AST_NAME(Region) r, int axis, long offset, bool* padded) {
-  if (r.reach == ast_inside || offset == 0) return offset * r.stride[axis];
-  const long index = r.reach == ast_near ? ast_index_near(r.at[axis], offset, r.extent[axis], r.edge[axis])
-                                         : ast_index_anywhere(r.at[axis], offset, r.extent[axis], r.edge[axis]);
-  *padded |= (r.edge[axis] == ast_pad) & (index != r.at[axis] + offset);
-  return (index - r.at[axis]) * r.stride[axis];
+AST_INLINE long AST_NAME(steps_from_corner)(AST_NAME(Region) r, int axis, long offset, bool* padded) {
+  const long steps = r.before[axis] + offset;
+  if (r.reach == ast_inside || (steps >= 0 && offset <= r.after[axis])) return steps;
+  const long index = r.reach == ast_near ? ast_index_near(r.corner_at[axis], steps, r.extent[axis], r.edge[axis])
+                                         : ast_index_anywhere(r.corner_at[axis], steps, r.extent[axis], r.edge[axis]);
+  *padded |= (r.edge[axis] == ast_pad) & (index != r.corner_at[axis] + steps);
+  return index - r.corner_at[axis];
+}
+
+AST_INLINE AST_T AST_NAME(load_from_row)(__global const AST_T* row, long lane, int lanes) {
+  if (lanes == 1 || lanes * sizeof(AST_T) != sizeof(uint4)) return row[lane];
+  const uint4 words = *(__global const uint4*)row;
+  const uint word = lane * (4 / lanes);
+  const union {
+    uint2 words;
+    AST_T value;
+  } element = {(uint2)(word == 0   ? words.x
+                       : word == 1 ? words.y
+                       : word == 2 ? words.z
+                                   : words.w,
+                       word == 0 ? words.y : words.w)};
+  return element.value;
 }
 
 AST_INLINE AST_T AST_NAME(Region4D_at)(AST_NAME(Region) r, long i, long j, long k, long l) {
+  const long offsets[4] = {i, j, k, l};
   bool padded = false;
-  long shift = AST_NAME(step)(r, 0, i, &padded);
-  shift += AST_NAME(step)(r, 1, j, &padded);
-  shift += AST_NAME(step)(r, 2, k, &padded);
-  shift += AST_NAME(step)(r, 3, l, &padded);
-  const AST_T value = r.centre[shift];
+  long row = 0;
+  long lane = 0;
+  int lanes = 1;
+#pragma unroll
+  for (int axis = 0; axis < 4; ++axis) {
+    const long steps = AST_NAME(steps_from_corner)(r, axis, offsets[axis], &padded);
+    if (axis != r.lane_axis) row += steps * r.stride[axis];
+    else lane = steps;
+    if (axis == r.lane_axis && -r.before[axis] <= offsets[axis] && offsets[axis] <= r.after[axis])
+      lanes = r.before[axis] + 1 + r.after[axis];
+  }
+  const AST_T value = AST_NAME(load_from_row)(r.corner + row, lane, lanes);
   return padded ? r.pad : value;
 }
 

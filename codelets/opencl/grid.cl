@@ -6,6 +6,8 @@ typedef struct {
   ulong flat;
   ulong at[4];
   int reach;
+  int before[4], after[4];
+  ulong past_corner;
 } ast_position;
 
 typedef struct {
@@ -17,13 +19,18 @@ typedef struct {
   int radius[4], edge[4];
 } ast_layout;
 
+typedef struct {
+  uint columns, lines, column_blocks, line_blocks;
+  ulong blocks;
+} ast_tiling;
+
 // What every kernel is told. The host's KernelSettings has the same layout.
 typedef struct {
   ast_grid grid;
   ulong first, last;
   ulong chunk; // the elements of one work-group
   long out_offset;
-  uint columns, column_blocks; // of a stencil's tiles
+  ast_tiling tiling;
   int margins_fit, commutative, has_carry, exclusive;
 } ast_settings;
 
@@ -38,13 +45,12 @@ AST_INLINE ast_position ast_locate(ast_grid grid, ulong flat) {
   return position;
 }
 
-// Whether the position is at least `border` from both ends of each of the first `axes` axes.
-AST_INLINE bool ast_clears(ast_grid grid, const ulong* border, int axes, ast_position position) {
+// Whether the box between two corners is at least `border` from both ends of each axis.
+AST_INLINE bool ast_clears(ast_grid grid, const ulong* border, ast_position low, ast_position high) {
   bool clear = true;
 #pragma unroll
   for (int axis = 0; axis < AST_RANK; ++axis)
-    if (axis < axes)
-      clear &= (position.at[axis] >= border[axis]) & (position.at[axis] + border[axis] < grid.extent[axis]);
+    clear &= (low.at[axis] >= border[axis]) & (high.at[axis] + border[axis] < grid.extent[axis]);
   return clear;
 }
 

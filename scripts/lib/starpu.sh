@@ -48,6 +48,9 @@ patch_starpu() {
   # The trace converter writes past its buffers when a task has many handles.
   sed -i -E 's/^(\s*)eaten \+= snprintf\((parameters|numa_nodes_str) \+ eaten/\1if (eaten < sizeof(\2) - 1)\n&/' \
     "$1/src/debug/traces/starpu_fxt.c"
+  # An installed copy would complain at each start once the cache that it was built in is gone.
+  sed -i 's/_STARPU_MSG("Warning: directory <%s> as set/_STARPU_DEBUG("Warning: directory <%s> as set/' \
+    "$1/src/core/perfmodel/perfmodel.c"
 }
 
 build_starpu() {

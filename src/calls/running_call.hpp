@@ -22,6 +22,7 @@ struct RunningCall {
   Grid grid{};
   Instance* instance = nullptr;
   Account* account = nullptr;
+  cpu::Traffic traffic = cpu::Traffic::Cached;
   std::size_t work_per_element = 1;
   std::size_t output_operand = 0;
   std::vector<std::size_t> argument_operands;

@@ -55,6 +55,7 @@ void build_for_opencl(const Call& call, Instance& instance, const Machine& machi
 void arrange_tiles(const Call& call, const Operands& operands, const Placement& placement, const Cut& cut) {
   for (const Operand& operand : operands.all()) {
     Storage& storage = *operand.storage;
+    storage.may_be_on_a_device |= placement.workforce.devices > 0;
     const TilingRequest request =
         operands.tiling_for(operand, cut, placement.workforce.devices > 0, placement.streaming);
     // New tiles would wait for the views, which a call that only reads must not.
@@ -104,6 +105,13 @@ void submit_tasks(const std::shared_ptr<RunningCall>& running, const Operands& o
   if (carry_step != nullptr) submit_task(carry_step);
 }
 
+cpu::Traffic traffic_of(const Operands& operands, const Machine& machine) {
+  if (operands.of_output() == Operands::none) return cpu::Traffic::Cached;
+  const Operand& output = operands.all()[operands.of_output()];
+  if (output.storage->bytes() < machine.cache_bytes / 2 && !forced_cut.past_the_cache) return cpu::Traffic::Cached;
+  return output.read ? cpu::Traffic::Prefetched : cpu::Traffic::Streamed;
+}
+
 void share_with_tasks(RunningCall& running, const Operands& operands) {
   running.work_per_element = operands.workload().work_per_element;
   running.output_operand = operands.of_output();
@@ -147,6 +155,7 @@ void submit(Call call, KindMask wanted) {
   running->grid = geometry.grid;
   running->instance = &instance;
   running->account = &account;
+  running->traffic = traffic_of(operands, machine);
   share_with_tasks(*running, operands);
   hold_back_calls();
   {

@@ -29,7 +29,8 @@ starpu_task* Task::make(const std::shared_ptr<RunningCall>& call, const Operands
   auto own = std::make_unique<Task>();
   own->call_ = call;
   own->pass_ = pass;
-  own->piece_ = {index, cut[index], cut[index + 1], &call->grid, call->call.arguments.data(), nullptr, nullptr};
+  own->piece_ = {index,   cut[index], cut[index + 1], &call->grid, call->call.arguments.data(),
+                 nullptr, nullptr,    call->traffic};
   for (const Operand& operand : operands.all()) {
     own->first_use_.push_back(own->uses_.size());
     const starpu_data_access_mode mode = mode_of(operand, pass);

@@ -10,6 +10,7 @@ namespace {
 } // namespace
 
 bool is_built() { return false; }
+bool has_device() { return false; }
 bool pin(void* /*memory*/, std::size_t /*bytes*/) { return false; }
 void unpin(void* /*memory*/) { missing(); }
 Queue worker_queue() { missing(); }

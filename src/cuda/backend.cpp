@@ -52,6 +52,11 @@ void* scratch(std::size_t bytes) {
 
 bool is_built() { return true; }
 
+bool has_device() {
+  int count = 0;
+  return cudaGetDeviceCount(&count) == cudaSuccess && count > 0;
+}
+
 bool pin(void* memory, std::size_t bytes) {
   if (cudaHostRegister(memory, bytes, cudaHostRegisterPortable) == cudaSuccess) return true;
   static_cast<void>(cudaGetLastError());

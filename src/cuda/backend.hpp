@@ -8,6 +8,8 @@
 namespace asterism::detail::cuda {
 
 bool is_built();
+// Whether StarPU will find one. This works before it has started.
+bool has_device();
 
 // Returns false if the memory could not be pinned.
 bool pin(void* memory, std::size_t bytes);

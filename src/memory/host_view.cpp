@@ -16,12 +16,19 @@ void count_arrival(void* argument) {
   (*arrivals)->count_down();
 }
 
+bool crowds_a_device(const Storage& storage, const Machine& machine) {
+  constexpr std::size_t crowding_share = 32;
+  return std::ranges::any_of(machine.workers.values, [&](const Workers& workers) {
+    return storage.bytes() > workers.usable_bytes / crowding_share;
+  });
+}
+
 class OpenView {
 public:
   OpenView(std::shared_ptr<Storage> storage, HostAccess access) : storage_(std::move(storage)) {
-    const bool spin = running_machine().has_free_core;
+    const Machine& machine = running_machine();
     const Awake awake;
-    request(access)->wait(spin);
+    request(access, machine)->wait(machine.has_free_core);
   }
   OpenView(const OpenView&) = delete;
   OpenView& operator=(const OpenView&) = delete;
@@ -46,7 +53,7 @@ public:
   }
 
 private:
-  std::shared_ptr<Countdown> request(HostAccess access) {
+  std::shared_ptr<Countdown> request(HostAccess access, const Machine& machine) {
     const std::lock_guard lock(submission_mutex());
     if (storage_->blocks_this_thread(access))
       throw Error("this thread already has a view of the container open, and a write view cannot stand beside another");
@@ -55,7 +62,7 @@ private:
     if (access == HostAccess::Write) {
       storage_->written_by = STARPU_CPU;
       // StarPU evicts nothing that is held for writing, and a call that needs the room would spin for ever.
-      if (std::ranges::any_of(tiling.tiles(), [](const Tile* tile) { return tile->window->crowds_a_device(); }))
+      if (crowds_a_device(*storage_, machine) && std::exchange(storage_->may_be_on_a_device, false))
         tiling.leave_devices();
     }
     tiles_.assign(tiling.tiles().begin(), tiling.tiles().end());

@@ -35,6 +35,7 @@ public:
   [[nodiscard]] std::list<View>& views() { return views_; }
   // Whether an access of this thread would wait for one of its own views.
   [[nodiscard]] bool blocks_this_thread(HostAccess access) const;
+  bool may_be_on_a_device = false;
 
   // The last call whose failure a read of this container has thrown.
   std::atomic<CallNumber> acknowledged = 0;

@@ -21,13 +21,4 @@ void Window::leave(unsigned node) {
   if (--slab.tiles == 0) starpu_free_on_node(node, slab.address, bytes_);
 }
 
-bool Window::crowds_a_device() {
-  const std::lock_guard lock(mutex_);
-  for (unsigned node = 0; node < starpu_memory_nodes_get_count(); ++node) {
-    const starpu_ssize_t total = starpu_memory_get_total(node);
-    if (slabs_[node].tiles > 0 && total > 0 && host_->size() > static_cast<std::size_t>(total) / 32) return true;
-  }
-  return false;
-}
-
 } // namespace asterism::detail

@@ -25,9 +25,6 @@ public:
   std::uintptr_t enter(unsigned node);
   void leave(unsigned node);
 
-  // Whether its slab takes a noticeable part of some device's memory.
-  [[nodiscard]] bool crowds_a_device();
-
 private:
   struct Slab {
     std::uintptr_t address = 0; // a cl_mem on an OpenCL node

@@ -12,6 +12,7 @@ namespace {
 class Program {};
 
 bool is_built() { return false; }
+bool has_device() { return false; }
 DeviceFacts facts_of_worker(int /*worker*/) { missing(); }
 std::shared_ptr<Program> make_program(const Recipe& /*recipe*/) { return std::make_shared<Program>(); }
 void build(Program& /*program*/, std::span<const int> /*workers*/) { missing(); }

@@ -10,6 +10,8 @@
 namespace asterism::detail::opencl {
 
 bool is_built();
+// Whether StarPU will find one. This works before it has started.
+bool has_device();
 
 struct DeviceFacts {
   bool is_cpu;

@@ -28,7 +28,7 @@ std::string spell_real(const void* bytes, bool is_float) {
   std::memcpy(is_float ? static_cast<void*>(&narrow) : &value, bytes, is_float ? sizeof narrow : sizeof value);
   if (is_float) value = narrow;
   const std::string sign = std::signbit(value) ? "-" : "";
-  if (!std::isfinite(value)) return sign + (std::isnan(value) ? "__builtin_nanf(\"\")" : "INFINITY");
+  if (!std::isfinite(value)) return sign + (std::isnan(value) ? "__builtin_nanf(\"\")" : "__builtin_inff()");
   std::array<char, 32> digits{};
   const auto written = std::to_chars(digits.begin(), digits.end(), std::abs(value), std::chars_format::hex);
   return sign + "0x" + std::string(digits.data(), written.ptr) + (is_float ? "f" : "");

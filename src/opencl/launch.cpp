@@ -14,7 +14,7 @@ struct KernelSettings {
   Grid grid;
   cl_ulong first, last, chunk;
   cl_long out_offset;
-  cl_uint columns, column_blocks;
+  gpu::StencilTiling tiling;
   cl_int margins_fit, commutative, has_carry, exclusive;
 };
 
@@ -75,14 +75,14 @@ private:
 
   void stencil() {
     const Grid& grid = settings_.grid;
-    const gpu::StencilTiling tiling =
-        gpu::stencil_tiling(grid, recipe_.rank, count_, program_.shape.batch, program_.shape.threads);
+    const std::size_t bytes = recipe_.result.bytes;
+    const bool wide = gpu::suits_wide_tile(grid, recipe_.rank, bytes);
+    settings_.tiling = gpu::stencil_tiling(
+        grid, recipe_.rank, count_, wide ? gpu::wide_tile(bytes) : gpu::narrow_tile(bytes), program_.shape.threads);
     settings_.first /= grid.plane(recipe_.rank);
     settings_.last /= grid.plane(recipe_.rank);
-    settings_.columns = static_cast<cl_uint>(tiling.columns);
-    settings_.column_blocks = static_cast<cl_uint>(tiling.column_blocks);
     settings_.margins_fit = static_cast<cl_int>(grid.margins_fit(recipe_.rank));
-    enqueue("stencil", settings_, tiling.blocks);
+    enqueue(wide ? "wide_stencil" : "narrow_stencil", settings_, settings_.tiling.blocks);
   }
 
   void fold() {

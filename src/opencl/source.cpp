@@ -13,7 +13,7 @@ namespace {
 
 using std::to_string;
 
-std::string define(const char* name, std::size_t value) {
+std::string define(const char* name, std::integral auto value) {
   return std::string("#define ") + name + " " + to_string(value) + "\n";
 }
 
@@ -120,10 +120,14 @@ private:
 
 std::string tuning_macros(const Recipe& recipe, const KernelShape& shape) {
   const std::size_t lanes = std::max<std::size_t>(std::bit_floor(cpu::lane_bytes / recipe.result.bytes), 1);
-  return define("AST_RANK", static_cast<std::size_t>(recipe.rank)) +
-         define("AST_HAS_REGIONS", shape.has_regions ? 1 : 0) + define("AST_THREADS", shape.threads) +
-         define("AST_BATCH", shape.batch) + define("AST_LOADS", fold_loads) + define("AST_LANES", lanes) +
-         define("AST_BLOCK", cpu_block);
+  const gpu::ThreadTile wide = gpu::has_wide_tile(recipe.rank, recipe.result.bytes)
+                                   ? gpu::wide_tile(recipe.result.bytes)
+                                   : gpu::ThreadTile{1, 1};
+  return define("AST_WIDE_DEPTH", wide.depth) + define("AST_WIDE_WIDTH", wide.width) +
+         define("AST_TILE_CELLS", std::max(static_cast<int>(shape.batch), wide.depth * wide.width)) +
+         define("AST_RANK", recipe.rank) + define("AST_HAS_REGIONS", shape.has_regions ? 1 : 0) +
+         define("AST_THREADS", shape.threads) + define("AST_BATCH", shape.batch) + define("AST_LOADS", fold_loads) +
+         define("AST_LANES", lanes) + define("AST_BLOCK", cpu_block);
 }
 
 } // namespace
@@ -135,7 +139,8 @@ KernelShape kernel_shape(const Recipe& recipe, bool for_gpu, std::size_t most_th
   const auto threads = [&](std::size_t wanted) { return std::min(wanted, std::bit_floor(most_threads)); };
   if (recipe.pattern != Pattern::Map)
     return {true, has_regions, threads(gpu::fold_threads(bytes)), gpu::scan_run(bytes)};
-  if (has_regions) return {true, true, threads(gpu::block_threads), gpu::stencil_depth(recipe.rank, bytes)};
+  if (has_regions)
+    return {true, true, threads(gpu::block_threads), static_cast<std::size_t>(gpu::narrow_tile(bytes).depth)};
   return {true, false, threads(gpu::block_threads), bytes <= gpu::largest_batched_element ? map_batch : 1};
 }
 

@@ -45,6 +45,16 @@ std::size_t usable_cores() {
   return static_cast<std::size_t>(cores);
 }
 
+std::size_t last_level_cache_bytes() {
+  constexpr std::size_t if_unknown = std::size_t{32} << 20;
+  hwloc_topology_t topology = starpu_get_hwloc_topology();
+  std::size_t bytes = 0;
+  for (hwloc_obj_t cache = nullptr;
+       (cache = hwloc_get_next_obj_by_type(topology, HWLOC_OBJ_L3CACHE, cache)) != nullptr;)
+    bytes += cache->attr->cache.size;
+  return bytes != 0 ? bytes : if_unknown;
+}
+
 } // namespace
 
 KindMask mask_of(Device kind) { return STARPU_WORKER_TO_MASK(archtypes[kind]); }
@@ -59,6 +69,7 @@ Machine survey_machine(bool program_has_cuda_codelets) {
     if (workers.ids.empty()) workers.why_none = why_no_worker(kind, program_has_cuda_codelets);
     if (kind != Device::Cpu) survey_memory(workers);
   }
+  machine.cache_bytes = last_level_cache_bytes();
   const std::size_t cores = usable_cores();
   machine.oversubscribed = starpu_worker_get_count() > cores;
   Workers& opencl_workers = machine.workers[Device::OpenCl];

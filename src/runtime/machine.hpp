@@ -36,6 +36,7 @@ struct Workers {
 
 struct Machine {
   ByKind<Workers> workers;
+  std::size_t cache_bytes = 0; // of all the CPUs' last caches together
   bool has_free_core = false;  // a waiting thread can spin without slowing a worker
   bool oversubscribed = false; // workers share cores with each other, or with an OpenCL driver's threads
 };

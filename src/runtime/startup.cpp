@@ -1,5 +1,8 @@
 #include "src/runtime/startup.hpp"
 
+#include "src/cuda/backend.hpp"
+#include "src/opencl/backend.hpp"
+
 #include <asterism/error.hpp>
 
 #include <starpu.h>
@@ -12,7 +15,11 @@
 namespace asterism::detail {
 namespace {
 
-constexpr const char* default_policy = "dmda";
+// Work stealing balances like cores best. Only a policy with models can tell what a transfer is worth.
+const char* default_policy(const starpu_conf& conf) {
+  const bool has_devices = (conf.ncuda != 0 && cuda::has_device()) || (conf.nopencl != 0 && opencl::has_device());
+  return has_devices ? "dmda" : "lws";
+}
 
 // NOLINTBEGIN(concurrency-mt-unsafe): StarPU has no other way in for these settings
 
@@ -55,7 +62,7 @@ starpu_conf configuration(Staffing staffing) {
   starpu_conf conf;
   starpu_conf_init(&conf);
   conf.catch_signals = starpu_getenv_number_default("STARPU_CATCH_SIGNALS", 0);
-  if (conf.sched_policy_name == nullptr) conf.sched_policy_name = default_policy;
+
   // A GPU with a CUDA worker is not offered to OpenCL. STARPU_NCUDA still overrides this.
   if (staffing != Staffing::All) conf.ncuda = 0;
   if (staffing == Staffing::OneCpu) {
@@ -63,6 +70,7 @@ starpu_conf configuration(Staffing staffing) {
     conf.ncpus = 1;
     conf.nopencl = 0;
   }
+  if (conf.sched_policy_name == nullptr) conf.sched_policy_name = default_policy(conf);
   return conf;
 }
 

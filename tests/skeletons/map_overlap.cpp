@@ -170,6 +170,7 @@ BOOST_AUTO_TEST_CASE(one_axis) {
 BOOST_AUTO_TEST_CASE(two_axes) {
   for (const Edge edge : all_edges) check_stencil<ast::Matrix<unsigned>>(hash2, Axis{75, 2, edge}, Axis{301, 1, edge});
   check_stencil<ast::Matrix<unsigned>>(hash2, Axis{700, 1, Edge::Cyclic}, Axis{512, 1, Edge::Reflect});
+  for (const Edge edge : all_edges) check_stencil<ast::Matrix<unsigned>>(hash2, Axis{21, 1, edge}, Axis{400, 2, edge});
   RandomAxes random(2);
   for (int trial = 0; trial < 20; ++trial) {
     const Axis rows = random(trial % 2 == 0 ? 6 : 40, 8);
@@ -182,6 +183,8 @@ BOOST_AUTO_TEST_CASE(three_axes) {
     check_stencil<ast::Tensor3<unsigned>>(hash3, Axis{19, 1, edge}, Axis{7, 1, edge}, Axis{101, 1, edge});
   check_stencil<ast::Tensor3<unsigned>>(hash3, Axis{5, 1, Edge::Pad}, Axis{150, 1, Edge::Cyclic},
                                         Axis{300, 0, Edge::Pad});
+  for (const Edge edge : all_edges)
+    check_stencil<ast::Tensor3<unsigned>>(hash3, Axis{9, 1, edge}, Axis{19, 1, edge}, Axis{200, 1, edge});
   RandomAxes random(3);
   for (int trial = 0; trial < 10; ++trial) {
     const std::array axes{random(12, 3), random(4, 3), random(6, 2)};
@@ -192,7 +195,7 @@ BOOST_AUTO_TEST_CASE(three_axes) {
 BOOST_AUTO_TEST_CASE(four_axes) {
   for (const Edge edge : all_edges)
     check_stencil<ast::Tensor4<unsigned>>(hash4, Axis{10, 1, edge}, Axis{3, 1, edge}, Axis{4, 1, edge},
-                                          Axis{70, 1, edge});
+                                          Axis{edge < Edge::Pad ? 70 : 200, 1, edge});
   RandomAxes random(4);
   for (int trial = 0; trial < 10; ++trial) {
     const std::array axes{random(9, 2), random(3, 1), random(4, 2), random(5, 1)};
@@ -201,12 +204,35 @@ BOOST_AUTO_TEST_CASE(four_axes) {
 }
 
 BOOST_AUTO_TEST_CASE(along_rows_and_columns) {
-  const ast::Matrix<unsigned> blank(23, 110, unwritten);
+  const ast::Matrix<unsigned> blank(23, 400, unwritten);
   for (const Edge edge : all_edges) {
-    const auto stencil = ast::MapOverlap(hash1).radius(3).edge(edge);
-    check_against(Model({{23, 0, edge}, {110, 3, edge}}), blank, stencil.along_rows());
-    check_against(Model({{23, 3, edge}, {110, 0, edge}}), blank, stencil.along_cols());
+    const long radius = edge < Edge::Pad ? 3 : 2;
+    const auto stencil = ast::MapOverlap(hash1).radius(radius).edge(edge);
+    check_against(Model({{23, 0, edge}, {400, radius, edge}}), blank, stencil.along_rows());
+    check_against(Model({{23, radius, edge}, {400, 0, edge}}), blank, stencil.along_cols());
   }
+}
+
+ASTERISM_FUNCTION(double, star, (ast::Region2D<double> wide, ast::Region2D<float> narrow),
+                  { return wide(0, -1) + 2 * wide(0, 1) + 4 * wide(-1, 0) + 8 * wide(1, 1) + narrow(0, 1); });
+
+BOOST_AUTO_TEST_CASE(constant_offsets_on_elements_of_two_sizes) {
+  constexpr size_t rows = 11;
+  constexpr size_t cols = 270;
+  const auto values = random_ints(rows * cols, 5);
+  const auto at = [&](size_t row, size_t col) { return row < rows && col < cols ? values[row * cols + col] : 9.0; };
+  const auto expected = tabulate(values.size(), [&](size_t flat) {
+    const size_t i = flat / cols;
+    const size_t j = flat % cols;
+    return at(i, j - 1) + 2 * at(i, j + 1) + 4 * at(i - 1, j) + 8 * at(i + 1, j + 1) + at(i, (j + 1) % cols);
+  });
+  const auto floats = filled(ast::Matrix<float>(rows, cols), values);
+  for_each_cut(values.size(), [&] {
+    auto doubles = filled(ast::Matrix<double>(rows, cols), values);
+    ast::MapOverlap(star).radius(1, 1).edge(Edge::Pad).pad(9)(doubles, doubles,
+                                                              ast::region(floats).radius(0, 1).edge(Edge::Cyclic));
+    check_elements(doubles, expected);
+  });
 }
 
 ASTERISM_FUNCTION(unsigned, blend, (ast::Region2D<unsigned> a, ast::Region2D<unsigned> b, unsigned c, ast::Index2D at),

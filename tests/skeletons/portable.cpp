@@ -193,7 +193,7 @@ ASTERISM_FUNCTION(double, pick, (ast::Region1D<float> r, size_t i, float uniform
 BOOST_AUTO_TEST_CASE(values_arrive_bit_for_bit_in_any_locale) {
   struct Comma : std::numpunct<char> {
     [[nodiscard]] char do_decimal_point() const override { return ','; }
-    [[nodiscard]] std::string do_grouping() const override { return "\1"; }
+    [[nodiscard]] std::string do_grouping() const override { return "\3"; }
   };
   const std::locale before = std::locale::global(std::locale(std::locale(), new Comma));
   for_each_cut(4, [] {

@@ -47,7 +47,7 @@ void with_cut(std::size_t elements_per_task, const std::function<void()>& body) 
 void for_each_cut(std::size_t elements, const std::function<void()>& body) {
   run_with({}, body);
   with_cut(elements / 3 + 1, body);
-  run_with({elements / 7 + 2, false}, body);
+  run_with({.elements_per_task = elements / 7 + 2, .past_the_cache = true}, body);
   if (elements <= 64) with_cut(1, body);
 }
 

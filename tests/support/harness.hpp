@@ -43,7 +43,8 @@ void report_difference(std::size_t actual_size, std::size_t expected_size, std::
 
 template <class Container, class Values>
 Container filled(Container container, const Values& values) {
-  std::copy(values.begin(), values.end(), container.write().begin());
+  std::transform(values.begin(), values.end(), container.write().begin(),
+                 [](auto value) { return static_cast<typename Container::value_type>(value); });
   return container;
 }
 

@@ -15,13 +15,13 @@ AST_KERNEL(map, 1) {
   const ulong end = ast_chunk_end(settings);
   for (ulong flat = ast_chunk_begin(settings); flat < end;) {
     const ast_position start = ast_locate(grid, flat);
-    if (!AST_HAS_REGIONS || ast_clears(grid, grid.margin, AST_RANK, start)) {
+    if (!AST_HAS_REGIONS || ast_clears(grid, grid.margin, start, start)) {
       const ulong count = min(end - flat, grid.extent[AST_LAST] - grid.margin[AST_LAST] - start.at[AST_LAST]);
 #pragma clang loop vectorize(assume_safety)
       for (ulong step = 0; step < count; ++step) AST_OUT[flat + step] = AST_VALUE(ast_along(start, step, ast_inside));
       flat += count;
     } else {
-      if (ast_clears(grid, grid.skipped, AST_RANK, start)) AST_OUT[flat] = AST_VALUE(start);
+      if (ast_clears(grid, grid.skipped, start, start)) AST_OUT[flat] = AST_VALUE(start);
       ++flat;
     }
   }

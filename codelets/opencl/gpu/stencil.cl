@@ -1,68 +1,107 @@
-// The twin of cuda/stencil.cuh. `settings.first` and `settings.last` count planes.
+// The twin of cuda/stencil.cuh. `settings.first` and `settings.last` count planes. `depth` and `width` are constants.
 
-#define AST_STEP (AST_RANK == 1 ? AST_THREADS : 1)
+#define AST_DEPTH_STEP (AST_RANK == 1 ? AST_THREADS : 1)
+#define AST_LAST (AST_RANK - 1)
 
-AST_INLINE ast_position ast_column_top(ast_settings settings) {
-  ast_position top = {0, {0, 0, 0, 0}, ast_anywhere};
+AST_INLINE ast_position ast_tile_corner(ast_settings settings, int depth, int width) {
+  ast_position corner = {0};
   const uint thread = get_local_id(0);
   const uint block = get_group_id(0);
 #if AST_RANK == 1
-  top.at[0] = settings.first + (ulong)block * AST_THREADS * AST_BATCH + thread;
+  corner.at[0] = (ulong)block * AST_THREADS * depth + thread;
 #else
-  const uint column_bits = 31 - clz(settings.columns);
-  top.at[AST_RANK - 1] = ((ulong)(block % settings.column_blocks) << column_bits) + (thread & (settings.columns - 1));
-  ulong line = (ulong)(block / settings.column_blocks) * (AST_THREADS >> column_bits) + (thread >> column_bits);
-#pragma unroll
-  for (int axis = AST_RANK - 2; axis > 0; --axis) {
-    top.at[axis] = line % settings.grid.extent[axis];
-    line /= settings.grid.extent[axis];
+  const ast_tiling tiling = settings.tiling;
+  const uint patch = block / tiling.column_blocks;
+  const uint layer = patch / tiling.line_blocks;
+  corner.at[AST_LAST] =
+      ((ulong)(block % tiling.column_blocks) * tiling.columns + (thread & (tiling.columns - 1))) * width;
+  corner.at[AST_LAST - 1] = (ulong)(AST_RANK == 2 ? patch : patch % tiling.line_blocks) * tiling.lines +
+                            (thread >> (31 - clz(tiling.columns)));
+  if (AST_RANK == 3) corner.at[0] = layer;
+  if (AST_RANK == 4) {
+    corner.at[0] = layer / settings.grid.extent[1];
+    corner.at[1] = layer % settings.grid.extent[1];
   }
-  top.at[0] = settings.first + line * AST_BATCH;
+  corner.at[0] *= depth;
 #endif
+  corner.at[0] += settings.first;
 #pragma unroll
-  for (int axis = 0; axis < AST_RANK; ++axis) top.flat = top.flat * settings.grid.extent[axis] + top.at[axis];
-  return top;
+  for (int axis = 0; axis < AST_RANK; ++axis) corner.flat = corner.flat * settings.grid.extent[axis] + corner.at[axis];
+  return corner;
 }
 
-AST_INLINE ast_position ast_cell(ast_grid grid, ast_position top, uint index, int reach) {
-  top.at[0] += index * AST_STEP;
-  top.flat += index * AST_STEP * ast_stride(grid, 0);
-  top.reach = reach;
-  return top;
+AST_INLINE ast_position ast_moved(ast_grid grid, ast_position position, int down, int across, int reach) {
+  position.at[0] += down * AST_DEPTH_STEP;
+  position.at[AST_LAST] += across;
+  position.flat += down * AST_DEPTH_STEP * ast_stride(grid, 0) + across;
+  position.reach = reach;
+  return position;
 }
 
-AST_INLINE void ast_compute_column(__global ast_result* out, ast_position top, int reach,
-                                   ast_settings settings AST_PARAMETERS) {
-  ast_result values[AST_BATCH];
-#pragma unroll
-  for (uint index = 0; index < AST_BATCH; ++index)
-    values[index] = AST_VALUE(ast_cell(settings.grid, top, index, reach));
-#pragma unroll
-  for (uint index = 0; index < AST_BATCH; ++index) out[ast_cell(settings.grid, top, index, reach).flat] = values[index];
-}
-
-AST_KERNEL(stencil, AST_THREADS) {
+AST_INLINE void ast_compute_tile(__global ast_result* out, ast_position corner, int depth, int width, int reach,
+                                 ast_settings settings AST_PARAMETERS) {
   const ast_grid grid = settings.grid;
-  const ast_position top = ast_column_top(settings);
-  if (top.at[AST_RANK - 1] >= grid.extent[AST_RANK - 1]) return;
-  const ast_position bottom = ast_cell(grid, top, AST_BATCH - 1, ast_inside);
-  const bool complete = bottom.at[0] < settings.last;
-  // OpenCL 1.2 has no vote, so a thread looks at both ends of its 32 columns to take the same path as its warp.
-  ast_position left = top;
-  ast_position right = bottom;
-  left.at[AST_RANK - 1] &= ~31UL;
-  right.at[AST_RANK - 1] |= 31;
-  if (complete & ast_clears(grid, grid.margin, AST_RANK, left) & ast_clears(grid, grid.margin, AST_RANK, right)) {
-    ast_compute_column(AST_OUT, top, ast_inside, settings AST_ARGUMENTS);
-  } else if (complete && settings.margins_fit && ast_clears(grid, grid.skipped, AST_RANK, top) &&
-             ast_clears(grid, grid.skipped, 1, bottom)) {
-    ast_compute_column(AST_OUT, top, ast_near, settings AST_ARGUMENTS);
+  ast_result values[AST_TILE_CELLS];
+#pragma unroll
+  for (int index = 0; index < AST_TILE_CELLS; ++index) {
+    if (index >= depth * width) continue;
+    const int down = index / width;
+    const int across = index % width;
+    ast_position cell = ast_moved(grid, corner, down, across, reach);
+    if (AST_RANK > 1) {
+      cell.before[0] = down;
+      cell.after[0] = depth - 1 - down;
+      cell.before[AST_LAST] = across;
+      cell.after[AST_LAST] = width - 1 - across;
+      cell.past_corner = down * ast_stride(grid, 0) + across;
+    }
+    values[index] = AST_VALUE(cell);
+  }
+#pragma unroll
+  for (int down = 0; down < AST_TILE_CELLS; ++down) {
+    if (down >= depth) continue;
+    __global ast_result* const to = out + ast_moved(grid, corner, down, 0, reach).flat;
+    union {
+      ast_result cells[AST_WIDE_WIDTH];
+      uint4 words;
+    } row;
+#pragma unroll
+    for (int across = 0; across < AST_WIDE_WIDTH; ++across) row.cells[across] = values[down * width + across % width];
+    if (width == 1) *to = values[down];
+    else *(__global uint4*)to = row.words;
+  }
+}
+
+AST_INLINE void ast_stencil(__global ast_result* out, int depth, int width, ast_settings settings AST_PARAMETERS) {
+  const ast_grid grid = settings.grid;
+  const ast_position corner = ast_tile_corner(settings, depth, width);
+  if (corner.at[AST_LAST] >= grid.extent[AST_LAST]) return;
+#if AST_RANK > 2
+  if (corner.at[AST_LAST - 1] >= grid.extent[AST_LAST - 1]) return;
+#endif
+  const ast_position opposite = ast_moved(grid, corner, depth - 1, width - 1, ast_inside);
+  const bool complete = opposite.at[0] < settings.last;
+  // OpenCL 1.2 has no vote, so a thread looks at both ends of its warp's columns to take the same path as the others.
+  const ulong warp_columns = min(settings.tiling.columns, 32U) * width - 1;
+  ast_position low = corner;
+  ast_position high = opposite;
+  low.at[AST_LAST] &= ~warp_columns;
+  high.at[AST_LAST] |= warp_columns;
+  if (complete & ast_clears(grid, grid.margin, low, high)) {
+    ast_compute_tile(out, corner, depth, width, ast_inside, settings AST_ARGUMENTS);
+  } else if (complete && settings.margins_fit && ast_clears(grid, grid.skipped, corner, opposite)) {
+    ast_compute_tile(out, corner, depth, width, ast_near, settings AST_ARGUMENTS);
   } else {
 #pragma unroll 1
-    for (uint index = 0; index < AST_BATCH; ++index) {
-      const ast_position cell = ast_cell(grid, top, index, ast_anywhere);
-      if (cell.at[0] < settings.last && ast_clears(grid, grid.skipped, AST_RANK, cell))
-        AST_OUT[cell.flat] = AST_VALUE(cell);
+    for (int index = 0; index < depth * width; ++index) {
+      const ast_position cell = ast_moved(grid, corner, index / width, index % width, ast_anywhere);
+      if (cell.at[0] < settings.last && ast_clears(grid, grid.skipped, cell, cell)) out[cell.flat] = AST_VALUE(cell);
     }
   }
 }
+
+AST_KERNEL(narrow_stencil, AST_THREADS) { ast_stencil(AST_OUT, AST_BATCH, 1, settings AST_ARGUMENTS); }
+
+#if AST_WIDE_WIDTH > 1
+AST_KERNEL(wide_stencil, AST_THREADS) { ast_stencil(AST_OUT, AST_WIDE_DEPTH, AST_WIDE_WIDTH, settings AST_ARGUMENTS); }
+#endif

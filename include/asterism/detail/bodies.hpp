@@ -70,7 +70,7 @@ public:
   static const Recipe* recipe() { return Applied::template recipe<MapBody>(Pattern::Map); }
 
   void run_on_cpu(Pass /*pass*/, const Piece& piece) override {
-    cpu::map(static_cast<T*>(piece.output), applied_.for_cpu(piece), piece.first, piece.last);
+    cpu::map(static_cast<T*>(piece.output), applied_.for_cpu(piece), piece.traffic, piece.first, piece.last);
   }
 
   void run_on_cuda(Pass /*pass*/, [[maybe_unused]] const Piece& piece,
@@ -149,8 +149,9 @@ public:
     if (pass == Pass::Fold) return Base::run_on_cpu(pass, piece);
     auto* const out = static_cast<T*>(piece.output);
     const auto source = this->applied_.for_cpu(piece);
-    if (start_) cpu::scan<true>(out, source, this->cpu_op(), carry(piece.index), piece.first, piece.last);
-    else cpu::scan<false>(out, source, this->cpu_op(), carry(piece.index), piece.first, piece.last);
+    if (start_)
+      cpu::scan<true>(out, source, this->cpu_op(), carry(piece.index), piece.traffic, piece.first, piece.last);
+    else cpu::scan<false>(out, source, this->cpu_op(), carry(piece.index), piece.traffic, piece.first, piece.last);
   }
 
   void run_on_cuda(Pass pass, const Piece& piece, const cuda::Queue& queue) override {
@@ -158,7 +159,7 @@ public:
 #ifdef __CUDACC__
     [[maybe_unused]] auto* const out = static_cast<T*>(piece.output);
     if constexpr (Base::on_cuda && Base::OpTraits::builtin && std::is_same_v<T, typename InputBinding::Element>)
-      cuda::scan_with_cub(queue, out, static_cast<const T*>(piece.inputs[0]), this->cuda_op(), carry(piece.index),
+      cuda::scan_with_cub(queue, out, static_cast<const T*>(piece.inputs[0]), cub_op(), carry(piece.index),
                           start_.has_value(), piece.first, piece.last);
     else if constexpr (Base::on_cuda)
       cuda::scan(queue, out, this->applied_.for_cuda(piece), this->cuda_op(), this->commutative_, carry(piece.index),
@@ -178,6 +179,14 @@ public:
   [[nodiscard]] const void* carry_into(std::size_t piece) const override { return carry(piece); }
 
 private:
+#ifdef __CUDACC__
+  // CUB has a faster tuning for a sum, which it knows by the operator's type.
+  [[nodiscard]] auto cub_op() const {
+    if constexpr (std::is_same_v<Op, std::plus<>> || std::is_same_v<Op, std::plus<T>>) return ::cuda::std::plus<T>{};
+    else return this->cuda_op();
+  }
+#endif
+
   [[nodiscard]] const T* carry(std::size_t piece) const {
     const std::optional<T>& before = piece == 0 ? start_ : this->totals_[piece - 1];
     return before ? &*before : nullptr;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <asterism/codelets/common/region.hpp>
+#include <asterism/codelets/cpu/tuning.hpp>
 #include <asterism/codelets/cuda/queue.hpp>
 #include <asterism/detail/recipe.hpp>
 #include <asterism/detail/storage.hpp>
@@ -42,6 +43,7 @@ struct Piece {
   const Argument* arguments;
   void* const* inputs;
   void* output;
+  cpu::Traffic traffic;
 };
 
 // Pass::Fold leaves each piece's total with the body. Pass::Write stores to the output. A scan has both.

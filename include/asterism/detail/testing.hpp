@@ -8,6 +8,7 @@ namespace asterism::detail {
 struct ForcedCut {
   std::size_t elements_per_task = 0; // 0 leaves the cut to the planner
   bool deal_to_kinds = false;        // the kinds of worker take the tasks in turn, whatever the policy would do
+  bool past_the_cache = false;       // CPUs write as they would to a very large output
 };
 
 // Holds for the calls that this thread makes from now on.
