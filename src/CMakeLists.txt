@@ -68,7 +68,8 @@ if(ASTERISM_HAS_OPENCL)
     opencl/program.cpp
     opencl/source.cpp
     opencl/tokens.cpp
-    opencl/translator.cpp)
+    opencl/translator.cpp
+    opencl/worker_memory.cpp)
   target_link_libraries(asterism PRIVATE OpenCL::OpenCL)
 else()
   target_sources(asterism PRIVATE opencl/absent.cpp)

@@ -48,6 +48,16 @@ patch_starpu() {
   # The trace converter writes past its buffers when a task has many handles.
   sed -i -E 's/^(\s*)eaten \+= snprintf\((parameters|numa_nodes_str) \+ eaten/\1if (eaten < sizeof(\2) - 1)\n&/' \
     "$1/src/debug/traces/starpu_fxt.c"
+  # StarPU takes OpenCL device 0 for CUDA device 0, whatever it is, and so drops a CPU or another maker's GPU.
+  cat "$source_dir/scripts/lib/starpu_cuda_number.c" >>"$1/src/drivers/opencl/driver_opencl.c"
+  sed -i '/^void _starpu_devices_gpu_clear/,/^}/s/HASH_FIND_INT(gpu_devices_already_used, &devid,/\
+#ifdef STARPU_USE_OPENCL\
+\t\textern int _starpu_opencl_cuda_number(int);\
+\t\tint number = type == STARPU_OPENCL_WORKER ? _starpu_opencl_cuda_number(devid) : devid;\
+#else\
+\t\tint number = devid;\
+#endif\
+\t\tHASH_FIND_INT(gpu_devices_already_used, \&number,/' "$1/src/core/devices.c"
   # An installed copy would complain at each start once the cache that it was built in is gone.
   sed -i 's/_STARPU_MSG("Warning: directory <%s> as set/_STARPU_DEBUG("Warning: directory <%s> as set/' \
     "$1/src/core/perfmodel/perfmodel.c"
@@ -73,8 +83,9 @@ build_starpu() {
   (
     cd "$work/source" || exit
     logged "$work/log" autoreconf -fi
-    # --as-needed: StarPU's tools would otherwise load every CUDA math library.
-    logged "$work/log" ./configure --prefix="$prefix" "${options[@]}" LDFLAGS="${cuda:+-L$cuda/lib64/stubs }-Wl,--as-needed"
+    # The stubs stand in for the driver on a machine without a GPU.
+    logged "$work/log" ./configure --prefix="$prefix" "${options[@]}" \
+      LDFLAGS="${cuda:+-L$cuda/lib64/stubs -Wl,-rpath,$cuda/lib64 }-Wl,--as-needed"
     logged "$work/log" make -j"$(nproc)" install
   ) || exit
   touch "$prefix/complete"

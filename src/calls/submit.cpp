@@ -44,9 +44,9 @@ std::shared_ptr<Storage> separate_from_output(Call& call) {
 }
 
 // This is done here, so that a failed build throws before anything is written and no model sees the time it takes.
-void build_for_opencl(const Call& call, Instance& instance, const Machine& machine) {
+void build_for_opencl(const Call& call, const Grid& grid, Instance& instance, const Machine& machine) {
   try {
-    opencl::build(instance.opencl_program(), machine.workers[Device::OpenCl].ids);
+    opencl::build(instance.opencl_program(), grid, machine.workers[Device::OpenCl].ids);
   } catch (const Error& error) {
     refuse(call, error.what());
   }
@@ -139,7 +139,7 @@ void submit(Call call, KindMask wanted) {
   const Operands operands(call, geometry);
   const Placement placement = place(call, operands, machine, wanted);
   Instance& instance = Instance::of(*call.recipe);
-  if ((placement.kinds & mask_of(Device::OpenCl)) != 0) build_for_opencl(call, instance, machine);
+  if ((placement.kinds & mask_of(Device::OpenCl)) != 0) build_for_opencl(call, geometry.grid, instance, machine);
   Account& account =
       account_named(call.options.name.empty() ? call.skeleton + instance.function_names() : call.options.name);
   account.add_call(placement.left_out);

@@ -96,7 +96,7 @@ void Task::launch(void** buffers) {
   for (const std::size_t operand : call_->argument_operands) inputs.push_back(location_of(operand, buffers));
 
   if (kind_ == Device::OpenCl) {
-    if (pass_ == Pass::Fold) total_ = std::make_shared<std::byte[]>(call.recipe->result.bytes);
+    if (pass_ == Pass::Fold) total_ = opencl::borrow_total();
     opencl::launch(call_->instance->opencl_program(), {call, pass_, piece_, inputs, output, total_.get()});
     return;
   }

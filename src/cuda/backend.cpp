@@ -1,5 +1,6 @@
 #include "src/cuda/backend.hpp"
 
+#include "src/memory/total_pool.hpp"
 #include "src/runtime/immortal.hpp"
 
 #include <asterism/codelets/common/gpu_tuning.hpp>
@@ -10,7 +11,6 @@
 
 #include <array>
 #include <string>
-#include <vector>
 
 namespace asterism::detail::cuda {
 namespace {
@@ -21,7 +21,7 @@ constexpr std::size_t least_scratch_bytes = std::size_t{1} << 20;
 struct WorkerMemory {
   void* scratch = nullptr;
   std::size_t scratch_bytes = 0;
-  std::vector<void*> spare_totals;
+  TotalPool totals;
 };
 
 using AllWorkerMemory = std::array<WorkerMemory, STARPU_NMAXWORKERS>;
@@ -78,21 +78,17 @@ void copy(void* to, const void* from, std::size_t bytes) {
 }
 
 std::shared_ptr<void> borrow_total() {
-  std::vector<void*>& spare = worker_memory().spare_totals;
-  void* total = nullptr;
-  if (spare.empty()) {
+  return worker_memory().totals.borrow([] {
+    void* total = nullptr;
     check(cudaHostAlloc(&total, gpu::largest_accumulator, cudaHostAllocMapped));
-  } else {
-    total = spare.back();
-    spare.pop_back();
-  }
-  return {total, [&spare](void* returned) { spare.push_back(returned); }};
+    return std::shared_ptr<void>(total, cudaFreeHost);
+  });
 }
 
 void release_worker_memory() {
   for (WorkerMemory& memory : immortal<AllWorkerMemory>()) {
     if (memory.scratch != nullptr) cudaFree(memory.scratch);
-    for (void* total : memory.spare_totals) cudaFreeHost(total);
+
     memory = {};
   }
 }

@@ -26,7 +26,7 @@ class Program;
 std::shared_ptr<Program> make_program(const Recipe& recipe);
 
 // Does nothing after the first success. Throws with the compiler's log.
-void build(Program& program, std::span<const int> workers);
+void build(Program& program, const Grid& grid, std::span<const int> workers);
 
 struct Launch {
   const Call& call;
@@ -36,6 +36,9 @@ struct Launch {
   Location output;
   void* total; // host memory that a fold's total is read into
 };
+
+// For a codelet: pinned host memory for one accumulator, so that reading it does not block. Drop it on the same thread.
+std::shared_ptr<void> borrow_total();
 
 // For a codelet: queues the kernels on its worker's device.
 void launch(Program& program, const Launch& launch);

@@ -1,5 +1,6 @@
 // Queues the kernels of one task.
 #include "src/opencl/program.hpp"
+#include "src/opencl/worker_memory.hpp"
 
 #include <asterism/codelets/common/gpu_tuning.hpp>
 #include <asterism/codelets/opencl/tuning.hpp>
@@ -22,21 +23,6 @@ cl_mem buffer_of(const Location& location) {
   return reinterpret_cast<cl_mem>(location.slab);
 } // NOLINT(performance-no-int-to-ptr)
 
-// Room for the totals of a task's chunks. A worker's tasks run in order, so they can all use the same.
-cl_mem worker_totals(const ClDevice& device, std::size_t bytes) {
-  thread_local std::unique_ptr<std::remove_pointer_t<cl_mem>, decltype(&clReleaseMemObject)> totals(nullptr,
-                                                                                                    clReleaseMemObject);
-  thread_local std::size_t capacity = 0;
-  if (bytes > capacity) {
-    cl_int status = CL_SUCCESS;
-    cl_mem larger = clCreateBuffer(device.context, CL_MEM_READ_WRITE, bytes, nullptr, &status);
-    check(status, "allocating scratch memory");
-    totals.reset(larger);
-    capacity = bytes;
-  }
-  return totals.get();
-}
-
 class Launcher {
 public:
   Launcher(const BuiltProgram& program, const Launch& launch)
@@ -53,7 +39,7 @@ public:
     if (recipe_.pattern == Pattern::Copy) return copy();
     if (recipe_.pattern == Pattern::Map)
       return program_.shape.for_gpu && program_.shape.has_regions ? stencil() : map();
-    totals_ = worker_totals(program_.device, gpu::most_chunks * recipe_.result.bytes);
+    totals_ = worker_scratch(program_.device, gpu::most_chunks * recipe_.result.bytes);
     launch_.pass == Pass::Fold ? fold() : scan();
   }
 
@@ -75,14 +61,13 @@ private:
 
   void stencil() {
     const Grid& grid = settings_.grid;
-    const std::size_t bytes = recipe_.result.bytes;
-    const bool wide = gpu::suits_wide_tile(grid, recipe_.rank, bytes);
+    const KernelShape& shape = program_.shape;
     settings_.tiling = gpu::stencil_tiling(
-        grid, recipe_.rank, count_, wide ? gpu::wide_tile(bytes) : gpu::narrow_tile(bytes), program_.shape.threads);
+        grid, recipe_.rank, count_, {static_cast<int>(shape.batch), static_cast<int>(shape.width)}, shape.threads);
     settings_.first /= grid.plane(recipe_.rank);
     settings_.last /= grid.plane(recipe_.rank);
     settings_.margins_fit = static_cast<cl_int>(grid.margins_fit(recipe_.rank));
-    enqueue(wide ? "wide_stencil" : "narrow_stencil", settings_, settings_.tiling.blocks);
+    enqueue("stencil", settings_, settings_.tiling.blocks);
   }
 
   void fold() {
@@ -171,7 +156,7 @@ private:
 } // namespace
 
 void launch(Program& program, const Launch& launch) {
-  Launcher(program.for_worker(starpu_worker_get_id()), launch).run();
+  Launcher(program.for_worker(*launch.piece.grid, starpu_worker_get_id()), launch).run();
 }
 
 } // namespace asterism::detail::opencl

@@ -76,9 +76,9 @@ OwnedProgram through_cache(const ClDevice& device, const std::string& source) {
 }
 
 // The kernels keep the program alive, and are themselves kept until exit.
-BuiltProgram build_for(const ClDevice& device, const Recipe& recipe) {
-  const KernelShape shape =
-      kernel_shape(recipe, wants_gpu_kernels(device), device.info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE));
+BuiltProgram build_for(const ClDevice& device, const Recipe& recipe, bool wide_tile) {
+  const KernelShape shape = kernel_shape(recipe, wants_gpu_kernels(device), wide_tile,
+                                         device.info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE));
   BuiltProgram built{device, shape, device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), {}};
   if (recipe.pattern == Pattern::Copy) return built;
   const OwnedProgram program = through_cache(device, assemble_source(recipe, shape));
@@ -95,14 +95,20 @@ BuiltProgram build_for(const ClDevice& device, const Recipe& recipe) {
 
 } // namespace
 
-void Program::build(std::span<const int> workers) {
+void Program::build(const Grid& grid, std::span<const int> workers) {
+  const bool wide_tile = suits_wide_tile(*recipe_, grid);
+  auto& built = wide_tile ? wide_ : plain_;
   const std::lock_guard lock(mutex_);
   for (const int worker : workers)
-    if (!built_.contains(worker)) built_.emplace(worker, build_for(ClDevice(worker), *recipe_));
+    if (!built.contains(worker)) built.emplace(worker, build_for(ClDevice(worker), *recipe_, wide_tile));
+}
+
+const BuiltProgram& Program::for_worker(const Grid& grid, int worker) const {
+  return (suits_wide_tile(*recipe_, grid) ? wide_ : plain_).at(worker);
 }
 
 std::shared_ptr<Program> make_program(const Recipe& recipe) { return std::make_shared<Program>(recipe); }
 
-void build(Program& program, std::span<const int> workers) { program.build(workers); }
+void build(Program& program, const Grid& grid, std::span<const int> workers) { program.build(grid, workers); }
 
 } // namespace asterism::detail::opencl

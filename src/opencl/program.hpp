@@ -21,13 +21,15 @@ class Program {
 public:
   explicit Program(const Recipe& recipe) : recipe_(&recipe) {}
 
-  void build(std::span<const int> workers);
-  [[nodiscard]] const BuiltProgram& for_worker(int worker) const { return built_.at(worker); }
+  void build(const Grid& grid, std::span<const int> workers);
+  [[nodiscard]] const BuiltProgram& for_worker(const Grid& grid, int worker) const;
 
 private:
   const Recipe* recipe_;
   std::mutex mutex_;
-  std::map<int, BuiltProgram> built_;
+  // A stencil is slow to compile, so the one with a wide tile is a program of its own. Each is complete before its
+  // first task.
+  std::map<int, BuiltProgram> plain_, wide_;
 };
 
 } // namespace asterism::detail::opencl

@@ -118,30 +118,42 @@ private:
   std::string types_, parameters_, arguments_, functions_;
 };
 
+bool has_regions(const Recipe& recipe) {
+  return std::ranges::count(recipe.arguments, ArgumentKind::Region, &ArgumentType::kind) > 0;
+}
+
 std::string tuning_macros(const Recipe& recipe, const KernelShape& shape) {
   const std::size_t lanes = std::max<std::size_t>(std::bit_floor(cpu::lane_bytes / recipe.result.bytes), 1);
-  const gpu::ThreadTile wide = gpu::has_wide_tile(recipe.rank, recipe.result.bytes)
-                                   ? gpu::wide_tile(recipe.result.bytes)
-                                   : gpu::ThreadTile{1, 1};
-  return define("AST_WIDE_DEPTH", wide.depth) + define("AST_WIDE_WIDTH", wide.width) +
-         define("AST_TILE_CELLS", std::max(static_cast<int>(shape.batch), wide.depth * wide.width)) +
-         define("AST_RANK", recipe.rank) + define("AST_HAS_REGIONS", shape.has_regions ? 1 : 0) +
-         define("AST_THREADS", shape.threads) + define("AST_BATCH", shape.batch) + define("AST_LOADS", fold_loads) +
-         define("AST_LANES", lanes) + define("AST_BLOCK", cpu_block);
+  return define("AST_WIDTH", shape.width) + define("AST_RANK", recipe.rank) +
+         define("AST_HAS_REGIONS", shape.has_regions ? 1 : 0) + define("AST_THREADS", shape.threads) +
+         define("AST_BATCH", shape.batch) + define("AST_LOADS", fold_loads) + define("AST_LANES", lanes) +
+         define("AST_BLOCK", cpu_block);
 }
 
 } // namespace
 
-KernelShape kernel_shape(const Recipe& recipe, bool for_gpu, std::size_t most_threads) {
-  const bool has_regions = std::ranges::count(recipe.arguments, ArgumentKind::Region, &ArgumentType::kind) > 0;
-  if (!for_gpu) return {false, has_regions, 1, 1};
+KernelShape kernel_shape(const Recipe& recipe, bool for_gpu, bool wide_tile, std::size_t most_threads) {
+  KernelShape shape{for_gpu, has_regions(recipe), 1, 1, 1};
+  if (!for_gpu) return shape;
   const std::size_t bytes = recipe.result.bytes;
-  const auto threads = [&](std::size_t wanted) { return std::min(wanted, std::bit_floor(most_threads)); };
-  if (recipe.pattern != Pattern::Map)
-    return {true, has_regions, threads(gpu::fold_threads(bytes)), gpu::scan_run(bytes)};
-  if (has_regions)
-    return {true, true, threads(gpu::block_threads), static_cast<std::size_t>(gpu::narrow_tile(bytes).depth)};
-  return {true, false, threads(gpu::block_threads), bytes <= gpu::largest_batched_element ? map_batch : 1};
+  const bool is_map = recipe.pattern == Pattern::Map;
+  shape.threads =
+      std::min<std::size_t>(is_map ? gpu::block_threads : gpu::fold_threads(bytes), std::bit_floor(most_threads));
+  if (!is_map) {
+    shape.batch = gpu::scan_run(bytes);
+  } else if (shape.has_regions) {
+    const gpu::ThreadTile tile = wide_tile ? gpu::wide_tile(bytes) : gpu::narrow_tile(bytes);
+    shape.batch = static_cast<std::size_t>(tile.depth);
+    shape.width = static_cast<std::size_t>(tile.width);
+  } else if (bytes <= gpu::largest_batched_element) {
+    shape.batch = map_batch;
+  }
+  return shape;
+}
+
+bool suits_wide_tile(const Recipe& recipe, const Grid& grid) {
+  return recipe.pattern == Pattern::Map && has_regions(recipe) &&
+         gpu::suits_wide_tile(grid, recipe.rank, recipe.result.bytes);
 }
 
 std::size_t words_for(std::size_t bytes) { return divide_up(bytes, sizeof(std::uint64_t)); }

@@ -7,7 +7,7 @@ export STARPU_HOME=$scratch XDG_CACHE_HOME=$scratch
 
 expect 2 'STARPU_SCHED=dmad names no .*eager.*dmda' env STARPU_SCHED=dmad "$probe"
 expect 2 'there is no worker' env STARPU_NCPU=0 "$probe"
-expect 0 'terms: 12 calls.*CPU +[0-9]+ tasks +36000012 elements' env ASTERISM_REPORT=1 "$probe"
+expect 0 'terms: 12 calls.*CPU +[0-9]+ tasks +36000012 elements' env STARPU_SCHED=dmda ASTERISM_REPORT=1 "$probe"
 
 models=$(find "$scratch" -name 'asterism1_*' -size +0 | wc -l)
 ((models == 4)) || fail "a map, a reduction and a scan's two passes should leave 4 models, not $models"

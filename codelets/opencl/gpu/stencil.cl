@@ -1,20 +1,21 @@
-// The twin of cuda/stencil.cuh. `settings.first` and `settings.last` count planes. `depth` and `width` are constants.
+// The twin of cuda/stencil.cuh. `settings.first` and `settings.last` count planes.
 
+#define AST_DEPTH AST_BATCH
 #define AST_DEPTH_STEP (AST_RANK == 1 ? AST_THREADS : 1)
 #define AST_LAST (AST_RANK - 1)
 
-AST_INLINE ast_position ast_tile_corner(ast_settings settings, int depth, int width) {
+AST_INLINE ast_position ast_tile_corner(ast_settings settings) {
   ast_position corner = {0};
   const uint thread = get_local_id(0);
   const uint block = get_group_id(0);
 #if AST_RANK == 1
-  corner.at[0] = (ulong)block * AST_THREADS * depth + thread;
+  corner.at[0] = (ulong)block * AST_THREADS * AST_DEPTH + thread;
 #else
   const ast_tiling tiling = settings.tiling;
   const uint patch = block / tiling.column_blocks;
   const uint layer = patch / tiling.line_blocks;
   corner.at[AST_LAST] =
-      ((ulong)(block % tiling.column_blocks) * tiling.columns + (thread & (tiling.columns - 1))) * width;
+      ((ulong)(block % tiling.column_blocks) * tiling.columns + (thread & (tiling.columns - 1))) * AST_WIDTH;
   corner.at[AST_LAST - 1] = (ulong)(AST_RANK == 2 ? patch : patch % tiling.line_blocks) * tiling.lines +
                             (thread >> (31 - clz(tiling.columns)));
   if (AST_RANK == 3) corner.at[0] = layer;
@@ -22,7 +23,7 @@ AST_INLINE ast_position ast_tile_corner(ast_settings settings, int depth, int wi
     corner.at[0] = layer / settings.grid.extent[1];
     corner.at[1] = layer % settings.grid.extent[1];
   }
-  corner.at[0] *= depth;
+  corner.at[0] *= AST_DEPTH;
 #endif
   corner.at[0] += settings.first;
 #pragma unroll
@@ -38,70 +39,67 @@ AST_INLINE ast_position ast_moved(ast_grid grid, ast_position position, int down
   return position;
 }
 
-AST_INLINE void ast_compute_tile(__global ast_result* out, ast_position corner, int depth, int width, int reach,
+AST_INLINE void ast_compute_tile(__global ast_result* out, ast_position corner, int reach,
                                  ast_settings settings AST_PARAMETERS) {
   const ast_grid grid = settings.grid;
-  ast_result values[AST_TILE_CELLS];
+  ast_result values[AST_DEPTH * AST_WIDTH];
 #pragma unroll
-  for (int index = 0; index < AST_TILE_CELLS; ++index) {
-    if (index >= depth * width) continue;
-    const int down = index / width;
-    const int across = index % width;
+  for (int index = 0; index < AST_DEPTH * AST_WIDTH; ++index) {
+
+    const int down = index / AST_WIDTH;
+    const int across = index % AST_WIDTH;
     ast_position cell = ast_moved(grid, corner, down, across, reach);
     if (AST_RANK > 1) {
       cell.before[0] = down;
-      cell.after[0] = depth - 1 - down;
+      cell.after[0] = AST_DEPTH - 1 - down;
       cell.before[AST_LAST] = across;
-      cell.after[AST_LAST] = width - 1 - across;
+      cell.after[AST_LAST] = AST_WIDTH - 1 - across;
       cell.past_corner = down * ast_stride(grid, 0) + across;
     }
     values[index] = AST_VALUE(cell);
   }
 #pragma unroll
-  for (int down = 0; down < AST_TILE_CELLS; ++down) {
-    if (down >= depth) continue;
+  for (int down = 0; down < AST_DEPTH; ++down) {
     __global ast_result* const to = out + ast_moved(grid, corner, down, 0, reach).flat;
+#if AST_WIDTH == 1
+    *to = values[down];
+#else
     union {
-      ast_result cells[AST_WIDE_WIDTH];
+      ast_result cells[AST_WIDTH];
       uint4 words;
     } row;
 #pragma unroll
-    for (int across = 0; across < AST_WIDE_WIDTH; ++across) row.cells[across] = values[down * width + across % width];
-    if (width == 1) *to = values[down];
-    else *(__global uint4*)to = row.words;
+    for (int across = 0; across < AST_WIDTH; ++across) row.cells[across] = values[down * AST_WIDTH + across];
+    *(__global uint4*)to = row.words;
+#endif
   }
 }
 
-AST_INLINE void ast_stencil(__global ast_result* out, int depth, int width, ast_settings settings AST_PARAMETERS) {
+AST_KERNEL(stencil, AST_THREADS) {
+  __global ast_result* const out = AST_OUT;
   const ast_grid grid = settings.grid;
-  const ast_position corner = ast_tile_corner(settings, depth, width);
+  const ast_position corner = ast_tile_corner(settings);
   if (corner.at[AST_LAST] >= grid.extent[AST_LAST]) return;
 #if AST_RANK > 2
   if (corner.at[AST_LAST - 1] >= grid.extent[AST_LAST - 1]) return;
 #endif
-  const ast_position opposite = ast_moved(grid, corner, depth - 1, width - 1, ast_inside);
+  const ast_position opposite = ast_moved(grid, corner, AST_DEPTH - 1, AST_WIDTH - 1, ast_inside);
   const bool complete = opposite.at[0] < settings.last;
   // OpenCL 1.2 has no vote, so a thread looks at both ends of its warp's columns to take the same path as the others.
-  const ulong warp_columns = min(settings.tiling.columns, 32U) * width - 1;
+  const ulong warp_columns = min(settings.tiling.columns, 32U) * AST_WIDTH - 1;
   ast_position low = corner;
   ast_position high = opposite;
   low.at[AST_LAST] &= ~warp_columns;
   high.at[AST_LAST] |= warp_columns;
   if (complete & ast_clears(grid, grid.margin, low, high)) {
-    ast_compute_tile(out, corner, depth, width, ast_inside, settings AST_ARGUMENTS);
+    ast_compute_tile(out, corner, ast_inside, settings AST_ARGUMENTS);
   } else if (complete && settings.margins_fit && ast_clears(grid, grid.skipped, corner, opposite)) {
-    ast_compute_tile(out, corner, depth, width, ast_near, settings AST_ARGUMENTS);
+    ast_compute_tile(out, corner, ast_near, settings AST_ARGUMENTS);
   } else {
 #pragma unroll 1
-    for (int index = 0; index < depth * width; ++index) {
-      const ast_position cell = ast_moved(grid, corner, index / width, index % width, ast_anywhere);
+    for (int index = 0; index < AST_DEPTH * AST_WIDTH; ++index) {
+      const ast_position cell = ast_moved(grid, corner, index / AST_WIDTH, index % AST_WIDTH, ast_anywhere);
       if (cell.at[0] < settings.last && ast_clears(grid, grid.skipped, cell, cell)) out[cell.flat] = AST_VALUE(cell);
     }
   }
 }
-
-AST_KERNEL(narrow_stencil, AST_THREADS) { ast_stencil(AST_OUT, AST_BATCH, 1, settings AST_ARGUMENTS); }
-
-#if AST_WIDE_WIDTH > 1
-AST_KERNEL(wide_stencil, AST_THREADS) { ast_stencil(AST_OUT, AST_WIDE_DEPTH, AST_WIDE_WIDTH, settings AST_ARGUMENTS); }
-#endif

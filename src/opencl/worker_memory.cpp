@@ -1,0 +1,47 @@
+#include "src/opencl/worker_memory.hpp"
+
+#include "src/memory/total_pool.hpp"
+#include "src/opencl/backend.hpp"
+
+#include <asterism/codelets/common/gpu_tuning.hpp>
+
+namespace asterism::detail::opencl {
+namespace {
+
+using Buffer = std::shared_ptr<std::remove_pointer_t<cl_mem>>;
+
+Buffer make_buffer(const ClDevice& device, cl_mem_flags flags, std::size_t bytes) {
+  cl_int status = CL_SUCCESS;
+  cl_mem buffer = clCreateBuffer(device.context, flags, bytes, nullptr, &status);
+  check(status, "allocating scratch memory");
+  return {buffer, clReleaseMemObject};
+}
+
+// Mapping such a buffer is OpenCL's way to pinned memory.
+std::shared_ptr<void> make_pinned(const ClDevice& device, std::size_t bytes) {
+  const Buffer buffer = make_buffer(device, CL_MEM_ALLOC_HOST_PTR, bytes);
+  cl_int status = CL_SUCCESS;
+  void* const memory = clEnqueueMapBuffer(device.queue, buffer.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0,
+                                          nullptr, nullptr, &status);
+  check(status, "pinning memory");
+  return {memory, [buffer](void* /*unmapped_with_the_buffer*/) {}};
+}
+
+} // namespace
+
+cl_mem worker_scratch(const ClDevice& device, std::size_t bytes) {
+  thread_local Buffer scratch;
+  thread_local std::size_t capacity = 0;
+  if (bytes > capacity) {
+    scratch = make_buffer(device, CL_MEM_READ_WRITE, bytes);
+    capacity = bytes;
+  }
+  return scratch.get();
+}
+
+std::shared_ptr<void> borrow_total() {
+  thread_local TotalPool pool;
+  return pool.borrow([] { return make_pinned(ClDevice(starpu_worker_get_id()), gpu::largest_accumulator); });
+}
+
+} // namespace asterism::detail::opencl
