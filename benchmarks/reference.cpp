@@ -51,7 +51,7 @@ std::vector<float> make_input(size_t size, unsigned seed) {
 }
 
 Problem make_problem(Work work, std::span<const float> x, std::span<const float> y) {
-  const size_t rows = std::bit_floor(static_cast<size_t>(std::sqrt(x.size())));
+  const size_t rows = size_t{1} << std::bit_width(x.size() / 2) / 2;
   if (work != Work::Stencil3D) return {work, 1, rows, x.size() / rows, x, y};
   const size_t side = static_cast<size_t>(std::cbrt(x.size())) / 8 * 8;
   return {work, side, side, side, x.first(side * side * side), y.first(side * side * side)};

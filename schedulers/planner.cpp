@@ -24,12 +24,12 @@ std::size_t tasks_worth_making(const Workload& workload) {
   const double work = static_cast<double>(workload.elements) * static_cast<double>(workload.work_per_element);
   const double tasks =
       std::max(std::min(work / least_task_work, ordinary_tasks), std::min(work / large_task_work, most_tasks));
-  return std::bit_floor(static_cast<std::size_t>(std::max(tasks, 1.0)));
+  return std::max<std::size_t>(std::bit_floor(static_cast<std::size_t>(tasks)), 1);
 }
 
 std::size_t task_count(const Workload& workload, const Workforce& workforce) {
   std::size_t tasks = tasks_worth_making(workload);
-  if (workforce.cpus == 0) return std::min(tasks, workforce.devices);
+  if (workforce.cpus == 0) return std::clamp<std::size_t>(workforce.devices, 1, tasks);
   if (workforce.devices > 0) tasks = std::min(tasks, std::max(most_shared_tasks, std::bit_ceil(workforce.cpus)));
   if (workload.halo_planes > 0 && workload.plane > 1) {
     const std::size_t workers = workforce.cpus + workforce.devices;

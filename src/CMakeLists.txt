@@ -9,6 +9,7 @@ add_library(asterism SHARED
   calls/running_call.cpp
   calls/submit.cpp
   calls/task.cpp
+  calls/wait.cpp
   memory/host_block.cpp
   memory/host_view.cpp
   memory/retile.cpp
@@ -62,6 +63,7 @@ if(ASTERISM_HAS_OPENCL)
     ${CMAKE_CURRENT_BINARY_DIR}/templates.cpp
     opencl/cache.cpp
     opencl/constants.cpp
+    opencl/declarations.cpp
     opencl/device.cpp
     opencl/launch.cpp
     opencl/lookup.cpp

@@ -16,6 +16,6 @@ AST_SHARED long ast_index_anywhere(long at, long offset, long extent, int edge) 
   if (index >= 0 && index < extent) return index;
   // Both repeating modes have 2 * extent as a period.
   if ((index < -extent || index >= 2 * extent) && (edge == ast_cyclic || edge == ast_reflect)) index %= 2 * extent;
-  if (index < -extent) index += 2 * extent * (edge == ast_cyclic || edge == ast_reflect);
+  if (index < -extent && (edge == ast_cyclic || edge == ast_reflect)) index += 2 * extent;
   return ast_index_near(0, index, extent, edge);
 }

@@ -43,7 +43,7 @@ struct Combine {
 struct Identity {
   template <class T>
   ASTERISM_HOST_DEVICE const T& operator()(const T& value) const {
-    return value;
+    return value; // NOLINT(bugprone-return-const-ref-from-parameter): it is converted at once
   }
 };
 

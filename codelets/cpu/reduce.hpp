@@ -56,7 +56,7 @@ T fold_in_lanes(const Run& run, const Operator& op) {
 
 template <class T, class Run, class Operator>
 T fold_run(const Run& run, const Operator& op, bool commutative) {
-  if constexpr (Run::is_interior && std::is_trivial_v<T> && sizeof(T) <= 16) {
+  if constexpr (Run::is_interior && std::is_trivial_v<T> && std::is_default_constructible_v<T> && sizeof(T) <= 16) {
     constexpr std::size_t lanes = std::bit_floor(lane_bytes / sizeof(T));
     if (commutative && run.count >= lanes) return fold_in_lanes<lanes, T>(run, op);
   }

@@ -16,6 +16,13 @@ struct alignas(Alignment) Cells {
   __device__ T& operator[](unsigned index) { return reinterpret_cast<T*>(bytes)[index]; }
 };
 
+// A variable that is assigned later, of a type that may have no default constructor.
+template <class T>
+union Unassigned {
+  __host__ __device__ Unassigned() {}
+  T value;
+};
+
 // The alignment that every pack of an array has, up to that of the widest instruction.
 template <class T>
 inline constexpr std::size_t pack_alignment =

@@ -45,12 +45,12 @@ __device__ std::size_t fold_rounds(T& cell, const Source& source, const Operator
   constexpr std::size_t round = sweep * packs_in_flight;
   if (begin % pack_width != 0 || end - begin < round) return begin;
   const auto fold_round = [&](std::size_t from) {
-    Pack<T> totals;
+    Unassigned<Pack<T>> totals;
     static_assert(packs_in_flight == pack_width);
 #pragma unroll
     for (unsigned index = 0; index < packs_in_flight; ++index)
-      totals.items[index] = fold_pack(load_pack(source, from + index * sweep + threadIdx.x * pack_width), op);
-    return fold_pack(totals, op);
+      totals.value.items[index] = fold_pack(load_pack(source, from + index * sweep + threadIdx.x * pack_width), op);
+    return fold_pack(totals.value, op);
   };
   T total = fold_round(begin);
   for (begin += round; begin + round <= end; begin += round) total = op(total, fold_round(begin));
@@ -74,7 +74,7 @@ __global__ void __launch_bounds__(fold_threads<T>)
     if (threadIdx.x == 0) total[0] = done == begin ? cells[0] : op(total[0], cells[0]);
     done = up_to;
   };
-  if constexpr (packs_well<Source> && std::is_default_constructible_v<T>) {
+  if constexpr (packs_well<Source>) {
     if (commutative) {
       const std::size_t up_to = fold_rounds(cells[threadIdx.x], source, op, begin, end);
       if (up_to != begin) take_cells(threads, up_to);
@@ -95,9 +95,10 @@ __global__ void __launch_bounds__(fold_threads<T>)
 }
 
 // The range must not be empty. `result` is memory that the device can write.
-template <class T, class Source, class Operator>
-void reduce(const Queue& queue, T* result, const Source& source, const Operator& op, bool commutative,
-            std::size_t first, std::size_t last) {
+// T is not deduced, here or in scan(): nvcc would spell it in its stubs by the caller's alias, which may name a lambda.
+template <class Source, class Operator, class T = typename Source::value_type>
+void reduce(const Queue& queue, typename Source::value_type* result, const Source& source, const Operator& op,
+            bool commutative, std::size_t first, std::size_t last) {
   constexpr unsigned threads = fold_threads<T>;
   const std::size_t count = last - first;
   const std::size_t tile = count < gpu::least_elements_to_batch ? threads : threads * pack_width * packs_in_flight;

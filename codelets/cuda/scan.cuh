@@ -10,8 +10,8 @@ namespace asterism::detail::cuda {
 
 template <class T>
 struct Carry {
-  T value;
-  bool present;
+  Unassigned<T> total;
+  bool present = false;
 };
 
 // An inclusive scan of the first `count` cells. The whole block calls it.
@@ -19,11 +19,11 @@ template <class T, class Cells, class Operator>
 __device__ void scan_cells(Cells& cells, unsigned count, const Operator& op) {
   for (unsigned gap = 1; gap < count; gap *= 2) {
     const bool joins = threadIdx.x >= gap && threadIdx.x < count;
-    T joined;
+    Unassigned<T> joined;
     __syncthreads();
-    if (joins) joined = op(cells[threadIdx.x - gap], cells[threadIdx.x]);
+    if (joins) joined.value = op(cells[threadIdx.x - gap], cells[threadIdx.x]);
     __syncthreads();
-    if (joins) cells[threadIdx.x] = joined;
+    if (joins) cells[threadIdx.x] = joined.value;
   }
   __syncthreads();
 }
@@ -42,7 +42,7 @@ __global__ void __launch_bounds__(fold_threads<T>)
   __shared__ Cells<T, 1> base;
   bool has_base = carry.present;
   const auto after_base = [&](const T& next) { return has_base ? op(base[0], next) : next; };
-  if (threadIdx.x == 0) base[0] = carry.value;
+  if (threadIdx.x == 0 && has_base) base[0] = carry.total.value;
   if (threadIdx.x == 0 && blockIdx.x > 0) base[0] = after_base(totals[blockIdx.x - 1]);
   has_base |= blockIdx.x > 0;
   const std::size_t end = lesser(last, first + (blockIdx.x + 1) * chunk);
@@ -77,9 +77,10 @@ __global__ void __launch_bounds__(fold_threads<T>)
 }
 
 // Shows the operator real operands only, in order, at the price of reading the input twice.
-template <class T, class Source, class Operator>
-void scan(const Queue& queue, T* out, const Source& source, const Operator& op, bool commutative, const T* carry,
-          bool exclusive, std::size_t first, std::size_t last) {
+template <class Source, class Operator, class T = typename Source::value_type>
+void scan(const Queue& queue, typename Source::value_type* out, const Source& source, const Operator& op,
+          bool commutative, const typename Source::value_type* carry, bool exclusive, std::size_t first,
+          std::size_t last) {
   constexpr unsigned threads = fold_threads<T>;
   constexpr unsigned run = gpu::scan_run(sizeof(T));
   constexpr std::size_t tile_bytes = sizeof(T) * threads * run;
@@ -91,8 +92,11 @@ void scan(const Queue& queue, T* out, const Source& source, const Operator& op, 
     scan_chunks<T><<<1, threads, tile_bytes, queue.stream>>>(totals, array_source<T>(totals), op, {}, nullptr, false, 0,
                                                              chunks - 1, chunks, run);
   }
-  scan_chunks<T><<<chunks, threads, tile_bytes, queue.stream>>>(
-      out, source, op, {carry ? *carry : T{}, carry != nullptr}, totals, exclusive, first, last, chunk, run);
+  Carry<T> given;
+  given.present = carry != nullptr;
+  if (carry) given.total.value = *carry;
+  scan_chunks<T><<<chunks, threads, tile_bytes, queue.stream>>>(out, source, op, given, totals, exclusive, first, last,
+                                                                chunk, run);
 }
 
 // One pass. CUB also calls the operator on padding and drops the result, so this is for built-in operators only.

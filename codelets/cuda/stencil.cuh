@@ -68,7 +68,8 @@ __device__ __forceinline__ Position<Rank> tile_cell(const Grid& grid, const Posi
 template <class Tile, class T, class Source>
 __device__ __forceinline__ void compute_tile(T* out, const Source& source, const Position<Source::rank>& corner,
                                              Reach reach) {
-  T rows[Tile::depth][Tile::width];
+  Unassigned<T[Tile::depth][Tile::width]> tile;
+  auto& rows = tile.value;
 #pragma unroll
   for (int down = 0; down < Tile::depth; ++down)
 #pragma unroll

@@ -6,8 +6,10 @@
 // An argument as a function of reals takes it: integers become doubles.
 #define AST_REAL_FROM(type, real)                                                                                      \
   AST_OVERLOAD real ast_real(type x) { return (real)x; }
-// As in C++, a NaN loses.
+// A NaN loses in min and max, but std::min and std::max keep their first operand.
 #define AST_ORDERED(type)                                                                                              \
+  AST_OVERLOAD type ast_std_min(type a, type b) { return b < a ? b : a; }                                              \
+  AST_OVERLOAD type ast_std_max(type a, type b) { return a < b ? b : a; }                                              \
   AST_OVERLOAD type ast_min(type a, type b) { return b < a || a != a ? b : a; }                                        \
   AST_OVERLOAD type ast_max(type a, type b) { return a < b || a != a ? b : a; }
 #define AST_INTEGER(type)                                                                                              \

@@ -13,7 +13,7 @@ namespace demo {
 
 ASTERISM_STRUCT(Pixel, { uint8_t red, green, blue, alpha; });
 
-ASTERISM_FUNCTION(uint8_t, to_byte, (float level), { return (uint8_t)(min(max(level, 0.0f), 255.0f) + 0.5f); });
+ASTERISM_FUNCTION(uint8_t, to_byte, (float level), { return (uint8_t)rint(min(max(level, 0.0f), 255.0f)); });
 
 inline ast::Matrix<Pixel> to_matrix(const Image& image) {
   ast::Matrix<Pixel> matrix(image.rows, image.cols);

@@ -28,6 +28,12 @@ struct Flat {
   C* container;
 };
 
+template <class T>
+T default_pad() {
+  if constexpr (std::is_default_constructible_v<T>) return T();
+  else return std::bit_cast<T>(std::array<std::byte, sizeof(T)>{});
+}
+
 // The options that region() and MapOverlap share.
 template <class Self>
 class WithStencilOptions {
@@ -114,7 +120,7 @@ template <class C>
 // The function receives the neighbourhood of its position, as in MapOverlap.
 template <class T, int Rank>
 [[nodiscard]] detail::RegionOf<T, Rank, detail::all_axes> region(const detail::Container<T, Rank>& container) {
-  return {container, {}, T()};
+  return {container, {}, detail::default_pad<T>()};
 }
 
 } // namespace asterism

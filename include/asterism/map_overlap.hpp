@@ -41,7 +41,7 @@ private:
   template <class T>
   [[nodiscard]] T pad_as() const {
     if constexpr (std::is_same_v<Pad, Unset>) {
-      return T();
+      return default_pad<T>();
     } else {
       static_assert(std::is_convertible_v<Pad, T>, "the pad value must convert to the input's elements");
       return static_cast<T>(pad_);

@@ -15,6 +15,7 @@ demo_packages=(libpng-dev libturbojpeg0-dev libexif-dev)
 # set_up [PACKAGE...]: provides what the library needs, and those packages.
 set_up() {
   need_packages "${library_packages[@]}" "$@"
+  [[ -n $(cuda_root) ]] || say "Going on without CUDA, which needs a toolkit of version $least_cuda or later"
   provide_starpu
 }
 

@@ -22,12 +22,16 @@ logged() {
   }
 }
 
-# Prints the CUDA toolkit's folder, or nothing when there is none or ASTERISM_WITH_CUDA=0.
+least_cuda=12.8
+
+cuda_version() { "$1/bin/nvcc" --version | sed -n 's/.*release \([0-9.]*\).*/\1/p'; }
+
+# Prints the CUDA toolkit's folder, or nothing when there is none that is new enough or ASTERISM_WITH_CUDA=0.
 cuda_root() {
   [[ ${ASTERISM_WITH_CUDA:-1} != 0 ]] || return 0
   local root
   for root in "${CUDA_HOME:-}" "$(dirname "$(dirname "$(command -v nvcc || true)")")" /usr/local/cuda; do
-    if [[ $root == /* && -x $root/bin/nvcc ]]; then
+    if [[ $root == /* && -x $root/bin/nvcc ]] && printf '%s\n' "$least_cuda" "$(cuda_version "$root")" | sort -CV; then
       echo "$root"
       return
     fi

@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # Finds a StarPU 1.4 that has what is asked for, or builds one into the cache.
 
+: "${source_dir:?}" "${cache_dir:?}" # from common.sh
+
 # Change this with the patches or options below, so that cached builds are made again.
 starpu_recipe=1
 
@@ -97,7 +99,7 @@ provide_starpu() {
   starpu_prefix=
   system_starpu_will_do && return
   local toolkit=no-cuda
-  [[ -z $(cuda_root) ]] || toolkit=cuda-$("$(cuda_root)/bin/nvcc" --version | sed -n 's/.*release \([0-9.]*\).*/\1/p')
+  [[ -z $(cuda_root) ]] || toolkit=cuda-$(cuda_version "$(cuda_root)")
   starpu_prefix=$cache_dir/starpu-$starpu_recipe-$toolkit
   [[ -e $starpu_prefix/complete ]] || build_starpu "$starpu_prefix"
   export PKG_CONFIG_PATH=$starpu_prefix/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}

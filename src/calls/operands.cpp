@@ -45,7 +45,8 @@ Operands::Operands(const Call& call, const Geometry& geometry) {
   workload_.elements = geometry.shape.size();
   workload_.plane = workload_.elements == 0 ? 1 : workload_.elements / geometry.shape.extent[0];
   workload_.whole_planes = geometry.has_regions;
-  workload_.halo_planes = geometry.grid.margin[0];
+  // Thicker tasks follow the number of workers, which a reduction's rounding must not.
+  workload_.halo_planes = has_output(call) ? geometry.grid.margin[0] : 0;
   if (workload_.elements == 0) return;
   if (call.output.storage) {
     of_output_ = add(call.output.storage, {});

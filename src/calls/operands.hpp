@@ -40,6 +40,7 @@ public:
   Operands(const Call& call, const Geometry& geometry);
 
   [[nodiscard]] const std::vector<Operand>& all() const { return operands_; }
+  [[nodiscard]] std::vector<Operand>& all() { return operands_; }
   // Indices into all(), or `none`.
   [[nodiscard]] std::size_t of_output() const { return of_output_; }
   [[nodiscard]] const std::vector<std::size_t>& of_arguments() const { return of_arguments_; }

@@ -43,10 +43,10 @@ std::size_t longest_task(const Operands& operands, const Workers& workers) {
     else if (bytes > workers.largest_allocation) return 0;
   }
   if (resident + streamed <= workers.usable_bytes && largest_streamed <= workers.largest_allocation) return SIZE_MAX;
-  if (resident >= workers.usable_bytes) return 0;
+  if (resident >= workers.usable_bytes || streamed == 0) return 0;
   const std::size_t room =
       std::min((workers.usable_bytes - resident) / streamed_tasks_in_memory, workers.largest_allocation / 2);
-  return room / divide_up(streamed, workload.elements);
+  return room / (streamed / workload.elements + 1);
 }
 
 bool needs_whole_rows(const Operands& operands) {

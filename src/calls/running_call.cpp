@@ -9,7 +9,9 @@ void RunningCall::fail(std::exception_ptr exception) {
 
 void RunningCall::inherit(const std::shared_ptr<Failure>& failure) {
   const std::lock_guard lock(mutex_);
-  if (!failure_) failure_ = failure;
+  if (failure_) return;
+  failure_ = failure;
+  record_inheritance(failure, ticket.number);
 }
 
 std::shared_ptr<Failure> RunningCall::failure() {

@@ -11,18 +11,19 @@
 #include <asterism/error.hpp>
 
 #include <bit>
+#include <cstring>
 
 namespace asterism::detail {
 namespace {
 
 constinit thread_local ForcedCut forced_cut;
 
+// Needs the submission mutex.
 void check_views(const Call& call) {
   const auto check = [&](const Argument& argument, HostAccess access, const auto& label) {
     if (argument.storage && argument.storage->blocks_this_thread(access))
       refuse(call, label() + " has a host view open on this thread; close it before the call");
   };
-  const std::lock_guard lock(submission_mutex());
   check(call.output, HostAccess::Write, [] { return std::string("the output"); });
   for (std::size_t index = 0; index < call.arguments.size(); ++index)
     check(call.arguments[index], HostAccess::Read,
@@ -52,19 +53,27 @@ void build_for_opencl(const Call& call, const Grid& grid, Instance& instance, co
   }
 }
 
-void arrange_tiles(const Call& call, const Operands& operands, const Placement& placement, const Cut& cut) {
-  for (const Operand& operand : operands.all()) {
-    Storage& storage = *operand.storage;
-    storage.may_be_on_a_device |= placement.workforce.devices > 0;
+// Only for a container that a read view of this thread keeps current on the host.
+std::shared_ptr<Storage> copy_from_host(const Storage& viewed) {
+  auto copy = std::make_shared<Storage>(viewed.elements(), viewed.element_bytes());
+  std::memcpy(copy->host_data(), viewed.host_data(), viewed.bytes());
+  return copy;
+}
+
+void arrange_tiles(Operands& operands, const Placement& placement, const Cut& cut) {
+  for (Operand& operand : operands.all()) {
     const TilingRequest request =
         operands.tiling_for(operand, cut, placement.workforce.devices > 0, placement.streaming);
     // New tiles would wait for the views, which a call that only reads must not.
-    if (!operand.written && !storage.views().empty()) {
-      if (!storage.tiling().must_change_for(request)) continue;
-      if (storage.blocks_this_thread(HostAccess::Write))
-        refuse(call, "a container must be cut anew to fit a device, but has a host view open on this thread");
-    }
-    storage.tiling().arrange(request);
+    const bool is_viewed = !operand.written && !operand.storage->views().empty();
+    const bool keeps_tiles = is_viewed && !operand.storage->tiling().must_change_for(request);
+    if (is_viewed && !keeps_tiles && operand.storage->blocks_this_thread(HostAccess::Write))
+      operand.storage = copy_from_host(*operand.storage);
+    Storage& storage = *operand.storage;
+    storage.may_be_on_a_device |= placement.workforce.devices > 0;
+    storage.queue_behind_views(operand.written || !keeps_tiles ? HostAccess::Write : HostAccess::Read,
+                               &Storage::View::holds_back_a_call);
+    if (!keeps_tiles) storage.tiling().arrange(request);
   }
 }
 
@@ -133,10 +142,13 @@ void submit(Call call) {
 void submit(Call call, KindMask wanted) {
   const Geometry geometry = check_call(call);
   const Machine& machine = running_machine();
-  check_views(call);
+  {
+    const std::lock_guard lock(submission_mutex());
+    check_views(call);
+  }
   const std::shared_ptr<Storage> output = call.output.storage;
   const std::shared_ptr<Storage> copy_of_output = separate_from_output(call);
-  const Operands operands(call, geometry);
+  Operands operands(call, geometry);
   const Placement placement = place(call, operands, machine, wanted);
   Instance& instance = Instance::of(*call.recipe);
   if ((placement.kinds & mask_of(Device::OpenCl)) != 0) build_for_opencl(call, geometry.grid, instance, machine);
@@ -156,11 +168,13 @@ void submit(Call call, KindMask wanted) {
   running->instance = &instance;
   running->account = &account;
   running->traffic = traffic_of(operands, machine);
-  share_with_tasks(*running, operands);
   hold_back_calls();
   {
     const std::lock_guard lock(submission_mutex());
-    arrange_tiles(running->call, operands, placement, cut);
+    // Another thread's write may have come between.
+    if (open_views > 0) check_views(running->call);
+    share_with_tasks(*running, operands);
+    arrange_tiles(operands, placement, cut);
     submit_tasks(running, operands, placement.kinds, cut);
   }
   if (output) output->written_by = placement.kinds;

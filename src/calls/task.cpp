@@ -126,7 +126,7 @@ void Task::end() {
     if (use.mode != STARPU_R) use.tile->mark = failure ? FailureMark{failure, call_->ticket.number} : FailureMark{};
   }
   // A device queues a kernel while the one before it still runs.
-  thread_local Clock::time_point previous_end;
+  static thread_local Clock::time_point previous_end;
   const Clock::time_point began = std::max(started_, previous_end);
   previous_end = Clock::now();
   const bool only_prepares = pass_ == Pass::Fold && has_output(call_->call);

@@ -16,10 +16,12 @@ void count_arrival(void* argument) {
   (*arrivals)->count_down();
 }
 
-bool crowds_a_device(const Storage& storage, const Machine& machine) {
-  constexpr std::size_t crowding_share = 32;
+// StarPU evicts nothing that is held for writing, and a call that needed the room would spin for ever.
+constinit std::atomic<std::size_t> bytes_held_on_devices = 0;
+
+bool would_crowd_a_device(std::size_t bytes, const Machine& machine) {
   return std::ranges::any_of(machine.workers.values, [&](const Workers& workers) {
-    return storage.bytes() > workers.usable_bytes / crowding_share;
+    return bytes_held_on_devices + bytes > workers.usable_bytes / 8;
   });
 }
 
@@ -39,6 +41,7 @@ public:
     storage_->views().erase(entry_);
     lock.unlock();
     std::ranges::for_each(held, starpu_data_release);
+    bytes_held_on_devices -= held_on_devices_;
     --open_views;
   }
 
@@ -56,14 +59,17 @@ private:
   std::shared_ptr<Countdown> request(HostAccess access, const Machine& machine) {
     const std::lock_guard lock(submission_mutex());
     if (storage_->blocks_this_thread(access))
-      throw Error("this thread already has a view of the container open, and a write view cannot stand beside another");
+      throw Error("a new view of the container would wait for one that this thread has open; close that first");
+    storage_->queue_behind_views(access, &Storage::View::holds_back_a_view);
     Tiling& tiling = storage_->tiling();
     if (tiling.tiles().empty()) tiling.arrange({{0, storage_->bytes()}});
     if (access == HostAccess::Write) {
       storage_->written_by = STARPU_CPU;
-      // StarPU evicts nothing that is held for writing, and a call that needs the room would spin for ever.
-      if (crowds_a_device(*storage_, machine) && std::exchange(storage_->may_be_on_a_device, false))
+      if (storage_->may_be_on_a_device && would_crowd_a_device(storage_->bytes(), machine)) {
         tiling.leave_devices();
+        storage_->may_be_on_a_device = false;
+      }
+      bytes_held_on_devices += held_on_devices_ = storage_->may_be_on_a_device ? storage_->bytes() : 0;
     }
     tiles_.assign(tiling.tiles().begin(), tiling.tiles().end());
     entry_ = storage_->views().insert(storage_->views().end(), {std::this_thread::get_id(), access, {}});
@@ -79,6 +85,7 @@ private:
 
   std::shared_ptr<Storage> storage_;
   std::vector<const Tile*> tiles_;
+  std::size_t held_on_devices_ = 0;
   std::list<Storage::View>::iterator entry_;
 };
 

@@ -20,6 +20,8 @@ struct Registry {
   std::unordered_set<Storage*> storages;
 };
 
+bool conflict(HostAccess a, HostAccess b) { return a == HostAccess::Write || b == HostAccess::Write; }
+
 // Copies the first element over the rest, in blocks that stay in the cache.
 void replicate(std::byte* data, std::size_t element_bytes, std::size_t bytes) {
   const std::size_t block = round_up(16384, element_bytes);
@@ -48,8 +50,24 @@ Storage::~Storage() {
 
 bool Storage::blocks_this_thread(HostAccess access) const {
   return std::ranges::any_of(views_, [&](const View& view) {
+    // A read that comes after a waiting write must wait for it, and so for the view.
     return view.thread == std::this_thread::get_id() &&
-           (access == HostAccess::Write || view.access == HostAccess::Write);
+           (conflict(access, view.access) || view.holds_back_a_call || view.holds_back_a_view);
+  });
+}
+
+void Storage::queue_behind_views(HostAccess access, bool View::* mark) {
+  for (View& view : views_) view.*mark |= conflict(access, view.access);
+}
+
+bool Storage::a_call_waits_for_this_thread() {
+  if (open_views == 0) return false;
+  auto& registry = immortal<Registry>();
+  const std::scoped_lock lock(submission_mutex(), registry.mutex);
+  return std::ranges::any_of(registry.storages, [](const Storage* storage) {
+    return std::ranges::any_of(storage->views_, [](const View& view) {
+      return view.holds_back_a_call && view.thread == std::this_thread::get_id();
+    });
   });
 }
 

@@ -28,6 +28,8 @@ public:
     std::thread::id thread;
     HostAccess access;
     std::vector<starpu_data_handle_t> held;
+    bool holds_back_a_call = false; // of another thread
+    bool holds_back_a_view = false;
   };
 
   // These need the submission mutex.
@@ -35,12 +37,16 @@ public:
   [[nodiscard]] std::list<View>& views() { return views_; }
   // Whether an access of this thread would wait for one of its own views.
   [[nodiscard]] bool blocks_this_thread(HostAccess access) const;
+  // Marks the views that such an access must wait for.
+  void queue_behind_views(HostAccess access, bool View::* mark);
   bool may_be_on_a_device = false;
 
   // The last call whose failure a read of this container has thrown.
   std::atomic<CallNumber> acknowledged = 0;
   // The kinds of worker that may have written it last, where a copy of it is best made.
   std::atomic<KindMask> written_by = STARPU_CPU;
+
+  static bool a_call_waits_for_this_thread();
 
   // For the end of the runtime, which some containers and views outlive.
   static void close_all_views();

@@ -51,7 +51,7 @@ std::vector<std::size_t> Tiling::boundaries_to_keep(const TilingRequest& request
     if (std::ranges::binary_search(request.boundaries, tile->first_byte)) tile->start_needed_at = uses_;
     else if (!request.exact && uses_ - tile->start_needed_at < patience) kept.push_back(tile->first_byte);
   }
-  std::ranges::inplace_merge(kept, kept.begin() + std::ssize(request.boundaries));
+  std::ranges::sort(kept);
   return kept;
 }
 

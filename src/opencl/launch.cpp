@@ -20,8 +20,8 @@ struct KernelSettings {
 };
 
 cl_mem buffer_of(const Location& location) {
-  return reinterpret_cast<cl_mem>(location.slab);
-} // NOLINT(performance-no-int-to-ptr)
+  return reinterpret_cast<cl_mem>(location.slab); // NOLINT(performance-no-int-to-ptr)
+}
 
 class Launcher {
 public:
@@ -116,8 +116,8 @@ private:
       check(clSetKernelArg(kernel, next++, size, bytes), "passing an argument");
     };
     const auto pass = [&]<class T>(const T& value) {
-      pass_bytes(static_cast<const void*>(&value), sizeof(T));
-    }; // NOLINT(bugprone-sizeof-expression)
+      pass_bytes(static_cast<const void*>(&value), sizeof(T)); // NOLINT(bugprone-sizeof-expression): a cl_mem too
+    };
     const auto pass_words = [&](const void* value, std::size_t bytes, std::size_t count) {
       std::vector<cl_ulong> words(count);
       if (value != nullptr) std::memcpy(words.data(), value, bytes);

@@ -26,6 +26,7 @@ class Glue {
 public:
   explicit Glue(const Recipe& recipe) {
     std::vector<std::string> values;
+    values.reserve(recipe.arguments.size());
     for (const ArgumentType& type : recipe.arguments) values.push_back(add_argument(type, to_string(values.size())));
     functions_ = "typedef " + translator_.name_of(recipe.result) + " ast_result;\n" +
                  words_type("ast_carry", carry_words(recipe));
@@ -63,7 +64,7 @@ private:
       add_parameter("const ast_words" + number, "words" + number);
     }
     const std::string data = "((__global const " + element + "*)(buffer" + number + " + offset" + number + "))";
-    const std::string value = "((ast_union" + number + "){words" + number + "}).value";
+    std::string value = "((ast_union" + number + "){words" + number + "}).value";
     const std::string extent = "layout" + number + ".extent";
     switch (type.kind) {
     case ArgumentKind::Element: return data + "[position.flat]";

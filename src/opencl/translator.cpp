@@ -1,6 +1,7 @@
 #include "src/opencl/translator.hpp"
 
 #include "src/opencl/constants.hpp"
+#include "src/opencl/declarations.hpp"
 #include "src/opencl/lookup.hpp"
 #include "src/opencl/templates.hpp"
 
@@ -19,6 +20,11 @@ bool is_accessor(std::string_view name) {
   constexpr std::array<std::string_view, 9> accessors{"Vec",      "Row",      "Mat",      "Ten3",    "Ten4",
                                                       "Region1D", "Region2D", "Region3D", "Region4D"};
   return std::ranges::count(accessors, name) > 0;
+}
+
+bool is_library_type(const std::string& name) {
+  static const std::regex sized(R"(u?int(8|16|32|64)_t|Index[234]D)");
+  return sized_integer_name(name) || std::regex_match(name, sized);
 }
 
 std::string prefixed(const std::string& name) { return "u_" + std::string(sized_integer_name(name).value_or(name)); }
@@ -47,20 +53,13 @@ public:
     for (; at_ < tokens_.size(); ++at_) {
       const Token& token = tokens_[at_];
       if (token.kind == Kind::Name) rewrite_name();
-      else if (is_functional_cast()) emit("(" + token.text + ")");
-      else if (!is_reference_to_const()) emit(token.text);
-      track_nesting(token.text);
+      else if (is_type_keyword(token.text)) rewrite_type(token.text);
+      else rewrite_mark(token.text);
     }
     return std::move(out_);
   }
 
 private:
-  struct Variable {
-    std::string name;
-    std::string reader; // the function that a call of it stands for
-    int depth;
-  };
-
   [[nodiscard]] std::string_view text_at(std::ptrdiff_t distance) const {
     const std::size_t index = at_ + static_cast<std::size_t>(distance);
     return index < tokens_.size() ? std::string_view(tokens_[index].text) : "";
@@ -70,47 +69,74 @@ private:
 
   void emit(std::string_view text) {
     out_ += text;
-    out_ += (text == ";" && parentheses_ == 0) || text == "{" || text == "}" ? '\n' : ' ';
+    out_ += (text == ";" && !declarations_.in_parentheses()) || text == "{" || text == "}" ? '\n' : ' ';
   }
 
-  void track_nesting(std::string_view text) {
-    if (text == "(") ++parentheses_;
-    if (text == ")") --parentheses_;
-    if (text == "[") ++brackets_;
-    if (text == "]") --brackets_;
-    if (text == "{") ++braces_;
-    if (text == "}")
-      std::erase_if(variables_, [depth = braces_--](const Variable& variable) { return variable.depth == depth; });
-    if (text == "const") declares_const_ = true;
-    if (text == "," || text == ";" || text == "=" || text == "(" || text == ")") declares_const_ = false;
+  void rewrite_mark(const std::string& mark) {
+    // A constant need not be static, which OpenCL does not allow in a function.
+    const bool is_needless =
+        (mark == "static" && text_at(1) == "const") || (mark == "&" && may_copy_instead_of_refer());
+    declarations_.saw_mark(mark, text_at(1));
+    if (mark == "const" || !declarations_.expects_name() || mark == ",") declares_const_ = mark == "const";
+    if (!is_needless) emit(mark);
   }
 
-  // float(x), which is also how GCC spells DBL_MAX.
-  [[nodiscard]] bool is_functional_cast() const {
-    return is_type_keyword(text_at(0)) && text_at(1) == "(" && !is_type_keyword(text_at(-1));
+  // C has no references. A copy serves for a parameter or an accessor's element, which nothing changes meanwhile.
+  [[nodiscard]] bool may_copy_instead_of_refer() const {
+    if (!declares_const_ || !declarations_.expects_name()) return false;
+    const Declarations::Local* const source = declarations_.find(text_at(3));
+    return declarations_.in_parameters() || (source != nullptr && !source->reader.empty());
   }
 
-  // A copy serves as well, and C has no references.
-  [[nodiscard]] bool is_reference_to_const() const { return text_at(0) == "&" && declares_const_ && brackets_ == 0; }
+  void rewrite_type(const std::string& type) {
+    // float(x), which is also how GCC spells DBL_MAX. But float (*rows)[2] declares a pointer.
+    const bool is_cast =
+        text_at(1) == "(" && !is_type_keyword(text_at(-1)) && !(text_at(2) == "*" && text_at(5) == "[");
+    emit(is_cast ? "(" + type + ")" : type);
+    if (!is_cast) declarations_.saw_type();
+  }
 
   // In a struct's text, only types and array bounds can refer to other definitions.
   [[nodiscard]] bool names_a_member() const {
     if (text_at(-1) == "." || text_at(-1) == "->") return true;
-    return definition_->kind == Definition::Kind::Struct && brackets_ == 0 && !next_is_name();
+    return definition_->kind == Definition::Kind::Struct && !declarations_.in_brackets() && !next_is_name();
+  }
+
+  // After a comma comes a further variable, or among the parameters a further type.
+  [[nodiscard]] bool declares_a_local() const {
+    const bool type_may_follow = text_at(-1) == "," || (text_at(-1) == "const" && text_at(-2) == ",");
+    return definition_->kind == Definition::Kind::Function && declarations_.expects_name() &&
+           !(declarations_.in_parameters() && type_may_follow);
   }
 
   void rewrite_name() {
     const Token& token = tokens_[at_];
+    if (declares_a_local()) {
+      declarations_.saw_name(token.text);
+      return emit("u_" + token.text);
+    }
     if (names_a_member()) return emit("u_" + token.text);
+    if (const auto* const local = token.qualifier.empty() ? declarations_.find(token.text) : nullptr)
+      return rewrite_local(*local);
     if (is_accessor(token.text) && text_at(1) == "<") return rewrite_accessor_type();
     const Definition* const target = look_up(token, *definition_);
-    const std::string name = target != nullptr ? translator_->name_of(*target) : prefixed(token.text);
-    const auto variable =
-        std::find_if(variables_.rbegin(), variables_.rend(), [&](const Variable& v) { return v.name == token.text; });
-    if (variable == variables_.rend() || text_at(1) != "(" || !token.qualifier.empty()) return emit(name);
-    emit(variable->reader + " ( " + name + " ,");
+    if (target == nullptr) return rewrite_library_name(token);
+    const std::string name = translator_->name_of(*target);
+    if (target->kind == Definition::Kind::Struct || target->kind == Definition::Kind::Typedef) rewrite_type(name);
+    else emit(name);
+  }
+
+  void rewrite_local(const Declarations::Local& local) {
+    if (local.reader.empty() || text_at(1) != "(") return emit("u_" + local.name);
+    emit(local.reader + " ( u_" + local.name + " ,");
     ++at_;
-    ++parentheses_;
+    declarations_.saw_mark("(", text_at(1));
+  }
+
+  void rewrite_library_name(const Token& token) {
+    if (is_library_type(token.text)) return rewrite_type(prefixed(token.text));
+    const bool is_from_std = !token.qualifier.empty() && token.qualifier.back() == "std";
+    emit(is_from_std && (token.text == "min" || token.text == "max") ? "ast_std_" + token.text : prefixed(token.text));
   }
 
   void rewrite_accessor_type() {
@@ -120,9 +146,7 @@ private:
     const std::string element = translator_->element_name(type, *definition_);
     emit(translator_->accessor(accessor, element));
     at_ += type.size() + 2;
-    std::ptrdiff_t distance = 1;
-    while (text_at(distance) == "const" || text_at(distance) == "&") ++distance;
-    variables_.push_back({std::string(text_at(distance)), translator_->accessor(accessor + "_at", element), braces_});
+    declarations_.saw_type(translator_->accessor(accessor + "_at", element));
   }
 
   Translator* translator_;
@@ -130,10 +154,7 @@ private:
   std::vector<Token> tokens_;
   std::size_t at_ = 0;
   std::string out_;
-  std::vector<Variable> variables_; // the accessors in scope
-  int parentheses_ = 0;
-  int brackets_ = 0;
-  int braces_ = 0;
+  Declarations declarations_;
   bool declares_const_ = false;
 };
 

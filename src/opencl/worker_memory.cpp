@@ -30,8 +30,8 @@ std::shared_ptr<void> make_pinned(const ClDevice& device, std::size_t bytes) {
 } // namespace
 
 cl_mem worker_scratch(const ClDevice& device, std::size_t bytes) {
-  thread_local Buffer scratch;
-  thread_local std::size_t capacity = 0;
+  static thread_local Buffer scratch;
+  static thread_local std::size_t capacity = 0;
   if (bytes > capacity) {
     scratch = make_buffer(device, CL_MEM_READ_WRITE, bytes);
     capacity = bytes;
@@ -40,7 +40,7 @@ cl_mem worker_scratch(const ClDevice& device, std::size_t bytes) {
 }
 
 std::shared_ptr<void> borrow_total() {
-  thread_local TotalPool pool;
+  static thread_local TotalPool pool;
   return pool.borrow([] { return make_pinned(ClDevice(starpu_worker_get_id()), gpu::largest_accumulator); });
 }
 

@@ -1,12 +1,10 @@
 #include "src/runtime/failure.hpp"
 
 #include "src/runtime/immortal.hpp"
-#include "src/runtime/lifetime.hpp"
-
-#include <asterism/wait.hpp>
 
 #include <iostream>
 #include <map>
+#include <mutex>
 
 namespace asterism::detail {
 namespace {
@@ -35,13 +33,27 @@ std::shared_ptr<Failure> record_failure(std::exception_ptr exception, CallNumber
   return failure;
 }
 
+void record_inheritance(const std::shared_ptr<Failure>& failure, CallNumber call) {
+  auto& unseen = immortal<Unseen>();
+  const std::lock_guard lock(unseen.mutex);
+  if (call > failure->seen_after) unseen.by_call.emplace(failure->call, failure);
+}
+
 void rethrow(const std::shared_ptr<Failure>& failure) {
   auto& unseen = immortal<Unseen>();
   {
     const std::lock_guard lock(unseen.mutex);
     unseen.by_call.erase(failure->call);
+    failure->seen_after = last_call();
   }
   std::rethrow_exception(failure->exception);
+}
+
+void rethrow_oldest_unseen(CallNumber up_to) {
+  if (const auto failure = take_oldest_unseen(up_to)) {
+    failure->settled = true;
+    rethrow(failure);
+  }
 }
 
 void print_unseen_failures() {
@@ -58,11 +70,3 @@ void print_unseen_failures() {
 }
 
 } // namespace asterism::detail
-
-void asterism::wait() {
-  const detail::CallNumber last = detail::wait_for_calls(detail::running_machine().has_free_core);
-  if (const auto failure = detail::take_oldest_unseen(last)) {
-    failure->settled = true;
-    detail::rethrow(failure);
-  }
-}

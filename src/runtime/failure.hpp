@@ -10,7 +10,8 @@ namespace asterism::detail {
 struct Failure {
   std::exception_ptr exception;
   CallNumber call = 0;
-  std::atomic<bool> settled = false; // wait() has thrown it, so its marks no longer count
+  CallNumber seen_after = UINT64_MAX; // the last call made before a caller caught it
+  std::atomic<bool> settled = false;  // wait() has thrown it, so its marks no longer count
 };
 
 // On a tile whose contents a call failed to compute.
@@ -26,7 +27,13 @@ struct FailureMark {
 
 std::shared_ptr<Failure> record_failure(std::exception_ptr exception, CallNumber call);
 
+// A call made after the failure was caught did not run either, and the next wait() must say so.
+void record_inheritance(const std::shared_ptr<Failure>& failure, CallNumber call);
+
 [[noreturn]] void rethrow(const std::shared_ptr<Failure>& failure);
+
+// Does nothing if there is none.
+void rethrow_oldest_unseen(CallNumber up_to);
 
 void print_unseen_failures();
 

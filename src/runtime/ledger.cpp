@@ -1,12 +1,11 @@
 #include "src/runtime/ledger.hpp"
 
 #include "src/runtime/immortal.hpp"
-#include "src/runtime/lifetime.hpp"
-#include "src/runtime/progress.hpp"
 
 #include <starpu.h>
 
 #include <algorithm>
+#include <atomic>
 #include <deque>
 #include <iostream>
 #include <unordered_map>
@@ -24,14 +23,6 @@ struct Ledger {
   std::atomic<std::size_t> bytes_to_devices = 0;
   std::atomic<std::size_t> bytes_to_host = 0;
 };
-
-Report snapshot() {
-  auto& ledger = immortal<Ledger>();
-  const std::lock_guard lock(ledger.mutex);
-  Report report{{}, ledger.bytes_to_devices, ledger.bytes_to_host};
-  for (const Account& account : ledger.accounts) report.skeletons.push_back(account.snapshot());
-  return report;
-}
 
 } // namespace
 
@@ -78,9 +69,17 @@ void count_transfer(Account* account, std::size_t bytes, bool to_host) {
   if (account != nullptr) account->add_bytes(bytes);
 }
 
+Report report_so_far() {
+  auto& ledger = immortal<Ledger>();
+  const std::lock_guard lock(ledger.mutex);
+  Report report{{}, ledger.bytes_to_devices, ledger.bytes_to_host};
+  for (const Account& account : ledger.accounts) report.skeletons.push_back(account.snapshot());
+  return report;
+}
+
 void print_report_if_asked() {
   const char* asked = starpu_getenv("ASTERISM_REPORT");
-  if (asked != nullptr && *asked != '\0' && std::string_view(asked) != "0") std::cerr << snapshot();
+  if (asked != nullptr && *asked != '\0' && std::string_view(asked) != "0") std::cerr << report_so_far();
 }
 
 } // namespace asterism::detail
@@ -88,10 +87,5 @@ void print_report_if_asked() {
 namespace asterism {
 
 const DeviceReport& SkeletonReport::on(Device kind) const { return this->*detail::device_reports[kind]; }
-
-Report report() {
-  detail::wait_for_calls(detail::running_machine().has_free_core);
-  return detail::snapshot();
-}
 
 } // namespace asterism

@@ -39,7 +39,7 @@ void stop() {
   const std::lock_guard lock(lifetime.mutex);
   const Awake awake;
   Storage::close_all_views();
-  wait_for_calls();
+  wait_for_calls(last_call(), false);
   print_unseen_failures();
   Storage::leave_runtime();
   if (!lifetime.has_stopped) print_report_if_asked();
@@ -73,6 +73,8 @@ const Machine& running_machine() {
     const std::lock_guard lock(lifetime.mutex);
     if (!lifetime.running) start(lifetime);
   }
+  if (getpid() != lifetime.process)
+    throw Error("the workers belong to the parent process: fork before the first use of Asterism");
   if (on_worker_thread()) throw Error("a function that runs as a task cannot call skeletons, open views or wait");
   return lifetime.machine;
 }

@@ -66,11 +66,11 @@ void end_call(const CallTicket& ticket) {
   ticket.ended->count_down();
 }
 
-CallNumber wait_for_calls(bool spin) {
-  const CallNumber last = immortal<Progress>().last;
-  while (wait_for_oldest(last, spin)) {
+CallNumber last_call() { return immortal<Progress>().last; }
+
+void wait_for_calls(CallNumber up_to, bool spin) {
+  while (wait_for_oldest(up_to, spin)) {
   }
-  return last;
 }
 
 bool wait_for_oldest_call() { return wait_for_oldest(UINT64_MAX, false); }

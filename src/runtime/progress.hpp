@@ -32,8 +32,8 @@ struct CallTicket {
 CallTicket begin_call(std::size_t tasks);
 void end_call(const CallTicket& ticket);
 
-// Waits for the calls begun so far, and returns the last one's number.
-CallNumber wait_for_calls(bool spin = false);
+CallNumber last_call();
+void wait_for_calls(CallNumber up_to, bool spin);
 
 // Returns false if no call was running.
 bool wait_for_oldest_call();

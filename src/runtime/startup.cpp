@@ -52,10 +52,12 @@ void check_policy_name() {
   if (wanted.empty() || wanted == "help" || wanted == "heft" || starpu_getenv("STARPU_SCHED_LIB") != nullptr) return;
   std::string known;
   for (starpu_sched_policy* const* policy = starpu_sched_get_predefined_policies(); *policy != nullptr; ++policy) {
+    // This one runs nothing until the program asks StarPU itself to wait.
+    if (std::string_view((*policy)->policy_name) == "graph_test") continue;
     if (wanted == (*policy)->policy_name) return;
     known += (known.empty() ? "" : ", ") + std::string((*policy)->policy_name);
   }
-  throw Error("STARPU_SCHED=" + wanted + " names no scheduling policy. The policies are: " + known);
+  throw Error("STARPU_SCHED=" + wanted + " names no scheduling policy that can be used. The policies are: " + known);
 }
 
 starpu_conf configuration(Staffing staffing) {

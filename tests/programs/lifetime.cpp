@@ -4,6 +4,9 @@
 #include <asterism/asterism.hpp>
 #include <asterism/detail/testing.hpp>
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <cstdio>
 
 ASTERISM_FUNCTION(int, add, (int x, int y), { return x + y; });
@@ -19,7 +22,7 @@ struct Survivor {
   Survivor() = default;
   Survivor(const Survivor&) = delete;
   Survivor& operator=(const Survivor&) = delete;
-  ~Survivor() { // NOLINT(bugprone-exception-escape)
+  ~Survivor() {
     ast::Map(add)(values, values, 1);
     const int last = values.read()[size - 1];
     std::printf("after main: %d\n", last);
@@ -36,13 +39,28 @@ void add_from_temporaries(int amount) {
   ast::Map(add)(survivor.values, survivor.values, ast::Vector<int>(size, 1));
 }
 
+bool child_is_refused() {
+  if (fork() == 0) {
+    try {
+      ast::wait();
+    } catch (const ast::Error&) {
+      _exit(0);
+    }
+    _exit(1);
+  }
+  int status = 1;
+  wait(&status);
+  return status == 0;
+}
+
 } // namespace
 
-int main() { // NOLINT(bugprone-exception-escape)
+int main() {
   ast::detail::force_cut({size / 5, true});
   survivor.values = ast::Vector<int>(size);
   for (int amount = 1; amount <= 10; ++amount) add_from_temporaries(amount);
   ast::Map(add)(early, early, early);
+  if (!child_is_refused()) return 1;
   // The view is still open at exit.
   const auto view = early.read();
   std::exit(view[2] == 6 ? 0 : 1); // NOLINT(concurrency-mt-unsafe)

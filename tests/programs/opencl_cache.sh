@@ -8,7 +8,7 @@ files() { stat -c '%n %i %y' cache/opencl/*; }
 
 expect 0 'about 15.491' "$probe"
 built=$(files)
-(($(wc -l <<<"$built") == 3)) || fail "three programs should be cached: $built"
+(($(wc -l <<<"$built") == 4)) || fail "four programs should be cached: $built"
 expect 0 'about 15.491' "$probe"
 [[ $(files) == "$built" ]] || fail "a second run built again"
 
@@ -20,6 +20,6 @@ expect 0 'about 15.491' "$probe"
 (($(comm -13 <(echo "$damaged") <(files) | wc -l) == 2)) || fail "just the two damaged files should be replaced"
 
 expect 0 'about 15.491' env ASTERISM_OPENCL_KERNELS=gpu "$probe"
-(($(files | wc -l) == 6)) || fail "other source should get other files"
+(($(files | wc -l) == 8)) || fail "other source should get other files"
 expect 0 'about 15.491' env ASTERISM_CACHE_DIR="${cached[0]}/not-a-folder" "$probe"
 expect 2 'ASTERISM_OPENCL_KERNELS' env ASTERISM_OPENCL_KERNELS=fast "$probe"

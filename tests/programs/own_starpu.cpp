@@ -7,7 +7,7 @@
 
 ASTERISM_FUNCTION(int, square, (int x), { return x * x; });
 
-int main() { // NOLINT(bugprone-exception-escape)
+int main() {
   if (starpu_init(nullptr) != 0) return 1;
   ast::Vector<int> v{1, 2, 3};
   ast::Map(square)(v, v);

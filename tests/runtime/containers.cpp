@@ -2,6 +2,7 @@
 
 #include <list>
 #include <ranges>
+#include <thread>
 
 BOOST_AUTO_TEST_SUITE(containers)
 
@@ -67,6 +68,20 @@ BOOST_AUTO_TEST_CASE(a_conflict_with_an_open_view_throws) {
   check_refused([&] { ast::Map(next)(a, b); }, {"the output", "view"});
   check_refused([&] { static_cast<void>(a.write()); }, {"view"});
   check_elements(b, {0, 0});
+}
+
+BOOST_AUTO_TEST_CASE(so_does_waiting_for_a_call_that_waits_for_the_view) {
+  ast::Vector<int> a{1, 2};
+  ast::Vector<int> b(2);
+  {
+    const auto view = a.read();
+    std::thread([&] { ast::Map(next)(a, a); }).join();
+    check_refused([&] { ast::Map(next)(b, a); }, {"view"});
+    check_refused([&] { static_cast<void>(a.read()); }, {"view"});
+    check_refused(ast::wait, {"another thread", "view"});
+    BOOST_TEST(view[0] == 1);
+  }
+  check_elements(a, {2, 3});
 }
 
 BOOST_AUTO_TEST_CASE(readers_run_beside_a_read_view) {

@@ -102,6 +102,15 @@ BOOST_AUTO_TEST_CASE(what_is_computed_from_a_failure_throws_too) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(wait_never_passes_over_a_call_that_did_not_run) {
+  const ast::Vector<int> v = failed_vector();
+  BOOST_CHECK_THROW(ast::Reduce(std::plus<>{})(v), std::domain_error);
+  ast::Vector<int> derived(5);
+  ast::Map(next)(derived, v);
+  BOOST_CHECK_THROW(ast::wait(), std::domain_error);
+  BOOST_CHECK_NO_THROW(ast::wait());
+}
+
 BOOST_AUTO_TEST_CASE(a_call_that_waits_throws_itself) {
   for_each_cut(5, [] {
     ast::Vector<int> v{1, 2, 3, 4, 5};

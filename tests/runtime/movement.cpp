@@ -180,13 +180,26 @@ BOOST_AUTO_TEST_CASE(data_larger_than_the_device) {
   check_refused([&] { ast::Map(mirrored).on(accelerators().at(0))(a, ast::indices(n), ast::whole(b)); },
                 {"does not fit"});
 
-  // Each of these fits, but not both, and the first is held by a view.
-  ast::Vector<int> held(10 << 20);
-  ast::Vector<int> other(10 << 20);
-  ast::Map(numbered)(held, ast::indices(held.size()));
-  const auto view = held.write();
-  ast::Map(numbered)(other, ast::indices(other.size()));
-  BOOST_TEST(other.read()[12345] == view[12345]);
+  // Each of these fits, but not both.
+  ast::Vector<int> first(10 << 20);
+  ast::Vector<int> second(10 << 20);
+  ast::Map(count_up)(second, first);
+  {
+    const auto view = second.read();
+    BOOST_TEST(ast::Reduce(std::plus<>{})(second) == 10 << 20);
+  }
+
+  // Write views, one large or many small, must leave room for it.
+  for (const size_t count : {1UL, 30UL}) {
+    std::vector<ast::HostView<int, 1>> views;
+    while (views.size() < count) {
+      ast::Vector<int> held(first.size() / count);
+      ast::Map(numbered)(held, ast::indices(held.size()));
+      views.push_back(held.write());
+    }
+    ast::Map(numbered)(first, ast::indices(first.size()));
+    BOOST_TEST(first.read()[12345] == views.back()[12345]);
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -11,6 +11,12 @@ using std::size_t;
 
 namespace {
 
+// It has no default constructor.
+struct Count {
+  constexpr explicit Count(int given) : value(given) {}
+  int value;
+};
+
 int negate(int x) { return -x; }
 
 void check_lambdas(Device kind, int factor) {
@@ -27,6 +33,13 @@ void check_lambdas(Device kind, int factor) {
     ast::MapOverlap(slope).radius(1).on(kind)(v, v);
     check_elements(v, {0, 2 * factor, 2 * factor, 0});
   });
+  const auto add = ASTERISM_LAMBDA((Count a, Count b), { return Count(a.value + b.value); });
+  const auto shifted = ASTERISM_LAMBDA((ast::Region1D<Count> r), { return r(1); });
+  ast::Vector<Count> counts(4, Count(1));
+  ast::Map(add).on(kind)(counts, counts, Count(0));
+  ast::Scan(add).on(kind)(counts, counts);
+  ast::MapOverlap(shifted).radius(1).on(kind)(counts, counts);
+  BOOST_TEST(ast::Reduce(add).commutative().on(kind)(counts).value == 2 + 3 + 4 + 4);
   BOOST_TEST(ast::report().at(name).on(kind).tasks > 0U);
 }
 

@@ -8,6 +8,7 @@
 using std::size_t;
 
 // In portable_twin.cpp, which has other definitions of these names and is never built by nvcc.
+// NOLINTNEXTLINE(misc-use-internal-linkage)
 ast::Vector<int> scale_in_other_file(const ast::Vector<int>& in);
 
 namespace {
@@ -59,6 +60,48 @@ ASTERISM_FUNCTION(int, shifts, (size_t i), {
 });
 
 BOOST_AUTO_TEST_CASE(namespaces_keep_names_apart) { check_as_on_host(shifts, 6); }
+
+namespace physics {
+ASTERISM_STRUCT(Point, { int x, y; });
+ASTERISM_CONSTANT(Point, origin, {3, 4});
+ASTERISM_CONSTANT(int, g, 10);
+ASTERISM_FUNCTION(int, norm, (int g, const Point& origin), { return g * physics::g + origin.x * physics::origin.y; });
+ASTERISM_FUNCTION(int, shadows, (size_t i), {
+  int total = g;
+  for (int g = 0; g < 3; ++g) total += g;
+  for (int k = 0, g = 1; k < 2; ++k) {
+    total += g;
+  }
+  total += g * origin.x;
+  {
+    const int first = 1, g = 2 * physics::g, norm = physics::norm(g, origin);
+    total += first + norm;
+  }
+  return total + g + (int)i;
+});
+} // namespace physics
+
+BOOST_AUTO_TEST_CASE(local_names_hide_definitions_within_their_scope) { check_as_on_host(physics::shadows, 6); }
+
+ASTERISM_FUNCTION(float, idioms, (size_t i), {
+  static const float steps[2] = {1, 2};
+  const float x = (float)i;
+  float table[2][2] = {{x, 2 * x}, {3 * x, 4 * x}};
+  float(*rows)[2] = table;
+  const float kept = std::max(NAN, x);
+  return rows[i % 2][size_t(x) / 2 % 2] + steps[i % 2] + (float)abs((unsigned)i) + (isnan(kept) ? 100.0f : 0.0f);
+});
+ASTERISM_FUNCTION(int, referred, (size_t i, const ast::Vec<physics::Point>& points), {
+  const physics::Point& point = points(i);
+  return point.x & point.y;
+});
+
+BOOST_AUTO_TEST_CASE(local_arrays_casts_and_references) {
+  check_as_on_host(idioms, 1000);
+  ast::Vector<int> out(1);
+  ast::Map(referred)(out, ast::indices(1), ast::whole(ast::Vector<physics::Point>{{6, 3}}));
+  check_elements(out, {2});
+}
 
 BOOST_AUTO_TEST_CASE(two_files_may_use_one_name) {
   for_each_cut(3, [] {

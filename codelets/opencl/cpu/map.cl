@@ -17,7 +17,7 @@ AST_KERNEL(map, 1) {
     const ast_position start = ast_locate(grid, flat);
     if (!AST_HAS_REGIONS || ast_clears(grid, grid.margin, start, start)) {
       const ulong count = min(end - flat, grid.extent[AST_LAST] - grid.margin[AST_LAST] - start.at[AST_LAST]);
-#pragma clang loop vectorize(assume_safety)
+#pragma clang loop vectorize(enable)
       for (ulong step = 0; step < count; ++step) AST_OUT[flat + step] = AST_VALUE(ast_along(start, step, ast_inside));
       flat += count;
     } else {

@@ -34,7 +34,7 @@ public:
   using Traits = Function<F, ParameterOf<Bindings>...>;
   static constexpr bool on_cuda = built_by_nvcc && Traits::on_cuda && std::is_trivially_copyable_v<Result>;
 
-  explicit Application(const F& function) : function_(function) {}
+  explicit Application(F function) : function_(std::move(function)) {}
 
   [[nodiscard]] auto for_cpu(const Piece& piece) const { return source(Traits::for_cpu(function_), piece, Each{}); }
   [[nodiscard]] auto for_cuda(const Piece& piece) const { return source(Traits::for_cuda(function_), piece, Each{}); }
@@ -92,8 +92,8 @@ public:
   using OpTraits = Function<Op, const T&, const T&>;
   static constexpr bool on_cuda = Applied::on_cuda && OpTraits::on_cuda && sizeof(T) <= gpu::largest_accumulator;
 
-  ReduceBody(Applied applied, const Op& op, bool commutative)
-      : applied_(std::move(applied)), op_(op), commutative_(commutative) {}
+  ReduceBody(Applied applied, Op op, bool commutative)
+      : applied_(std::move(applied)), op_(std::move(op)), commutative_(commutative) {}
 
   static const Recipe* recipe() { return Applied::template recipe<ReduceBody>(Pattern::Reduce, OpTraits::info()); }
 

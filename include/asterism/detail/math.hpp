@@ -19,13 +19,19 @@ using std::abs, std::acos, std::acosh, std::asin, std::asinh, std::atan, std::at
 
 // These are templates so that CUDA's functions of the same name and meaning win, where they exist.
 
+template <class T>
+  requires std::is_unsigned_v<T>
+ASTERISM_HOST_DEVICE constexpr auto abs(T x) {
+  return +x;
+}
+
 template <class A, class B>
   requires std::is_arithmetic_v<A> && std::is_arithmetic_v<B>
 ASTERISM_HOST_DEVICE constexpr auto min(A first, B second) {
   using T = decltype(first + second);
   const auto a = static_cast<T>(first);
   const auto b = static_cast<T>(second);
-  return (b < a) | (a != a) ? b : a; // NOLINT(misc-redundant-expression): a NaN loses, as in fmin
+  return ((b < a) | (a != a)) ? b : a; // NOLINT(misc-redundant-expression): a NaN loses, as in fmin
 }
 
 template <class A, class B>
@@ -34,7 +40,7 @@ ASTERISM_HOST_DEVICE constexpr auto max(A first, B second) {
   using T = decltype(first + second);
   const auto a = static_cast<T>(first);
   const auto b = static_cast<T>(second);
-  return (a < b) | (a != a) ? b : a; // NOLINT(misc-redundant-expression): a NaN loses, as in fmax
+  return ((a < b) | (a != a)) ? b : a; // NOLINT(misc-redundant-expression): a NaN loses, as in fmax
 }
 
 template <class T>

@@ -1,0 +1,31 @@
+// The public functions that wait for all calls.
+#include "src/memory/storage.hpp"
+#include "src/runtime/lifetime.hpp"
+
+#include <asterism/error.hpp>
+#include <asterism/wait.hpp>
+
+namespace asterism {
+namespace detail {
+namespace {
+
+CallNumber wait_for_calls_so_far() {
+  const bool spin = running_machine().has_free_core;
+  const CallNumber last = last_call();
+  if (Storage::a_call_waits_for_this_thread())
+    throw Error("a call from another thread waits for a host view that this thread has open; close it before waiting");
+  wait_for_calls(last, spin);
+  return last;
+}
+
+} // namespace
+} // namespace detail
+
+void wait() { detail::rethrow_oldest_unseen(detail::wait_for_calls_so_far()); }
+
+Report report() {
+  detail::wait_for_calls_so_far();
+  return detail::report_so_far();
+}
+
+} // namespace asterism
