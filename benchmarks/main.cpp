@@ -7,6 +7,7 @@
 #include <array>
 #include <chrono>
 #include <cstdio>
+#include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <map>
@@ -111,7 +112,7 @@ double run_case(const Case& item, Device device, const Problem& problem, const T
 
 std::string hardware_of([[maybe_unused]] Device device) {
 #ifdef BENCHMARK_HAS_CUDA
-  if (device == Device::Cuda) return cuda_device_name();
+  if (device != Device::Cpu && std::filesystem::exists("/dev/nvidiactl")) return cuda_device_name();
 #endif
   std::ifstream cpuinfo("/proc/cpuinfo");
   for (std::string line; std::getline(cpuinfo, line);)

@@ -32,14 +32,36 @@ struct Lifetime {
   Machine machine;
 };
 
+bool can_wait_at_exit() {
+  const auto& lifetime = immortal<Lifetime>();
+  return lifetime.running && getpid() == lifetime.process && !on_worker_thread();
+}
+
+void finish_calls() {
+  Storage::close_all_views();
+  wait_for_calls(last_call(), false);
+}
+
+// An OpenCL driver may still have to compile a queued kernel, with static objects that it made after the runtime
+// started and that are so destroyed before stop(). The main thread's own objects go before any static one.
+struct FinishCallsWithMain {
+  FinishCallsWithMain() = default;
+  FinishCallsWithMain(const FinishCallsWithMain&) = delete;
+  FinishCallsWithMain& operator=(const FinishCallsWithMain&) = delete;
+  ~FinishCallsWithMain() {
+    if (gettid() == getpid() && can_wait_at_exit()) finish_calls();
+  }
+};
+
+__attribute__((constructor)) void finish_calls_with_main() { static thread_local const FinishCallsWithMain guard; }
+
 // Runs before the GPU drivers unload. Containers that live longer keep their elements on the host.
 void stop() {
   auto& lifetime = immortal<Lifetime>();
-  if (getpid() != lifetime.process || on_worker_thread()) return;
+  if (!can_wait_at_exit()) return;
   const std::lock_guard lock(lifetime.mutex);
   const Awake awake;
-  Storage::close_all_views();
-  wait_for_calls(last_call(), false);
+  finish_calls();
   print_unseen_failures();
   Storage::leave_runtime();
   if (!lifetime.has_stopped) print_report_if_asked();

@@ -61,6 +61,9 @@ ASTERISM_FUNCTION(int, shifts, (size_t i), {
 
 BOOST_AUTO_TEST_CASE(namespaces_keep_names_apart) { check_as_on_host(shifts, 6); }
 
+#ifdef __CUDACC__
+#pragma nv_diag_suppress 780 // that a name after a loop is not the loop's own, which is the point here
+#endif
 namespace physics {
 ASTERISM_STRUCT(Point, { int x, y; });
 ASTERISM_CONSTANT(Point, origin, {3, 4});
