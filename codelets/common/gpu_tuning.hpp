@@ -1,4 +1,4 @@
-// Kernel shapes for GPUs, which CUDA and OpenCL share. Chosen by measurement on an H100.
+// Kernel shapes for GPUs, which CUDA and OpenCL share. Chosen by measurement on an H200.
 #pragma once
 
 #include <asterism/codelets/common/grid.hpp>

@@ -8,6 +8,9 @@
 #include <asterism/codelets/cpu/tuning.hpp>
 #include <asterism/codelets/opencl/tuning.hpp>
 
+#include <array>
+#include <cstdint>
+
 namespace asterism::detail::opencl {
 namespace {
 

@@ -141,7 +141,8 @@ ASTERISM_FUNCTION(real, mixture, (std::size_t i), {
   const unsigned long long mask = 0xffULL;
   twice(&local[i % TAPS]);
   return local[0] + local[1] + local[2] + outer.inner[1].value + (outer.flag ? outer.inner[1].tag : '\'') +
-         (real)outer.wide + double(i & mask) + sizeof(Outer) + (DBL_MAX > FLT_MAX && INT_MAX < INFINITY ? 1e+2 : 0);
+         (real)outer.wide + double(i & mask) + sizeof(Outer) +
+         (DBL_MAX > FLT_MAX && (double)INT_MAX < INFINITY ? 1e+2 : 0);
 });
 ASTERISM_FUNCTION(real, first_of, (size_t i, ast::Vec<real> v), { return v(0) + (real)i; });
 
