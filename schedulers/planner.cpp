@@ -29,7 +29,7 @@ std::size_t tasks_worth_making(const Workload& workload) {
 
 std::size_t task_count(const Workload& workload, const Workforce& workforce) {
   std::size_t tasks = tasks_worth_making(workload);
-  if (workforce.cpus == 0) return std::clamp<std::size_t>(workforce.devices, 1, tasks);
+  if (workforce.cpus == 0) return std::min(tasks, workforce.devices);
   if (workforce.devices > 0) tasks = std::min(tasks, std::max(most_shared_tasks, std::bit_ceil(workforce.cpus)));
   if (workload.halo_planes > 0 && workload.plane > 1) {
     const std::size_t workers = workforce.cpus + workforce.devices;
@@ -61,6 +61,7 @@ Cut cut_evenly(const Workload& workload, std::size_t elements_per_task) {
 
 Cut plan(const Workload& workload, const Workforce& workforce) {
   const std::size_t tasks = task_count(workload, workforce);
+  if (tasks <= 1) return cut_evenly(workload, workload.elements);
   const std::size_t unit = cut_unit(workload, tasks);
   const std::size_t units = workload.elements / unit;
   // Many tasks on CPUs shrink toward the end, so that the workers finish together.
