@@ -63,7 +63,7 @@ Cut plan(const Workload& workload, const Workforce& workforce) {
   const std::size_t tasks = task_count(workload, workforce);
   if (tasks <= 1) return cut_evenly(workload, workload.elements);
   const std::size_t unit = cut_unit(workload, tasks);
-  const std::size_t units = workload.elements / unit;
+  const std::size_t units = workload.elements / unit; // NOLINT(clang-analyzer-core.DivideZero): no plane is empty
   // Many tasks on CPUs shrink toward the end, so that the workers finish together.
   const bool tapers = workforce.devices == 0 && static_cast<double>(tasks) > ordinary_tasks;
   const std::size_t parts = tapers ? tasks * tasks : tasks;
