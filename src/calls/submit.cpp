@@ -142,7 +142,7 @@ void submit(Call call) {
 void submit(Call call, KindMask wanted) {
   const Geometry geometry = check_call(call);
   const Machine& machine = running_machine();
-  {
+  if (open_views > 0) {
     const std::lock_guard lock(submission_mutex());
     check_views(call);
   }

@@ -88,7 +88,6 @@ std::shared_ptr<void> borrow_total() {
 void release_worker_memory() {
   for (WorkerMemory& memory : immortal<AllWorkerMemory>()) {
     if (memory.scratch != nullptr) cudaFree(memory.scratch);
-
     memory = {};
   }
 }
