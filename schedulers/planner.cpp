@@ -1,81 +1,220 @@
 #include "schedulers/planner.hpp"
 
+#include "schedulers/shares.hpp"
+#include "schedulers/tuning.hpp"
+
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 namespace asterism::detail {
 namespace {
 
-// A task costs some microseconds, so it should have tens of microseconds of work.
-constexpr double least_task_work = 65536;
-// Past `ordinary_tasks`, more tasks must be this large to be worth the finer balance.
-constexpr double large_task_work = 1 << 20;
-constexpr double ordinary_tasks = 64;
-constexpr double most_tasks = 256;
-// A GPU needs few and large tasks, so fewer are made when one takes part.
-constexpr std::size_t most_shared_tasks = 32;
-constexpr std::size_t planes_per_halo_plane = 32;
-// Keeps wide loads aligned and tasks off each other's cache lines.
-constexpr std::size_t alignment = 16;
+double real(std::size_t count) { return static_cast<double>(count); }
 
-// A power of two, so that the cuts of cheap and costly calls on one container coincide.
-std::size_t tasks_worth_making(const Workload& workload) {
-  const double work = static_cast<double>(workload.elements) * static_cast<double>(workload.work_per_element);
-  const double tasks =
-      std::max(std::min(work / least_task_work, ordinary_tasks), std::min(work / large_task_work, most_tasks));
-  return std::max<std::size_t>(std::bit_floor(static_cast<std::size_t>(tasks)), 1);
-}
-
-std::size_t task_count(const Workload& workload, const Workforce& workforce) {
-  std::size_t tasks = tasks_worth_making(workload);
-  if (workforce.cpus == 0) return std::min(tasks, workforce.devices);
-  if (workforce.devices > 0) tasks = std::min(tasks, std::max(most_shared_tasks, std::bit_ceil(workforce.cpus)));
-  if (workload.halo_planes > 0 && workload.plane > 1) {
-    const std::size_t workers = workforce.cpus + workforce.devices;
-    const std::size_t thick_tasks = workload.elements / workload.plane / workload.halo_planes / planes_per_halo_plane;
-    tasks = std::min(tasks, std::max<std::size_t>(thick_tasks / workers, 1) * workers);
+class Planner {
+public:
+  Planner(const Situation& situation, Experience& experience)
+      : situation_(situation), workload_(situation.workload), teams_(situation.teams), experience_(experience),
+        estimates_(situation) {
+    plan_.output_returns = estimates_.output_returns();
   }
-  return tasks;
-}
 
-// The coarsest convenient unit that still lets the tasks be about equal.
-std::size_t cut_unit(const Workload& workload, std::size_t tasks) {
-  const std::size_t share = workload.elements / tasks;
-  const std::size_t aligned_planes = std::lcm(workload.plane, alignment);
-  if (share / 8 >= aligned_planes) return aligned_planes;
-  if (workload.whole_planes) return workload.plane;
-  return share / 8 >= alignment ? alignment : 1;
-}
+  Plan run() && {
+    if (std::ranges::any_of(teams_, [](const Team& team) { return team.fixed_share > 0; }))
+      make_tasks(fixed_borders(situation_));
+    else if (teams_.size() == 1) make_tasks(all_to(situation_, 0));
+    else if (is_trivial()) make_tasks(all_to(situation_, teams_.size() - 1));
+    else if (std::ranges::all_of(teams_, [](const Team& team) { return team.curve.empty(); })) plan_new_function();
+    else plan_known_function();
+    return std::move(plan_);
+  }
+
+private:
+  // No device could even start in the time that this takes on the calling thread.
+  [[nodiscard]] bool is_trivial() const {
+    const Team& cpus = teams_.back();
+    return cpus.is_cpu() && estimates_.runs_directly(cpus) &&
+           estimates_.of_share(cpus, 0, workload_.elements, Horizon::ThisCall) < tuning::device_call;
+  }
+
+  void plan_new_function() {
+    plan_.is_awaited = true;
+    const auto holder = std::ranges::find_if(teams_, [&](const Team& team) { return holds_the_inputs(team); });
+    const bool is_small = workload_.elements < tuning::least_probed_work / workload_.work_per_element;
+    if (holder != teams_.end())
+      return make_tasks(all_to(situation_, static_cast<std::size_t>(holder - teams_.begin())));
+    Borders borders = all_to(situation_, teams_.size() - 1);
+    if (is_small) return make_tasks(borders);
+    plan_.is_probe = true;
+    if (can_be_dealt()) return deal_probes();
+    for (std::size_t team = 0; team + 1 < teams_.size(); ++team) add_probe(situation_, estimates_, team, 0, borders);
+    make_tasks(borders);
+  }
+
+  void plan_known_function() {
+    const Borders& previous = experience_.borders;
+    const bool recurs = previous.size() == teams_.size() + 1 && previous.back() == workload_.elements && fits(previous);
+    auto [borders, debt] = choose_shares(situation_, estimates_, recurs ? previous : Borders{});
+    plan_.debt = debt;
+    plan_.reshapes = !previous.empty() && borders != previous && (!recurs || teams_at_work(previous) > 1);
+    experience_.borders = borders;
+
+    const double seconds = estimates_.of_call(borders, Horizon::ThisCall);
+    const std::optional<std::size_t> tried = experience_.probes.due(situation_, estimates_, borders, seconds);
+    plan_.is_probe = tried.has_value();
+    plan_.is_awaited = tried && experience_.probes.is_early(situation_, *tried);
+    const bool deals = tried || (situation_.may_deal && teams_at_work(borders) > 1);
+    if (deals && can_be_dealt() && seconds >= tuning::least_dealt_call && travels_freely(seconds))
+      return deal_shares(borders, tried, seconds);
+    if (tried) add_probe(situation_, estimates_, *tried, seconds, borders);
+    make_tasks(borders);
+  }
+
+  // The earlier call may have had another shape, or other teams.
+  [[nodiscard]] bool fits(const Borders& borders) const {
+    for (std::size_t team = 0; team < teams_.size(); ++team)
+      if ((workload_.whole_planes && borders[team] % workload_.plane != 0) ||
+          (borders[team] < borders[team + 1] && teams_[team].curve.empty()))
+        return false;
+    return true;
+  }
+
+  [[nodiscard]] bool holds_the_inputs(const Team& device) const {
+    std::size_t bytes = 0;
+    std::size_t missing = 0;
+    for (const Datum& datum : situation_.data) {
+      if (!datum.read) continue;
+      bytes += datum.whereabouts->bytes();
+      missing += datum.whereabouts->missing_on(device.node, 0, datum.whereabouts->bytes());
+    }
+    return !device.is_cpu() && missing < bytes / 8;
+  }
+
+  [[nodiscard]] bool can_be_dealt() const {
+    return !workload_.two_passes && !(workload_.streams() && workload_.halo_planes > 0);
+  }
+
+  // Dealing scatters the data. That is no loss if it goes back to the host anyway, or if the work dwarfs the transfers.
+  [[nodiscard]] bool travels_freely(double seconds) const {
+    const auto is_visiting = [&](const Datum& datum) {
+      const Whereabouts& place = *datum.whereabouts;
+      const bool comes = place.is_anchored() && place.missing_on(host_node, 0, place.bytes()) == 0;
+      return (!datum.read || comes) && (!datum.written || estimates_.output_returns());
+    };
+    const auto moves_cheaply = [&](const Team& team) {
+      return estimates_.moving_everything(team) < tuning::cheap_moving * seconds;
+    };
+    return workload_.streams() || std::ranges::all_of(situation_.data, is_visiting) ||
+           std::ranges::all_of(teams_, moves_cheaply);
+  }
+
+  void make_grains(std::size_t wanted, Taper taper) {
+    const std::size_t count = std::clamp(std::bit_floor(wanted), tuning::fewest_grains, tuning::most_grains);
+    plan_.cut = {0};
+    if (workload_.streams())
+      extend_evenly(plan_.cut, workload_.elements, workload_.elements / tuning::most_grains, workload_);
+    else extend(plan_.cut, workload_.elements, count, cut_step(workload_, 32 * count), taper);
+    plan_.pieces = plan_.cut;
+  }
+
+  // Devices start at the front and CPUs at the end, so that the data comes to lie as later calls will want it.
+  void deal_probes() {
+    make_grains(std::min<std::size_t>((workload_.elements >> 18) * workload_.work_per_element, 128), Taper::ToBothEnds);
+    for (const Team& team : teams_) {
+      plan_.hands.push_back(unknown_hand(team));
+      plan_.hands.back().from_the_end = team.is_cpu();
+    }
+    experience_.borders = {0};
+  }
+
+  // All start at the front, so that they meet the same costs and their speeds can be compared.
+  void deal_shares(const Borders& borders, std::optional<std::size_t> tried, double seconds) {
+    make_grains(static_cast<std::size_t>(seconds / tuning::dealt_grain), Taper::ToTheEnd);
+    for (std::size_t index = 0; index < teams_.size(); ++index) {
+      const Team& team = teams_[index];
+      const std::size_t share = borders[index + 1] - borders[index];
+      if (share > 0) plan_.hands.push_back(known_hand(team, borders[index], borders[index + 1]));
+      else plan_.hands.push_back(index == tried ? unknown_hand(team) : Hand{.workers = 0});
+      // That is where the small grains are.
+      plan_.hands.back().from_the_end = index == tried;
+    }
+    experience_.borders = teams_at_work(borders) > 1 ? borders : Borders{0};
+  }
+
+  [[nodiscard]] Hand unknown_hand(const Team& team) const {
+    return {.workers = team.workers, .is_device = !team.is_cpu(), .grows = !team.is_cpu() && !workload_.streams()};
+  }
+
+  // A costly region can hide in a large chunk, so a device's are no larger than it needs to run well.
+  [[nodiscard]] Hand known_hand(const Team& team, std::size_t first, std::size_t last) const {
+    const std::size_t share = last - first;
+    const double seconds = estimates_.of_share(team, first, last, Horizon::ThisCall);
+    Hand hand{team.workers, !team.is_cpu(), seconds * real(team.workers) / real(share)};
+    if (team.is_cpu() || workload_.streams()) return hand;
+    const auto runs_well = [&](std::size_t chunks) {
+      return real(chunks) * (estimates_.computing(team, share / chunks) + 3 * tuning::device_task) < 1.1 * seconds;
+    };
+    std::size_t chunks = 1;
+    while (chunks < 32 && 2 * chunks <= share && runs_well(2 * chunks)) chunks *= 2;
+    hand.largest_chunk = share / chunks;
+    return hand;
+  }
+
+  void make_tasks(const Borders& borders) {
+    const bool cpus_alone = teams_.back().is_cpu() && borders[teams_.size() - 1] == 0;
+    const bool is_one_pass =
+        !workload_.two_passes || !has_fixed_pieces() || fold_piece(workload_) == workload_.elements;
+    plan_.is_direct = cpus_alone && is_one_pass && estimates_.runs_directly(teams_.back());
+    plan_.cut = {0};
+    for (std::size_t team = 0; team < teams_.size(); ++team) {
+      if (borders[team] == borders[team + 1]) continue;
+      if (plan_.is_direct) plan_.cut.push_back(workload_.elements);
+      else if (teams_[team].is_cpu()) add_cpu_tasks(borders[team + 1], cpus_alone);
+      else add_device_tasks(teams_[team], borders[team + 1]);
+      plan_.team_of.resize(plan_.cut.size() - 1, team);
+    }
+    plan_.pieces = {0};
+    if (has_fixed_pieces()) extend_evenly(plan_.pieces, workload_.elements, fold_piece(workload_), workload_);
+    else plan_.pieces = plan_.cut;
+  }
+
+  [[nodiscard]] bool has_fixed_pieces() const { return workload_.folds && teams_.size() == 1 && teams_[0].is_cpu(); }
+
+  void add_cpu_tasks(std::size_t last, bool alone) {
+    const Team& cpus = teams_.back();
+    std::size_t tasks = estimates_.task_count(cpus, plan_.cut.back(), last);
+    // Cutting the containers anew costs more than a count that is a little off.
+    std::size_t& before = experience_.cpu_tasks;
+    if (before <= 2 * tasks && tasks <= 2 * before && (before >= cpus.workers || tasks < cpus.workers)) tasks = before;
+    if (!plan_.is_probe && !cpus.curve.empty()) before = tasks;
+    const std::size_t places = 8 * tasks * (alone ? 1 : workload_.elements / (last - plan_.cut.back()));
+    const std::size_t step =
+        has_fixed_pieces() ? fold_piece(workload_) : cut_step(workload_, std::min<std::size_t>(places, 1024));
+    extend(plan_.cut, last, tasks, step, tasks >= 4 * cpus.workers ? Taper::ToTheEnd : Taper::None);
+  }
+
+  void add_device_tasks(const Team& device, std::size_t last) {
+    const std::size_t first = plan_.cut.back();
+    if (workload_.streams() && last - first > workload_.longest_task)
+      return extend_evenly(plan_.cut, last, std::bit_floor(workload_.longest_task), workload_);
+    const std::size_t tasks = plan_.is_probe && device.curve.empty() ? 2 : estimates_.task_count(device, first, last);
+    extend(plan_.cut, last, tasks, cut_step(workload_, 512), Taper::None);
+  }
+
+  const Situation& situation_;
+  const Workload& workload_;
+  const std::vector<Team>& teams_;
+  Experience& experience_;
+  Estimates estimates_;
+  Plan plan_;
+};
 
 } // namespace
 
-Cut cut_evenly(const Workload& workload, std::size_t elements_per_task) {
-  const std::size_t unit = workload.whole_planes ? workload.plane : 1;
-  const std::size_t step = std::max(std::min(elements_per_task, workload.longest_task) / unit, std::size_t{1}) * unit;
-  Cut cut{0};
-  while (workload.elements - cut.back() > step) cut.push_back(cut.back() + step);
-  cut.push_back(workload.elements);
-  return cut;
+bool Plan::uses(std::size_t team) const {
+  return is_dealt() ? hands[team].workers > 0 : team_of.empty() || std::ranges::binary_search(team_of, team);
 }
 
-Cut plan(const Workload& workload, const Workforce& workforce) {
-  const std::size_t tasks = task_count(workload, workforce);
-  if (tasks <= 1) return cut_evenly(workload, workload.elements);
-  const std::size_t unit = cut_unit(workload, tasks);
-  const std::size_t units = workload.elements / unit; // NOLINT(clang-analyzer-core.DivideZero): no plane is empty
-  // Many tasks on CPUs shrink toward the end, so that the workers finish together.
-  const bool tapers = workforce.devices == 0 && static_cast<double>(tasks) > ordinary_tasks;
-  const std::size_t parts = tapers ? tasks * tasks : tasks;
-  Cut cut{0};
-  for (std::size_t task = 1; task <= tasks; ++task) {
-    const std::size_t done = tapers ? parts - (tasks - task) * (tasks - task) : task;
-    const std::size_t end =
-        task == tasks ? workload.elements : (units / parts * done + units % parts * done / parts) * unit;
-    if (end - cut.back() > workload.longest_task) return cut_evenly(workload, std::bit_floor(workload.longest_task));
-    if (end > cut.back()) cut.push_back(end);
-  }
-  return cut;
-}
+Plan plan(const Situation& situation, Experience& experience) { return Planner(situation, experience).run(); }
 
 } // namespace asterism::detail

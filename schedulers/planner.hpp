@@ -1,33 +1,37 @@
-// Decides how a call is cut into tasks. A pure function: the StarPU policy then places the tasks.
+// Decides who runs a call, and in which tasks. It reads no clock and knows nothing of StarPU.
 #pragma once
 
-#include <cstddef>
-#include <limits>
-#include <vector>
+#include "schedulers/dealer.hpp"
+#include "schedulers/probes.hpp"
 
 namespace asterism::detail {
 
-struct Workload {
-  std::size_t elements = 0;
-  std::size_t plane = 1;       // the elements under one index of the first axis
-  bool whole_planes = false;   // whether cuts must fall between planes
-  std::size_t halo_planes = 0; // what a task reads on each side of its own
-  std::size_t work_per_element = 1;
-  std::size_t longest_task = std::numeric_limits<std::size_t>::max(); // what fits a device's memory
+// What the planner remembers of the earlier calls of one function on about the same size.
+struct Experience {
+  Borders borders;
+  std::size_t cpu_tasks = 0;
+  Probes probes;
 };
 
-struct Workforce {
-  std::size_t cpus = 0;
-  std::size_t devices = 0;
+struct Plan {
+  Cut cut;                          // into tasks, or into the grains of a deal
+  std::vector<std::size_t> team_of; // each task
+  Cut pieces;                       // that a fold keeps a total for. It has all of the cut's places
+  std::vector<Hand> hands;          // one for each team, if the call is dealt out as it runs
+
+  bool is_direct = false;      // the calling thread may run the one task itself
+  bool is_probe = false;       // some team takes part only to be measured
+  bool is_awaited = false;     // the next call should not be planned without what this one will tell
+  bool reshapes = false;       // the cuts of earlier calls will not come back
+  bool output_returns = false; // the host is expected to read the output next
+  double debt = 0;             // for the containers to carry
+
+  [[nodiscard]] bool is_dealt() const { return !hands.empty(); }
+  // A plan that names no team may use any.
+  [[nodiscard]] bool uses(std::size_t team) const;
 };
 
-// Task k has the elements [cut[k], cut[k + 1]). No task is empty.
-using Cut = std::vector<std::size_t>;
-
-// For CPUs alone, the cut of anything but a stencil is the same for any number of workers, and so is its rounding.
-Cut plan(const Workload& workload, const Workforce& workforce);
-
-// Tasks of that size, or of the nearest that the workload allows.
-Cut cut_evenly(const Workload& workload, std::size_t elements_per_task);
+// The workload must not be empty. With CPUs alone, the pieces depend on nothing but the workload.
+Plan plan(const Situation& situation, Experience& experience);
 
 } // namespace asterism::detail

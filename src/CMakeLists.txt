@@ -1,11 +1,38 @@
-add_library(asterism SHARED
-  ../perfmodels/history_model.cpp
+# The part that needs no runtime, which the tests also link on its own.
+add_library(asterism-planning OBJECT
+  ../perfmodels/cost_curve.cpp
+  ../perfmodels/cost_model.cpp
+  ../perfmodels/kernel_choice.cpp
+  ../perfmodels/sealed_file.cpp
+  ../perfmodels/stored_model.cpp
+  ../schedulers/cuts.cpp
+  ../schedulers/dealer.cpp
+  ../schedulers/estimates.cpp
   ../schedulers/planner.cpp
+  ../schedulers/probes.cpp
+  ../schedulers/shares.cpp
+  ../schedulers/whereabouts.cpp)
+set_target_properties(asterism-planning PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+target_include_directories(asterism-planning PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_features(asterism-planning PUBLIC cxx_std_20)
+asterism_warn(asterism-planning)
+
+add_library(asterism SHARED
+  $<TARGET_OBJECTS:asterism-planning>
+  ../perfmodels/model_folder.cpp
+  ../schedulers/policy.cpp
   calls/check.cpp
   calls/copy.cpp
+  calls/dealt_call.cpp
+  calls/direct_call.cpp
+  calls/dispatch.cpp
+  calls/fixed_split.cpp
+  calls/identity.cpp
   calls/instance.cpp
+  calls/meter.cpp
   calls/operands.cpp
   calls/placement.cpp
+  calls/planning.cpp
   calls/running_call.cpp
   calls/submit.cpp
   calls/task.cpp
@@ -14,6 +41,7 @@ add_library(asterism SHARED
   memory/host_view.cpp
   memory/retile.cpp
   memory/shape.cpp
+  memory/slab_pool.cpp
   memory/storage.cpp
   memory/tile.cpp
   memory/tiling.cpp
@@ -40,7 +68,9 @@ target_compile_features(asterism PUBLIC cxx_std_20)
 # A loop that calls sqrt cannot be vectorised while that may set errno, which no device has.
 target_compile_options(asterism INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno> $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-math-errno>)
-target_link_libraries(asterism PRIVATE asterism_starpu)
+target_link_libraries(asterism PRIVATE asterism_starpu ${CMAKE_DL_LIBS})
+# Calls within the library need not be open to interposition, which shows in the time of a small call.
+target_compile_options(asterism PRIVATE -fno-semantic-interposition)
 asterism_warn(asterism)
 
 if(ASTERISM_HAS_CUDA)

@@ -32,7 +32,7 @@ add_test_program(asterism-tests
   skeletons/scan.cpp)
 asterism_enable_cuda(asterism-tests)
 # These come later, so they stay with the C++ compiler.
-target_sources(asterism-tests PRIVATE runtime/planner.cpp skeletons/portable_twin.cpp support/harness.cpp support/main.cpp)
+target_sources(asterism-tests PRIVATE skeletons/portable_twin.cpp support/harness.cpp support/main.cpp)
 target_link_libraries(asterism-tests PRIVATE Boost::unit_test_framework)
 
 add_test_program(test-lifetime programs/lifetime.cpp)

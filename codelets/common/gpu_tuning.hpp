@@ -10,6 +10,17 @@ namespace asterism::detail::gpu {
 
 inline constexpr unsigned block_threads = 256;
 
+// A way to launch a map or a stencil. The runtime measures several, starting with this one.
+struct Variant {
+  bool wide = true;                 // where it can, a thread takes several elements that it loads together
+  unsigned threads = block_threads; // of an OpenCL work-group
+  int stretch = 0;                  // doublings of a stencil block's columns, or of an OpenCL chunk on a CPU
+
+  [[nodiscard]] std::size_t stretched(std::size_t size) const {
+    return stretch < 0 ? size >> -stretch : size << stretch;
+  }
+};
+
 // Below this many elements a map gives each its own thread, since the function may be costly.
 inline constexpr std::size_t least_elements_to_batch = std::size_t{1} << 19;
 inline constexpr std::size_t largest_batched_element = 16;
@@ -62,8 +73,8 @@ struct StencilTiling {
   std::size_t blocks;
 };
 
-inline StencilTiling stencil_tiling(const Grid& grid, int rank, std::size_t count, ThreadTile tile,
-                                    std::size_t threads) {
+inline StencilTiling stencil_tiling(const Grid& grid, int rank, std::size_t count, ThreadTile tile, std::size_t threads,
+                                    const Variant& variant) {
   const auto narrow = [](std::size_t value) { return static_cast<unsigned>(value); };
   const auto depth = static_cast<std::size_t>(tile.depth);
   if (rank == 1) return {narrow(threads), 1, 1, 1, divide_up(count, threads * depth)};
@@ -71,7 +82,7 @@ inline StencilTiling stencil_tiling(const Grid& grid, int rank, std::size_t coun
   const std::size_t tiles_across = grid.extent[rank - 1] / width;
   const std::size_t tiles_down = divide_up(count / grid.plane(rank), depth);
   const std::size_t tiles_along_lines = rank == 2 ? tiles_down : grid.extent[rank - 2];
-  const std::size_t best_columns = rank == 2 ? 128 : 64 / width;
+  const std::size_t best_columns = variant.stretched(rank == 2 ? 128 : 64 / width);
   const std::size_t least_columns = std::max(best_columns, threads / std::bit_ceil(tiles_along_lines));
   const std::size_t columns = std::min({std::bit_ceil(tiles_across), least_columns, threads});
   const std::size_t column_blocks = divide_up(tiles_across, columns);

@@ -11,8 +11,7 @@ template <class Source>
 void map(typename Source::value_type* out, const Source& source, Traffic traffic, std::size_t first, std::size_t last) {
   vectorised([&] {
     const Source local = source; // stores cannot alias a local, so its members stay in registers
-    // With only vector loads to do, a map in place already runs as far ahead as a prefetch would.
-    Writer writer(out, source, traffic == Traffic::Prefetched ? Traffic::Cached : traffic);
+    Writer writer(out, source, traffic);
     for_each_band(local, first, last, [&](std::size_t begin, std::size_t end) {
       for_each_run(local, begin, end, [&](const auto run) {
         for (std::size_t done = 0; done < run.count;) {

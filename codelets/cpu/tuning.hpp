@@ -15,7 +15,7 @@ inline constexpr std::size_t strip_bytes = 512;
 
 enum class Traffic {
   Cached,     // the output may well stay in the cache for the next call
-  Prefetched, // it is too large for that, but it is read as well
+  Prefetched, // it is too large for that, but a scan reads it as well
   Streamed,   // it is too large, and only written
 };
 

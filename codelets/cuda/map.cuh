@@ -35,7 +35,7 @@ void map(const Queue& queue, typename Source::value_type* out, const Source& sou
         map_elements<<<blocks(end - begin), gpu::block_threads, 0, queue.stream>>>(out, source, begin, end);
     };
     if constexpr (packs_well<Source>) {
-      if (last - first >= gpu::least_elements_to_batch) {
+      if (queue.variant.wide && last - first >= gpu::least_elements_to_batch) {
         const std::size_t begin = round_up(first, pack_width);
         const std::size_t end = last / pack_width * pack_width;
         map_one_by_one(first, begin);

@@ -1,6 +1,8 @@
 // What a CUDA kernel's launcher is given. Plain C++, so that the runtime can fill it in.
 #pragma once
 
+#include <asterism/codelets/common/gpu_tuning.hpp>
+
 #include <cstddef>
 
 struct CUstream_st;
@@ -13,6 +15,7 @@ struct Queue {
   void* (*scratch)(std::size_t bytes);
   // Throws unless the CUDA status is success.
   void (*check)(int status);
+  gpu::Variant variant;
 };
 
 } // namespace asterism::detail::cuda

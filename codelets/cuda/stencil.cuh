@@ -114,8 +114,8 @@ template <class Tile, class T, class Source>
 void launch_stencil(const Queue& queue, T* out, const Source& source, std::size_t first, std::size_t last) {
   const Grid& grid = source.grid;
   const std::size_t plane = grid.plane(Source::rank);
-  const gpu::StencilTiling tiling =
-      gpu::stencil_tiling(grid, Source::rank, last - first, {Tile::depth, Tile::width}, gpu::block_threads);
+  const gpu::StencilTiling tiling = gpu::stencil_tiling(grid, Source::rank, last - first, {Tile::depth, Tile::width},
+                                                        gpu::block_threads, queue.variant);
   stencil_tiles<Tile><<<static_cast<unsigned>(tiling.blocks), dim3(tiling.columns, tiling.lines), 0, queue.stream>>>(
       out, source, tiling, first / plane, last / plane, grid.margins_fit(Source::rank));
 }
@@ -126,7 +126,7 @@ void stencil(const Queue& queue, T* out, const Source& source, std::size_t first
   [[maybe_unused]] constexpr gpu::ThreadTile wide = gpu::wide_tile(sizeof(T));
   constexpr gpu::ThreadTile narrow = gpu::narrow_tile(sizeof(T));
   if constexpr (gpu::has_wide_tile(Source::rank, sizeof(T)))
-    if (gpu::suits_wide_tile(source.grid, Source::rank, sizeof(T)))
+    if (queue.variant.wide && gpu::suits_wide_tile(source.grid, Source::rank, sizeof(T)))
       return launch_stencil<TileOf<wide.depth, wide.width>>(queue, out, source, first, last);
   launch_stencil<TileOf<narrow.depth, narrow.width>>(queue, out, source, first, last);
 }

@@ -1,29 +1,40 @@
 #include "src/calls/instance.hpp"
 
+#include "perfmodels/model_folder.hpp"
+#include "src/calls/identity.hpp"
 #include "src/calls/task.hpp"
 #include "src/runtime/immortal.hpp"
-
-#include <cerrno>
-#include <unordered_map>
 
 namespace asterism::detail {
 namespace {
 
 struct Instances {
   std::mutex mutex;
-  std::unordered_map<const Recipe*, Instance> by_recipe;
+  std::map<std::pair<const Recipe*, Callees>, Instance> all;
+  std::filesystem::path folder = own_model_folder();
 };
 
-// A type's name can recur in other files and programs, so this adds a portable function's text or the program's name.
-std::string identity_of(const Recipe& recipe) {
-  std::string identity = recipe.instance->name() + std::to_string(recipe.result.bytes);
-  for (const FunctionInfo& function : {recipe.function, recipe.op}) {
-    if (function.definition != nullptr)
-      identity.append(function.definition->signature).append(function.definition->text);
-    if (function.kind == FunctionKind::Plain || function.kind == FunctionKind::Lambda)
-      identity += program_invocation_short_name;
-  }
-  return identity;
+// StarPU's own policies see our models through this.
+starpu_perfmodel* model_for_starpu() {
+  static starpu_perfmodel model = [] {
+    starpu_perfmodel made{};
+    made.type = STARPU_PER_WORKER;
+    made.symbol = "asterism";
+    made.worker_cost_function = Task::expected_microseconds;
+    return made;
+  }();
+  return &model;
+}
+
+starpu_codelet make_codelet(const char* name) {
+  starpu_codelet codelet{};
+  codelet.cpu_funcs[0] = codelet.cuda_funcs[0] = codelet.opencl_funcs[0] = Task::execute;
+  codelet.cuda_flags[0] = STARPU_CUDA_ASYNC;
+  codelet.opencl_flags[0] = STARPU_OPENCL_ASYNC;
+  codelet.nbuffers = STARPU_VARIABLE_NBUFFERS;
+  codelet.model = model_for_starpu();
+  codelet.name = name;
+  return codelet;
 }
 
 std::string name_of(const FunctionInfo& function) {
@@ -48,28 +59,41 @@ std::string names_of(const Recipe& recipe) {
 
 } // namespace
 
-Instance& Instance::of(const Recipe& recipe) {
+Instance& Instance::of(const Call& call) {
+  const Callees callees = call.body->callees();
   auto& instances = immortal<Instances>();
   const std::lock_guard lock(instances.mutex);
-  return instances.by_recipe.try_emplace(&recipe, recipe).first->second;
+  return instances.all.try_emplace({call.recipe, callees}, *call.recipe, callees).first->second;
 }
 
-Instance::Instance(const Recipe& recipe) : Instance(recipe, identity_of(recipe)) {}
+void Instance::save_models() {
+  auto& instances = immortal<Instances>();
+  const std::lock_guard lock(instances.mutex);
+  for (auto& [key, instance] : instances.all) instance.with_model([](const StoredModel& model) { model.save(); });
+}
 
-Instance::Instance(const Recipe& recipe, const std::string& identity)
-    : fold_("fold", identity), write_("write", identity), opencl_program_(opencl::make_program(recipe)),
-      function_names_(names_of(recipe)) {}
+Instance::Instance(const Recipe& recipe, const Callees& callees)
+    : fold_(make_codelet("fold")), write_(make_codelet("write")), opencl_program_(opencl::make_program(recipe)),
+      function_names_(names_of(recipe)), model_(immortal<Instances>().folder, identity_of(recipe, callees),
+                                                starpu_getenv_number("STARPU_CALIBRATE") == 2) {}
 
-Instance::ModelledCodelet::ModelledCodelet(const char* label, const std::string& identity)
-    : model(model_symbol(label, identity), Task::footprint) {
-  codelet.cpu_funcs[0] = Task::run_on<Device::Cpu>;
-  codelet.cuda_funcs[0] = Task::run_on<Device::Cuda>;
-  codelet.opencl_funcs[0] = Task::run_on<Device::OpenCl>;
-  codelet.cuda_flags[0] = STARPU_CUDA_ASYNC;
-  codelet.opencl_flags[0] = STARPU_OPENCL_ASYNC;
-  codelet.nbuffers = STARPU_VARIABLE_NBUFFERS;
-  codelet.model = model.get();
-  codelet.name = label;
+bool Instance::take_first_turn(unsigned node, Pass pass) {
+  std::atomic<NodeMask>& has_run = has_run_on_[pass == Pass::Fold ? 0 : 1];
+  return (has_run.fetch_or(mask_of_node(node)) & mask_of_node(node)) == 0;
+}
+
+Experience& Instance::experience(std::size_t elements, double depth) {
+  return experiences_[{size_class(static_cast<double>(elements)), size_class(depth)}];
+}
+
+void Instance::set_awaited(std::shared_ptr<Countdown> call) {
+  const std::lock_guard lock(mutex_);
+  awaited_ = std::move(call);
+}
+
+std::shared_ptr<Countdown> Instance::awaited() {
+  const std::lock_guard lock(mutex_);
+  return awaited_;
 }
 
 } // namespace asterism::detail

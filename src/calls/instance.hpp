@@ -1,7 +1,8 @@
-// What the runtime keeps for each instance of a skeleton: its codelets, their models and its OpenCL program.
+// What the runtime keeps for each instance of a skeleton: its codelets, its OpenCL program, and what it has learnt.
 #pragma once
 
-#include "perfmodels/history_model.hpp"
+#include "perfmodels/stored_model.hpp"
+#include "schedulers/planner.hpp"
 #include "src/opencl/backend.hpp"
 
 #include <asterism/detail/call.hpp>
@@ -10,30 +11,44 @@ namespace asterism::detail {
 
 class Instance {
 public:
-  // It is made at first use and never destroyed, since StarPU uses codelets and models until it shuts down.
-  static Instance& of(const Recipe& recipe);
+  // It is made at first use and never destroyed, since StarPU uses codelets until it shuts down.
+  static Instance& of(const Call& call);
+  static void save_models();
 
-  explicit Instance(const Recipe& recipe);
+  Instance(const Recipe& recipe, const Callees& callees);
 
-  starpu_codelet* codelet(Pass pass) { return &(pass == Pass::Fold ? fold_ : write_).codelet; }
+  starpu_codelet* codelet(Pass pass) { return pass == Pass::Fold ? &fold_ : &write_; }
   opencl::Program& opencl_program() { return *opencl_program_; }
   // Like "(axpy)", to follow the skeleton in the name of a call that has none.
   [[nodiscard]] const std::string& function_names() const { return function_names_; }
 
+  template <class Use>
+  auto with_model(const Use& use) {
+    const std::lock_guard lock(mutex_);
+    return use(model_);
+  }
+
+  // A device's first task also loads the kernel, or even compiles it. Returns true for that one.
+  bool take_first_turn(unsigned node, Pass pass);
+
+  // Needs the submission mutex.
+  Experience& experience(std::size_t elements, double depth);
+
+  // The latest call that later ones should not be planned without.
+  void set_awaited(std::shared_ptr<Countdown> call);
+  [[nodiscard]] std::shared_ptr<Countdown> awaited();
+
 private:
-  struct ModelledCodelet {
-    ModelledCodelet(const char* label, const std::string& identity);
-
-    HistoryModel model;
-    starpu_codelet codelet{};
-  };
-
-  Instance(const Recipe& recipe, const std::string& identity);
-
-  ModelledCodelet fold_;
-  ModelledCodelet write_;
+  starpu_codelet fold_;
+  starpu_codelet write_;
   std::shared_ptr<opencl::Program> opencl_program_;
   std::string function_names_;
+  std::map<std::pair<int, int>, Experience> experiences_;
+  std::array<std::atomic<NodeMask>, 2> has_run_on_{};
+
+  std::mutex mutex_;
+  StoredModel model_;
+  std::shared_ptr<Countdown> awaited_;
 };
 
 } // namespace asterism::detail

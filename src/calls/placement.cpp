@@ -1,5 +1,7 @@
 #include "src/calls/placement.hpp"
 
+#include "src/calls/fixed_split.hpp"
+
 #include <asterism/codelets/common/gpu_tuning.hpp>
 
 #include <algorithm>
@@ -9,6 +11,8 @@ namespace {
 
 // Room for this many tasks lets a device fetch and write back while it computes.
 constexpr std::size_t streamed_tasks_in_memory = 4;
+// Nothing overlaps the first task's fetch or the last one's write-back.
+constexpr std::size_t most_streamed_task_bytes = std::size_t{128} << 20;
 
 bool uses(const Recipe& recipe, FunctionKind kind) { return recipe.function.kind == kind || recipe.op.kind == kind; }
 
@@ -31,22 +35,27 @@ std::string why_no_codelet(const Call& call, Device kind) {
 }
 
 // The most elements that a task may have on those workers: all, fewer if it must stream, or 0 if that cannot help.
-std::size_t longest_task(const Operands& operands, const Workers& workers) {
-  const Workload workload = operands.workload();
+std::size_t longest_task(const Operands& operands, const Workers& workers, bool halos_stream) {
+  const Workload& workload = operands.workload();
   std::size_t resident = 0;
   std::size_t streamed = 0;
   std::size_t largest_streamed = 0;
+  std::size_t halo = 0;
   for (const Operand& operand : operands.all()) {
-    const std::size_t bytes = operand.storage->bytes();
-    (operand.streams() ? streamed : resident) += bytes;
-    if (operand.streams()) largest_streamed = std::max(largest_streamed, bytes);
-    else if (bytes > workers.largest_allocation) return 0;
+    const bool streams = operand.can_stream(halos_stream);
+    (streams ? streamed : resident) += operand.bytes;
+    if (!streams && operand.bytes > workers.largest_allocation) return 0;
+    if (!streams) continue;
+    largest_streamed = std::max(largest_streamed, operand.bytes);
+    halo = std::max(halo, 2 * std::min(operand.halo_planes(), workload.elements / workload.plane) * workload.plane);
   }
   if (resident + streamed <= workers.usable_bytes && largest_streamed <= workers.largest_allocation) return SIZE_MAX;
   if (resident >= workers.usable_bytes || streamed == 0) return 0;
   const std::size_t room =
       std::min((workers.usable_bytes - resident) / streamed_tasks_in_memory, workers.largest_allocation / 2);
-  return room / (streamed / workload.elements + 1);
+  const std::size_t element_bytes = divide_up(streamed, workload.elements);
+  const std::size_t fitting = room / element_bytes - std::min(room / element_bytes, halo);
+  return std::min(fitting, std::max({most_streamed_task_bytes / element_bytes, workload.plane, 4 * halo}));
 }
 
 bool needs_whole_rows(const Operands& operands) {
@@ -57,34 +66,50 @@ bool needs_whole_rows(const Operands& operands) {
 
 // Returns why not, or nothing after adjusting the placement to the device's memory.
 std::string fit_into(const Workers& workers, const Operands& operands, Placement& placement) {
-  const std::size_t longest = longest_task(operands, workers);
-  if (longest == SIZE_MAX) return {};
   Workload& workload = placement.workload;
-  const bool whole_planes = workload.whole_planes || needs_whole_rows(operands);
-  if (longest < (whole_planes ? workload.plane : 1))
-    return "what one task needs does not fit the device's memory (" + std::to_string(workers.usable_bytes >> 20) +
-           " MB usable)";
-  workload.whole_planes = whole_planes;
-  workload.longest_task = std::min(workload.longest_task, longest);
-  placement.streaming = true;
-  return {};
+  for (const bool halos_stream : {placement.halos_stream, true}) {
+    const std::size_t longest = longest_task(operands, workers, halos_stream);
+    if (longest == SIZE_MAX) return {};
+    const bool whole_planes = workload.whole_planes || needs_whole_rows(operands);
+    if (longest < (whole_planes ? workload.plane : 1)) continue;
+    workload.whole_planes = whole_planes;
+    workload.longest_task = std::min(workload.longest_task, longest);
+    placement.halos_stream = halos_stream;
+    return {};
+  }
+  return "what one task needs does not fit the device's memory (" + std::to_string(workers.usable_bytes >> 20) +
+         " MB usable)";
+}
+
+Placement place_on(const Call& call, const Operands& operands, const Machine& machine, KindMask wanted,
+                   const ByKind<double>& shares) {
+  Placement placement{
+      .left_out = {}, .crews = {}, .fixed_shares = shares, .workload = operands.workload(), .depth = operands.depth()};
+  for (const Device kind : all_kinds) {
+    const Workers& workers = machine.workers[kind];
+    std::string& why_not = placement.left_out[kind];
+    why_not = (wanted & mask_of(kind)) == 0 ? "the call is restricted to other workers" : workers.why_none;
+    if (why_not.empty() && placement.has_fixed_split() && shares[kind] == 0)
+      why_not = "the fixed split gives it no share";
+    if (why_not.empty()) why_not = why_no_codelet(call, kind);
+    if (why_not.empty() && kind != Device::Cpu) why_not = fit_into(workers, operands, placement);
+    if (why_not.empty()) placement.kinds |= mask_of(kind);
+  }
+  for (const Crew& crew : machine.crews)
+    if ((placement.kinds & mask_of(crew.kind)) != 0) placement.crews.push_back(&crew);
+  return placement;
 }
 
 } // namespace
 
 Placement place(const Call& call, const Operands& operands, const Machine& machine, KindMask wanted) {
-  Placement placement;
-  placement.workload = operands.workload();
-  for (const Device kind : all_kinds) {
-    const Workers& workers = machine.workers[kind];
-    std::string& why_not = placement.left_out[kind];
-    why_not = (wanted & mask_of(kind)) == 0 ? "the call is restricted to other workers" : workers.why_none;
-    if (why_not.empty()) why_not = why_no_codelet(call, kind);
-    if (why_not.empty() && kind != Device::Cpu) why_not = fit_into(workers, operands, placement);
-    if (!why_not.empty()) continue;
-    placement.kinds |= mask_of(kind);
-    (kind == Device::Cpu ? placement.workforce.cpus : placement.workforce.devices) += workers.ids.size();
-  }
+  const ByKind<double> shares = fixed_shares_of(call);
+  Placement placement = place_on(call, operands, machine, wanted, shares);
+  for (const Device kind : all_kinds)
+    if (call.options.split && shares[kind] > 0 && !placement.left_out[kind].empty())
+      refuse(call, std::string(".split() gives ") + name_of(kind) + " a share, but " + placement.left_out[kind]);
+  // The variable is meant for the calls that it suits.
+  if (placement.kinds == 0 && placement.has_fixed_split()) placement = place_on(call, operands, machine, wanted, {});
   if (placement.kinds != 0) return placement;
   std::string message = "no worker can run it.";
   for (const Device kind : all_kinds)

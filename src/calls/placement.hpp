@@ -1,4 +1,4 @@
-// Which kinds of worker can run a call, and why the others cannot.
+// Which workers can run a call, and why the others cannot.
 #pragma once
 
 #include "src/calls/operands.hpp"
@@ -7,11 +7,15 @@
 namespace asterism::detail {
 
 struct Placement {
-  ByKind<std::string> left_out; // empty for the kinds that take part
-  bool streaming = false;       // the containers do not fit some device together
-  Workload workload;
-  Workforce workforce;
+  ByKind<std::string> left_out; // empty for the kinds that may take part
   KindMask kinds = 0;
+  std::vector<const Crew*> crews; // of those kinds
+  ByKind<double> fixed_shares;    // all 0 unless the user has set the split
+  Workload workload;              // with the longest task that fits the devices
+  double depth = 1;               // see Setting
+  bool halos_stream = false;      // so large that even a stencil's input does not fit
+
+  [[nodiscard]] bool has_fixed_split() const { return fixed_shares.values != ByKind<double>{}.values; }
 };
 
 // Chooses among `wanted`, and throws if none of them can.

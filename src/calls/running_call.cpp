@@ -1,6 +1,14 @@
 #include "src/calls/running_call.hpp"
 
+#include "src/calls/instance.hpp"
+
 namespace asterism::detail {
+
+RunningCall::RunningCall(Call made, const Grid& call_grid, const Placement& placement, const Machine& running_on)
+    : call(std::move(made)), grid(call_grid), machine(&running_on), instance(&Instance::of(call)),
+      meter(*instance, call, grid, placement),
+      account(
+          &account_named(call.options.name.empty() ? call.skeleton + instance->function_names() : call.options.name)) {}
 
 void RunningCall::fail(std::exception_ptr exception) {
   const std::lock_guard lock(mutex_);
@@ -21,6 +29,7 @@ std::shared_ptr<Failure> RunningCall::failure() {
 
 void RunningCall::end_task() {
   if (--tasks_left > 0) return;
+  meter.finish(failure() != nullptr);
   // The user's function goes first, so that what it captured is released by the time a wait returns.
   call.body.reset();
   end_call(ticket);

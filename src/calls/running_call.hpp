@@ -2,15 +2,16 @@
 #pragma once
 
 #include "src/calls/check.hpp"
+#include "src/calls/meter.hpp"
 #include "src/runtime/failure.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/ledger.hpp"
 
 namespace asterism::detail {
 
-class Instance;
-
 struct RunningCall {
+  RunningCall(Call made, const Grid& call_grid, const Placement& placement, const Machine& running_on);
+
   // The first failure stands. Tasks that start after it do nothing but mark their output.
   void fail(std::exception_ptr exception);
   void inherit(const std::shared_ptr<Failure>& failure);
@@ -18,20 +19,23 @@ struct RunningCall {
 
   void end_task();
 
-  Call call; // without its containers, which may go before the tasks do
-  Grid grid{};
-  Instance* instance = nullptr;
-  Account* account = nullptr;
+  Call call; // without its containers, once it has tasks: they may go before those do
+  Grid grid;
+  const Machine* machine;
+  Instance* instance;
+  Meter meter;
+  Account* account;
+  Cut pieces;
   cpu::Traffic traffic = cpu::Traffic::Cached;
-  std::size_t work_per_element = 1;
+  bool writes_back = false; // a device's results start for the host at once
   std::size_t output_operand = 0;
   std::vector<std::size_t> argument_operands;
   std::vector<CallNumber> acknowledged; // of each operand, when the call was made
   CallTicket ticket;
   std::atomic<std::size_t> tasks_left = 0;
+  std::optional<Awake> awake; // unless it needs no worker
 
 private:
-  Awake awake_;
   std::mutex mutex_;
   std::shared_ptr<Failure> failure_;
 };

@@ -1,22 +1,25 @@
-// The one path of every call: check, place, cut, arrange the tiles, submit the tasks.
+// The one path of every call: check, place, plan, arrange the tiles, start the tasks.
 #include "src/calls/submit.hpp"
 
 #include "src/calls/copy.hpp"
+#include "src/calls/dealt_call.hpp"
+#include "src/calls/direct_call.hpp"
+#include "src/calls/dispatch.hpp"
 #include "src/calls/instance.hpp"
-#include "src/calls/placement.hpp"
-#include "src/calls/task.hpp"
+#include "src/calls/planning.hpp"
 #include "src/runtime/lifetime.hpp"
 
 #include <asterism/detail/testing.hpp>
-#include <asterism/error.hpp>
 
-#include <bit>
 #include <cstring>
 
 namespace asterism::detail {
 namespace {
 
 constinit thread_local ForcedCut forced_cut;
+
+// The probe may be behind a long queue, or a view of another thread.
+constexpr std::chrono::milliseconds longest_wait_for_probe{200};
 
 // Needs the submission mutex.
 void check_views(const Call& call) {
@@ -44,15 +47,6 @@ std::shared_ptr<Storage> separate_from_output(Call& call) {
   return copy;
 }
 
-// This is done here, so that a failed build throws before anything is written and no model sees the time it takes.
-void build_for_opencl(const Call& call, const Grid& grid, Instance& instance, const Machine& machine) {
-  try {
-    opencl::build(instance.opencl_program(), grid, machine.workers[Device::OpenCl].ids);
-  } catch (const Error& error) {
-    refuse(call, error.what());
-  }
-}
-
 // Only for a container that a read view of this thread keeps current on the host.
 std::shared_ptr<Storage> copy_from_host(const Storage& viewed) {
   auto copy = std::make_shared<Storage>(viewed.elements(), viewed.element_bytes());
@@ -60,74 +54,99 @@ std::shared_ptr<Storage> copy_from_host(const Storage& viewed) {
   return copy;
 }
 
-void arrange_tiles(Operands& operands, const Placement& placement, const Cut& cut) {
+bool may_use_a_device(const Placement& placement, const Plan& plan) {
+  if (placement.kinds == mask_of(Device::Cpu)) return false;
+  return plan.team_of.empty() || placement.crews[plan.team_of.front()]->kind != Device::Cpu ||
+         policy_places_small_tasks(placement, plan);
+}
+
+// The places at which neighbouring tasks run in different memories.
+Cut borders_of(const Plan& plan) {
+  if (plan.is_dealt()) return {};
+  if (plan.team_of.empty()) return plan.cut;
+  Cut borders;
+  for (std::size_t task = 1; task < plan.team_of.size(); ++task)
+    if (plan.team_of[task - 1] != plan.team_of[task]) borders.push_back(plan.cut[task]);
+  if (borders.empty()) return {};
+  borders.insert(borders.begin(), 0);
+  borders.push_back(plan.cut.back());
+  return borders;
+}
+
+void arrange_tiles(Operands& operands, const Placement& placement, const Plan& plan) {
+  const bool uses_a_device = may_use_a_device(placement, plan);
+  const Cut borders = uses_a_device ? borders_of(plan) : Cut{};
   for (Operand& operand : operands.all()) {
-    const TilingRequest request =
-        operands.tiling_for(operand, cut, placement.workforce.devices > 0, placement.streaming);
+    operand.streams = uses_a_device && placement.workload.streams() && operand.can_stream(placement.halos_stream);
+    TilingRequest request = operands.tiling_for(operand, plan.cut, borders);
+    request.exact |= plan.reshapes;
+    // A whole container goes to one place in any case.
+    const std::span stretches = operand.storage->whereabouts().stretches();
+    for (std::size_t index = 0; index + 1 < stretches.size() && !operand.is_needed_whole(); ++index)
+      request.seams.push_back(stretches[index].end);
     // New tiles would wait for the views, which a call that only reads must not.
     const bool is_viewed = !operand.written && !operand.storage->views().empty();
     const bool keeps_tiles = is_viewed && !operand.storage->tiling().must_change_for(request);
     if (is_viewed && !keeps_tiles && operand.storage->blocks_this_thread(HostAccess::Write))
       operand.storage = copy_from_host(*operand.storage);
     Storage& storage = *operand.storage;
-    storage.may_be_on_a_device |= placement.workforce.devices > 0;
+    storage.may_be_on_a_device |= uses_a_device;
     storage.queue_behind_views(operand.written || !keeps_tiles ? HostAccess::Write : HostAccess::Read,
                                &Storage::View::holds_back_a_call);
     if (!keeps_tiles) storage.tiling().arrange(request);
+    operand.tiles.assign(storage.tiling().tiles().begin(), storage.tiling().tiles().end());
   }
-}
-
-KindMask kinds_for_piece(KindMask kinds, std::size_t turn) {
-  if (!forced_cut.deal_to_kinds) return kinds;
-  for (turn %= static_cast<std::size_t>(std::popcount(kinds)); turn > 0; --turn) kinds &= kinds - 1;
-  return KindMask{1} << std::countr_zero(kinds);
-}
-
-// The placement has made sure that a worker exists, which is the only reason for StarPU to refuse a task.
-void submit_task(starpu_task* task) { [[maybe_unused]] const int status = starpu_task_submit(task); }
-
-void submit_tasks(const std::shared_ptr<RunningCall>& running, const Operands& operands, KindMask kinds,
-                  const Cut& cut) {
-  const Pattern pattern = running->call.recipe->pattern;
-  const std::size_t pieces = cut.size() - 1;
-  const std::size_t folds = pattern == Pattern::Reduce ? pieces : pattern == Pattern::Scan ? pieces - 1 : 0;
-  const std::size_t writes = pattern == Pattern::Reduce ? 0 : pieces;
-  running->tasks_left = folds + writes;
-  running->ticket = begin_call(folds + writes);
-  const auto make = [&](Pass pass, std::size_t index) {
-    starpu_task* const task = Task::make(running, operands, pass, cut, index);
-    task->where = static_cast<std::int32_t>(kinds_for_piece(kinds, running->ticket.number + index));
-    return task;
-  };
-  // It is submitted last, so that it cannot end and vanish while tasks are still being tied to it.
-  starpu_task* carry_step = folds > 0 && writes > 0 ? Task::make_carry_step(running) : nullptr;
-  for (std::size_t index = 0; index < folds; ++index) {
-    starpu_task* task = make(Pass::Fold, index);
-    if (carry_step != nullptr) starpu_task_declare_deps_array(carry_step, 1, &task);
-    submit_task(task);
-  }
-  for (std::size_t index = 0; index < writes; ++index) {
-    starpu_task* const task = make(Pass::Write, index);
-    if (carry_step != nullptr && index > 0) starpu_task_declare_deps_array(task, 1, &carry_step);
-    submit_task(task);
-  }
-  if (carry_step != nullptr) submit_task(carry_step);
 }
 
 cpu::Traffic traffic_of(const Operands& operands, const Machine& machine) {
   if (operands.of_output() == Operands::none) return cpu::Traffic::Cached;
   const Operand& output = operands.all()[operands.of_output()];
-  if (output.storage->bytes() < machine.cache_bytes / 2 && !forced_cut.past_the_cache) return cpu::Traffic::Cached;
-  return output.read ? cpu::Traffic::Prefetched : cpu::Traffic::Streamed;
+  if (output.bytes < machine.cache_bytes / 2 && !forced_cut.past_the_cache) return cpu::Traffic::Cached;
+  if (!output.read) return cpu::Traffic::Streamed;
+  // With only vector loads to do, a map in place already runs as far ahead as a prefetch would.
+  return operands.workload().two_passes ? cpu::Traffic::Prefetched : cpu::Traffic::Cached;
 }
 
-void share_with_tasks(RunningCall& running, const Operands& operands) {
-  running.work_per_element = operands.workload().work_per_element;
+// A transfer from pageable memory would hold up the device's thread, for a result that may not be wanted.
+bool writes_back(const Operands& operands, const Plan& plan) {
+  if (operands.of_output() == Operands::none) return false;
+  const Operand& output = operands.all()[operands.of_output()];
+  return output.streams || (plan.output_returns && output.storage->host().is_pinned());
+}
+
+void share_with_tasks(RunningCall& running, const Operands& operands, Plan& plan) {
+  running.pieces = std::move(plan.pieces);
+  running.call.body->expect_pieces(running.pieces.size() - 1);
+  running.traffic = traffic_of(operands, *running.machine);
   running.output_operand = operands.of_output();
   running.argument_operands = operands.of_arguments();
+  running.acknowledged.reserve(operands.all().size());
   for (const Operand& operand : operands.all()) running.acknowledged.push_back(operand.storage->acknowledged);
   running.call.output.storage.reset();
   for (Argument& argument : running.call.arguments) argument.storage.reset();
+}
+
+void start(const std::shared_ptr<RunningCall>& running, Operands operands, const Placement& placement) {
+  std::unique_lock lock(submission_mutex());
+  // Another thread's write may have come between.
+  if (open_views > 0) check_views(running->call);
+  Plan plan = plan_call(*running, operands, placement, forced_cut);
+  share_with_tasks(*running, operands, plan);
+  if (!plan.is_direct) running->awake.emplace();
+  arrange_tiles(operands, placement, plan);
+  running->writes_back = writes_back(operands, plan);
+  const bool is_direct = plan.is_direct && hold_for_direct_call(operands);
+  if (!is_direct && !running->awake) running->awake.emplace();
+  // This counts as a task, so that the call cannot end before its last one has been made.
+  running->tasks_left = 1;
+  running->ticket = begin_call(plan.cut.size() - 1);
+  note_plan(*running, operands, placement, plan);
+  if (plan.is_awaited) running->instance->set_awaited(running->ticket.ended);
+  if (plan.is_dealt()) submit_dealt(running, std::move(operands), placement, std::move(plan));
+  else if (!is_direct) submit_tasks(running, operands, placement, plan, forced_cut);
+  lock.unlock();
+  if (is_direct) run_directly(running, operands); // NOLINT(bugprone-use-after-move): a dealt call is not direct
+  running->end_task();
 }
 
 } // namespace
@@ -150,36 +169,18 @@ void submit(Call call, KindMask wanted) {
   const std::shared_ptr<Storage> copy_of_output = separate_from_output(call);
   Operands operands(call, geometry);
   const Placement placement = place(call, operands, machine, wanted);
-  Instance& instance = Instance::of(*call.recipe);
-  if ((placement.kinds & mask_of(Device::OpenCl)) != 0) build_for_opencl(call, geometry.grid, instance, machine);
-  Account& account =
-      account_named(call.options.name.empty() ? call.skeleton + instance.function_names() : call.options.name);
-  account.add_call(placement.left_out);
+  const bool waits = call.waits;
+  const auto running = std::make_shared<RunningCall>(std::move(call), geometry.grid, placement, machine);
+  running->account->add_call(placement.left_out);
   if (placement.workload.elements == 0) return;
 
   if (copy_of_output) submit_copy(copy_of_output, output, geometry.shape, placement.kinds);
-  const Cut cut = forced_cut.elements_per_task != 0 ? cut_evenly(placement.workload, forced_cut.elements_per_task)
-                                                    : plan(placement.workload, placement.workforce);
-  call.body->expect_pieces(cut.size() - 1);
-  const bool waits = call.waits;
-  const auto running = std::make_shared<RunningCall>();
-  running->call = std::move(call);
-  running->grid = geometry.grid;
-  running->instance = &instance;
-  running->account = &account;
-  running->traffic = traffic_of(operands, machine);
+  if (const std::shared_ptr<Countdown> probe = placement.crews.size() > 1 ? running->instance->awaited() : nullptr)
+    probe->wait_for(longest_wait_for_probe);
   hold_back_calls();
-  {
-    const std::lock_guard lock(submission_mutex());
-    // Another thread's write may have come between.
-    if (open_views > 0) check_views(running->call);
-    share_with_tasks(*running, operands);
-    arrange_tiles(operands, placement, cut);
-    submit_tasks(running, operands, placement.kinds, cut);
-  }
-  if (output) output->written_by = placement.kinds;
+  start(running, std::move(operands), placement);
   if (!waits) return;
-  running->ticket.ended->wait(machine.has_free_core);
+  running->ticket.ended->wait();
   if (const std::shared_ptr<Failure> failure = running->failure()) {
     if (output) output->acknowledged = running->ticket.number;
     rethrow(failure);

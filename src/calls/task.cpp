@@ -3,14 +3,12 @@
 #include "src/calls/instance.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace asterism::detail {
 namespace {
 
-starpu_data_access_mode mode_of(const Operand& operand, Pass pass) {
-  if (pass == Pass::Fold || !operand.written) return operand.read ? STARPU_R : STARPU_NONE;
-  return operand.read ? STARPU_RW : STARPU_W;
-}
+double seconds_of(Task::Clock::duration duration) { return std::chrono::duration<double>(duration).count(); }
 
 void make_carries(void* argument) {
   const std::unique_ptr<std::shared_ptr<RunningCall>> owner(static_cast<std::shared_ptr<RunningCall>*>(argument));
@@ -22,28 +20,35 @@ void make_carries(void* argument) {
   }
 }
 
+void wait_for_kernels(Device kind) { kind == Device::Cuda ? cuda::wait_for_kernels() : opencl::wait_for_kernels(); }
+
 } // namespace
 
-starpu_task* Task::make(const std::shared_ptr<RunningCall>& call, const Operands& operands, Pass pass, const Cut& cut,
-                        std::size_t index) {
-  auto own = std::make_unique<Task>();
-  own->call_ = call;
-  own->pass_ = pass;
-  own->piece_ = {index,   cut[index], cut[index + 1], &call->grid, call->call.arguments.data(),
-                 nullptr, nullptr,    call->traffic};
+Task::Task(std::shared_ptr<RunningCall> call, const Operands& operands, Pass pass, std::size_t first_piece,
+           std::size_t last_piece)
+    : call_(std::move(call)), pass_(pass), first_piece_(first_piece), last_piece_(last_piece) {
+  first_use_.reserve(operands.all().size() + 1);
+  uses_.reserve(operands.all().size());
   for (const Operand& operand : operands.all()) {
-    own->first_use_.push_back(own->uses_.size());
-    const starpu_data_access_mode mode = mode_of(operand, pass);
-    if (mode != STARPU_NONE) operands.list_tiles(operand, cut[index], cut[index + 1], mode, own->uses_);
+    first_use_.push_back(uses_.size());
+    const starpu_data_access_mode mode = operand.mode_in(pass);
+    if (mode != STARPU_NONE)
+      operands.list_tiles(operand, call_->pieces[first_piece], call_->pieces[last_piece], mode, uses_);
   }
-  own->first_use_.push_back(own->uses_.size());
+  first_use_.push_back(uses_.size());
+}
 
+starpu_task* Task::wrap(std::unique_ptr<Task> own) {
   starpu_task* const task = starpu_task_create();
-  task->cl = call->instance->codelet(pass);
-  task->name = call->account->task_name();
+  task->cl = own->call_->instance->codelet(own->pass_);
+  task->name = own->call_->account->task_name();
   attach(*task, own->uses_);
-  task->prologue_callback_func = on_ready;
-  task->epilogue_callback_func = on_end;
+  task->prologue_callback_func = [](void* argument) {
+    const Task& ready = *static_cast<const Task*>(argument);
+    for (const TileUse& use : ready.uses_) use.tile->account = ready.call_->account;
+  };
+  // StarPU calls this after the kernel has ended and before it releases the tasks that depend on it.
+  task->epilogue_callback_func = [](void* argument) { std::unique_ptr<Task>(static_cast<Task*>(argument))->end(); };
   task->cl_arg = task->prologue_callback_arg = task->epilogue_callback_arg = own.release();
   return task;
 }
@@ -56,27 +61,38 @@ starpu_task* Task::make_carry_step(const std::shared_ptr<RunningCall>& call) {
   return task;
 }
 
-std::uint32_t Task::footprint(starpu_task* task) {
+double Task::expected_microseconds(starpu_task* task, unsigned worker, unsigned /*implementation*/) {
   const Task& own = *static_cast<const Task*>(task->cl_arg);
-  return work_footprint(static_cast<double>(own.piece_.last - own.piece_.first) *
-                        static_cast<double>(own.call_->work_per_element));
+  const Crew& crew = own.call_->machine->crew_of_worker(static_cast<int>(worker));
+  return 1 + 1e6 * own.call_->meter.expected_seconds(crew, own.elements());
 }
 
-void Task::on_ready(void* task) {
-  const Task& own = *static_cast<const Task*>(task);
-  for (const TileUse& use : own.uses_) use.tile->account = own.call_->account;
+void Task::run_here() {
+  crew_ = &call_->machine->crews.back();
+  std::vector<Location> locations(first_use_.size() - 1);
+  for (std::size_t operand = 0; operand < locations.size(); ++operand)
+    if (!uses_of(operand).empty()) locations[operand] = locate_on_host(*uses_of(operand).front().tile);
+  run(locations);
+  end();
 }
 
-// StarPU calls this after the kernel has ended and before it releases the tasks that depend on it.
-void Task::on_end(void* task) { std::unique_ptr<Task>(static_cast<Task*>(task))->end(); }
+void Task::run_on_worker(void** buffers) noexcept {
+  crew_ = &call_->machine->crew_of_worker(starpu_worker_get_id());
+  std::vector<Location> locations(first_use_.size() - 1);
+  for (std::size_t operand = 0; operand < locations.size(); ++operand)
+    if (!uses_of(operand).empty()) locations[operand] = locate(buffers[first_use_[operand]]);
+  run(locations);
+}
 
 // An exception that left a codelet would end the program.
-void Task::run(Device kind, void** buffers) noexcept {
-  kind_ = kind;
+void Task::run(std::span<const Location> locations) noexcept {
+  for (const TileUse& use : uses_)
+    if (use.mode != STARPU_R) use.tile->host_is_current = false;
+  memory_seconds_at_start_ = seconds_spent_on_memory();
   started_ = Clock::now();
   try {
     inherit_failures();
-    if (!call_->failure()) launch(buffers);
+    if (!call_->failure()) launch(locations);
   } catch (...) {
     call_->fail(std::current_exception());
   }
@@ -89,54 +105,79 @@ void Task::inherit_failures() {
         call_->inherit(use.tile->mark.failure);
 }
 
-void Task::launch(void** buffers) {
-  const Call& call = call_->call;
-  const Location output = location_of(pass_ == Pass::Write ? call_->output_operand : Operands::none, buffers);
-  std::vector<Location> inputs;
-  for (const std::size_t operand : call_->argument_operands) inputs.push_back(location_of(operand, buffers));
-
-  if (kind_ == Device::OpenCl) {
-    if (pass_ == Pass::Fold) total_ = opencl::borrow_total();
-    opencl::launch(call_->instance->opencl_program(), {call, pass_, piece_, inputs, output, total_.get()});
-    return;
-  }
+void Task::launch(std::span<const Location> locations) {
+  const auto location_of = [&](std::size_t operand) {
+    return operand == Operands::none ? Location{} : locations[operand];
+  };
+  const Location output = location_of(pass_ == Pass::Write ? call_->output_operand : Operands::none);
+  std::vector<Location> inputs(call_->argument_operands.size());
+  std::ranges::transform(call_->argument_operands, inputs.begin(), location_of);
   std::vector<void*> addresses(inputs.size());
   std::ranges::transform(inputs, addresses.begin(), &Location::address);
-  Piece piece = piece_;
-  piece.inputs = addresses.data();
-  piece.output = output.address();
-  if (kind_ == Device::Cpu) {
-    call.body->run_on_cpu(pass_, piece);
-    return;
+
+  const auto piece = [&](std::size_t first, std::size_t last) {
+    return Piece{first,
+                 call_->pieces[first],
+                 call_->pieces[last],
+                 &call_->grid,
+                 call_->call.arguments.data(),
+                 addresses.data(),
+                 output.address(),
+                 call_->traffic};
+  };
+  if (crew_->kind != Device::Cpu) return launch_on_device(piece(first_piece_, last_piece_), inputs, output);
+  started_ = Clock::now();
+  for (std::size_t index = first_piece_; index < last_piece_; ++index)
+    call_->call.body->run_on_cpu(pass_, piece(index, index + 1));
+  ended_ = Clock::now();
+}
+
+void Task::launch_on_device(Piece piece, std::span<const Location> inputs, const Location& output) {
+  const Meter::Lane& lane = call_->meter.lane_of(*crew_);
+  const bool is_cuda = crew_->kind == Device::Cuda;
+  if (pass_ == Pass::Fold) piece.output = (total_ = is_cuda ? cuda::borrow_total() : opencl::borrow_total()).get();
+  if (lane.times_exactly) {
+    wait_for_kernels(crew_->kind);
+    started_ = Clock::now();
   }
-  if (pass_ == Pass::Fold) {
-    total_ = cuda::borrow_total();
-    piece.output = total_.get();
+  if (is_cuda) {
+    call_->call.body->run_on_cuda(pass_, piece, cuda::worker_queue(lane.variant));
+    cuda::check_launches();
+  } else {
+    opencl::launch(*lane.opencl_program, {call_->call, pass_, piece, inputs, output, lane.variant, total_.get()});
   }
-  call.body->run_on_cuda(pass_, piece, cuda::worker_queue());
-  cuda::check_launches();
+  if (lane.times_exactly) {
+    wait_for_kernels(crew_->kind);
+    ended_ = Clock::now();
+  }
 }
 
 void Task::end() {
+  static thread_local Clock::time_point latest_end;
+  const Clock::time_point previous_end = std::exchange(latest_end, ended_ ? *ended_ : Clock::now());
+  record_time(previous_end, latest_end);
+
   const std::shared_ptr<Failure> failure = call_->failure();
-  if (total_ && !failure) call_->call.body->take_total(piece_.index, total_.get());
+  if (total_ && !failure) call_->call.body->take_total(first_piece_, total_.get());
   total_.reset();
   for (const TileUse& use : uses_) {
     use.tile->account = nullptr;
-    if (use.mode != STARPU_R) use.tile->mark = failure ? FailureMark{failure, call_->ticket.number} : FailureMark{};
+    if (use.mode == STARPU_R) continue;
+    use.tile->mark = failure ? FailureMark{failure, call_->ticket.number} : FailureMark{};
+    if (call_->writes_back && crew_->kind != Device::Cpu) starpu_data_prefetch_on_node(use.tile->handle, host_node, 1);
   }
-  // A device queues a kernel while the one before it still runs.
-  static thread_local Clock::time_point previous_end;
-  const Clock::time_point began = std::max(started_, previous_end);
-  previous_end = Clock::now();
-  const bool only_prepares = pass_ == Pass::Fold && has_output(call_->call);
-  call_->account->add_task(kind_, only_prepares ? 0 : piece_.last - piece_.first,
-                           std::chrono::duration<double>(previous_end - began).count());
+  if (on_end) on_end(previous_end);
   call_->end_task();
 }
 
-Location Task::location_of(std::size_t operand, void** buffers) const {
-  return operand == Operands::none ? Location{} : locate(buffers[first_use_[operand]]);
+void Task::record_time(Clock::time_point previous_end, Clock::time_point now) {
+  // A device queues a kernel while the one before it still runs.
+  const double seconds = seconds_of(now - (ended_ ? started_ : std::max(started_, previous_end)));
+  const std::size_t done = pass_ == Pass::Fold && has_output(call_->call) ? 0 : elements();
+  call_->account->add_task(crew_->kind, done, seconds);
+  const bool is_cold = crew_->kind != Device::Cpu && call_->instance->take_first_turn(crew_->node, pass_);
+  const bool is_spoilt = !ended_ && seconds_spent_on_memory() - memory_seconds_at_start_ > seconds / 4;
+  if (!is_cold && !is_spoilt) call_->meter.add_task(*crew_, done, seconds);
 }
 
 std::span<const TileUse> Task::uses_of(std::size_t operand) const {

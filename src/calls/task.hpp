@@ -1,4 +1,4 @@
-// One piece of a call as a StarPU task, and the codelet functions that run it.
+// One range of a call as a task, and the codelet functions that run it.
 #pragma once
 
 #include "src/calls/operands.hpp"
@@ -6,45 +6,57 @@
 #include "src/cuda/backend.hpp"
 
 #include <chrono>
+#include <functional>
 
 namespace asterism::detail {
 
 class Task {
 public:
-  // The StarPU task owns the Task. The containers' tiles must have been arranged for the cut.
-  static starpu_task* make(const std::shared_ptr<RunningCall>& call, const Operands& operands, Pass pass,
-                           const Cut& cut, std::size_t index);
+  using Clock = std::chrono::steady_clock;
 
+  // It does the call's pieces [first_piece, last_piece): CPUs one by one, and a device all as one. The operands' tiles
+  // must have been arranged for it.
+  Task(std::shared_ptr<RunningCall> call, const Operands& operands, Pass pass, std::size_t first_piece,
+       std::size_t last_piece);
+
+  // The StarPU task owns the Task.
+  static starpu_task* wrap(std::unique_ptr<Task> own);
   // The step between a scan's passes. It needs no worker.
   static starpu_task* make_carry_step(const std::shared_ptr<RunningCall>& call);
 
-  template <Device Kind>
-  static void run_on(void** buffers, void* task) {
-    static_cast<Task*>(task)->run(Kind, buffers);
-  }
+  // For a thread that holds the tiles on the host.
+  void run_here();
 
-  static std::uint32_t footprint(starpu_task* task);
+  // The codelet function of every kind of worker.
+  static void execute(void** buffers, void* task) { static_cast<Task*>(task)->run_on_worker(buffers); }
+
+  // For StarPU's own policies.
+  static double expected_microseconds(starpu_task* task, unsigned worker, unsigned implementation);
+
+  // Called on the worker's thread when it has ended, with the time at which that worker's previous task did.
+  std::function<void(Clock::time_point)> on_end;
 
 private:
-  using Clock = std::chrono::steady_clock;
-
-  static void on_ready(void* task);
-  static void on_end(void* task);
-
-  void run(Device kind, void** buffers) noexcept;
+  void run_on_worker(void** buffers) noexcept;
+  void run(std::span<const Location> locations) noexcept;
   void inherit_failures();
-  void launch(void** buffers);
+  void launch(std::span<const Location> locations);
+  void launch_on_device(Piece piece, std::span<const Location> inputs, const Location& output);
   void end();
-  [[nodiscard]] Location location_of(std::size_t operand, void** buffers) const;
+  void record_time(Clock::time_point previous_end, Clock::time_point now);
+  [[nodiscard]] std::size_t elements() const { return call_->pieces[last_piece_] - call_->pieces[first_piece_]; }
   [[nodiscard]] std::span<const TileUse> uses_of(std::size_t operand) const;
 
   std::shared_ptr<RunningCall> call_;
-  Pass pass_ = Pass::Write;
-  Piece piece_{};
+  Pass pass_;
+  std::size_t first_piece_;
+  std::size_t last_piece_;
   std::vector<TileUse> uses_;
   std::vector<std::size_t> first_use_; // of each operand, and one past the last
-  Device kind_ = Device::Cpu;
+  const Crew* crew_ = nullptr;
   Clock::time_point started_;
+  std::optional<Clock::time_point> ended_; // if it has waited for its kernels
+  double memory_seconds_at_start_ = 0;
   // A fold's total comes straight to the host: a handle for it would cost as much as a small kernel.
   std::shared_ptr<void> total_;
 };

@@ -10,11 +10,11 @@ namespace detail {
 namespace {
 
 CallNumber wait_for_calls_so_far() {
-  const bool spin = running_machine().has_free_core;
+  running_machine();
   const CallNumber last = last_call();
   if (Storage::a_call_waits_for_this_thread())
     throw Error("a call from another thread waits for a host view that this thread has open; close it before waiting");
-  wait_for_calls(last, spin);
+  wait_for_calls(last);
   return last;
 }
 

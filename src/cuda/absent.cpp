@@ -10,10 +10,11 @@ namespace {
 } // namespace
 
 bool is_built() { return false; }
-bool has_device() { return false; }
 bool pin(void* /*memory*/, std::size_t /*bytes*/) { return false; }
 void unpin(void* /*memory*/) { missing(); }
-Queue worker_queue() { missing(); }
+std::span<const gpu::Variant> variants(const Recipe& /*recipe*/) { missing(); }
+Queue worker_queue(const gpu::Variant& /*variant*/) { missing(); }
+void wait_for_kernels() { missing(); }
 void check_launches() { missing(); }
 void copy(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/) { missing(); }
 std::shared_ptr<void> borrow_total() { missing(); }

@@ -9,6 +9,7 @@
 #include <cuda_runtime_api.h>
 #include <starpu.h>
 
+#include <algorithm>
 #include <array>
 #include <string>
 
@@ -52,11 +53,6 @@ void* scratch(std::size_t bytes) {
 
 bool is_built() { return true; }
 
-bool has_device() {
-  int count = 0;
-  return cudaGetDeviceCount(&count) == cudaSuccess && count > 0;
-}
-
 bool pin(void* memory, std::size_t bytes) {
   if (cudaHostRegister(memory, bytes, cudaHostRegisterPortable) == cudaSuccess) return true;
   static_cast<void>(cudaGetLastError());
@@ -65,11 +61,20 @@ bool pin(void* memory, std::size_t bytes) {
 
 void unpin(void* memory) { cudaHostUnregister(memory); }
 
-Queue worker_queue() {
+std::span<const gpu::Variant> variants(const Recipe& recipe) {
+  static constexpr std::array<gpu::Variant, 4> all{{{}, {.wide = false}, {.stretch = -1}, {.stretch = 1}}};
+  if (recipe.pattern != Pattern::Map) return std::span(all).first(1);
+  const bool is_stencil = std::ranges::count(recipe.arguments, ArgumentKind::Region, &ArgumentType::kind) > 0;
+  return std::span(all).first(!is_stencil ? 2 : recipe.rank == 1 ? 1 : all.size());
+}
+
+Queue worker_queue(const gpu::Variant& variant) {
   // StarPU's own calls can leave an error behind, such as that of an allocation that it went on to retry.
   static_cast<void>(cudaGetLastError());
-  return {starpu_cuda_get_local_stream(), scratch, check};
+  return {starpu_cuda_get_local_stream(), scratch, check, variant};
 }
+
+void wait_for_kernels() { check(cudaStreamSynchronize(starpu_cuda_get_local_stream())); }
 
 void check_launches() { check(cudaGetLastError()); }
 

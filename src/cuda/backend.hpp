@@ -2,21 +2,25 @@
 #pragma once
 
 #include <asterism/codelets/cuda/queue.hpp>
+#include <asterism/detail/recipe.hpp>
 
 #include <memory>
+#include <span>
 
 namespace asterism::detail::cuda {
 
 bool is_built();
-// Whether StarPU will find one. This works before it has started.
-bool has_device();
 
 // Returns false if the memory could not be pinned.
 bool pin(void* memory, std::size_t bytes);
 void unpin(void* memory);
 
-// The next four are for a codelet, on its worker's thread.
-Queue worker_queue();
+// The ways to launch that call that are worth measuring.
+std::span<const gpu::Variant> variants(const Recipe& recipe);
+
+// The next five are for a codelet, on its worker's thread.
+Queue worker_queue(const gpu::Variant& variant);
+void wait_for_kernels();
 void check_launches();
 void copy(void* to, const void* from, std::size_t bytes);
 // Host memory for one accumulator, which a kernel can write. Drop it on the same thread.

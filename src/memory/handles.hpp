@@ -1,4 +1,4 @@
-// Names any number of tiles on a StarPU task.
+// Names any number of tiles on a StarPU task, and submits it.
 #pragma once
 
 #include "src/memory/tile.hpp"
@@ -28,5 +28,8 @@ inline void attach(starpu_task& task, std::span<const TileUse> uses) {
     *modes++ = use.mode;
   }
 }
+
+// A worker exists for every task of ours, and its lack is the only reason for StarPU to refuse one.
+inline void submit_task(starpu_task* task) { [[maybe_unused]] const int status = starpu_task_submit(task); }
 
 } // namespace asterism::detail

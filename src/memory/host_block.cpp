@@ -56,11 +56,12 @@ HostBlock::~HostBlock() {
 bool HostBlock::is_mapped() const { return bytes_ >= least_mapped_bytes; }
 
 void HostBlock::before_cuda_transfer(std::size_t bytes) {
-  const std::size_t before = transferred_.fetch_add(bytes);
-  const std::size_t threshold = trips_before_pinning * bytes_;
-  // If pinning fails, transfers still work, more slowly.
-  if (is_mapped() && before <= threshold && before + bytes > threshold)
-    pinned_ = cuda::pin(allocation_, allocated_bytes_);
+  if ((transferred_ += bytes) > trips_before_pinning * bytes_) pin();
+}
+
+// A small block shares its pages with other allocations. If pinning fails, transfers still work, more slowly.
+void HostBlock::pin() {
+  if (is_mapped() && !pinning_was_tried_.exchange(true)) pinned_ = cuda::pin(allocation_, allocated_bytes_);
 }
 
 void HostBlock::unpin() {

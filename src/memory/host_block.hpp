@@ -22,7 +22,9 @@ public:
 
   // Pinning takes longer than several plain transfers, so only a block that keeps travelling is pinned.
   void before_cuda_transfer(std::size_t bytes);
+  void pin();
   void unpin();
+  [[nodiscard]] bool is_pinned() const { return pinned_; }
 
   // Its container is gone, and it only waits for tasks to end.
   void abandon();
@@ -36,6 +38,7 @@ private:
   void* allocation_ = nullptr;
   std::byte* data_ = nullptr;
   std::atomic<std::size_t> transferred_ = 0;
+  std::atomic<bool> pinning_was_tried_ = false;
   std::atomic<bool> pinned_ = false;
   bool abandoned_ = false;
 };

@@ -6,6 +6,7 @@
 #include <asterism/error.hpp>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 namespace asterism::detail {
@@ -29,8 +30,8 @@ class OpenView {
 public:
   OpenView(std::shared_ptr<Storage> storage, HostAccess access) : storage_(std::move(storage)) {
     const Machine& machine = running_machine();
-    const Awake awake;
-    request(access, machine)->wait(machine.has_free_core);
+    std::optional<Awake> awake;
+    if (const std::shared_ptr<Countdown> arrivals = request(access, machine, awake)) arrivals->wait();
   }
   OpenView(const OpenView&) = delete;
   OpenView& operator=(const OpenView&) = delete;
@@ -56,7 +57,8 @@ public:
   }
 
 private:
-  std::shared_ptr<Countdown> request(HostAccess access, const Machine& machine) {
+  // Returns null if the tiles are here already. The workers are then left asleep.
+  std::shared_ptr<Countdown> request(HostAccess access, const Machine& machine, std::optional<Awake>& awake) {
     const std::lock_guard lock(submission_mutex());
     if (storage_->blocks_this_thread(access))
       throw Error("a new view of the container would wait for one that this thread has open; close that first");
@@ -71,16 +73,26 @@ private:
       }
       bytes_held_on_devices += held_on_devices_ = storage_->may_be_on_a_device ? storage_->bytes() : 0;
     }
+    note_use(access);
+    const bool is_held = storage_->try_to_hold(access);
     tiles_.assign(tiling.tiles().begin(), tiling.tiles().end());
     entry_ = storage_->views().insert(storage_->views().end(), {std::this_thread::get_id(), access, {}});
     ++open_views;
+    for (const Tile* tile : tiles_) entry_->held.push_back(tile->handle);
+    if (is_held) return nullptr;
+    awake.emplace();
     auto arrivals = std::make_shared<Countdown>(tiles_.size());
-    for (const Tile* tile : tiles_) {
-      entry_->held.push_back(tile->handle);
-      starpu_data_acquire_cb(tile->handle, access == HostAccess::Write ? STARPU_RW : STARPU_R, count_arrival,
+    for (starpu_data_handle_t handle : entry_->held)
+      starpu_data_acquire_cb(handle, access == HostAccess::Write ? STARPU_RW : STARPU_R, count_arrival,
                              new std::shared_ptr(arrivals));
-    }
     return arrivals;
+  }
+
+  void note_use(HostAccess access) {
+    Whereabouts& whereabouts = storage_->whereabouts();
+    whereabouts.note_host_use(access == HostAccess::Write);
+    if (access == HostAccess::Write) whereabouts.keep_on(mask_of_node(host_node), 0, storage_->bytes());
+    else whereabouts.copy_to(host_node, 0, storage_->bytes());
   }
 
   std::shared_ptr<Storage> storage_;

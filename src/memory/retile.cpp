@@ -14,6 +14,8 @@ struct Retiling {
   std::vector<Tile*> old_tiles;
   std::vector<Tile*> new_tiles;
   std::span<int> nodes;
+  bool replaces = true;
+  bool host_is_current = false;
 };
 
 // A device wins a tie, since StarPU would otherwise forget its copy.
@@ -22,11 +24,8 @@ int node_with_most_of(const std::vector<Tile*>& tiles) {
   std::size_t most = 1;
   for (unsigned node = 0; node < starpu_memory_nodes_get_count(); ++node) {
     std::size_t bytes = 0;
-    for (const Tile* tile : tiles) {
-      int valid = 0;
-      starpu_data_query_status(tile->handle, static_cast<int>(node), nullptr, &valid, nullptr);
-      if (valid != 0) bytes += tile->last_byte - tile->first_byte;
-    }
+    for (const Tile* tile : tiles)
+      if (tile->is_valid_on(node)) bytes += tile->last_byte - tile->first_byte;
     if (bytes < most || starpu_node_get_kind(node) == STARPU_DISK_RAM) continue;
     best = node;
     most = bytes;
@@ -36,18 +35,23 @@ int node_with_most_of(const std::vector<Tile*>& tiles) {
 
 // Runs when the calls before have ended, so the data's place is known.
 void choose_node(void* argument) {
-  const auto& retiling = *static_cast<Retiling*>(argument);
+  auto& retiling = *static_cast<Retiling*>(argument);
   std::ranges::fill(retiling.nodes, node_with_most_of(retiling.old_tiles));
+  retiling.host_is_current = std::ranges::all_of(
+      retiling.old_tiles, [](const Tile* tile) { return tile->host_is_current || tile->is_valid_on(STARPU_MAIN_RAM); });
 }
 
 void hand_over(void** /*buffers*/, void* argument) {
   const std::unique_ptr<Retiling> retiling(static_cast<Retiling*>(argument));
   FailureMark latest;
   for (Tile* tile : retiling->old_tiles) {
-    tile->replaced = true;
+    if (retiling->replaces) tile->replaced = true;
     if (tile->mark.call > latest.call) latest = tile->mark;
   }
-  for (Tile* tile : retiling->new_tiles) tile->mark = latest;
+  for (Tile* tile : retiling->new_tiles) {
+    tile->mark = latest;
+    tile->host_is_current = retiling->host_is_current;
+  }
 }
 
 // Without an estimate, dmda would stop looking at where data is.
@@ -78,26 +82,45 @@ starpu_codelet* make_codelet(starpu_task& task, std::size_t tiles) {
   return codelet;
 }
 
-} // namespace
-
-void retile(std::span<Tile* const> old_tiles, std::span<Tile* const> new_tiles, Handover handover) {
+void submit_handover(std::span<Tile* const> old_tiles, std::span<Tile* const> new_tiles, Handover handover,
+                     bool replaces) {
   std::vector<TileUse> uses;
-  for (Tile* tile : old_tiles) uses.push_back({tile, STARPU_RW});
+  for (Tile* tile : old_tiles) uses.push_back({tile, replaces ? STARPU_RW : STARPU_R});
   for (Tile* tile : new_tiles) uses.push_back({tile, STARPU_W});
   starpu_task& task = *starpu_task_create();
   task.cl = make_codelet(task, uses.size());
   attach(task, uses);
-  auto* const retiling = new Retiling{
-      {old_tiles.begin(), old_tiles.end()}, {new_tiles.begin(), new_tiles.end()}, {task.cl->dyn_nodes, uses.size()}};
+  auto* const retiling = new Retiling{{old_tiles.begin(), old_tiles.end()},
+                                      {new_tiles.begin(), new_tiles.end()},
+                                      {task.cl->dyn_nodes, uses.size()},
+                                      replaces};
   std::ranges::fill(retiling->nodes, STARPU_MAIN_RAM);
   task.cl_arg = retiling;
   if (handover == Handover::WhereTheDataIs) {
     task.prologue_callback_func = choose_node;
     task.prologue_callback_arg = retiling;
   }
-  // Every kind of worker can run it, so it is never refused.
-  [[maybe_unused]] const int status = starpu_task_submit(&task);
+  submit_task(&task);
+}
+
+} // namespace
+
+void retile(std::span<Tile* const> old_tiles, std::span<Tile* const> new_tiles, Handover handover) {
+  submit_handover(old_tiles, new_tiles, handover, true);
   for (const Tile* tile : old_tiles) tile->unregister_later();
+}
+
+Loan::Loan(std::span<Tile* const> tiles, std::size_t first_byte, std::size_t last_byte)
+    : lenders_(tiles.begin(), tiles.end()),
+      tile_(Tile::make(std::make_shared<Window>(tiles.front()->window->host(), first_byte, last_byte), first_byte,
+                       last_byte)) {
+  submit_handover(lenders_, {&tile_, 1}, Handover::OnHost, false);
+}
+
+// The same task again comes after the borrower and before the lenders' next writer.
+Loan::~Loan() {
+  submit_handover(lenders_, {&tile_, 1}, Handover::OnHost, false);
+  tile_->unregister_later();
 }
 
 } // namespace asterism::detail

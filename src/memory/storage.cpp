@@ -22,6 +22,13 @@ struct Registry {
 
 bool conflict(HostAccess a, HostAccess b) { return a == HostAccess::Write || b == HostAccess::Write; }
 
+bool is_at_rest_on_host(const Tile& tile) {
+  if (starpu_data_acquire_on_node_try(tile.handle, STARPU_ACQUIRE_NO_NODE, STARPU_R) != 0) return false;
+  const bool is_valid = tile.is_valid_on(host_node);
+  starpu_data_release_on_node(tile.handle, STARPU_ACQUIRE_NO_NODE);
+  return is_valid;
+}
+
 // Copies the first element over the rest, in blocks that stay in the cache.
 void replicate(std::byte* data, std::size_t element_bytes, std::size_t bytes) {
   const std::size_t block = round_up(16384, element_bytes);
@@ -35,7 +42,8 @@ void replicate(std::byte* data, std::size_t element_bytes, std::size_t bytes) {
 } // namespace
 
 Storage::Storage(std::size_t elements, std::size_t element_bytes)
-    : element_bytes_(element_bytes), host_(std::make_shared<HostBlock>(elements * element_bytes)), tiling_(host_) {
+    : element_bytes_(element_bytes), host_(std::make_shared<HostBlock>(elements * element_bytes)), tiling_(host_),
+      whereabouts_(host_->size()) {
   auto& registry = immortal<Registry>();
   const std::lock_guard lock(registry.mutex);
   registry.storages.insert(this);
@@ -58,6 +66,35 @@ bool Storage::blocks_this_thread(HostAccess access) const {
 
 void Storage::queue_behind_views(HostAccess access, bool View::* mark) {
   for (View& view : views_) view.*mark |= conflict(access, view.access);
+}
+
+void Storage::note_call(const std::shared_ptr<Countdown>& ended, bool scatters) {
+  if (scatters || scattering_call_) scattering_call_ = ended;
+}
+
+void Storage::refresh_whereabouts() {
+  if (!scattering_call_ || !scattering_call_->is_done()) return;
+  scattering_call_.reset();
+  for (const Tile* tile : tiling_.tiles()) {
+    NodeMask holders = tile->host_is_current ? mask_of_node(host_node) : 0;
+    for (unsigned node = 0; node < starpu_memory_nodes_get_count(); ++node)
+      if (tile->is_valid_on(node)) holders |= mask_of_node(node);
+    whereabouts_.keep_on(holders, tile->first_byte, tile->last_byte);
+  }
+}
+
+// StarPU's attempt sees pending tasks, but would wait for another holder or for a transfer.
+bool Storage::try_to_hold(HostAccess access) {
+  if (direct_calls > 0 || std::ranges::any_of(views_, [&](const View& view) { return conflict(access, view.access); }))
+    return false;
+  const std::span tiles = tiling_.tiles();
+  const auto refused = std::ranges::find_if(tiles, [&](const Tile* tile) {
+    return (may_be_on_a_device && !is_at_rest_on_host(*tile)) ||
+           starpu_data_acquire_try(tile->handle, access == HostAccess::Write ? STARPU_RW : STARPU_R) != 0;
+  });
+  if (refused == tiles.end()) return true;
+  std::for_each(tiles.begin(), refused, [](const Tile* tile) { starpu_data_release(tile->handle); });
+  return false;
 }
 
 bool Storage::a_call_waits_for_this_thread() {
@@ -99,6 +136,10 @@ void hold_back_allocations() {
   while (HostBlock::abandoned_bytes() > most_abandoned_bytes && open_views == 0 && !on_worker_thread() &&
          wait_for_oldest_call()) {
   }
+}
+
+void pin_storage(const std::shared_ptr<Storage>& storage) {
+  if (storage && !running_machine().workers[Device::Cuda].ids.empty()) storage->host().pin();
 }
 
 std::shared_ptr<Storage> make_storage(const Shape& shape, std::size_t element_bytes, const void* value) {

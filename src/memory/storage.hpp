@@ -1,6 +1,7 @@
 // The elements of one container: its host block, its tiles and the views that are open on it.
 #pragma once
 
+#include "schedulers/whereabouts.hpp"
 #include "src/memory/tiling.hpp"
 
 #include <asterism/detail/storage.hpp>
@@ -23,6 +24,7 @@ public:
   [[nodiscard]] std::size_t element_bytes() const { return element_bytes_; }
   [[nodiscard]] std::size_t bytes() const { return host_->size(); }
   [[nodiscard]] std::byte* host_data() const { return host_->data(); }
+  [[nodiscard]] HostBlock& host() const { return *host_; }
 
   struct View {
     std::thread::id thread;
@@ -40,6 +42,15 @@ public:
   // Marks the views that such an access must wait for.
   void queue_behind_views(HostAccess access, bool View::* mark);
   bool may_be_on_a_device = false;
+  [[nodiscard]] Whereabouts& whereabouts() { return whereabouts_; }
+  // After a call whose tasks could go anywhere, the whereabouts are read from the tiles as soon as that has ended.
+  void note_call(const std::shared_ptr<Countdown>& ended, bool scatters);
+  void refresh_whereabouts();
+  // Takes all its tiles on the host if that needs no wait and no transfer. The caller then releases each.
+  [[nodiscard]] bool try_to_hold(HostAccess access);
+
+  // Calls that hold it while they run on their callers' threads.
+  std::atomic<int> direct_calls = 0;
 
   // The last call whose failure a read of this container has thrown.
   std::atomic<CallNumber> acknowledged = 0;
@@ -57,6 +68,8 @@ private:
   std::shared_ptr<HostBlock> host_;
   Tiling tiling_;
   std::list<View> views_;
+  Whereabouts whereabouts_;
+  std::shared_ptr<Countdown> scattering_call_; // or the latest call after it
 };
 
 // Waits while the program is so far ahead of the workers that queued tasks or dropped containers take much memory.

@@ -1,5 +1,6 @@
 #include "src/memory/tile.hpp"
 
+#include <chrono>
 #include <cstdio>
 #include <thread>
 
@@ -7,6 +8,19 @@ namespace asterism::detail {
 namespace {
 
 constinit std::atomic<std::size_t> live_tiles = 0;
+
+constinit thread_local double memory_seconds = 0;
+
+class MemoryTimer {
+public:
+  MemoryTimer() = default;
+  MemoryTimer(const MemoryTimer&) = delete;
+  MemoryTimer& operator=(const MemoryTimer&) = delete;
+  ~MemoryTimer() { memory_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count(); }
+
+private:
+  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+};
 
 // A tile on one memory node.
 struct Replica {
@@ -36,6 +50,7 @@ void delete_tile(starpu_data_handle_t handle) {
 }
 
 starpu_ssize_t allocate(void* interface, unsigned node) {
+  const MemoryTimer timer;
   Replica& here = replica(interface);
   here.slab = here.tile->window->enter(node);
   return here.slab == 0 ? -ENOMEM : static_cast<starpu_ssize_t>(bytes_of(*here.tile));
@@ -49,11 +64,12 @@ void release(void* interface, unsigned node) {
 
 int copy(void* from, unsigned from_node, void* to, unsigned to_node, void* async_data) {
   const Tile& tile = *replica(from).tile;
-  if (tile.replaced) return 0;
+  if (tile.replaced || (to_node == STARPU_MAIN_RAM && tile.host_is_current)) return 0;
+  const MemoryTimer timer;
   const auto involves = [&](starpu_node_kind kind) {
     return starpu_node_get_kind(from_node) == kind || starpu_node_get_kind(to_node) == kind;
   };
-  if (involves(STARPU_CUDA_RAM) && involves(STARPU_CPU_RAM)) tile.window->host().before_cuda_transfer(bytes_of(tile));
+  if (involves(STARPU_CUDA_RAM) && involves(STARPU_CPU_RAM)) tile.window->host()->before_cuda_transfer(bytes_of(tile));
   count_transfer(tile.account, bytes_of(tile), starpu_node_get_kind(to_node) == STARPU_CPU_RAM);
   const std::size_t offset = tile.first_byte - tile.window->origin();
   return starpu_interface_copy(replica(from).slab, offset, from_node, replica(to).slab, offset, to_node, bytes_of(tile),
@@ -108,9 +124,19 @@ void Tile::wait_until_all_are_gone() {
   while (live_tiles > 0) std::this_thread::yield();
 }
 
+bool Tile::is_valid_on(unsigned node) const {
+  int valid = 0;
+  starpu_data_query_status(handle, static_cast<int>(node), nullptr, &valid, nullptr);
+  return valid != 0;
+}
+
+double seconds_spent_on_memory() { return memory_seconds; }
+
 void* Location::address() const {
   return reinterpret_cast<void*>(slab + static_cast<std::uintptr_t>(offset)); // NOLINT(performance-no-int-to-ptr)
 }
+
+Location locate_on_host(const Tile& tile) { return {reinterpret_cast<std::uintptr_t>(tile.window->host()->data())}; }
 
 Location locate(const void* buffer) {
   const auto& here = *static_cast<const Replica*>(buffer);

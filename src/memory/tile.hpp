@@ -16,16 +16,24 @@ struct Tile {
   void unregister_now() const;
   static void wait_until_all_are_gone();
 
+  // Only a hint, unless the tile is held or has no task pending.
+  [[nodiscard]] bool is_valid_on(unsigned node) const;
+
   std::shared_ptr<Window> window;
   std::size_t first_byte = 0;
   std::size_t last_byte = 0;
   starpu_data_handle_t handle = nullptr;
 
-  FailureMark mark;                        // guarded by the handle's access modes, like the contents
-  std::atomic<Account*> account = nullptr; // who is charged for moving it
-  std::atomic<bool> replaced = false;      // other tiles own its bytes now, so it must never be copied again
-  std::uint64_t start_needed_at = 0;       // the last use of its container that wanted a boundary here
+  FailureMark mark;                          // guarded by the handle's access modes, like the contents
+  std::atomic<Account*> account = nullptr;   // who is charged for moving it
+  std::atomic<bool> replaced = false;        // other tiles own its bytes now, so it must never be copied again
+  std::atomic<bool> host_is_current = false; // though StarPU thinks not, since it has taken over from other tiles
+  std::uint64_t start_needed_at = 0;         // the last use of its container that wanted a boundary here
 };
+
+// How long this thread has been kept busy by transfers and allocations. A device's thread cannot see a kernel end
+// meanwhile.
+double seconds_spent_on_memory();
 
 // Where a task finds a container: byte b is at `offset` + b in `slab`.
 struct Location {
@@ -38,5 +46,6 @@ struct Location {
 
 // `buffer` is a tile as StarPU passes it to a codelet.
 Location locate(const void* buffer);
+Location locate_on_host(const Tile& tile);
 
 } // namespace asterism::detail

@@ -12,6 +12,11 @@ constexpr std::uint64_t patience = 8;
 
 } // namespace
 
+std::span<Tile* const> covering(std::span<Tile* const> tiles, std::size_t first_byte, std::size_t last_byte) {
+  return {std::ranges::upper_bound(tiles, first_byte, {}, &Tile::last_byte),
+          std::ranges::lower_bound(tiles, last_byte, {}, &Tile::first_byte)};
+}
+
 Tiling::~Tiling() {
   for (const Tile* tile : tiles_) tile->unregister_later();
 }
@@ -34,11 +39,6 @@ void Tiling::dissolve() {
   tiles_.clear();
 }
 
-std::span<Tile* const> Tiling::covering(std::size_t first_byte, std::size_t last_byte) const {
-  return {std::ranges::upper_bound(tiles_, first_byte, {}, &Tile::last_byte),
-          std::ranges::lower_bound(tiles_, last_byte, {}, &Tile::first_byte)};
-}
-
 std::vector<std::size_t> Tiling::boundaries() const {
   std::vector<std::size_t> all{0};
   for (const Tile* tile : tiles_) all.push_back(tile->last_byte);
@@ -49,7 +49,9 @@ std::vector<std::size_t> Tiling::boundaries_to_keep(const TilingRequest& request
   std::vector<std::size_t> kept = request.boundaries;
   for (Tile* tile : tiles_) {
     if (std::ranges::binary_search(request.boundaries, tile->first_byte)) tile->start_needed_at = uses_;
-    else if (!request.exact && uses_ - tile->start_needed_at < patience) kept.push_back(tile->first_byte);
+    else if ((!request.exact && uses_ - tile->start_needed_at < patience) ||
+             std::ranges::binary_search(request.seams, tile->first_byte))
+      kept.push_back(tile->first_byte);
   }
   std::ranges::sort(kept);
   return kept;

@@ -17,8 +17,12 @@ enum class Windows {
 struct TilingRequest {
   std::vector<std::size_t> boundaries; // in bytes, rising, with both ends
   Windows windows = Windows::One;
-  bool exact = false; // drop other boundaries now, rather than after some calls without a use for them
+  bool exact = false;               // drop other boundaries now, rather than after some calls without a use for them
+  std::vector<std::size_t> seams{}; // between bytes that are in different memories, which a merge would move
 };
+
+// Those of a row of tiles that hold any of the bytes.
+std::span<Tile* const> covering(std::span<Tile* const> tiles, std::size_t first_byte, std::size_t last_byte);
 
 // Use it under the submission mutex.
 class Tiling {
@@ -37,7 +41,6 @@ public:
   void dissolve();
 
   [[nodiscard]] std::span<Tile* const> tiles() const { return tiles_; }
-  [[nodiscard]] std::span<Tile* const> covering(std::size_t first_byte, std::size_t last_byte) const;
 
 private:
   [[nodiscard]] std::vector<std::size_t> boundaries() const;

@@ -9,16 +9,16 @@ std::uintptr_t Window::host_slab() const { return reinterpret_cast<std::uintptr_
 
 std::uintptr_t Window::enter(unsigned node) {
   const std::lock_guard lock(mutex_);
-  Slab& slab = slabs_[node];
-  if (slab.tiles == 0) slab.address = starpu_malloc_on_node(node, bytes_);
-  if (slab.address != 0) ++slab.tiles;
-  return slab.address;
+  Residence& slab = slabs_[node];
+  if (slab.tiles == 0) slab.memory = take_slab(node, bytes_);
+  if (slab.memory.address != 0) ++slab.tiles;
+  return slab.memory.address;
 }
 
 void Window::leave(unsigned node) {
   const std::lock_guard lock(mutex_);
-  Slab& slab = slabs_[node];
-  if (--slab.tiles == 0) starpu_free_on_node(node, slab.address, bytes_);
+  Residence& slab = slabs_[node];
+  if (--slab.tiles == 0) give_back_slab(node, slab.memory);
 }
 
 } // namespace asterism::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "src/memory/host_block.hpp"
+#include "src/memory/slab_pool.hpp"
 
 #include <starpu.h>
 
@@ -16,7 +17,7 @@ class Window {
 public:
   Window(std::shared_ptr<HostBlock> host, std::size_t first_byte, std::size_t last_byte);
 
-  [[nodiscard]] HostBlock& host() const { return *host_; }
+  [[nodiscard]] const std::shared_ptr<HostBlock>& host() const { return host_; }
   // The container's byte at which the slabs start.
   [[nodiscard]] std::size_t origin() const { return origin_; }
   [[nodiscard]] std::uintptr_t host_slab() const;
@@ -26,8 +27,8 @@ public:
   void leave(unsigned node);
 
 private:
-  struct Slab {
-    std::uintptr_t address = 0; // a cl_mem on an OpenCL node
+  struct Residence {
+    Slab memory;
     std::size_t tiles = 0;
   };
 
@@ -35,7 +36,7 @@ private:
   std::size_t origin_;
   std::size_t bytes_;
   std::mutex mutex_;
-  std::array<Slab, STARPU_MAXNODES> slabs_;
+  std::array<Residence, STARPU_MAXNODES> slabs_;
 };
 
 } // namespace asterism::detail

@@ -12,11 +12,14 @@ namespace {
 class Program {};
 
 bool is_built() { return false; }
-bool has_device() { return false; }
 DeviceFacts facts_of_worker(int /*worker*/) { missing(); }
 std::shared_ptr<Program> make_program(const Recipe& /*recipe*/) { return std::make_shared<Program>(); }
-void build(Program& /*program*/, const Grid& /*grid*/, std::span<const int> /*workers*/) { missing(); }
+Variants variants(Program& /*program*/, int /*worker*/) { missing(); }
+const BuiltProgram& build(Program& /*program*/, const Grid& /*grid*/, int /*worker*/, const gpu::Variant& /*variant*/) {
+  missing();
+}
 std::shared_ptr<void> borrow_total() { missing(); }
-void launch(Program& /*program*/, const Launch& /*launch*/) { missing(); }
+void launch(const BuiltProgram& /*program*/, const Launch& /*launch*/) { missing(); }
+void wait_for_kernels() { missing(); }
 
 } // namespace asterism::detail::opencl

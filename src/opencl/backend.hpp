@@ -10,8 +10,6 @@
 namespace asterism::detail::opencl {
 
 bool is_built();
-// Whether StarPU will find one. This works before it has started.
-bool has_device();
 
 struct DeviceFacts {
   bool is_cpu;
@@ -25,8 +23,18 @@ class Program;
 
 std::shared_ptr<Program> make_program(const Recipe& recipe);
 
-// Does nothing after the first success. Throws with the compiler's log.
-void build(Program& program, const Grid& grid, std::span<const int> workers);
+// The kernels for one device and one way to launch them.
+struct BuiltProgram;
+
+struct Variants {
+  std::span<const gpu::Variant> all; // that are worth measuring
+  bool need_builds = false;
+};
+
+Variants variants(Program& program, int worker);
+
+// Only the first success takes time. Throws with the compiler's log.
+const BuiltProgram& build(Program& program, const Grid& grid, int worker, const gpu::Variant& variant);
 
 struct Launch {
   const Call& call;
@@ -34,6 +42,7 @@ struct Launch {
   Piece piece;
   std::span<const Location> inputs;
   Location output;
+  gpu::Variant variant;
   void* total; // host memory that a fold's total is read into
 };
 
@@ -41,6 +50,7 @@ struct Launch {
 std::shared_ptr<void> borrow_total();
 
 // For a codelet: queues the kernels on its worker's device.
-void launch(Program& program, const Launch& launch);
+void launch(const BuiltProgram& program, const Launch& launch);
+void wait_for_kernels();
 
 } // namespace asterism::detail::opencl

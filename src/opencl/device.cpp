@@ -4,7 +4,6 @@
 
 #include <asterism/error.hpp>
 
-#include <algorithm>
 #include <array>
 
 namespace asterism::detail::opencl {
@@ -32,18 +31,6 @@ std::string ClDevice::identity() const {
 }
 
 bool is_built() { return true; }
-
-bool has_device() {
-  const bool cpus_count =
-      starpu_getenv_number("STARPU_OPENCL_ON_CPUS") > 0 || starpu_getenv_number("STARPU_OPENCL_ONLY_ON_CPUS") > 0;
-  const cl_device_type types = cpus_count ? CL_DEVICE_TYPE_ALL : CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR;
-  std::array<cl_platform_id, 16> platforms{};
-  clGetPlatformIDs(platforms.size(), platforms.data(), nullptr);
-  return std::ranges::any_of(platforms, [&](cl_platform_id platform) {
-    cl_uint count = 0;
-    return platform != nullptr && clGetDeviceIDs(platform, types, 0, nullptr, &count) == CL_SUCCESS && count > 0;
-  });
-}
 
 DeviceFacts facts_of_worker(int worker) {
   const ClDevice device(worker);

@@ -62,8 +62,9 @@ private:
   void stencil() {
     const Grid& grid = settings_.grid;
     const KernelShape& shape = program_.shape;
-    settings_.tiling = gpu::stencil_tiling(
-        grid, recipe_.rank, count_, {static_cast<int>(shape.batch), static_cast<int>(shape.width)}, shape.threads);
+    settings_.tiling =
+        gpu::stencil_tiling(grid, recipe_.rank, count_, {static_cast<int>(shape.batch), static_cast<int>(shape.width)},
+                            shape.threads, launch_.variant);
     settings_.first /= grid.plane(recipe_.rank);
     settings_.last /= grid.plane(recipe_.rank);
     settings_.margins_fit = static_cast<cl_int>(grid.margins_fit(recipe_.rank));
@@ -97,7 +98,8 @@ private:
   }
 
   [[nodiscard]] std::size_t cpu_chunk() const {
-    return round_up(divide_up(count_, std::min(program_.cores * chunks_per_core, gpu::most_chunks)), least_chunk);
+    const std::size_t chunk = divide_up(count_, std::min(program_.cores * chunks_per_core, gpu::most_chunks));
+    return round_up(std::max<std::size_t>(launch_.variant.stretched(chunk), 1), least_chunk);
   }
 
   [[nodiscard]] std::size_t chunks() const { return divide_up(count_, settings_.chunk); }
@@ -155,8 +157,8 @@ private:
 
 } // namespace
 
-void launch(Program& program, const Launch& launch) {
-  Launcher(program.for_worker(*launch.piece.grid, starpu_worker_get_id()), launch).run();
-}
+void launch(const BuiltProgram& program, const Launch& launch) { Launcher(program, launch).run(); }
+
+void wait_for_kernels() { check(clFinish(ClDevice(starpu_worker_get_id()).queue), "running a kernel"); }
 
 } // namespace asterism::detail::opencl

@@ -76,9 +76,7 @@ OwnedProgram through_cache(const ClDevice& device, const std::string& source) {
 }
 
 // The kernels keep the program alive, and are themselves kept until exit.
-BuiltProgram build_for(const ClDevice& device, const Recipe& recipe, bool wide_tile) {
-  const KernelShape shape = kernel_shape(recipe, wants_gpu_kernels(device), wide_tile,
-                                         device.info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE));
+BuiltProgram build_for(const ClDevice& device, const Recipe& recipe, const KernelShape& shape) {
   BuiltProgram built{device, shape, device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), {}};
   if (recipe.pattern == Pattern::Copy) return built;
   const OwnedProgram program = through_cache(device, assemble_source(recipe, shape));
@@ -95,20 +93,33 @@ BuiltProgram build_for(const ClDevice& device, const Recipe& recipe, bool wide_t
 
 } // namespace
 
-void Program::build(const Grid& grid, std::span<const int> workers) {
-  const bool wide_tile = suits_wide_tile(*recipe_, grid);
-  auto& built = wide_tile ? wide_ : plain_;
+Program::OnDevice::OnDevice(int worker)
+    : device(worker), for_gpu(wants_gpu_kernels(device)),
+      most_threads(device.info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE)) {}
+
+Variants Program::variants(int worker) {
+  static constexpr std::array<gpu::Variant, 4> on_gpus{{{}, {.wide = false}, {.threads = 128}, {.threads = 64}}};
+  static constexpr std::array<gpu::Variant, 3> on_cpus{{{}, {.stretch = -2}, {.stretch = 2}}};
+  if (recipe_->pattern != Pattern::Map) return {std::span(on_cpus).first(1), false};
   const std::lock_guard lock(mutex_);
-  for (const int worker : workers)
-    if (!built.contains(worker)) built.emplace(worker, build_for(ClDevice(worker), *recipe_, wide_tile));
+  return on(worker).for_gpu ? Variants{on_gpus, true} : Variants{on_cpus, false};
 }
 
-const BuiltProgram& Program::for_worker(const Grid& grid, int worker) const {
-  return (suits_wide_tile(*recipe_, grid) ? wide_ : plain_).at(worker);
+const BuiltProgram& Program::build(const Grid& grid, int worker, const gpu::Variant& variant) {
+  const std::lock_guard lock(mutex_);
+  OnDevice& here = on(worker);
+  const KernelShape shape = kernel_shape(*recipe_, grid, here.for_gpu, variant, here.most_threads);
+  const auto found = here.built.find(shape);
+  if (found != here.built.end()) return found->second;
+  return here.built.emplace(shape, build_for(here.device, *recipe_, shape)).first->second;
 }
 
 std::shared_ptr<Program> make_program(const Recipe& recipe) { return std::make_shared<Program>(recipe); }
 
-void build(Program& program, const Grid& grid, std::span<const int> workers) { program.build(grid, workers); }
+Variants variants(Program& program, int worker) { return program.variants(worker); }
+
+const BuiltProgram& build(Program& program, const Grid& grid, int worker, const gpu::Variant& variant) {
+  return program.build(grid, worker, variant);
+}
 
 } // namespace asterism::detail::opencl

@@ -21,15 +21,25 @@ class Program {
 public:
   explicit Program(const Recipe& recipe) : recipe_(&recipe) {}
 
-  void build(const Grid& grid, std::span<const int> workers);
-  [[nodiscard]] const BuiltProgram& for_worker(const Grid& grid, int worker) const;
+  Variants variants(int worker);
+  const BuiltProgram& build(const Grid& grid, int worker, const gpu::Variant& variant);
 
 private:
+  // A stencil is slow to compile, so each shape is a program of its own, built when it is first wanted.
+  struct OnDevice {
+    explicit OnDevice(int worker);
+
+    ClDevice device;
+    bool for_gpu;
+    std::size_t most_threads;
+    std::map<KernelShape, BuiltProgram> built;
+  };
+
+  OnDevice& on(int worker) { return devices_.try_emplace(worker, worker).first->second; }
+
   const Recipe* recipe_;
   std::mutex mutex_;
-  // A stencil is slow to compile, so the one with a wide tile is a program of its own. Each is complete before its
-  // first task.
-  std::map<int, BuiltProgram> plain_, wide_;
+  std::map<int, OnDevice> devices_;
 };
 
 } // namespace asterism::detail::opencl

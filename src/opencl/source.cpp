@@ -136,28 +136,25 @@ std::string tuning_macros(const Recipe& recipe, const KernelShape& shape) {
 
 } // namespace
 
-KernelShape kernel_shape(const Recipe& recipe, bool for_gpu, bool wide_tile, std::size_t most_threads) {
+KernelShape kernel_shape(const Recipe& recipe, const Grid& grid, bool for_gpu, const gpu::Variant& variant,
+                         std::size_t most_threads) {
   KernelShape shape{for_gpu, has_regions(recipe), 1, 1, 1};
   if (!for_gpu) return shape;
   const std::size_t bytes = recipe.result.bytes;
   const bool is_map = recipe.pattern == Pattern::Map;
   shape.threads =
-      std::min<std::size_t>(is_map ? gpu::block_threads : gpu::fold_threads(bytes), std::bit_floor(most_threads));
+      std::min<std::size_t>(is_map ? variant.threads : gpu::fold_threads(bytes), std::bit_floor(most_threads));
   if (!is_map) {
     shape.batch = gpu::scan_run(bytes);
   } else if (shape.has_regions) {
-    const gpu::ThreadTile tile = wide_tile ? gpu::wide_tile(bytes) : gpu::narrow_tile(bytes);
+    const bool is_wide = variant.wide && gpu::suits_wide_tile(grid, recipe.rank, bytes);
+    const gpu::ThreadTile tile = is_wide ? gpu::wide_tile(bytes) : gpu::narrow_tile(bytes);
     shape.batch = static_cast<std::size_t>(tile.depth);
     shape.width = static_cast<std::size_t>(tile.width);
-  } else if (bytes <= gpu::largest_batched_element) {
+  } else if (variant.wide && bytes <= gpu::largest_batched_element) {
     shape.batch = map_batch;
   }
   return shape;
-}
-
-bool suits_wide_tile(const Recipe& recipe, const Grid& grid) {
-  return recipe.pattern == Pattern::Map && has_regions(recipe) &&
-         gpu::suits_wide_tile(grid, recipe.rank, recipe.result.bytes);
 }
 
 std::size_t words_for(std::size_t bytes) { return divide_up(bytes, sizeof(std::uint64_t)); }

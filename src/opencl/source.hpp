@@ -1,7 +1,7 @@
 // Assembles the OpenCL source of one instance of a skeleton for one shape of device.
 #pragma once
 
-#include <asterism/codelets/common/grid.hpp>
+#include <asterism/codelets/common/gpu_tuning.hpp>
 #include <asterism/detail/recipe.hpp>
 
 #include <string>
@@ -15,11 +15,12 @@ struct KernelShape {
   std::size_t threads; // of a work-group
   std::size_t batch;   // the elements of one thread in a GPU's map or scan, or the depth of its stencil tile
   std::size_t width;   // of that tile
+
+  auto operator<=>(const KernelShape&) const = default;
 };
 
-KernelShape kernel_shape(const Recipe& recipe, bool for_gpu, bool wide_tile, std::size_t most_threads);
-
-bool suits_wide_tile(const Recipe& recipe, const Grid& grid);
+KernelShape kernel_shape(const Recipe& recipe, const Grid& grid, bool for_gpu, const gpu::Variant& variant,
+                         std::size_t most_threads);
 
 // Each kernel takes, after those of source.cl, these parameters for each argument of the call, in order:
 inline bool passes_buffer(ArgumentKind kind) { return kind != ArgumentKind::Index && kind != ArgumentKind::Value; }

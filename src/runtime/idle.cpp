@@ -1,9 +1,11 @@
 #include "src/runtime/idle.hpp"
 
+#include "schedulers/policy.hpp"
 #include "src/runtime/immortal.hpp"
 
 #include <starpu.h>
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
@@ -13,6 +15,10 @@ namespace asterism::detail {
 namespace {
 
 constexpr std::chrono::milliseconds tick{10};
+
+enum class Spinning { Never, WhileCpusAreIdle, Always };
+
+constinit std::atomic<Spinning> spinning = Spinning::Never;
 
 struct Idling {
   std::mutex mutex;
@@ -47,14 +53,20 @@ unsigned yield_core(void* /*unused*/) {
 
 } // namespace
 
-void start_idling(bool yield) {
+bool may_spin() {
+  return spinning == Spinning::Always || (spinning == Spinning::WhileCpusAreIdle && policy::cpus_are_idle());
+}
+
+void start_idling(const Machine& machine) {
+  if (!machine.oversubscribed) spinning = machine.has_free_core ? Spinning::Always : Spinning::WhileCpusAreIdle;
   auto& idling = immortal<Idling>();
   idling.stopping = false;
   idling.watcher = std::thread([&idling] { idling.watch(); });
-  if (yield) idling.yield_hook = starpu_progression_hook_register(yield_core, nullptr);
+  if (machine.oversubscribed) idling.yield_hook = starpu_progression_hook_register(yield_core, nullptr);
 }
 
 void stop_idling() {
+  spinning = Spinning::Never;
   auto& idling = immortal<Idling>();
   if (!idling.watcher.joinable()) return;
   {

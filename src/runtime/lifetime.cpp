@@ -1,6 +1,8 @@
 #include "src/runtime/lifetime.hpp"
 
+#include "src/calls/instance.hpp"
 #include "src/cuda/backend.hpp"
+#include "src/memory/slab_pool.hpp"
 #include "src/memory/storage.hpp"
 #include "src/runtime/failure.hpp"
 #include "src/runtime/idle.hpp"
@@ -12,6 +14,7 @@
 #include <asterism/detail/call.hpp>
 #include <asterism/error.hpp>
 
+#include <pthread.h>
 #include <starpu.h>
 #include <unistd.h>
 
@@ -23,23 +26,26 @@ namespace {
 
 constinit std::atomic<bool> program_has_cuda_codelets = false;
 
+constinit std::atomic<bool> is_forked_child = false;
+constinit thread_local bool acts_as_worker = false;
+
 struct Lifetime {
   std::mutex mutex;
   std::mutex submission;
   std::atomic<bool> running = false;
   bool has_stopped = false;
-  pid_t process = 0;
+
   Machine machine;
 };
 
 bool can_wait_at_exit() {
   const auto& lifetime = immortal<Lifetime>();
-  return lifetime.running && getpid() == lifetime.process && !on_worker_thread();
+  return lifetime.running && !is_forked_child && !on_worker_thread();
 }
 
 void finish_calls() {
   Storage::close_all_views();
-  wait_for_calls(last_call(), false);
+  wait_for_calls(last_call());
 }
 
 // An OpenCL driver may still have to compile a queued kernel, with static objects that it made after the runtime
@@ -63,7 +69,9 @@ void stop() {
   const Awake awake;
   finish_calls();
   print_unseen_failures();
+  Instance::save_models();
   Storage::leave_runtime();
+  free_spare_slabs();
   if (!lifetime.has_stopped) print_report_if_asked();
   stop_idling();
   cuda::release_worker_memory();
@@ -77,8 +85,8 @@ void start(Lifetime& lifetime) {
   // After a stop the process is exiting: only a static object's destructor gets here, and the drivers may be gone.
   start_starpu(lifetime.has_stopped ? Staffing::OneCpu : program_has_cuda_codelets ? Staffing::All : Staffing::NoCuda);
   lifetime.machine = survey_machine(program_has_cuda_codelets);
-  lifetime.process = getpid();
-  if (!started_by_user) start_idling(lifetime.machine.oversubscribed);
+  pthread_atfork(nullptr, nullptr, [] { is_forked_child = true; });
+  if (!started_by_user) start_idling(lifetime.machine);
   if (std::atexit(stop) != 0) throw Error("the runtime could not register its exit handler");
   lifetime.running = true;
 }
@@ -87,7 +95,11 @@ void start(Lifetime& lifetime) {
 
 void note_cuda_codelets() noexcept { program_has_cuda_codelets = true; }
 
-bool on_worker_thread() { return starpu_worker_get_id() >= 0; }
+bool on_worker_thread() { return acts_as_worker || starpu_worker_get_id() >= 0; }
+
+ActingWorker::ActingWorker() { acts_as_worker = true; }
+
+ActingWorker::~ActingWorker() { acts_as_worker = false; }
 
 const Machine& running_machine() {
   auto& lifetime = immortal<Lifetime>();
@@ -95,8 +107,7 @@ const Machine& running_machine() {
     const std::lock_guard lock(lifetime.mutex);
     if (!lifetime.running) start(lifetime);
   }
-  if (getpid() != lifetime.process)
-    throw Error("the workers belong to the parent process: fork before the first use of Asterism");
+  if (is_forked_child) throw Error("the workers belong to the parent process: fork before the first use of Asterism");
   if (on_worker_thread()) throw Error("a function that runs as a task cannot call skeletons, open views or wait");
   return lifetime.machine;
 }

@@ -16,4 +16,13 @@ std::mutex& submission_mutex();
 
 bool on_worker_thread();
 
+// While one exists, its thread runs a user's function and counts as a worker.
+class ActingWorker {
+public:
+  ActingWorker();
+  ActingWorker(const ActingWorker&) = delete;
+  ActingWorker& operator=(const ActingWorker&) = delete;
+  ~ActingWorker();
+};
+
 } // namespace asterism::detail

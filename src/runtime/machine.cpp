@@ -7,9 +7,12 @@
 #include <starpu.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace asterism::detail {
 namespace {
+
+static_assert(host_node == STARPU_MAIN_RAM && STARPU_MAXNODES <= 8 * sizeof(NodeMask));
 
 constexpr ByKind<starpu_worker_archtype> archtypes{{STARPU_CPU_WORKER, STARPU_CUDA_WORKER, STARPU_OPENCL_WORKER}};
 
@@ -34,6 +37,44 @@ void survey_memory(Workers& workers) {
     const starpu_ssize_t total = starpu_memory_get_total(starpu_worker_get_memory_node(static_cast<unsigned>(id)));
     // The rest is for scratch memory and for what open views hold on the device.
     if (total > 0) workers.usable_bytes = std::min(workers.usable_bytes, static_cast<std::size_t>(total) / 4 * 3);
+  }
+}
+
+std::string hardware_of(Device kind, int worker) {
+  if (kind == Device::Cpu) {
+    hwloc_obj_t package = hwloc_get_obj_by_type(starpu_get_hwloc_topology(), HWLOC_OBJ_PACKAGE, 0);
+    const char* model = package != nullptr ? hwloc_obj_get_info_by_name(package, "CPUModel") : nullptr;
+    return std::string("CPU ") + (model != nullptr ? model : "");
+  }
+  std::array<char, 256> name{};
+  starpu_worker_get_name(worker, name.data(), name.size() - 1);
+  return name.data();
+}
+
+// StarPU measures with pinned memory. Only CUDA gets that from a container, and other memory goes through a copy.
+Bus bus_of(Device kind, unsigned node) {
+  Bus bus;
+  const double measured =
+      1e6 * std::min(starpu_transfer_bandwidth(host_node, node), starpu_transfer_bandwidth(node, host_node));
+  if (measured > 0) bus = {measured, std::min(measured, bus.pageable)};
+  if (kind != Device::Cuda) bus.pinned = bus.pageable;
+  return bus;
+}
+
+void form_crews(Machine& machine) {
+  machine.crew_numbers.resize(starpu_worker_get_count());
+  Bus slowest{HUGE_VAL, HUGE_VAL};
+  for (const Device kind : {Device::Cuda, Device::OpenCl, Device::Cpu}) {
+    for (const int id : machine.workers[kind].ids) {
+      const unsigned node = kind == Device::Cpu ? host_node : starpu_worker_get_memory_node(static_cast<unsigned>(id));
+      if (machine.crews.empty() || machine.crews.back().node != node) {
+        const Bus bus = kind == Device::Cpu ? slowest : bus_of(kind, node);
+        slowest = {std::min(slowest.pinned, bus.pinned), std::min(slowest.pageable, bus.pageable)};
+        machine.crews.push_back({kind, node, {}, hardware_of(kind, id), bus});
+      }
+      machine.crews.back().workers.push_back(id);
+      machine.crew_numbers[static_cast<std::size_t>(id)] = machine.crews.size() - 1;
+    }
   }
 }
 
@@ -69,6 +110,7 @@ Machine survey_machine(bool program_has_cuda_codelets) {
     if (workers.ids.empty()) workers.why_none = why_no_worker(kind, program_has_cuda_codelets);
     if (kind != Device::Cpu) survey_memory(workers);
   }
+  form_crews(machine);
   machine.cache_bytes = last_level_cache_bytes();
   const std::size_t cores = usable_cores();
   machine.oversubscribed = starpu_worker_get_count() > cores;

@@ -1,6 +1,8 @@
 // The workers that StarPU has started, by kind.
 #pragma once
 
+#include "schedulers/situation.hpp"
+
 #include <asterism/device.hpp>
 
 #include <array>
@@ -34,11 +36,26 @@ struct Workers {
   std::size_t largest_allocation = SIZE_MAX;
 };
 
+// The workers of one device, or all those on CPUs.
+struct Crew {
+  Device kind = Device::Cpu;
+  unsigned node = host_node;
+  std::vector<int> workers;
+  std::string hardware; // the name under which its models are stored
+  Bus bus;
+};
+
 struct Machine {
+  [[nodiscard]] const Crew& crew_of_worker(int worker) const {
+    return crews[crew_numbers[static_cast<std::size_t>(worker)]];
+  }
+
   ByKind<Workers> workers;
-  std::size_t cache_bytes = 0; // of all the CPUs' last caches together
-  bool has_free_core = false;  // a waiting thread can spin without slowing a worker
-  bool oversubscribed = false; // workers share cores with each other, or with an OpenCL driver's threads
+  std::vector<Crew> crews;               // CPUs come last
+  std::vector<std::size_t> crew_numbers; // by worker
+  std::size_t cache_bytes = 0;           // of all the CPUs' last caches together
+  bool has_free_core = false;            // that no worker is on
+  bool oversubscribed = false;           // workers share cores with each other, or with an OpenCL driver's threads
 };
 
 // StarPU must be running.

@@ -1,14 +1,16 @@
 #include "src/runtime/progress.hpp"
 
+#include "src/runtime/idle.hpp"
 #include "src/runtime/immortal.hpp"
 
-#include <chrono>
 #include <map>
 #include <mutex>
 #include <thread>
 
 namespace asterism::detail {
 namespace {
+
+using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds longest_spin{5};
 
@@ -24,13 +26,13 @@ struct Progress {
   std::atomic<std::size_t> tasks = 0;
 };
 
-bool wait_for_oldest(CallNumber up_to, bool spin) {
+bool wait_for_oldest(CallNumber up_to) {
   auto& progress = immortal<Progress>();
   std::unique_lock lock(progress.mutex);
   if (progress.running.empty() || progress.running.begin()->first > up_to) return false;
   const std::shared_ptr<Countdown> ended = progress.running.begin()->second.ended;
   lock.unlock();
-  ended->wait(spin);
+  ended->wait();
   return true;
 }
 
@@ -40,12 +42,22 @@ void Countdown::count_down() {
   if (--left_ == 0) left_.notify_all();
 }
 
-void Countdown::wait(bool spin) const {
-  if (spin) {
-    const auto deadline = std::chrono::steady_clock::now() + longest_spin;
-    while (left_ != 0 && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
-  }
+// Waking a thread takes longer than a small GPU kernel.
+void Countdown::spin() const {
+  if (is_done()) return;
+  const auto deadline = Clock::now() + longest_spin;
+  while (!is_done() && may_spin() && Clock::now() < deadline) std::this_thread::yield();
+}
+
+void Countdown::wait() const {
+  spin();
   for (int left = left_; left != 0; left = left_) left_.wait(left);
+}
+
+// An atomic has no timed wait.
+void Countdown::wait_for(std::chrono::milliseconds longest) const {
+  const auto deadline = Clock::now() + longest;
+  for (spin(); !is_done() && Clock::now() < deadline;) std::this_thread::sleep_for(std::chrono::microseconds(50));
 }
 
 CallTicket begin_call(std::size_t tasks) {
@@ -68,12 +80,12 @@ void end_call(const CallTicket& ticket) {
 
 CallNumber last_call() { return immortal<Progress>().last; }
 
-void wait_for_calls(CallNumber up_to, bool spin) {
-  while (wait_for_oldest(up_to, spin)) {
+void wait_for_calls(CallNumber up_to) {
+  while (wait_for_oldest(up_to)) {
   }
 }
 
-bool wait_for_oldest_call() { return wait_for_oldest(UINT64_MAX, false); }
+bool wait_for_oldest_call() { return wait_for_oldest(UINT64_MAX); }
 
 std::size_t tasks_of_running_calls() { return immortal<Progress>().tasks; }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -17,10 +18,14 @@ public:
   explicit Countdown(std::size_t count) : left_(static_cast<int>(count)) {}
 
   void count_down();
-  // Waking a thread takes longer than a small GPU kernel, so `spin` is worth a free core.
-  void wait(bool spin = false) const;
+  void wait() const;
+  // Gives up after that time.
+  void wait_for(std::chrono::milliseconds longest) const;
+  [[nodiscard]] bool is_done() const { return left_ == 0; }
 
 private:
+  void spin() const;
+
   std::atomic<int> left_;
 };
 
@@ -33,7 +38,7 @@ CallTicket begin_call(std::size_t tasks);
 void end_call(const CallTicket& ticket);
 
 CallNumber last_call();
-void wait_for_calls(CallNumber up_to, bool spin);
+void wait_for_calls(CallNumber up_to);
 
 // Returns false if no call was running.
 bool wait_for_oldest_call();

@@ -1,13 +1,14 @@
 #include "src/runtime/startup.hpp"
 
-#include "src/cuda/backend.hpp"
-#include "src/opencl/backend.hpp"
+#include "perfmodels/model_folder.hpp"
+#include "schedulers/policy.hpp"
 
 #include <asterism/error.hpp>
 
 #include <starpu.h>
 
 #include <cstdlib>
+#include <optional>
 #include <string>
 #include <system_error>
 #include <vector>
@@ -15,47 +16,49 @@
 namespace asterism::detail {
 namespace {
 
-// Work stealing balances like cores best. Only a policy with models can tell what a transfer is worth.
-const char* default_policy(const starpu_conf& conf) {
-  const bool has_devices = (conf.ncuda != 0 && cuda::has_device()) || (conf.nopencl != 0 && opencl::has_device());
-  return has_devices ? "dmda" : "lws";
-}
-
 // NOLINTBEGIN(concurrency-mt-unsafe): StarPU has no other way in for these settings
 
-// Defaults for variables that the user has not set, withdrawn again so that child processes do not inherit them.
-class EnvironmentDefaults {
+// Changes to the environment, undone again so that child processes do not inherit them.
+class TemporaryVariables {
 public:
-  EnvironmentDefaults() = default;
-  EnvironmentDefaults(const EnvironmentDefaults&) = delete;
-  EnvironmentDefaults& operator=(const EnvironmentDefaults&) = delete;
-  ~EnvironmentDefaults() {
-    for (const char* name : set_) unsetenv(name);
+  TemporaryVariables() = default;
+  TemporaryVariables(const TemporaryVariables&) = delete;
+  TemporaryVariables& operator=(const TemporaryVariables&) = delete;
+  ~TemporaryVariables() {
+    for (const auto& [name, value] : before_) value ? setenv(name, value->c_str(), 1) : unsetenv(name);
   }
 
-  void add(const char* name, const char* value) {
-    if (std::getenv(name) != nullptr) return;
-    setenv(name, value, 0);
-    set_.push_back(name);
+  void set(const char* name, const char* value) {
+    const char* old = std::getenv(name);
+    before_.emplace_back(name, old != nullptr ? std::optional<std::string>(old) : std::nullopt);
+    setenv(name, value, 1);
+  }
+
+  void set_default(const char* name, const char* value) {
+    if (std::getenv(name) == nullptr) set(name, value);
   }
 
 private:
-  std::vector<const char*> set_;
+  std::vector<std::pair<const char*, std::optional<std::string>>> before_;
 };
 
 // NOLINTEND(concurrency-mt-unsafe)
 
+std::string policy_name() {
+  const char* value = starpu_getenv("STARPU_SCHED");
+  return value != nullptr && *value != '\0' ? value : policy::definition()->policy_name;
+}
+
 // StarPU would only warn, and go on with another policy.
 void check_policy_name() {
-  const char* value = starpu_getenv("STARPU_SCHED");
-  const std::string wanted = value != nullptr ? value : "";
-  if (wanted.empty() || wanted == "help" || wanted == "heft" || starpu_getenv("STARPU_SCHED_LIB") != nullptr) return;
-  std::string known;
+  const std::string wanted = policy_name();
+  std::string known = policy::definition()->policy_name;
+  if (wanted == known || wanted == "help" || wanted == "heft" || starpu_getenv("STARPU_SCHED_LIB") != nullptr) return;
   for (starpu_sched_policy* const* policy = starpu_sched_get_predefined_policies(); *policy != nullptr; ++policy) {
     // This one runs nothing until the program asks StarPU itself to wait.
     if (std::string_view((*policy)->policy_name) == "graph_test") continue;
     if (wanted == (*policy)->policy_name) return;
-    known += (known.empty() ? "" : ", ") + std::string((*policy)->policy_name);
+    known += ", " + std::string((*policy)->policy_name);
   }
   throw Error("STARPU_SCHED=" + wanted + " names no scheduling policy that can be used. The policies are: " + known);
 }
@@ -72,27 +75,36 @@ starpu_conf configuration(Staffing staffing) {
     conf.ncpus = 1;
     conf.nopencl = 0;
   }
-  if (conf.sched_policy_name == nullptr) conf.sched_policy_name = default_policy(conf);
+  if (policy_name() == policy::definition()->policy_name) {
+    conf.sched_policy_name = nullptr;
+    conf.sched_policy = policy::definition();
+  }
   return conf;
 }
 
 } // namespace
 
 void start_starpu(Staffing staffing) {
-  if (starpu_is_initialized() == 0) check_policy_name();
-  EnvironmentDefaults defaults;
+  TemporaryVariables variables;
+  std::optional<BusFilesGuard> bus_files;
+  if (starpu_is_initialized() == 0) {
+    check_policy_name();
+    bus_files.emplace();
+    if (!bus_files->substitute().empty()) variables.set("STARPU_PERF_MODEL_DIR", bus_files->substitute().c_str());
+  }
   // Writing dirty buffers back in the background would stall the next kernel that writes them.
-  defaults.add("STARPU_MINIMUM_CLEAN_BUFFERS", "0");
-  defaults.add("STARPU_TARGET_CLEAN_BUFFERS", "0");
-  // Otherwise each new function brings a notice that its model is being calibrated.
-  defaults.add("STARPU_SILENT", "1");
+  variables.set_default("STARPU_MINIMUM_CLEAN_BUFFERS", "0");
+  variables.set_default("STARPU_TARGET_CLEAN_BUFFERS", "0");
+  // Otherwise a first start brings notices about calibrating the buses.
+  variables.set_default("STARPU_SILENT", "1");
   // The suballocator keeps spare chunks of 32 MB, which can starve a device whose memory is capped.
-  if (starpu_getenv("STARPU_LIMIT_CUDA_MEM") != nullptr) defaults.add("STARPU_SUBALLOCATOR", "0");
+  if (starpu_getenv("STARPU_LIMIT_CUDA_MEM") != nullptr) variables.set_default("STARPU_SUBALLOCATOR", "0");
   starpu_conf conf = configuration(staffing);
   const int status = starpu_init(&conf);
   if (status == -ENODEV)
     throw Error("there is no worker to run on: check STARPU_NCPU, STARPU_NCUDA and STARPU_NOPENCL");
   if (status != 0) throw Error("StarPU did not start: " + std::generic_category().message(-status));
+  if (bus_files) bus_files->vouch_for_files();
 }
 
 } // namespace asterism::detail

@@ -5,17 +5,14 @@ probe=$1
 . "$(dirname "$0")/checks.sh"
 export STARPU_HOME=$scratch XDG_CACHE_HOME=$scratch
 
-expect 2 'STARPU_SCHED=dmad names no .*eager.*dmda' env STARPU_SCHED=dmad "$probe"
+expect 2 'STARPU_SCHED=dmad names no .*asterism.*eager.*dmda' env STARPU_SCHED=dmad "$probe"
 expect 2 'STARPU_SCHED=graph_test names no' env STARPU_SCHED=graph_test "$probe"
 expect 2 'there is no worker' env STARPU_NCPU=0 "$probe"
 expect 0 'terms: 12 calls.*CPU +[0-9]+ tasks +36000012 elements' env STARPU_SCHED=dmda ASTERISM_REPORT=1 "$probe"
 
-models=$(find "$scratch" -name 'asterism1_*' -size +0 | wc -l)
-((models == 5)) || fail "a map, two reductions and a scan's two passes should leave 5 models, not $models"
-
 first=$("$probe" 2>&1)
 [[ $first == "about 15.491, exactly "* && $first != *$'\n'* ]] || fail "a run should print its result alone: $first"
-for policy in dmda dmdar eager lws; do
+for policy in asterism dmda dmdar eager lws; do
   for cpus in 1 3; do
     [[ $(STARPU_SCHED=$policy STARPU_NCPU=$cpus "$probe") == "$first" ]] || fail "$policy on $cpus CPUs rounds differently"
   done

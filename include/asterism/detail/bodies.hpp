@@ -38,6 +38,7 @@ public:
 
   [[nodiscard]] auto for_cpu(const Piece& piece) const { return source(Traits::for_cpu(function_), piece, Each{}); }
   [[nodiscard]] auto for_cuda(const Piece& piece) const { return source(Traits::for_cuda(function_), piece, Each{}); }
+  [[nodiscard]] const void* callee() const { return detail::callee_of(function_); }
 
   template <class Instance>
   static const Recipe* recipe(Pattern pattern, const FunctionInfo& op = {}) {
@@ -81,6 +82,8 @@ public:
 #endif
   }
 
+  [[nodiscard]] Callees callees() const override { return {applied_.callee(), nullptr}; }
+
 private:
   Applied applied_;
 };
@@ -110,6 +113,8 @@ public:
 #endif
   }
 
+  [[nodiscard]] Callees callees() const override { return {applied_.callee(), detail::callee_of(op_)}; }
+
   void expect_pieces(std::size_t count) override { totals_ = std::vector<std::optional<T>>(count); }
 
   void take_total([[maybe_unused]] std::size_t piece, [[maybe_unused]] const void* bytes) override {
@@ -118,8 +123,12 @@ public:
 
   // After the call has ended: `start` and then every piece's total, in order.
   [[nodiscard]] std::optional<T> total(std::optional<T> start) const {
-    const auto total_of = [this](std::size_t piece) { return totals_[piece].value(); };
-    if (!totals_.empty()) cpu::append(start, cpu::fold_pairwise(0, totals_.size(), total_of, cpu_op()), cpu_op());
+    std::vector<const T*> totals;
+    totals.reserve(totals_.size());
+    for (const std::optional<T>& total : totals_)
+      if (total) totals.push_back(std::addressof(*total));
+    const auto total_of = [&](std::size_t index) { return *totals[index]; };
+    if (!totals.empty()) cpu::append(start, cpu::fold_pairwise(0, totals.size(), total_of, cpu_op()), cpu_op());
     return start;
   }
 

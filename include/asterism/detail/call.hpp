@@ -32,6 +32,7 @@ struct Argument {
 struct CallOptions {
   std::string name;
   std::optional<Device> device;
+  std::optional<Split> split;
   bool async = false;
   bool commutative = false;
 };
@@ -61,6 +62,9 @@ public:
   // In Pass::Fold the total goes to piece.output.
   virtual void run_on_cuda(Pass pass, const Piece& piece, const cuda::Queue& queue) = 0;
 
+  [[nodiscard]] virtual Callees callees() const { return {}; }
+
+  // Pieces that get no total are passed over.
   virtual void expect_pieces(std::size_t /*count*/) {}
   virtual void take_total(std::size_t /*piece*/, const void* /*bytes*/) {}
   // Called once between a scan's passes.

@@ -41,6 +41,10 @@ public:
   // Waits for the calls that use this container, and keeps its contents.
   [[nodiscard]] HostView<T, Rank> write() { return {open_on_host(storage_, HostAccess::Write), shape_}; }
 
+  // Locks its host memory in place, so that CUDA moves it at the bus's full speed from the first time. It does nothing
+  // without a CUDA worker, or if the system refuses. Copies are not pinned.
+  void pin() { pin_storage(storage_); }
+
   [[nodiscard]] std::vector<T> to_vector() const {
     const auto view = read();
     return std::vector<T>(view.begin(), view.end());

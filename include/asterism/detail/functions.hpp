@@ -54,6 +54,18 @@ struct OperandOf<std::plus<T>> : std::type_identity<T> {};
 template <class T>
 struct OperandOf<std::multiplies<T>> : std::type_identity<T> {};
 
+template <class F>
+const void* callee_of([[maybe_unused]] const F& function) {
+  if constexpr (std::is_function_v<std::remove_pointer_t<F>>) return reinterpret_cast<const void*>(function);
+  else return nullptr;
+}
+
+template <class Result, class... Parameters>
+const void* callee_of(const std::function<Result(Parameters...)>& function) {
+  const auto* pointer = function.template target<Result (*)(Parameters...)>();
+  return pointer != nullptr ? callee_of(*pointer) : &function.target_type();
+}
+
 // A function F that is called with those parameters.
 template <class F, class... Parameters>
 struct Function {

@@ -23,6 +23,11 @@ public:
     return changed([&](CallOptions& options) { options.device = kind; });
   }
 
+  // Gives each kind of worker a fixed share, in place of the planner's. The call throws if one cannot take its share.
+  [[nodiscard]] Self split(const Split& shares) const {
+    return changed([&](CallOptions& options) { options.split = shares; });
+  }
+
   // Promises that what a plain callable refers to outlives the call's tasks, so that the call can return at once.
   [[nodiscard]] Self async() const {
     return changed([](CallOptions& options) { options.async = true; });

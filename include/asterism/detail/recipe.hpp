@@ -3,6 +3,7 @@
 
 #include <asterism/detail/definition.hpp>
 
+#include <array>
 #include <typeinfo>
 #include <vector>
 
@@ -26,6 +27,9 @@ struct FunctionInfo {
   const Definition* definition = nullptr; // of a portable function
   TypeInfo operand{};                     // of std::plus<T> and its kin
 };
+
+// What tells apart the functions, and the operators, that share a type: an address in the program, or null.
+using Callees = std::array<const void*, 2>;
 
 // There is one for each instance of a skeleton, and it is never destroyed.
 struct Recipe {

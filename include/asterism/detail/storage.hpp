@@ -15,6 +15,8 @@ std::shared_ptr<Storage> make_storage(const Shape& shape, std::size_t element_by
 // Returns at once: the copy is a call like any other.
 std::shared_ptr<Storage> copy_storage(const std::shared_ptr<Storage>& original, const Shape& shape);
 
+void pin_storage(const std::shared_ptr<Storage>& storage);
+
 enum class HostAccess { Read, Write };
 
 // Waits until the host has the elements, and keeps them there for as long as the pointer lives.

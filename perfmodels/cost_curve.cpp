@@ -1,0 +1,95 @@
+#include "perfmodels/cost_curve.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace asterism::detail {
+namespace {
+
+constexpr std::size_t firm_samples = 3;
+constexpr double near_factor = 8;
+// A task this long is no longer mostly latency, so larger ones follow from it.
+constexpr double telling_seconds = 200e-6;
+
+} // namespace
+
+int size_class(double size) { return static_cast<int>(std::lround(2 * std::log2(std::max(size, 1.0)))); }
+
+// Noise only ever slows a task, so the lower of two middle samples is the median.
+void CostCurve::Point::add(const Sample& sample) {
+  if (count == recent.size()) std::shift_left(recent.begin(), recent.end(), 1);
+  else ++count;
+  recent[count - 1] = sample;
+  auto ordered = recent;
+  const auto held = std::span(ordered).first(count);
+  const auto middle = held.begin() + static_cast<std::ptrdiff_t>((count - 1) / 2);
+  std::ranges::nth_element(held, middle, {}, &Sample::rate);
+  median = *middle;
+}
+
+double CostCurve::add(const Sample& sample) {
+  const int wanted = size_class(sample.elements);
+  auto point = std::ranges::lower_bound(points_, wanted, {}, &Point::size_class);
+  if (point == points_.end() || point->size_class != wanted) point = points_.insert(point, {wanted});
+  const Point before = *point;
+  point->add(sample);
+  return before.count >= firm_samples ? point->median.rate() / before.median.rate() : 1;
+}
+
+void CostCurve::forget_slower_than(const Sample& sample) {
+  std::erase_if(points_, [&, own = size_class(sample.elements)](const Point& point) {
+    return point.size_class > own && point.median.rate() > 4 * sample.rate();
+  });
+}
+
+void CostCurve::rescale(double factor, const Sample& except) {
+  for (Point& point : points_) {
+    if (except.elements > 0 && point.size_class == size_class(except.elements)) continue;
+    point.count = 0;
+    point.add({point.median.elements, point.median.seconds * factor});
+  }
+}
+
+double CostCurve::seconds(double elements) const {
+  const auto above = std::ranges::lower_bound(points_, elements, {}, [](const Point& p) { return p.median.elements; });
+  if (above == points_.end()) return extrapolate(elements);
+  const Sample high = above->median;
+  const Sample low = above == points_.begin() ? Sample{0, std::min(least_seconds_, high.seconds)} : (above - 1)->median;
+  return std::lerp(low.seconds, high.seconds, (elements - low.elements) / (high.elements - low.elements));
+}
+
+// Further elements cost what the measured ones added to the quickest task. A flat curve must rise some time.
+double CostCurve::extrapolate(double elements) const {
+  const Sample top = points_.back().median;
+  Sample base = std::ranges::min(points_, {}, [](const Point& point) { return point.median.seconds; }).median;
+  if (base.elements > top.elements / 2) base = {0, least_seconds_};
+  const double slope = (top.seconds - base.seconds) / (top.elements - base.elements);
+  return top.seconds + (elements - top.elements) * std::clamp(slope, top.rate() / 16, top.rate());
+}
+
+double CostCurve::spread(double elements) const {
+  const auto distance = [wanted = size_class(elements)](const Point& point) {
+    return std::abs(point.size_class - wanted);
+  };
+  const Point& nearest = *std::ranges::min_element(points_, {}, distance);
+  return std::ranges::max(nearest.samples(), {}, &Sample::rate).rate() / nearest.median.rate();
+}
+
+bool CostCurve::is_firm(double elements) const {
+  const auto add_telling = [&](std::size_t sum, const Point& point) {
+    const Sample& median = point.median;
+    const bool tells = median.elements <= elements * near_factor &&
+                       (median.elements * near_factor >= elements || median.seconds >= telling_seconds);
+    return sum + (tells ? point.count : 0);
+  };
+  return std::accumulate(points_.begin(), points_.end(), std::size_t{0}, add_telling) >= firm_samples;
+}
+
+std::vector<Sample> CostCurve::samples() const {
+  std::vector<Sample> all;
+  for (const Point& point : points_) all.insert(all.end(), point.samples().begin(), point.samples().end());
+  return all;
+}
+
+} // namespace asterism::detail

@@ -1,0 +1,64 @@
+// The time that one kind of worker takes for a function, against the number of elements.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace asterism::detail {
+
+struct Sample {
+  double elements = 0;
+  double seconds = 0;
+
+  [[nodiscard]] double rate() const { return seconds / elements; }
+};
+
+// Sizes within a factor of 1.41 share a class.
+int size_class(double size);
+
+// It keeps the last five samples of each size class and goes by their median, so it ignores one outlier and follows a
+// lasting change within three samples.
+class CostCurve {
+public:
+  // `least_seconds` is what a task takes with no elements at all.
+  explicit CostCurve(double least_seconds = 0) : least_seconds_(least_seconds) {}
+
+  // Returns the factor by which a well-measured size has changed through it, or 1.
+  double add(const Sample& sample);
+  // Drops larger sizes that were far slower for each element. Only noise explains that on a device, which has no
+  // caches to outgrow.
+  void forget_slower_than(const Sample& sample);
+  // Scales all sizes but that of `except`, and makes them tentative.
+  void rescale(double factor, const Sample& except = {});
+
+  [[nodiscard]] bool empty() const { return points_.empty(); }
+  // For any size. The curve must not be empty.
+  [[nodiscard]] double seconds(double elements) const;
+  // How much slower than the median the slowest recent sample near that size was.
+  [[nodiscard]] double spread(double elements) const;
+  // Whether enough samples lie close enough to that size.
+  [[nodiscard]] bool is_firm(double elements) const;
+
+  // Adding these to an empty curve rebuilds this one.
+  [[nodiscard]] std::vector<Sample> samples() const;
+
+private:
+  struct Point {
+    int size_class = 0;
+    Sample median{};
+    std::array<Sample, 5> recent{}; // oldest first
+    std::size_t count = 0;
+
+    void add(const Sample& sample);
+    [[nodiscard]] std::span<const Sample> samples() const { return std::span(recent).first(count); }
+  };
+
+  [[nodiscard]] double extrapolate(double elements) const;
+
+  double least_seconds_;
+  std::vector<Point> points_; // by size
+};
+
+} // namespace asterism::detail

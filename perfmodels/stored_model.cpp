@@ -1,0 +1,83 @@
+// Each line of the body is one of
+//   curve "WORKER" IS_DEVICE DEPTH ELEMENTS SECONDS [ELEMENTS SECONDS]...
+//   kernel "WORKER" DEPTH_CLASS SIZE_CLASS WINNER SECONDS_SPENT       (WINNER is -1 while there is none)
+#include "perfmodels/stored_model.hpp"
+
+#include <iomanip>
+#include <sstream>
+
+namespace asterism::detail {
+namespace {
+
+constexpr const char* format = "asterism-model 1";
+
+void write_curve(std::ostream& text, const std::string& worker, const CostModel::Entry& entry) {
+  text << "curve " << std::quoted(worker) << ' ' << entry.is_device << ' ' << entry.depth;
+  for (const Sample& sample : entry.curve.samples()) text << ' ' << sample.elements << ' ' << sample.seconds;
+  text << '\n';
+}
+
+void read_curve(std::istream& line, const std::string& worker, CostModel& costs) {
+  Setting setting{worker};
+  if (!(line >> setting.is_device >> setting.depth) || setting.depth < 1) return;
+  std::vector<Sample> samples;
+  for (Sample sample; line >> sample.elements >> sample.seconds;)
+    if (sample.elements > 0 && sample.seconds > 0) samples.push_back(sample);
+  costs.restore(setting, samples);
+}
+
+} // namespace
+
+StoredModel::StoredModel(const std::filesystem::path& folder, const ModelIdentity& identity, bool starts_afresh)
+    : file_(folder, identity.lasting, format, identity.lasting + "\n" + identity.build + "\n") {
+  if (!starts_afresh) load();
+}
+
+KernelChoice& StoredModel::kernel_choice(const Setting& setting, double elements) {
+  const std::tuple key(setting.worker, size_class(setting.depth), size_class(elements));
+  const auto found = choices_.find(key);
+  return found != choices_.end() ? found->second : choices_[ChoiceKey(key)];
+}
+
+void StoredModel::load() {
+  std::istringstream text(file_.read().value_or(""));
+  for (std::string whole_line; std::getline(text, whole_line);) {
+    std::istringstream line(whole_line);
+    line.imbue(std::locale::classic());
+    std::string kind;
+    ChoiceKey key;
+    auto& [worker, depth, size] = key;
+    line >> kind >> std::quoted(worker);
+    long winner = -1;
+    double spent = 0;
+    if (kind == "curve") read_curve(line, worker, costs_);
+    else if (kind == "kernel" && line >> depth >> size >> winner >> spent)
+      choices_[key] = {winner < 0 ? std::nullopt : std::optional(static_cast<std::size_t>(winner)), spent};
+  }
+}
+
+void StoredModel::save() const {
+  if (!costs_.has_learnt()) return;
+  StoredModel theirs(file_);
+  theirs.load();
+  CostModel::ByWorker curves = theirs.costs_.entries();
+  for (const auto& [worker, by_depth] : costs_.entries())
+    for (const auto& [depth, entry] : by_depth)
+      if (entry.updated > 0 || entry.was_rescaled) curves[worker].insert_or_assign(depth, entry);
+  for (const auto& [key, choice] : choices_)
+    if (choice.seconds_spent() > 0) theirs.choices_[key] = choice;
+
+  std::ostringstream text;
+  text.imbue(std::locale::classic());
+  text.precision(12);
+  for (const auto& [worker, by_depth] : curves)
+    for (const auto& [depth, entry] : by_depth) write_curve(text, worker, entry);
+  for (const auto& [key, choice] : theirs.choices_) {
+    const auto& [worker, depth, size] = key;
+    text << "kernel " << std::quoted(worker) << ' ' << depth << ' ' << size << ' '
+         << (choice.winner() ? static_cast<long>(*choice.winner()) : -1) << ' ' << choice.seconds_spent() << '\n';
+  }
+  file_.write(text.view());
+}
+
+} // namespace asterism::detail

@@ -1,0 +1,156 @@
+#include "schedulers/estimates.hpp"
+
+#include "schedulers/tuning.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace asterism::detail {
+namespace {
+
+double real(std::size_t count) { return static_cast<double>(count); }
+
+double bandwidth(const Team& team, const Datum& datum) { return datum.pinned ? team.bus.pinned : team.bus.pageable; }
+
+// With no history, data that has just come from the host is expected to go back there.
+bool expects_return(const Situation& situation) {
+  const auto output = std::ranges::find(situation.data, true, &Datum::written);
+  if (output == situation.data.end()) return false;
+  if (situation.workload.streams()) return true;
+  if (const std::optional<bool> habit = output->whereabouts->returns_to_host()) return *habit;
+  return std::ranges::any_of(situation.data, [](const Datum& datum) {
+    const Whereabouts& place = *datum.whereabouts;
+    return datum.read && place.is_anchored() && place.missing_on(host_node, 0, place.bytes()) == 0;
+  });
+}
+
+} // namespace
+
+std::size_t teams_at_work(const Borders& borders) {
+  std::size_t count = 0;
+  for (std::size_t team = 0; team + 1 < borders.size(); ++team) count += borders[team] < borders[team + 1] ? 1U : 0U;
+  return count;
+}
+
+Estimates::Estimates(const Situation& situation)
+    : situation_(&situation), workload_(&situation.workload), output_returns_(expects_return(situation)) {
+  const Team& last = situation.teams.back();
+  const double elements = real(workload_->elements);
+  if (last.is_cpu() && !last.curve.empty()) core_seconds_per_element_ = last.curve.seconds(elements) / elements;
+  else core_seconds_per_element_ = tuning::guessed_core_seconds * real(workload_->work_per_element);
+}
+
+double Estimates::of_call(const Borders& borders, Horizon horizon) const {
+  double longest = 0;
+  for (std::size_t team = 0; team < situation_->teams.size(); ++team)
+    longest = std::max(longest, of_share(situation_->teams[team], borders[team], borders[team + 1], horizon));
+  return longest + (teams_at_work(borders) > 1 ? tuning::sharing : 0);
+}
+
+double Estimates::of_share(const Team& team, std::size_t first, std::size_t last, Horizon horizon) const {
+  const std::size_t elements = last - first;
+  if (elements == 0) return 0;
+  const Transfers moves = transfers(team, first, last, horizon);
+  if (!team.is_cpu()) return on_device(team, elements, moves, device_tasks(team, elements, moves));
+  const double core_seconds = core_seconds_per_element_ * real(elements);
+  if (elements == workload_->elements && moves.in == 0 && runs_directly(team)) return core_seconds;
+  const double cores = real(std::min(cpu_tasks(team, elements), team.workers));
+  const double start = tuning::cpu_call + cores * tuning::cpu_task;
+  return moves.in + (workload_->two_passes && cores > 1 ? 2 : 1) * start + core_seconds / cores;
+}
+
+double Estimates::computing(const Team& team, std::size_t elements) const {
+  if (team.is_cpu()) return core_seconds_per_element_ * real(elements) / real(team.workers);
+  return team.curve.empty() ? 0 : team.curve.seconds(real(elements));
+}
+
+double Estimates::moving(const Team& team, std::size_t first, std::size_t last, Horizon horizon) const {
+  const Transfers moves = transfers(team, first, last, horizon);
+  return moves.overlap ? std::max(moves.in, moves.out) : moves.in + moves.out;
+}
+
+double Estimates::moving_everything(const Team& team) const {
+  double seconds = 0;
+  for (const Datum& datum : situation_->data)
+    seconds += (datum.read && datum.written ? 2 : 1) * real(datum.whereabouts->bytes()) / bandwidth(team, datum);
+  return seconds;
+}
+
+Estimates::Transfers Estimates::transfers(const Team& team, std::size_t first, std::size_t last,
+                                          Horizon horizon) const {
+  Transfers moves{.overlap = !workload_->two_passes};
+  const bool shared = last - first < workload_->elements;
+  for (const Datum& datum : situation_->data) {
+    const Whereabouts& place = *datum.whereabouts;
+    const auto byte_at = [&](std::size_t element) {
+      return static_cast<std::size_t>(real(place.bytes()) * (real(element) / real(workload_->elements)) + 0.5);
+    };
+    const std::size_t begin = datum.whole ? 0 : byte_at(first);
+    const std::size_t end = datum.whole ? place.bytes() : byte_at(last);
+    const auto add = [&](double& seconds, std::size_t bytes) {
+      if (bytes == 0) return;
+      seconds += tuning::transfer + real(bytes) / bandwidth(team, datum);
+      moves.overlap &= datum.pinned && !datum.whole;
+    };
+    const bool always_moves = place.is_anchored() || (workload_->streams() && !datum.whole);
+    // Teams that share the writing of a container must exchange it before they can each read all of it.
+    const bool is_exchanged = datum.whole && shared && place.is_fresh();
+    if (datum.read && (horizon == Horizon::ThisCall || always_moves))
+      add(moves.in, place.missing_on(team.node, begin, end));
+    else if (is_exchanged) add(moves.in, place.bytes());
+    if (datum.written && output_returns_ && !team.is_cpu()) add(moves.out, end - begin);
+  }
+  return moves;
+}
+
+// With several tasks the three stages form a pipeline.
+double Estimates::on_device(const Team& team, std::size_t elements, const Transfers& moves, std::size_t tasks) const {
+  const bool reads_twice = workload_->two_passes && (tasks > 1 || elements < workload_->elements);
+  const double kernels = real(tasks) * computing(team, elements / tasks) * (reads_twice ? 1.5 : 1);
+  const double all = moves.in + kernels + moves.out;
+  const double slowest = moves.overlap ? std::max({moves.in, kernels, moves.out}) : all;
+  return tuning::device_call + real(tasks - 1) * tuning::device_task + slowest + (all - slowest) / real(tasks);
+}
+
+std::size_t Estimates::device_tasks(const Team& team, std::size_t elements, const Transfers& moves) const {
+  if (elements > workload_->longest_task) return elements / workload_->longest_task + 1;
+  std::size_t tasks = 1;
+  if (!moves.overlap || moves.in + moves.out == 0) return tasks;
+  while (tasks < tuning::most_overlapped_tasks && 2 * tasks <= elements &&
+         on_device(team, elements, moves, 2 * tasks) * 1.02 < on_device(team, elements, moves, tasks))
+    tasks *= 2;
+  return tasks;
+}
+
+std::size_t Estimates::cpu_tasks(const Team& team, std::size_t elements) const {
+  const double seconds = core_seconds_per_element_ * real(elements);
+  const std::size_t most_rounds = std::clamp<std::size_t>(256 / team.workers, 4, 64);
+  std::size_t rounds = std::bit_floor(static_cast<std::size_t>(
+      std::clamp(seconds / real(team.workers) / tuning::cpu_task_worth_adding, 1.0, real(most_rounds))));
+  // Nothing is known of a new function, so it gets enough tasks to be costly.
+  const bool may_be_costly = team.curve.empty() && !workload_->known_cheap;
+  if (may_be_costly) rounds = std::max<std::size_t>(rounds, 2);
+  if (workload_->halo_planes > 0 && workload_->plane > 1) {
+    const std::size_t thick = elements / workload_->plane / workload_->halo_planes / tuning::planes_per_halo_plane;
+    rounds = std::clamp<std::size_t>(thick / team.workers, 1, rounds);
+  }
+  // The best balance between submitting tasks and waiting for them.
+  const auto worthwhile = static_cast<std::size_t>(std::sqrt(seconds / tuning::cpu_task));
+  if (worthwhile < team.workers && !may_be_costly) return std::max<std::size_t>(std::bit_floor(worthwhile), 1);
+  return team.workers == 1 ? 1 : rounds * team.workers;
+}
+
+std::size_t Estimates::task_count(const Team& team, std::size_t first, std::size_t last) const {
+  if (team.is_cpu()) return cpu_tasks(team, last - first);
+  return device_tasks(team, last - first, transfers(team, first, last, Horizon::LongRun));
+}
+
+bool Estimates::runs_directly(const Team& cpus) const {
+  if (!situation_->may_run_directly || (cpus.curve.empty() && !workload_->known_cheap)) return false;
+  const double seconds = core_seconds_per_element_ * real(workload_->elements);
+  return seconds <= tuning::longest_direct_call &&
+         (cpus.curve.empty() || seconds * cpus.curve.spread(real(workload_->elements)) <= tuning::worst_direct_call);
+}
+
+} // namespace asterism::detail

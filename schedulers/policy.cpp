@@ -1,0 +1,223 @@
+#include "schedulers/policy.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace asterism::detail::policy {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+// An idle worker has this long to take its own task, whose data may still be in its cache.
+constexpr auto first_refusal = 20us;
+constexpr auto idle_time_before_sleep = 2ms;
+// A sleeping worker must still see StarPU pause or stop.
+constexpr auto longest_sleep = 10ms;
+
+// The values of a task's sched_data.
+constinit char routed = 0;
+constinit char routed_with_prefetch = 0;
+
+class alignas(64) Queue {
+public:
+  void push(starpu_task* task) {
+    const std::lock_guard lock(mutex_);
+    const auto outranks = [](const starpu_task* a, const starpu_task* b) { return a->priority > b->priority; };
+    tasks_.insert(std::ranges::upper_bound(tasks_, task, outranks), task);
+    starpu_push_task_end(task);
+    if (tasks_.size() == 1) filled_at_ = Clock::now();
+    size_ = tasks_.size();
+  }
+
+  starpu_task* pop_for(unsigned worker) {
+    if (empty()) return nullptr;
+    const std::lock_guard lock(mutex_);
+    const auto found = std::ranges::find_if(tasks_, [&](starpu_task* task) {
+      unsigned implementation = 0;
+      if (starpu_worker_can_execute_task_first_impl(worker, task, &implementation) == 0) return false;
+      starpu_task_set_implementation(task, implementation);
+      return true;
+    });
+    if (found == tasks_.end()) return nullptr;
+    starpu_task* const task = *found;
+    tasks_.erase(found);
+    size_ = tasks_.size();
+    return task;
+  }
+
+  starpu_task* front() {
+    const std::lock_guard lock(mutex_);
+    return tasks_.empty() ? nullptr : tasks_.front();
+  }
+
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] Clock::time_point filled_at() const { return filled_at_; }
+
+private:
+  std::mutex mutex_;
+  std::deque<starpu_task*> tasks_;
+  std::atomic<std::size_t> size_ = 0;
+  std::atomic<Clock::time_point> filled_at_;
+};
+
+struct Worker {
+  Queue queue;
+  std::atomic<bool> is_looking = false; // for a task, rather than running one or sleeping
+  bool has_task = false;
+  Clock::time_point idle_since = Clock::now();
+};
+
+void prefetch(starpu_task* task, unsigned worker) {
+  if (task != nullptr && task->sched_data == &routed_with_prefetch && task->prefetched == 0 &&
+      starpu_get_prefetch_flag() != 0)
+    starpu_prefetch_task_input_for(task, worker);
+}
+
+class Scheduler {
+public:
+  Scheduler() : workers_(starpu_worker_get_count()) {
+    for (unsigned id = 0; id < workers_.size(); ++id)
+      if (is_cpu(id)) cpus_.push_back(id);
+  }
+
+  void push(starpu_task* task) {
+    const bool is_routed = task->sched_data == &routed || task->sched_data == &routed_with_prefetch;
+    const unsigned id = task->workerid;
+    Queue& queue = is_routed ? workers_[id].queue : task->where == STARPU_CPU ? for_any_cpu_ : for_anyone_;
+    const bool is_for_device = is_routed && !is_cpu(id);
+    if (is_for_device && queue.empty()) prefetch(task, id);
+    if (is_routed && !is_for_device) ++queued_for_cpus_;
+    queue.push(task);
+    if (!is_for_device) wake_cpus();
+  }
+
+  starpu_task* pop(unsigned id) { return is_cpu(id) ? pop_for_cpu(id) : pop_for_device(id); }
+
+  void wake_cpus() {
+    if (sleepers_ == 0) return;
+    {
+      const std::lock_guard lock(sleep_mutex_);
+      ++wake_ups_;
+      sleepers_ = 0;
+    }
+    woken_.notify_all();
+  }
+
+  [[nodiscard]] bool cpus_are_idle() const { return queued_for_cpus_ == 0 && busy_cpus_ == 0; }
+
+private:
+  static bool is_cpu(unsigned id) { return starpu_worker_get_type(static_cast<int>(id)) == STARPU_CPU_WORKER; }
+
+  starpu_task* pop_for_device(unsigned id) {
+    Queue& own = workers_[id].queue;
+    // These rearrange tiles, among other things, and planned tasks wait for that.
+    if (starpu_task* const task = for_anyone_.pop_for(id)) return task;
+    starpu_task* const task = own.pop_for(id);
+    if (task != nullptr && !own.empty()) prefetch(own.front(), id);
+    // With a worker on every core, the program's thread may have been woken on this one.
+    if (task == nullptr && sleepers_ < cpus_.size()) std::this_thread::yield();
+    return task;
+  }
+
+  starpu_task* pop_for_cpu(unsigned id) {
+    Worker& own = workers_[id];
+    starpu_task* task = for_any_cpu_.pop_for(id);
+    if (task == nullptr) task = for_anyone_.pop_for(id);
+    if (task == nullptr && queued_for_cpus_ > 0) task = take_planned(id);
+    if (own.has_task != (task != nullptr)) {
+      own.has_task = task != nullptr;
+      busy_cpus_ += own.has_task ? 1 : -1;
+      own.idle_since = Clock::now();
+    }
+    if (own.is_looking == own.has_task) own.is_looking = !own.has_task;
+    if (task != nullptr) return task;
+    if (Clock::now() - own.idle_since < idle_time_before_sleep) std::this_thread::yield();
+    else sleep(own);
+    return nullptr;
+  }
+
+  starpu_task* take_planned(unsigned id) {
+    starpu_task* task = workers_[id].queue.pop_for(id);
+    for (std::size_t step = 1; task == nullptr && step <= cpus_.size(); ++step) {
+      Worker& other = workers_[cpus_[(id + step) % cpus_.size()]];
+      if (!other.queue.empty() && (!other.is_looking || Clock::now() - other.queue.filled_at() > first_refusal))
+        task = other.queue.pop_for(id);
+    }
+    if (task != nullptr) --queued_for_cpus_;
+    return task;
+  }
+
+  void sleep(Worker& own) {
+    own.is_looking = false;
+    starpu_worker_relax_on();
+    {
+      std::unique_lock lock(sleep_mutex_);
+      const std::uint64_t before = wake_ups_;
+      ++sleepers_;
+      if (queued_for_cpus_ == 0 && for_any_cpu_.empty() && for_anyone_.empty())
+        woken_.wait_for(lock, longest_sleep, [&] { return wake_ups_ != before; });
+      if (wake_ups_ == before) --sleepers_;
+      else own.idle_since = Clock::now();
+    }
+    starpu_worker_relax_off();
+  }
+
+  std::vector<Worker> workers_;
+  std::vector<unsigned> cpus_;
+  Queue for_any_cpu_;
+  Queue for_anyone_;
+  alignas(64) std::atomic<int> queued_for_cpus_ = 0;
+  alignas(64) std::atomic<int> busy_cpus_ = 0;
+  alignas(64) std::atomic<std::size_t> sleepers_ = 0;
+  std::mutex sleep_mutex_;
+  std::condition_variable woken_;
+  std::uint64_t wake_ups_ = 0;
+};
+
+constinit Scheduler* scheduler = nullptr;
+
+starpu_sched_policy make_definition() {
+  starpu_sched_policy made{};
+  made.policy_name = "asterism";
+  made.policy_description = "follows Asterism's planner";
+  made.init_sched = [](unsigned /*context*/) { scheduler = new Scheduler; };
+  made.deinit_sched = [](unsigned /*context*/) { delete std::exchange(scheduler, nullptr); };
+  made.push_task = [](starpu_task* task) {
+    scheduler->push(task);
+    return 0;
+  };
+  made.pop_task = [](unsigned /*context*/) { return scheduler->pop(starpu_worker_get_id_check()); };
+  // A task bound to one worker does not pass through push_task.
+  made.push_task_notify = [](starpu_task* /*task*/, int worker, int /*perf_worker*/, unsigned /*context*/) {
+    if (starpu_worker_get_type(worker) == STARPU_CPU_WORKER) scheduler->wake_cpus();
+  };
+  made.prefetches = 1;
+  made.worker_type = STARPU_WORKER_LIST;
+  return made;
+}
+
+} // namespace
+
+starpu_sched_policy* definition() {
+  static starpu_sched_policy policy = make_definition();
+  return &policy;
+}
+
+bool is_active() { return scheduler != nullptr; }
+
+void route(starpu_task& task, int worker, bool prefetches) {
+  task.workerid = static_cast<unsigned>(worker);
+  task.sched_data = prefetches ? &routed_with_prefetch : &routed;
+}
+
+bool cpus_are_idle() { return scheduler != nullptr && scheduler->cpus_are_idle(); }
+
+} // namespace asterism::detail::policy

@@ -1,0 +1,81 @@
+#include "schedulers/probes.hpp"
+
+#include "schedulers/tuning.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace asterism::detail {
+namespace {
+
+constexpr unsigned early_probes = 3;
+constexpr std::size_t smallest_part = 512;
+constexpr std::size_t largest_part = 8;
+
+bool is_firm(const Situation& situation, const Team& team) {
+  return team.curve.is_firm(static_cast<double>(situation.workload.elements));
+}
+
+// Whether the team would gain anything if its kernels took no time at all.
+bool could_help(const Situation& situation, const Estimates& estimates, const Team& team, double seconds) {
+  if (team.is_cpu() || seconds > tuning::least_dealt_call) return true;
+  const double moving = estimates.moving(team, 0, situation.workload.elements, Horizon::LongRun);
+  return 2 * tuning::device_call + moving < seconds;
+}
+
+} // namespace
+
+Probes::Idleness& Probes::of(const Team& team) {
+  const auto found = std::ranges::find(idle_, team.node, &Idleness::node);
+  return found != idle_.end() ? *found : idle_.emplace_back(Idleness{team.node});
+}
+
+std::optional<std::size_t> Probes::due(const Situation& situation, const Estimates& estimates, const Borders& borders,
+                                       double seconds) {
+  if (std::exchange(surprises_, situation.surprises) != situation.surprises)
+    for (Idleness& idle : idle_) idle.probes = 0;
+  std::optional<std::size_t> chosen;
+  for (std::size_t index = 0; index < situation.teams.size(); ++index) {
+    const Team& team = situation.teams[index];
+    Idleness& idle = of(team);
+    if (borders[index] < borders[index + 1]) idle.seconds = 0;
+    if (borders[index] < borders[index + 1] || !could_help(situation, estimates, team, seconds)) continue;
+    idle.seconds += seconds;
+    const double least = is_firm(situation, team) ? tuning::firm_patience : tuning::first_patience;
+    const double patience = std::min(least * std::pow(2, idle.probes), tuning::most_patience);
+    if (chosen || idle.seconds < patience * (tuning::probe + seconds / 10)) continue;
+    chosen = index;
+    idle.seconds = 0;
+    ++idle.probes;
+  }
+  return chosen;
+}
+
+bool Probes::is_early(const Situation& situation, std::size_t team) const {
+  const auto idle = std::ranges::find(idle_, situation.teams[team].node, &Idleness::node);
+  return !is_firm(situation, situation.teams[team]) && idle->probes <= early_probes;
+}
+
+void add_probe(const Situation& situation, const Estimates& estimates, std::size_t team, double seconds,
+               Borders& borders) {
+  const Team& idle = situation.teams[team];
+  const std::size_t elements = situation.workload.elements;
+  const std::size_t step = cut_step(situation.workload, smallest_part);
+  const auto range_of = [&](std::size_t size) {
+    const std::size_t first = std::min(borders[team], (elements - size) / step * step);
+    return std::pair(first, elements - first < size + step ? elements : first + size);
+  };
+  const auto is_quick = [&](std::size_t size) {
+    const auto [first, last] = range_of(size);
+    return estimates.of_share(idle, first, last, Horizon::ThisCall) <= std::max(seconds / 2, tuning::probe);
+  };
+  // A device's first task is not timed, so it needs room for two.
+  std::size_t size = std::min(idle.curve.empty() && !idle.is_cpu() ? 2 * step : step, elements);
+  while (!idle.curve.empty() && 2 * size <= elements / largest_part && is_quick(2 * size)) size *= 2;
+  const auto [first, last] = range_of(size);
+  for (std::size_t index = 1; index + 1 < borders.size(); ++index)
+    borders[index] = index <= team ? std::min(borders[index], first) : std::max(borders[index], last);
+}
+
+} // namespace asterism::detail

@@ -1,0 +1,34 @@
+// Gives idle teams small pieces of work, so that no model stays missing, stale or misled by one slow sample.
+#pragma once
+
+#include "schedulers/estimates.hpp"
+
+namespace asterism::detail {
+
+// What the planner remembers about the idle teams of a function.
+class Probes {
+public:
+  // The team to try in this call, which would otherwise take `seconds`. Probes take a falling part of all the time.
+  [[nodiscard]] std::optional<std::size_t> due(const Situation& situation, const Estimates& estimates,
+                                               const Borders& borders, double seconds);
+  // Whether the next call should wait for the result of that team's latest probe.
+  [[nodiscard]] bool is_early(const Situation& situation, std::size_t team) const;
+
+private:
+  struct Idleness {
+    unsigned node = host_node;
+    double seconds = 0;
+    unsigned probes = 0;
+  };
+
+  Idleness& of(const Team& team);
+
+  std::vector<Idleness> idle_;
+  std::uint64_t surprises_ = 0;
+};
+
+// Gives a team without a share a piece that it should finish within about half of `seconds`.
+void add_probe(const Situation& situation, const Estimates& estimates, std::size_t team, double seconds,
+               Borders& borders);
+
+} // namespace asterism::detail

@@ -1,0 +1,160 @@
+#include "schedulers/shares.hpp"
+
+#include "schedulers/tuning.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <ranges>
+
+namespace asterism::detail {
+namespace {
+
+// The places for borders. They are few, so that noise in the models seldom changes a split.
+class Steps {
+public:
+  explicit Steps(const Workload& workload) {
+    extend(places_, workload.elements, tuning::share_steps, cut_step(workload, 4 * tuning::share_steps), Taper::None);
+  }
+
+  // Each team in turn takes all that it can finish in that time. The last border falls short if that is not enough.
+  [[nodiscard]] Borders filled(const Situation& situation, const Estimates& estimates, Horizon horizon,
+                               double seconds) const {
+    Borders borders{0};
+    for (const Team& team : situation.teams) {
+      const std::size_t first = borders.back();
+      const auto in_time = [&](std::size_t last) {
+        return last <= first || (!team.curve.empty() && estimates.of_share(team, first, last, horizon) <= seconds);
+      };
+      borders.push_back(*(std::ranges::partition_point(places_, in_time) - 1));
+    }
+    return borders;
+  }
+
+private:
+  Cut places_{0};
+};
+
+// The shares with which the teams finish together, if that is sooner than `seconds`. Otherwise nothing.
+Borders balanced(const Situation& situation, const Estimates& estimates, Horizon horizon, double seconds) {
+  const Steps steps(situation.workload);
+  Borders best;
+  for (double low = 0, high = seconds, trial = high; high - low > high / 64; trial = (low + high) / 2) {
+    Borders borders = steps.filled(situation, estimates, horizon, trial);
+    if (borders.back() == situation.workload.elements) {
+      best = std::move(borders);
+      high = trial;
+    } else {
+      low = trial;
+    }
+  }
+  return best;
+}
+
+// The shares that the teams already hold of a container which is spread over them, or nothing.
+Borders as_the_data_lies(const Situation& situation) {
+  const auto spread = std::ranges::find_if(situation.data, [](const Datum& datum) {
+    return datum.read && !datum.whole && datum.whereabouts->stretches().size() > 1;
+  });
+  if (spread == situation.data.end()) return {};
+  const Workload& workload = situation.workload;
+  const std::size_t unit = workload.whole_planes ? workload.plane : 1;
+  const std::size_t units = workload.elements / unit;
+  const double units_per_byte = static_cast<double>(units) / static_cast<double>(spread->whereabouts->bytes());
+  auto stretches = spread->whereabouts->stretches();
+  Borders borders{0};
+  for (const Team& team : situation.teams) {
+    std::size_t end = borders.back();
+    for (; !team.curve.empty() && !stretches.empty() && (stretches[0].holders & mask_of_node(team.node)) != 0;
+         stretches = stretches.subspan(1))
+      end = static_cast<std::size_t>(std::llround(static_cast<double>(stretches[0].end) * units_per_byte)) * unit;
+    borders.push_back(end);
+  }
+  return borders.back() == workload.elements ? borders : Borders{};
+}
+
+// Keeps the quickest of the shares that it is shown.
+class Contest {
+public:
+  Contest(const Situation& situation, const Estimates& estimates, const Borders& previous, Horizon horizon)
+      : estimates_(&estimates), previous_(&previous), horizon_(horizon) {
+    double throughput = 0;
+    for (std::size_t team = 0; team < situation.teams.size(); ++team) {
+      if (situation.teams[team].curve.empty()) continue;
+      enter(all_to(situation, team));
+      throughput += 1 / estimates.computing(situation.teams[team], situation.workload.elements);
+    }
+    if (teams_at_work(previous) > 1) enter(previous);
+    if (horizon == Horizon::ThisCall) enter(as_the_data_lies(situation));
+    const double to_beat = score_ / tuning::sharing_margin - tuning::sharing;
+    if (1 / throughput < to_beat) enter(balanced(situation, estimates, horizon, to_beat));
+  }
+
+  [[nodiscard]] const Borders& winner() const { return winner_; }
+
+private:
+  void enter(const Borders& borders) {
+    if (borders.empty()) return;
+    const double score = estimates_->of_call(borders, horizon_) *
+                         (teams_at_work(borders) > 1 ? tuning::sharing_margin : 1) /
+                         (borders == *previous_ ? tuning::change_margin : 1);
+    if (!winner_.empty() && score >= score_) return;
+    winner_ = borders;
+    score_ = score;
+  }
+
+  const Estimates* estimates_;
+  const Borders* previous_;
+  Horizon horizon_;
+  Borders winner_;
+  double score_ = 0;
+};
+
+// Weighted by size, so that a small container that the host keeps writing does not hold a large one back.
+double debt_of(const Situation& situation) {
+  double weighted = 0;
+  double bytes = 0;
+  for (const Datum& datum : situation.data) {
+    if (!datum.read || datum.whereabouts->is_anchored()) continue;
+    weighted += datum.whereabouts->debt * static_cast<double>(datum.whereabouts->bytes());
+    bytes += static_cast<double>(datum.whereabouts->bytes());
+  }
+  return bytes > 0 ? weighted / bytes : 0;
+}
+
+} // namespace
+
+Shares choose_shares(const Situation& situation, const Estimates& estimates, const Borders& previous) {
+  const Contest quickest(situation, estimates, previous, Horizon::ThisCall);
+  const Contest ideal(situation, estimates, previous, Horizon::LongRun);
+  const double debt = debt_of(situation);
+  const double staying = estimates.of_call(quickest.winner(), Horizon::ThisCall);
+  const double moving = estimates.of_call(ideal.winner(), Horizon::ThisCall);
+  const double settled = estimates.of_call(ideal.winner(), Horizon::LongRun);
+  if (moving > staying + debt) return {quickest.winner(), debt + std::max(staying - settled, 0.0)};
+  return {ideal.winner(), moving > settled ? 0 : debt};
+}
+
+Borders all_to(const Situation& situation, std::size_t team) {
+  Borders borders(situation.teams.size() + 1, situation.workload.elements);
+  std::fill_n(borders.begin(), team + 1, 0);
+  return borders;
+}
+
+Borders fixed_borders(const Situation& situation) {
+  const auto shares = situation.teams | std::views::transform(&Team::fixed_share);
+  const double whole = std::accumulate(shares.begin(), shares.end(), 0.0);
+  const std::size_t elements = situation.workload.elements;
+  const std::size_t step = cut_step(situation.workload, 1000);
+  Borders borders{0};
+  double so_far = 0;
+  for (const double share : shares) {
+    so_far += share;
+    const double steps = so_far / whole * static_cast<double>(elements) / static_cast<double>(step);
+    borders.push_back(so_far == whole ? elements
+                                      : std::min(static_cast<std::size_t>(std::llround(steps)) * step, elements));
+  }
+  return borders;
+}
+
+} // namespace asterism::detail

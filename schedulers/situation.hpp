@@ -1,0 +1,48 @@
+// All that the planner is told about a call.
+#pragma once
+
+#include "perfmodels/cost_curve.hpp"
+#include "schedulers/cuts.hpp"
+#include "schedulers/whereabouts.hpp"
+
+namespace asterism::detail {
+
+// Bytes a second, from and to the host.
+struct Bus {
+  double pinned = 25e9;
+  double pageable = 8e9;
+};
+
+// Workers that share a memory: one device, or all the CPU workers.
+struct Team {
+  unsigned node = host_node;
+  std::size_t workers = 1;
+  Bus bus;                // for the CPUs, the one by which data comes home
+  CostCurve curve;        // of the call's function
+  double fixed_share = 0; // where the user has set the split
+
+  [[nodiscard]] bool is_cpu() const { return node == host_node; }
+};
+
+// A container of the call.
+struct Datum {
+  const Whereabouts* whereabouts = nullptr;
+  bool read = false;
+  bool written = false;
+  bool whole = false; // every task needs all of it, rather than its own part
+  bool pinned = false;
+};
+
+struct Situation {
+  Workload workload;
+  std::vector<Team> teams; // those that can run the call, in the order of their shares. CPUs come last
+  std::vector<Datum> data;
+  bool may_run_directly = true; // on the calling thread
+  bool may_deal = true;         // otherwise only a new function is dealt: the policy is to place the others' tasks
+  std::uint64_t surprises = 0;  // of the function's cost model
+};
+
+// Team k's share is [borders[k], borders[k + 1]), which may be empty.
+using Borders = std::vector<std::size_t>;
+
+} // namespace asterism::detail

@@ -1,0 +1,48 @@
+// The planner's constants, in seconds where they are times. Chosen on 16 Xeon cores with an H100 or H200.
+#pragma once
+
+#include <cstddef>
+
+namespace asterism::detail::tuning {
+
+// What the runtime adds to the kernels' time.
+inline constexpr double cpu_call = 20e-6;
+inline constexpr double cpu_task = 4e-6;
+inline constexpr double device_call = 12e-6;
+inline constexpr double device_task = 10e-6; // each further one
+inline constexpr double transfer = 15e-6;
+inline constexpr double sharing = 60e-6;
+
+// The calling thread runs a call that takes no longer than this, unless it has lately taken much longer.
+inline constexpr double longest_direct_call = 40e-6;
+inline constexpr double worst_direct_call = 200e-6;
+
+// Cores get several tasks each, which evens out their speeds, while the tasks stay this long.
+inline constexpr double cpu_task_worth_adding = 100e-6;
+inline constexpr std::size_t planes_per_halo_plane = 32;
+inline constexpr std::size_t most_overlapped_tasks = 16;
+// For a function that has never run, for each unit of guessed work.
+inline constexpr double guessed_core_seconds = 0.5e-9;
+
+// Sharing must promise this much, since estimates err. So must leaving the last call's shares.
+inline constexpr double sharing_margin = 1.1;
+inline constexpr double change_margin = 1.05;
+inline constexpr std::size_t share_steps = 64;
+
+// A shared call is dealt out as it runs if it is this long, and if its data travels anyway or cheaply.
+inline constexpr double least_dealt_call = 2e-3;
+inline constexpr double cheap_moving = 0.25;
+inline constexpr double dealt_grain = 50e-6; // of the whole call's time
+inline constexpr std::size_t fewest_grains = 32;
+inline constexpr std::size_t most_grains = 256;
+
+// A new function with less guessed work than this starts on the CPUs alone.
+inline constexpr std::size_t least_probed_work = 8192;
+// An idle team is tried again after the calls have taken some multiple of what a probe costs. The multiple grows with
+// each probe.
+inline constexpr double probe = 200e-6;
+inline constexpr double first_patience = 2;
+inline constexpr double firm_patience = 128;
+inline constexpr double most_patience = 2048;
+
+} // namespace asterism::detail::tuning

@@ -1,0 +1,101 @@
+#include "src/calls/dispatch.hpp"
+
+#include "schedulers/policy.hpp"
+#include "src/calls/planning.hpp"
+#include "src/calls/task.hpp"
+#include "src/memory/retile.hpp"
+
+#include <bit>
+#include <list>
+
+namespace asterism::detail {
+namespace {
+
+KindMask kind_in_turn(KindMask kinds, std::size_t turn) {
+  for (turn %= static_cast<std::size_t>(std::popcount(kinds)); turn > 0; --turn) kinds &= kinds - 1;
+  return KindMask{1} << std::countr_zero(kinds);
+}
+
+class Dispatcher {
+public:
+  Dispatcher(const std::shared_ptr<RunningCall>& running, Operands& operands, const Placement& placement,
+             const Plan& plan, const ForcedCut& forced)
+      : running_(running), operands_(operands), placement_(placement), plan_(plan), forced_(forced) {}
+
+  // A scan folds all pieces but the last, and each piece but the first then needs a carry.
+  void run() {
+    const Pattern pattern = running_->call.recipe->pattern;
+    const std::size_t tasks = plan_.cut.size() - 1;
+    const std::size_t pieces = running_->pieces.size() - 1;
+    const std::size_t folded = pattern == Pattern::Reduce ? pieces : pattern == Pattern::Scan ? pieces - 1 : 0;
+    // It is submitted last, so that it cannot end and vanish while tasks are still being tied to it.
+    starpu_task* carry_step = pattern == Pattern::Scan && folded > 0 ? Task::make_carry_step(running_) : nullptr;
+    for (std::size_t index = 0; index < tasks && piece_at(index) < folded; ++index)
+      submit(Pass::Fold, index, std::min(piece_at(index + 1), folded), [&](starpu_task* task) {
+        if (carry_step != nullptr) starpu_task_declare_deps_array(carry_step, 1, &task);
+      });
+    for (std::size_t index = 0; index < tasks && pattern != Pattern::Reduce; ++index)
+      submit(Pass::Write, index, piece_at(index + 1), [&](starpu_task* task) {
+        if (carry_step != nullptr && piece_at(index + 1) > 1) starpu_task_declare_deps_array(task, 1, &carry_step);
+      });
+    if (carry_step != nullptr) submit_task(carry_step);
+  }
+
+private:
+  [[nodiscard]] std::size_t piece_at(std::size_t task) const {
+    const Cut& pieces = running_->pieces;
+    return static_cast<std::size_t>(std::ranges::lower_bound(pieces, plan_.cut[task]) - pieces.begin());
+  }
+
+  void submit(Pass pass, std::size_t index, std::size_t last_piece, const auto& tie) {
+    std::list<Loan> loans;
+    for (Operand& operand : operands_.all()) {
+      if (!operand.is_borrowed()) continue;
+      const ByteRange bytes = operands_.reach_of(operand, plan_.cut[index], plan_.cut[index + 1]);
+      const std::span lenders = covering(operand.storage->tiling().tiles(), bytes.first, bytes.last);
+      operand.tiles = {loans.emplace_back(lenders, bytes.first, bytes.last).tile()};
+    }
+    starpu_task* const task =
+        Task::wrap(std::make_unique<Task>(running_, operands_, pass, piece_at(index), last_piece));
+    route(*task, index);
+    tie(task);
+    ++running_->tasks_left;
+    submit_task(task);
+  }
+
+  void route(starpu_task& task, std::size_t index) const {
+    const auto allow = [&](KindMask kinds) { task.where = static_cast<std::int32_t>(kinds); };
+    if (plan_.team_of.empty())
+      return allow(forced_.deal_to_kinds ? kind_in_turn(placement_.kinds, running_->ticket.number + index)
+                                         : placement_.kinds);
+    const Crew& crew = *placement_.crews[plan_.team_of[index]];
+    // A run that was cut for a device would keep one core busy for long.
+    if (policy_places_small_tasks(placement_, plan_))
+      return allow(crew.kind == Device::Cpu ? placement_.kinds : placement_.kinds & ~mask_of(Device::Cpu));
+    bind_to(crew, *running_->machine, task, index, plan_.cut.size() > 2);
+  }
+
+  const std::shared_ptr<RunningCall>& running_;
+  Operands& operands_;
+  const Placement& placement_;
+  const Plan& plan_;
+  const ForcedCut& forced_;
+};
+
+} // namespace
+
+void submit_tasks(const std::shared_ptr<RunningCall>& running, Operands& operands, const Placement& placement,
+                  const Plan& plan, const ForcedCut& forced) {
+  Dispatcher(running, operands, placement, plan, forced).run();
+}
+
+void bind_to(const Crew& crew, const Machine& machine, starpu_task& task, std::size_t turn, bool prefetches) {
+  task.where = static_cast<std::int32_t>(mask_of(crew.kind));
+  const int worker = crew.workers[turn % crew.workers.size()];
+  if (policy::is_active()) return policy::route(task, worker, prefetches);
+  if (crew.workers.size() == machine.workers[crew.kind].ids.size()) return;
+  task.execute_on_a_specific_worker = 1;
+  task.workerid = static_cast<unsigned>(worker);
+}
+
+} // namespace asterism::detail

@@ -1,0 +1,16 @@
+// Turns a plan into StarPU tasks, and says where each may run. The tiles must have been arranged.
+#pragma once
+
+#include "src/calls/running_call.hpp"
+
+#include <asterism/detail/testing.hpp>
+
+namespace asterism::detail {
+
+void submit_tasks(const std::shared_ptr<RunningCall>& running, Operands& operands, const Placement& placement,
+                  const Plan& plan, const ForcedCut& forced);
+
+// Under any policy. `turn` spreads tasks over the crew's workers.
+void bind_to(const Crew& crew, const Machine& machine, starpu_task& task, std::size_t turn, bool prefetches);
+
+} // namespace asterism::detail

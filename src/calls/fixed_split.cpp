@@ -1,0 +1,54 @@
+#include "src/calls/fixed_split.hpp"
+
+#include "src/calls/check.hpp"
+
+#include <asterism/error.hpp>
+
+#include <starpu.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <sstream>
+
+namespace asterism::detail {
+namespace {
+
+bool is_split(const ByKind<double>& shares) {
+  const double sum = std::accumulate(shares.values.begin(), shares.values.end(), 0.0);
+  return std::isfinite(sum) && sum > 0 && std::ranges::min(shares.values) >= 0;
+}
+
+ByKind<double> shares_from_variable() {
+  const char* value = starpu_getenv("ASTERISM_SPLIT");
+  if (value == nullptr || *value == '\0') return {};
+  constexpr ByKind<std::string_view> names{{"cpu", "cuda", "opencl"}};
+  ByKind<double> shares;
+  bool is_well_formed = true;
+  std::istringstream list(value);
+  for (std::string item; is_well_formed && std::getline(list, item, ',');) {
+    std::istringstream text(item);
+    text.imbue(std::locale::classic());
+    std::string name;
+    std::getline(text >> std::ws, name, '=');
+    const auto* kind = std::ranges::find(all_kinds, name, [&](Device each) { return names[each]; });
+    is_well_formed = kind != all_kinds.end() && shares[*kind] == 0 && text >> shares[*kind] && !(text >> name);
+  }
+  if (is_well_formed && is_split(shares)) return shares;
+  throw Error("ASTERISM_SPLIT is \"" + std::string(value) +
+              "\", but must be like cpu=1,cuda=3: shares for cpu, cuda or opencl, none negative and not all 0");
+}
+
+} // namespace
+
+ByKind<double> fixed_shares_of(const Call& call) {
+  if (const std::optional<Split>& split = call.options.split) {
+    const ByKind<double> shares{{split->cpu, split->cuda, split->opencl}};
+    if (!is_split(shares)) refuse(call, "the shares of .split() must be finite, none negative and not all 0");
+    return shares;
+  }
+  static const ByKind<double> for_all_calls = shares_from_variable();
+  return call.recipe->pattern == Pattern::Copy ? ByKind<double>{} : for_all_calls;
+}
+
+} // namespace asterism::detail

@@ -1,0 +1,58 @@
+// One call's dealings with its model: it picks the kernels, times the tasks, and records what they showed.
+#pragma once
+
+#include "perfmodels/stored_model.hpp"
+#include "schedulers/planner.hpp"
+#include "src/calls/placement.hpp"
+#include "src/opencl/backend.hpp"
+
+namespace asterism::detail {
+
+class Instance;
+
+class Meter {
+public:
+  // A crew that may take part.
+  struct Lane {
+    const Crew* crew = nullptr;
+    gpu::Variant variant{};
+    const opencl::BuiltProgram* opencl_program = nullptr;
+    // Its tasks wait for their kernels. That stops transfers meanwhile, but nothing else can spoil the timing.
+    bool times_exactly = false;
+
+    KernelChoice::Pick pick{};
+    std::size_t variants = 1;
+    CostCurve expected{};
+    Sample total{};
+    std::size_t tasks = 0;
+  };
+
+  // Builds the OpenCL kernels, so that a failed build throws before anything is written and no model sees its time.
+  Meter(Instance& instance, const Call& call, const Grid& grid, const Placement& placement);
+
+  // Fills in the teams' curves, which are in the order of the placement's crews.
+  void describe(Situation& situation) const;
+  void start(const Plan& plan, Situation situation);
+
+  [[nodiscard]] const Lane& lane_of(const Crew& crew) const { return lanes_[index_of(crew)]; }
+  [[nodiscard]] double expected_seconds(const Crew& crew, std::size_t elements) const;
+
+  // `elements` is 0 for the first pass of a scan.
+  void add_task(const Crew& crew, std::size_t elements, double seconds);
+  // After the last task. The times of a failed call mean nothing.
+  void finish(bool has_failed);
+
+private:
+  [[nodiscard]] std::size_t index_of(const Crew& crew) const;
+  [[nodiscard]] Setting setting_of(const Lane& lane) const;
+  void pick_kernels(Lane& lane, const Call& call, const Grid& grid);
+
+  Instance* instance_;
+  double elements_;
+  double depth_;
+  double guessed_seconds_per_element_;
+  std::vector<Lane> lanes_;
+  std::mutex mutex_;
+};
+
+} // namespace asterism::detail

@@ -1,0 +1,90 @@
+#include "src/calls/planning.hpp"
+
+#include "schedulers/policy.hpp"
+#include "src/calls/instance.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace asterism::detail {
+namespace {
+
+Situation situation_of(const RunningCall& running, const Operands& operands, const Placement& placement) {
+  Situation situation{placement.workload, {}, {}};
+  situation.teams.reserve(placement.crews.size());
+  for (const Crew* crew : placement.crews) {
+    const bool is_cpu = crew->kind == Device::Cpu;
+    const auto of_its_kind = is_cpu ? 1 : std::ranges::count(placement.crews, crew->kind, &Crew::kind);
+    situation.teams.push_back({crew->node, is_cpu ? crew->workers.size() : 1, crew->bus, CostCurve(),
+                               placement.fixed_shares[crew->kind] / static_cast<double>(of_its_kind)});
+  }
+  running.meter.describe(situation);
+  situation.data.reserve(operands.all().size());
+  for (const Operand& operand : operands.all()) {
+    Storage& storage = *operand.storage;
+    storage.refresh_whereabouts();
+    situation.data.push_back(
+        {&storage.whereabouts(), operand.read, operand.written, operand.is_needed_whole(), storage.host().is_pinned()});
+  }
+  // Its function may wait for the caller to go on.
+  situation.may_run_directly = !running.call.options.async;
+  situation.may_deal = policy::is_active();
+  return situation;
+}
+
+void note_shares(const Operands& operands, const Operand& operand, const Placement& placement, const Plan& plan) {
+  Whereabouts& whereabouts = operand.storage->whereabouts();
+  for (std::size_t task = 0, first = 0; task < plan.team_of.size(); ++task) {
+    if (task + 1 < plan.team_of.size() && plan.team_of[task + 1] == plan.team_of[task]) continue;
+    const unsigned node = placement.crews[plan.team_of[task]]->node;
+    const std::size_t last = plan.cut[task + 1];
+    const ByteRange bytes = operands.share_of(operand, std::exchange(first, last), last);
+    if (operand.written) whereabouts.keep_on(mask_of_node(node), bytes.first, bytes.last);
+    else whereabouts.copy_to(node, bytes.first, bytes.last);
+  }
+}
+
+} // namespace
+
+Plan plan_call(RunningCall& running, const Operands& operands, const Placement& placement, const ForcedCut& forced) {
+  Situation situation = situation_of(running, operands, placement);
+  const Workload& workload = placement.workload;
+  Plan made;
+  if (forced.elements_per_task == 0) {
+    made = plan(situation, running.instance->experience(workload.elements, placement.depth));
+  } else {
+    made.cut = {0};
+    extend_evenly(made.cut, workload.elements, forced.elements_per_task, workload);
+    made.pieces = made.cut;
+  }
+  running.meter.start(made, std::move(situation));
+  return made;
+}
+
+bool policy_places_small_tasks(const Placement& placement, const Plan& plan) {
+  return !policy::is_active() && placement.crews.size() > 1 && !placement.has_fixed_split() && !plan.is_probe &&
+         !plan.is_direct && !placement.workload.streams();
+}
+
+void note_plan(const RunningCall& running, const Operands& operands, const Placement& placement, const Plan& plan) {
+  const bool is_bound = placement.crews.size() == 1;
+  const bool scatters = plan.team_of.empty() || policy_places_small_tasks(placement, plan);
+  KindMask kinds = 0;
+  for (std::size_t team = 0; team < placement.crews.size(); ++team)
+    if (plan.uses(team)) kinds |= mask_of(placement.crews[team]->kind);
+  for (const Operand& operand : operands.all()) {
+    Storage& storage = *operand.storage;
+    Whereabouts& whereabouts = storage.whereabouts();
+    whereabouts.debt = plan.debt;
+    if (placement.kinds == mask_of(Device::Cpu)) whereabouts.note_host_use(operand.written);
+    else whereabouts.note_call(operand.written, is_bound);
+    if (operand.written) storage.written_by = kinds;
+    // A stream leaves little behind on the device.
+    if (operand.streams || (operand.written && plan.team_of.empty()))
+      whereabouts.keep_on(mask_of_node(host_node), 0, storage.bytes());
+    else note_shares(operands, operand, placement, plan);
+    storage.note_call(running.ticket.ended, scatters && !operand.streams);
+  }
+}
+
+} // namespace asterism::detail

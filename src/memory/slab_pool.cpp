@@ -1,0 +1,73 @@
+#include "src/memory/slab_pool.hpp"
+
+#include "src/runtime/immortal.hpp"
+
+#include <starpu.h>
+
+#include <algorithm>
+#include <array>
+#include <deque>
+#include <mutex>
+
+namespace asterism::detail {
+namespace {
+
+constexpr std::size_t most_spare_slabs = 16;
+constexpr std::size_t most_spare_bytes = std::size_t{2} << 30;
+
+struct Pool {
+  std::mutex mutex;
+  std::deque<Slab> spare; // oldest first
+  std::size_t bytes = 0;
+
+  void trim(unsigned node, std::size_t most_bytes) {
+    for (; bytes > most_bytes || spare.size() > most_spare_slabs; spare.pop_front()) {
+      starpu_free_on_node(node, spare.front().address, spare.front().bytes);
+      bytes -= spare.front().bytes;
+    }
+  }
+};
+
+Pool& pool_of(unsigned node) { return immortal<std::array<Pool, STARPU_MAXNODES>>()[node]; }
+
+} // namespace
+
+Slab take_slab(unsigned node, std::size_t bytes) {
+  Pool& pool = pool_of(node);
+  const std::lock_guard lock(pool.mutex);
+  const auto fitting = std::ranges::find_if(
+      pool.spare, [&](const Slab& slab) { return slab.bytes >= bytes && slab.bytes - bytes <= bytes / 8; });
+  if (fitting != pool.spare.end()) {
+    const Slab slab = *fitting;
+    pool.spare.erase(fitting);
+    pool.bytes -= slab.bytes;
+    return slab;
+  }
+  Slab slab{starpu_malloc_on_node(node, bytes), bytes};
+  if (slab.address != 0 || pool.spare.empty()) return slab;
+  pool.trim(node, 0);
+  slab.address = starpu_malloc_on_node(node, bytes);
+  return slab;
+}
+
+void give_back_slab(unsigned node, const Slab& slab) {
+  const starpu_ssize_t total = starpu_memory_get_total(node);
+  const std::size_t room =
+      total > 0 ? std::min(static_cast<std::size_t>(total) / 2, most_spare_bytes) : most_spare_bytes;
+  if (slab.bytes > room) return starpu_free_on_node(node, slab.address, slab.bytes);
+  Pool& pool = pool_of(node);
+  const std::lock_guard lock(pool.mutex);
+  pool.spare.push_back(slab);
+  pool.bytes += slab.bytes;
+  pool.trim(node, room);
+}
+
+void free_spare_slabs() {
+  for (unsigned node = 0; node < starpu_memory_nodes_get_count(); ++node) {
+    Pool& pool = pool_of(node);
+    const std::lock_guard lock(pool.mutex);
+    pool.trim(node, 0);
+  }
+}
+
+} // namespace asterism::detail
