@@ -28,6 +28,7 @@ bool Tiling::must_change_for(const TilingRequest& request) const {
 
 void Tiling::arrange(const TilingRequest& request) {
   ++uses_;
+  if (tiles_.size() == 1 && request.boundaries.size() == 2 && request.windows == windows_) return;
   if (must_change_for(request)) rebuild(request.boundaries, request.windows);
   else if (windows_ == Windows::One) adjust(boundaries_to_keep(request));
 }
