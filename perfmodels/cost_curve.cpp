@@ -61,9 +61,10 @@ double CostCurve::seconds(double elements) const {
 
 // Further elements cost what the measured ones added to the quickest task. A flat curve must rise some time.
 double CostCurve::extrapolate(double elements) const {
-  const Sample top = points_.back().median;
+  const Sample top{std::max(points_.back().median.elements, width_), points_.back().median.seconds};
+  if (elements <= top.elements) return top.seconds;
   Sample base = std::ranges::min(points_, {}, [](const Point& point) { return point.median.seconds; }).median;
-  if (base.elements > top.elements / 2) base = {0, least_seconds_};
+  if (std::max(base.elements, width_) > top.elements / 2) base = {0, least_seconds_};
   const double slope = (top.seconds - base.seconds) / (top.elements - base.elements);
   return top.seconds + (elements - top.elements) * std::clamp(slope, top.rate() / 16, top.rate());
 }

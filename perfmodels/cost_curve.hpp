@@ -33,6 +33,10 @@ public:
   // Scales all sizes but that of `except`, and makes them tentative.
   void rescale(double factor, const Sample& except = {});
 
+  // Up to that many elements run side by side, and take no longer than one does.
+  void set_width(double elements) { width_ = elements; }
+  [[nodiscard]] double width() const { return width_; }
+
   [[nodiscard]] bool empty() const { return points_.empty(); }
   // For any size. The curve must not be empty.
   [[nodiscard]] double seconds(double elements) const;
@@ -58,6 +62,7 @@ private:
   [[nodiscard]] double extrapolate(double elements) const;
 
   double least_seconds_;
+  double width_ = 1;
   std::vector<Point> points_; // by size
 };
 

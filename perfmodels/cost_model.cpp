@@ -7,7 +7,9 @@ namespace asterism::detail {
 namespace {
 
 constexpr double drift_factor = 2;
-constexpr double slowdown_factor = 4;
+constexpr double slowdown_factor = 8;
+// Shorter times swing that much with the state of the caches.
+constexpr double least_drifting_seconds = 2e-3;
 constexpr std::uint64_t recent_samples = 3;
 
 CostCurve empty_curve(const Setting& setting) { return CostCurve(setting.is_device ? least_device_seconds : 0); }
@@ -33,7 +35,9 @@ void CostModel::record(const Setting& setting, const Sample& sample) {
   own.updated = ++samples_;
   const double change = own.curve.add(sample);
   if (setting.is_device) own.curve.forget_slower_than(sample);
-  if (change < drift_factor && change > 1 / drift_factor) return;
+  if ((change < drift_factor && change > 1 / drift_factor) ||
+      std::max(sample.seconds, sample.seconds / change) < least_drifting_seconds)
+    return;
   ++surprises_;
   own.curve.rescale(change, sample);
   if (change >= slowdown_factor) pass_on_slowdown(own, change);

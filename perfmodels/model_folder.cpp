@@ -11,6 +11,7 @@
 #include <array>
 #include <chrono>
 #include <cstdlib>
+#include <fstream>
 #include <thread>
 
 namespace asterism::detail {
@@ -21,7 +22,7 @@ namespace fs = std::filesystem;
 constexpr std::array bus_suffixes{".config",    ".affinity",     ".latency",
                                   ".bandwidth", ".platform.xml", ".platform.v4.xml"};
 // Longer than another program's start should take.
-constexpr std::chrono::seconds longest_lock_wait{10};
+constexpr std::chrono::seconds longest_lock_wait{5};
 
 std::string variable(const char* name) {
   const char* value = starpu_getenv(name);
@@ -75,9 +76,9 @@ bool is_writable(const fs::path& folder) {
 }
 
 // A file system without locks counts as locked.
-bool lock(int file, int mode) {
+bool lock(int file) {
   const auto deadline = std::chrono::steady_clock::now() + longest_lock_wait;
-  while (flock(file, mode | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+  while (flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     if (std::chrono::steady_clock::now() > deadline) return false;
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
@@ -104,10 +105,8 @@ BusFilesGuard::~BusFilesGuard() {
 bool BusFilesGuard::claim_folder() {
   if (!is_writable(folder_)) return false;
   lock_ = open((folder_ / "asterism" / ("lock." + host_name())).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-  if (lock_ < 0 || !lock(lock_, LOCK_SH)) return false;
-  if (has_good_files(folder_) && starpu_getenv_number("STARPU_BUS_CALIBRATE") <= 0) return true;
-  if (!lock(lock_, LOCK_EX)) return false;
-  // Another program may have measured them meanwhile. If not, StarPU does when it finds none.
+  if (lock_ < 0 || !lock(lock_)) return false;
+  // StarPU measures again when it finds no files.
   std::error_code ignored;
   if (!has_good_files(folder_))
     for (const char* suffix : bus_suffixes) fs::remove(bus_file(folder_, suffix), ignored);
@@ -120,12 +119,10 @@ void BusFilesGuard::make_substitute() {
     std::string name = parent / "asterism-XXXXXX";
     if (parent.empty() || mkdtemp(name.data()) == nullptr) continue;
     substitute_ = name;
-    if (!has_good_files(folder_)) return;
     fs::create_directory(substitute_ / "bus", ignored);
-    for (const char* suffix : bus_suffixes) {
-      fs::copy_file(bus_file(folder_, suffix), bus_file(substitute_, suffix), ignored);
-      fs::permissions(bus_file(substitute_, suffix), fs::perms::owner_write, fs::perm_options::add, ignored);
-    }
+    for (const char* suffix : bus_suffixes)
+      std::ofstream(bus_file(substitute_, suffix)) << read_file(bus_file(folder_, suffix));
+    if (seal_in(folder_).read() != hashes_of_bus_files(substitute_)) fs::remove_all(substitute_ / "bus", ignored);
     return;
   }
 }

@@ -19,6 +19,7 @@ struct Workload {
   bool known_cheap = false; // it calls no function of the user's
 
   [[nodiscard]] bool streams() const { return longest_task < elements; }
+  bool operator==(const Workload&) const = default;
 };
 
 // Part k has the elements [cut[k], cut[k + 1]).

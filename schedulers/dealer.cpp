@@ -45,7 +45,9 @@ std::optional<Chunk> Dealer::next(std::size_t team) {
 
   Chunk chunk = player.from_the_end ? Chunk{team, back_ - 1, back_} : Chunk{team, front_, front_ + 1};
   if (is_known && would_finish_late(player, size_of(chunk))) return std::nullopt;
-  for (const std::size_t wanted = is_known ? elements_wanted(player) : 0;
+  for (const std::size_t wanted = is_known    ? elements_wanted(player)
+                                  : taken > 0 ? player.largest_chunk
+                                              : 0;
        chunk.last_grain - chunk.first_grain < back_ - front_;) {
     Chunk longer = chunk;
     if (player.from_the_end) --longer.first_grain;

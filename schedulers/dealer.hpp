@@ -12,7 +12,7 @@ struct Hand {
   std::size_t workers = 1;
   bool is_device = false;
   double seconds_per_element = 0; // of one worker, transfers included; 0 until a small chunk has told
-  std::size_t largest_chunk = 0;  // in elements, though a chunk is at least one grain
+  std::size_t largest_chunk = 0;  // in elements, though a chunk is at least one grain; also a new device's second
   bool grows = false;             // the largest chunk is yet to be found
   bool from_the_end = false;
 };

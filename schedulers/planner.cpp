@@ -22,8 +22,7 @@ public:
   Plan run() && {
     if (std::ranges::any_of(teams_, [](const Team& team) { return team.fixed_share > 0; }))
       make_tasks(fixed_borders(situation_));
-    else if (teams_.size() == 1) make_tasks(all_to(situation_, 0));
-    else if (is_trivial()) make_tasks(all_to(situation_, teams_.size() - 1));
+    else if (teams_.size() == 1 || is_trivial()) plan_without_choice();
     else if (std::ranges::all_of(teams_, [](const Team& team) { return team.curve.empty(); })) plan_new_function();
     else plan_known_function();
     return std::move(plan_);
@@ -35,6 +34,11 @@ private:
     const Team& cpus = teams_.back();
     return cpus.is_cpu() && estimates_.runs_directly(cpus) &&
            estimates_.of_share(cpus, 0, workload_.elements, Horizon::ThisCall) < tuning::device_call;
+  }
+
+  void plan_without_choice() {
+    make_tasks(all_to(situation_, teams_.size() - 1));
+    plan_.is_obvious = plan_.is_direct && teams_.back().curve.is_firm(real(workload_.elements));
   }
 
   void plan_new_function() {
@@ -60,6 +64,9 @@ private:
     experience_.borders = borders;
 
     const double seconds = estimates_.of_call(borders, Horizon::ThisCall);
+    const Pinning pinning = weigh_pinning(situation_, estimates_.of_call(borders, Horizon::LongRun));
+    plan_.pins = pinning.is_due;
+    plan_.pinning_debt = pinning.debt;
     const std::optional<std::size_t> tried = experience_.probes.due(situation_, estimates_, borders, seconds);
     plan_.is_probe = tried.has_value();
     plan_.is_awaited = tried && experience_.probes.is_early(situation_, *tried);
@@ -119,7 +126,7 @@ private:
 
   // Devices start at the front and CPUs at the end, so that the data comes to lie as later calls will want it.
   void deal_probes() {
-    make_grains(std::min<std::size_t>((workload_.elements >> 18) * workload_.work_per_element, 128), Taper::ToBothEnds);
+    make_grains(std::min<std::size_t>((workload_.elements >> 20) * workload_.work_per_element, 128), Taper::ToBothEnds);
     for (const Team& team : teams_) {
       plan_.hands.push_back(unknown_hand(team));
       plan_.hands.back().from_the_end = team.is_cpu();
@@ -142,7 +149,10 @@ private:
   }
 
   [[nodiscard]] Hand unknown_hand(const Team& team) const {
-    return {.workers = team.workers, .is_device = !team.is_cpu(), .grows = !team.is_cpu() && !workload_.streams()};
+    if (team.is_cpu() || workload_.streams()) return {team.workers, !team.is_cpu()};
+    return {.is_device = true,
+            .largest_chunk = std::max(least_probe(team, workload_), workload_.elements / 64),
+            .grows = true};
   }
 
   // A costly region can hide in a large chunk, so a device's are no larger than it needs to run well.
@@ -169,7 +179,7 @@ private:
     for (std::size_t team = 0; team < teams_.size(); ++team) {
       if (borders[team] == borders[team + 1]) continue;
       if (plan_.is_direct) plan_.cut.push_back(workload_.elements);
-      else if (teams_[team].is_cpu()) add_cpu_tasks(borders[team + 1], cpus_alone);
+      else if (teams_[team].is_cpu()) add_cpu_tasks(borders[team + 1]);
       else add_device_tasks(teams_[team], borders[team + 1]);
       plan_.team_of.resize(plan_.cut.size() - 1, team);
     }
@@ -180,17 +190,32 @@ private:
 
   [[nodiscard]] bool has_fixed_pieces() const { return workload_.folds && teams_.size() == 1 && teams_[0].is_cpu(); }
 
-  void add_cpu_tasks(std::size_t last, bool alone) {
+  // A share takes its part of the whole call's cut where that is fine enough, so that a moving border cuts few tiles
+  // anew.
+  void add_cpu_tasks(std::size_t last) {
     const Team& cpus = teams_.back();
-    std::size_t tasks = estimates_.task_count(cpus, plan_.cut.back(), last);
-    // Cutting the containers anew costs more than a count that is a little off.
+    const std::size_t first = plan_.cut.back();
+    Cut whole{0};
+    extend_for_cpus(whole, last, steady(estimates_.task_count(cpus, 0, last)));
+    const auto rest = std::ranges::upper_bound(whole, first);
+    if (first == 0 || static_cast<std::size_t>(whole.end() - rest) >= 2 * cpus.workers)
+      plan_.cut.insert(plan_.cut.end(), rest, whole.end());
+    else extend_for_cpus(plan_.cut, last, estimates_.task_count(cpus, first, last));
+  }
+
+  void extend_for_cpus(Cut& cut, std::size_t last, std::size_t tasks) const {
+    const std::size_t places = std::min<std::size_t>(8 * tasks * (workload_.elements / (last - cut.back())), 1024);
+    extend(cut, last, tasks, has_fixed_pieces() ? fold_piece(workload_) : cut_step(workload_, places),
+           tasks >= 4 * teams_.back().workers ? Taper::ToTheEnd : Taper::None);
+  }
+
+  // Cutting the containers anew costs more than a count that is a little off.
+  std::size_t steady(std::size_t tasks) {
+    const Team& cpus = teams_.back();
     std::size_t& before = experience_.cpu_tasks;
-    if (before <= 2 * tasks && tasks <= 2 * before && (before >= cpus.workers || tasks < cpus.workers)) tasks = before;
-    if (!plan_.is_probe && !cpus.curve.empty()) before = tasks;
-    const std::size_t places = 8 * tasks * (alone ? 1 : workload_.elements / (last - plan_.cut.back()));
-    const std::size_t step =
-        has_fixed_pieces() ? fold_piece(workload_) : cut_step(workload_, std::min<std::size_t>(places, 1024));
-    extend(plan_.cut, last, tasks, step, tasks >= 4 * cpus.workers ? Taper::ToTheEnd : Taper::None);
+    if (before <= 2 * tasks && tasks <= 2 * before && (before >= cpus.workers || tasks < cpus.workers)) return before;
+    if (!cpus.curve.empty()) before = tasks;
+    return tasks;
   }
 
   void add_device_tasks(const Team& device, std::size_t last) {

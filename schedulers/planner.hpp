@@ -20,11 +20,14 @@ struct Plan {
   std::vector<Hand> hands;          // one for each team, if the call is dealt out as it runs
 
   bool is_direct = false;      // the calling thread may run the one task itself
+  bool is_obvious = false;     // it is direct, and so would be the plan of the same call on any data on the host
+  bool pins = false;           // the containers have lost as much time as pinning them takes
   bool is_probe = false;       // some team takes part only to be measured
   bool is_awaited = false;     // the next call should not be planned without what this one will tell
   bool reshapes = false;       // the cuts of earlier calls will not come back
   bool output_returns = false; // the host is expected to read the output next
-  double debt = 0;             // for the containers to carry
+  double debt = 0;             // these two are for the containers to carry
+  double pinning_debt = 0;
 
   [[nodiscard]] bool is_dealt() const { return !hands.empty(); }
   // A plan that names no team may use any.

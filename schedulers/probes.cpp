@@ -57,6 +57,10 @@ bool Probes::is_early(const Situation& situation, std::size_t team) const {
   return !is_firm(situation, situation.teams[team]) && idle->probes <= early_probes;
 }
 
+std::size_t least_probe(const Team& team, const Workload& workload) {
+  return std::min(static_cast<std::size_t>(team.curve.width()), workload.elements / largest_part);
+}
+
 void add_probe(const Situation& situation, const Estimates& estimates, std::size_t team, double seconds,
                Borders& borders) {
   const Team& idle = situation.teams[team];
@@ -68,11 +72,14 @@ void add_probe(const Situation& situation, const Estimates& estimates, std::size
   };
   const auto is_quick = [&](std::size_t size) {
     const auto [first, last] = range_of(size);
-    return estimates.of_share(idle, first, last, Horizon::ThisCall) <= std::max(seconds / 2, tuning::probe);
+    return estimates.of_share(idle, first, last, Horizon::ThisCall) <=
+           std::max(seconds / 2, is_firm(situation, idle) ? tuning::probe : 2 * tuning::probe);
   };
   // A device's first task is not timed, so it needs room for two.
   std::size_t size = std::min(idle.curve.empty() && !idle.is_cpu() ? 2 * step : step, elements);
-  while (!idle.curve.empty() && 2 * size <= elements / largest_part && is_quick(2 * size)) size *= 2;
+  while (2 * size <= elements / largest_part &&
+         (size < least_probe(idle, situation.workload) || (!idle.curve.empty() && is_quick(2 * size))))
+    size *= 2;
   const auto [first, last] = range_of(size);
   for (std::size_t index = 1; index + 1 < borders.size(); ++index)
     borders[index] = index <= team ? std::min(borders[index], first) : std::max(borders[index], last);

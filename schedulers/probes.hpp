@@ -27,6 +27,9 @@ private:
   std::uint64_t surprises_ = 0;
 };
 
+// A smaller piece would take the team just as long.
+std::size_t least_probe(const Team& team, const Workload& workload);
+
 // Gives a team without a share a piece that it should finish within about half of `seconds`.
 void add_probe(const Situation& situation, const Estimates& estimates, std::size_t team, double seconds,
                Borders& borders);

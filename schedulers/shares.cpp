@@ -135,6 +135,28 @@ Shares choose_shares(const Situation& situation, const Estimates& estimates, con
   return {ideal.winner(), moving > settled ? 0 : debt};
 }
 
+Pinning weigh_pinning(const Situation& situation, double seconds) {
+  double debt = 0;
+  double price = 0;
+  bool travels = false;
+  for (const Datum& datum : situation.data) {
+    travels |= datum.whereabouts->is_anchored() || datum.whereabouts->returns_to_host().value_or(false);
+    if (!datum.may_be_pinned) continue;
+    debt = std::max(debt, datum.whereabouts->pinning_debt);
+    price += tuning::pinning + static_cast<double>(datum.whereabouts->bytes()) * tuning::pinning_a_byte;
+  }
+  const auto gains = [](const Team& team) { return team.bus.pinned > team.bus.pageable && !team.is_cpu(); };
+  if (price == 0 || !travels || std::ranges::none_of(situation.teams, gains)) return {false, debt};
+  Situation pinned = situation;
+  for (Datum& datum : pinned.data) datum.pinned |= datum.may_be_pinned;
+  const Estimates estimates(pinned);
+  const Borders no_previous;
+  debt += std::max(
+      seconds - estimates.of_call(Contest(pinned, estimates, no_previous, Horizon::LongRun).winner(), Horizon::LongRun),
+      0.0);
+  return {debt >= price, debt};
+}
+
 Borders all_to(const Situation& situation, std::size_t team) {
   Borders borders(situation.teams.size() + 1, situation.workload.elements);
   std::fill_n(borders.begin(), team + 1, 0);

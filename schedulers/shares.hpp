@@ -16,6 +16,14 @@ struct Shares {
 // many calls follow, that loses at most the cost of one move.
 Shares choose_shares(const Situation& situation, const Estimates& estimates, const Borders& previous);
 
+struct Pinning {
+  bool is_due = false;
+  double debt = 0;
+};
+
+// Pinning is paid off like a move. `seconds` is what the call takes in the long run without it.
+Pinning weigh_pinning(const Situation& situation, double seconds);
+
 Borders all_to(const Situation& situation, std::size_t team);
 
 // In proportion to the teams' fixed shares.

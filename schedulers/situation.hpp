@@ -31,6 +31,7 @@ struct Datum {
   bool written = false;
   bool whole = false; // every task needs all of it, rather than its own part
   bool pinned = false;
+  bool may_be_pinned = false; // though it is not
 };
 
 struct Situation {

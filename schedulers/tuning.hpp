@@ -6,19 +6,21 @@
 namespace asterism::detail::tuning {
 
 // What the runtime adds to the kernels' time.
-inline constexpr double cpu_call = 20e-6;
-inline constexpr double cpu_task = 4e-6;
+inline constexpr double cpu_call = 25e-6;
+inline constexpr double cpu_task = 5e-6;
 inline constexpr double device_call = 12e-6;
 inline constexpr double device_task = 10e-6; // each further one
 inline constexpr double transfer = 15e-6;
 inline constexpr double sharing = 60e-6;
+inline constexpr double pinning = 200e-6;
+inline constexpr double pinning_a_byte = 0.2e-9;
 
 // The calling thread runs a call that takes no longer than this, unless it has lately taken much longer.
-inline constexpr double longest_direct_call = 40e-6;
-inline constexpr double worst_direct_call = 200e-6;
+inline constexpr double longest_direct_call = 80e-6;
+inline constexpr double worst_direct_call = 500e-6;
 
 // Cores get several tasks each, which evens out their speeds, while the tasks stay this long.
-inline constexpr double cpu_task_worth_adding = 100e-6;
+inline constexpr double cpu_task_worth_adding = 200e-6;
 inline constexpr std::size_t planes_per_halo_plane = 32;
 inline constexpr std::size_t most_overlapped_tasks = 16;
 // For a function that has never run, for each unit of guessed work.

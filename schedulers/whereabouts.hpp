@@ -51,6 +51,8 @@ public:
 
   // The seconds that calls have lost because it stayed where it is.
   double debt = 0;
+  // And because it is not pinned.
+  double pinning_debt = 0;
 
 private:
   void change(std::size_t first, std::size_t last, NodeMask kept, NodeMask added);

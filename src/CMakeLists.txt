@@ -21,6 +21,7 @@ add_library(asterism SHARED
   $<TARGET_OBJECTS:asterism-planning>
   ../perfmodels/model_folder.cpp
   ../schedulers/policy.cpp
+  calls/arrange.cpp
   calls/check.cpp
   calls/copy.cpp
   calls/dealt_call.cpp

@@ -1,50 +1,126 @@
 #include "src/calls/direct_call.hpp"
 
-#include "src/calls/task.hpp"
+#include "schedulers/tuning.hpp"
 #include "src/runtime/lifetime.hpp"
 
+#include <algorithm>
+#include <chrono>
 #include <thread>
 
 namespace asterism::detail {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 // Without a short wait, one call that became a task would make tasks of all that follow it closely.
 constexpr std::chrono::microseconds longest_wait{20};
 
+// No call can replace the tiles meanwhile without waiting for them, but it can replace the container's list of them.
 void release(const Operand& operand) {
   for (const Tile* tile : operand.tiles) starpu_data_release(tile->handle);
   --operand.storage->direct_calls;
 }
 
-bool try_to_hold(Operands& operands) {
-  std::vector<Operand>& all = operands.all();
-  const auto refused = std::ranges::find_if_not(all, [](Operand& operand) {
-    if (!operand.storage->try_to_hold(operand.written ? HostAccess::Write : HostAccess::Read)) return false;
-    ++operand.storage->direct_calls;
-    return true;
-  });
-  if (refused != all.end()) std::for_each(all.begin(), refused, release);
-  return refused == all.end();
+// A task knows how to pass an earlier failure on.
+bool hold(Operand& operand) {
+  Storage& storage = *operand.storage;
+  if (!storage.try_to_hold(operand.written ? HostAccess::Write : HostAccess::Read)) return false;
+  ++storage.direct_calls;
+  operand.tiles.assign(storage.tiling().tiles().begin(), storage.tiling().tiles().end());
+  const auto has_failed = [&](const Tile* tile) { return tile->mark.counts_after(storage.acknowledged); };
+  if (!operand.read || std::ranges::none_of(operand.tiles, has_failed)) return true;
+  release(operand);
+  return false;
+}
+
+std::shared_ptr<Failure> record_as_a_call(std::exception_ptr exception) {
+  const CallTicket ticket = begin_call(0);
+  std::shared_ptr<Failure> failure = record_failure(std::move(exception), ticket.number);
+  end_call(ticket);
+  return failure;
 }
 
 } // namespace
 
-bool hold_for_direct_call(Operands& operands) {
-  if (try_to_hold(operands)) return true;
-  for (const auto deadline = Task::Clock::now() + longest_wait;
-       tasks_of_running_calls() > 0 && Task::Clock::now() < deadline;) {
-    std::this_thread::yield();
-    if (try_to_hold(operands)) return true;
-  }
-  return try_to_hold(operands);
+bool DirectCall::try_to_hold() {
+  std::vector<Operand>& all = operands_->all();
+  const auto refused = std::ranges::find_if_not(all, hold);
+  if (refused != all.end()) std::for_each(all.begin(), refused, release);
+  return refused == all.end();
 }
 
-void run_directly(const std::shared_ptr<RunningCall>& running, const Operands& operands) {
+bool DirectCall::hold_soon() {
+  const auto deadline = Clock::now() + longest_wait;
+  while (!try_to_hold()) {
+    if (Clock::now() > deadline) return false;
+    std::this_thread::yield();
+  }
+  return true;
+}
+
+void DirectCall::compute(const Cut& pieces) const {
   const ActingWorker acting;
-  ++running->tasks_left;
-  Task(running, operands, has_output(running->call) ? Pass::Write : Pass::Fold, 0, running->pieces.size() - 1)
-      .run_here();
-  std::ranges::for_each(operands.all(), release);
+  const auto address_of = [&](std::size_t operand) -> void* {
+    return operand == Operands::none ? nullptr : operands_->all()[operand].storage->host_data();
+  };
+  std::vector<void*> inputs(operands_->of_arguments().size());
+  std::ranges::transform(operands_->of_arguments(), inputs.begin(), address_of);
+  call_->body->expect_pieces(pieces.size() - 1);
+  for (std::size_t index = 0; index + 1 < pieces.size(); ++index)
+    call_->body->run_on_cpu(has_output(*call_) ? Pass::Write : Pass::Fold,
+                            {index, pieces[index], pieces[index + 1], grid_, call_->arguments.data(), inputs.data(),
+                             address_of(operands_->of_output()), cpu::Traffic::Cached});
+}
+
+std::optional<double> DirectCall::run(const Cut& pieces, Account& account) {
+  std::shared_ptr<Failure> failure;
+  const auto began = Clock::now();
+  try {
+    compute(pieces);
+  } catch (...) {
+    failure = record_as_a_call(std::current_exception());
+  }
+  const double seconds = std::chrono::duration<double>(Clock::now() - began).count();
+  account.add_task(Device::Cpu, pieces.back(), seconds);
+  for (const Operand& operand : operands_->all()) {
+    for (Tile* tile : operand.tiles)
+      if (operand.written) tile->mark = {failure, failure ? failure->call : 0};
+    if (failure && call_->waits && operand.written) operand.storage->acknowledged = failure->call;
+    release(operand);
+  }
+  if (failure && call_->waits) rethrow(failure);
+  return failure ? std::nullopt : std::optional(seconds);
+}
+
+bool Shortcut::suits(const Call& call, const Operands& operands, KindMask wanted_kinds) const {
+  const auto has_one_tile = [](const Operand& operand) {
+    return operand.storage->tiling().tiles().size() == 1 && operand.storage->views().empty();
+  };
+  return call.skeleton == skeleton && call.options.name == name && !call.options.async && !call.options.split &&
+         wanted_kinds == wanted && operands.workload() == workload && operands.depth() == depth &&
+         std::ranges::all_of(operands.all(), has_one_tile);
+}
+
+bool take_shortcut(const std::shared_ptr<Shortcut>& latest, Call& call, const Grid& grid, Operands& operands,
+                   KindMask wanted) {
+  DirectCall direct(call, grid, operands);
+  std::unique_lock lock(submission_mutex());
+  if (!latest || latest->uses_left <= 0 || !latest->suits(call, operands, wanted) || !direct.try_to_hold())
+    return false;
+  const std::shared_ptr<Shortcut> shortcut = latest;
+  --shortcut->uses_left;
+  for (const Operand& operand : operands.all()) {
+    Storage& storage = *operand.storage;
+    if (shortcut->only_cpus_can) storage.whereabouts().note_host_use(operand.written);
+    else storage.whereabouts().note_call(operand.written, false);
+    if (!operand.written) continue;
+    storage.whereabouts().keep_on(mask_of_node(host_node), 0, operand.bytes);
+    storage.written_by = mask_of(Device::Cpu);
+  }
+  lock.unlock();
+  shortcut->account->add_call(shortcut->left_out);
+  if (direct.run(shortcut->pieces, *shortcut->account) > tuning::longest_direct_call) shortcut->uses_left = 0;
+  return true;
 }
 
 } // namespace asterism::detail

@@ -9,6 +9,8 @@
 
 namespace asterism::detail {
 
+struct Shortcut;
+
 class Instance {
 public:
   // It is made at first use and never destroyed, since StarPU uses codelets until it shuts down.
@@ -31,8 +33,9 @@ public:
   // A device's first task also loads the kernel, or even compiles it. Returns true for that one.
   bool take_first_turn(unsigned node, Pass pass);
 
-  // Needs the submission mutex.
+  // These two need the submission mutex.
   Experience& experience(std::size_t elements, double depth);
+  std::shared_ptr<Shortcut> shortcut;
 
   // The latest call that later ones should not be planned without.
   void set_awaited(std::shared_ptr<Countdown> call);

@@ -49,8 +49,10 @@ void Meter::pick_kernels(Lane& lane, const Call& call, const Grid& grid) {
 
 void Meter::describe(Situation& situation) const {
   instance_->with_model([&](StoredModel& model) {
-    for (std::size_t team = 0; team < lanes_.size(); ++team)
+    for (std::size_t team = 0; team < lanes_.size(); ++team) {
       situation.teams[team].curve = model.costs().curve(setting_of(lanes_[team]));
+      situation.teams[team].curve.set_width(static_cast<double>(lanes_[team].crew->width));
+    }
     situation.surprises = model.costs().surprises();
   });
 }

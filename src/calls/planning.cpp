@@ -23,8 +23,8 @@ Situation situation_of(const RunningCall& running, const Operands& operands, con
   for (const Operand& operand : operands.all()) {
     Storage& storage = *operand.storage;
     storage.refresh_whereabouts();
-    situation.data.push_back(
-        {&storage.whereabouts(), operand.read, operand.written, operand.is_needed_whole(), storage.host().is_pinned()});
+    situation.data.push_back({&storage.whereabouts(), operand.read, operand.written, operand.is_needed_whole(),
+                              storage.host().is_pinned(), storage.host().may_be_pinned()});
   }
   // Its function may wait for the caller to go on.
   situation.may_run_directly = !running.call.options.async;
@@ -66,9 +66,13 @@ bool policy_places_small_tasks(const Placement& placement, const Plan& plan) {
          !plan.is_direct && !placement.workload.streams();
 }
 
-void note_plan(const RunningCall& running, const Operands& operands, const Placement& placement, const Plan& plan) {
+bool scatters_data(const Placement& placement, const Plan& plan) {
+  return plan.team_of.empty() || policy_places_small_tasks(placement, plan);
+}
+
+void note_plan(const Operands& operands, const Placement& placement, const Plan& plan) {
   const bool is_bound = placement.crews.size() == 1;
-  const bool scatters = plan.team_of.empty() || policy_places_small_tasks(placement, plan);
+
   KindMask kinds = 0;
   for (std::size_t team = 0; team < placement.crews.size(); ++team)
     if (plan.uses(team)) kinds |= mask_of(placement.crews[team]->kind);
@@ -76,6 +80,7 @@ void note_plan(const RunningCall& running, const Operands& operands, const Place
     Storage& storage = *operand.storage;
     Whereabouts& whereabouts = storage.whereabouts();
     whereabouts.debt = plan.debt;
+    whereabouts.pinning_debt = plan.pinning_debt;
     if (placement.kinds == mask_of(Device::Cpu)) whereabouts.note_host_use(operand.written);
     else whereabouts.note_call(operand.written, is_bound);
     if (operand.written) storage.written_by = kinds;
@@ -83,7 +88,6 @@ void note_plan(const RunningCall& running, const Operands& operands, const Place
     if (operand.streams || (operand.written && plan.team_of.empty()))
       whereabouts.keep_on(mask_of_node(host_node), 0, storage.bytes());
     else note_shares(operands, operand, placement, plan);
-    storage.note_call(running.ticket.ended, scatters && !operand.streams);
   }
 }
 

@@ -10,7 +10,7 @@
 namespace asterism::detail {
 
 struct RunningCall {
-  RunningCall(Call made, const Grid& call_grid, const Placement& placement, const Machine& running_on);
+  RunningCall(Call made, const Grid& call_grid, Instance& of, const Placement& placement, const Machine& running_on);
 
   // The first failure stands. Tasks that start after it do nothing but mark their output.
   void fail(std::exception_ptr exception);

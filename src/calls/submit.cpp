@@ -1,6 +1,7 @@
 // The one path of every call: check, place, plan, arrange the tiles, start the tasks.
 #include "src/calls/submit.hpp"
 
+#include "src/calls/arrange.hpp"
 #include "src/calls/copy.hpp"
 #include "src/calls/dealt_call.hpp"
 #include "src/calls/direct_call.hpp"
@@ -10,8 +11,6 @@
 #include "src/runtime/lifetime.hpp"
 
 #include <asterism/detail/testing.hpp>
-
-#include <cstring>
 
 namespace asterism::detail {
 namespace {
@@ -47,57 +46,6 @@ std::shared_ptr<Storage> separate_from_output(Call& call) {
   return copy;
 }
 
-// Only for a container that a read view of this thread keeps current on the host.
-std::shared_ptr<Storage> copy_from_host(const Storage& viewed) {
-  auto copy = std::make_shared<Storage>(viewed.elements(), viewed.element_bytes());
-  std::memcpy(copy->host_data(), viewed.host_data(), viewed.bytes());
-  return copy;
-}
-
-bool may_use_a_device(const Placement& placement, const Plan& plan) {
-  if (placement.kinds == mask_of(Device::Cpu)) return false;
-  return plan.team_of.empty() || placement.crews[plan.team_of.front()]->kind != Device::Cpu ||
-         policy_places_small_tasks(placement, plan);
-}
-
-// The places at which neighbouring tasks run in different memories.
-Cut borders_of(const Plan& plan) {
-  if (plan.is_dealt()) return {};
-  if (plan.team_of.empty()) return plan.cut;
-  Cut borders;
-  for (std::size_t task = 1; task < plan.team_of.size(); ++task)
-    if (plan.team_of[task - 1] != plan.team_of[task]) borders.push_back(plan.cut[task]);
-  if (borders.empty()) return {};
-  borders.insert(borders.begin(), 0);
-  borders.push_back(plan.cut.back());
-  return borders;
-}
-
-void arrange_tiles(Operands& operands, const Placement& placement, const Plan& plan) {
-  const bool uses_a_device = may_use_a_device(placement, plan);
-  const Cut borders = uses_a_device ? borders_of(plan) : Cut{};
-  for (Operand& operand : operands.all()) {
-    operand.streams = uses_a_device && placement.workload.streams() && operand.can_stream(placement.halos_stream);
-    TilingRequest request = operands.tiling_for(operand, plan.cut, borders);
-    request.exact |= plan.reshapes;
-    // A whole container goes to one place in any case.
-    const std::span stretches = operand.storage->whereabouts().stretches();
-    for (std::size_t index = 0; index + 1 < stretches.size() && !operand.is_needed_whole(); ++index)
-      request.seams.push_back(stretches[index].end);
-    // New tiles would wait for the views, which a call that only reads must not.
-    const bool is_viewed = !operand.written && !operand.storage->views().empty();
-    const bool keeps_tiles = is_viewed && !operand.storage->tiling().must_change_for(request);
-    if (is_viewed && !keeps_tiles && operand.storage->blocks_this_thread(HostAccess::Write))
-      operand.storage = copy_from_host(*operand.storage);
-    Storage& storage = *operand.storage;
-    storage.may_be_on_a_device |= uses_a_device;
-    storage.queue_behind_views(operand.written || !keeps_tiles ? HostAccess::Write : HostAccess::Read,
-                               &Storage::View::holds_back_a_call);
-    if (!keeps_tiles) storage.tiling().arrange(request);
-    operand.tiles.assign(storage.tiling().tiles().begin(), storage.tiling().tiles().end());
-  }
-}
-
 cpu::Traffic traffic_of(const Operands& operands, const Machine& machine) {
   if (operands.of_output() == Operands::none) return cpu::Traffic::Cached;
   const Operand& output = operands.all()[operands.of_output()];
@@ -114,39 +62,66 @@ bool writes_back(const Operands& operands, const Plan& plan) {
   return output.streams || (plan.output_returns && output.storage->host().is_pinned());
 }
 
-void share_with_tasks(RunningCall& running, const Operands& operands, Plan& plan) {
-  running.pieces = std::move(plan.pieces);
-  running.call.body->expect_pieces(running.pieces.size() - 1);
-  running.traffic = traffic_of(operands, *running.machine);
-  running.output_operand = operands.of_output();
-  running.argument_operands = operands.of_arguments();
-  running.acknowledged.reserve(operands.all().size());
-  for (const Operand& operand : operands.all()) running.acknowledged.push_back(operand.storage->acknowledged);
-  running.call.output.storage.reset();
-  for (Argument& argument : running.call.arguments) argument.storage.reset();
+// Needs the submission mutex.
+void start_tasks(const std::shared_ptr<RunningCall>& running, Operands operands, const Placement& placement,
+                 Plan plan) {
+  running->pieces = std::move(plan.pieces);
+  running->call.body->expect_pieces(running->pieces.size() - 1);
+  running->traffic = traffic_of(operands, *running->machine);
+  running->writes_back = writes_back(operands, plan);
+  running->output_operand = operands.of_output();
+  running->argument_operands = operands.of_arguments();
+  running->call.output.storage.reset();
+  for (Argument& argument : running->call.arguments) argument.storage.reset();
+  running->ticket = begin_call(plan.cut.size() - 1);
+  for (const Operand& operand : operands.all())
+    operand.storage->note_call(running->ticket.ended, scatters_data(placement, plan) && !operand.streams);
+  if (plan.is_awaited) running->instance->set_awaited(running->ticket.ended);
+  // This counts as a task, so that the call cannot end before its last one has been made.
+  running->tasks_left = 1;
+  if (plan.is_dealt()) submit_dealt(running, std::move(operands), placement, std::move(plan));
+  else submit_tasks(running, operands, placement, plan, forced_cut);
 }
 
-void start(const std::shared_ptr<RunningCall>& running, Operands operands, const Placement& placement) {
+void leave_shortcut(const RunningCall& running, const Operands& operands, const Placement& placement, const Plan& plan,
+                    KindMask wanted) {
+  const Call& call = running.call;
+  if (!plan.is_obvious || call.options.split) return;
+  running.instance->shortcut = std::make_shared<Shortcut>(call.skeleton, call.options.name, wanted, operands.workload(),
+                                                          operands.depth(), plan.pieces, placement.left_out,
+                                                          running.account, placement.kinds == mask_of(Device::Cpu));
+}
+
+// Returns false if the call has run here, and so has ended.
+bool start(const std::shared_ptr<RunningCall>& running, Operands operands, const Placement& placement,
+           KindMask wanted) {
   std::unique_lock lock(submission_mutex());
   // Another thread's write may have come between.
   if (open_views > 0) check_views(running->call);
   Plan plan = plan_call(*running, operands, placement, forced_cut);
-  share_with_tasks(*running, operands, plan);
+  std::vector<std::shared_ptr<Storage>> to_pin;
+  for (const Operand& operand : operands.all()) {
+    running->acknowledged.push_back(operand.storage->acknowledged);
+    if (plan.pins) to_pin.push_back(operand.storage);
+  }
   if (!plan.is_direct) running->awake.emplace();
   arrange_tiles(operands, placement, plan);
-  running->writes_back = writes_back(operands, plan);
-  const bool is_direct = plan.is_direct && hold_for_direct_call(operands);
-  if (!is_direct && !running->awake) running->awake.emplace();
-  // This counts as a task, so that the call cannot end before its last one has been made.
-  running->tasks_left = 1;
-  running->ticket = begin_call(plan.cut.size() - 1);
-  note_plan(*running, operands, placement, plan);
-  if (plan.is_awaited) running->instance->set_awaited(running->ticket.ended);
-  if (plan.is_dealt()) submit_dealt(running, std::move(operands), placement, std::move(plan));
-  else if (!is_direct) submit_tasks(running, operands, placement, plan, forced_cut);
+  note_plan(operands, placement, plan);
+  DirectCall direct(running->call, running->grid, operands);
+  if (plan.is_direct && direct.hold_soon()) {
+    leave_shortcut(*running, operands, placement, plan, wanted);
+    lock.unlock();
+    if (const std::optional<double> seconds = direct.run(plan.pieces, *running->account))
+      running->meter.add_task(*placement.crews.back(), placement.workload.elements, *seconds);
+    running->meter.finish(false);
+    return false;
+  }
+  if (!running->awake) running->awake.emplace();
+  start_tasks(running, std::move(operands), placement, std::move(plan));
   lock.unlock();
-  if (is_direct) run_directly(running, operands); // NOLINT(bugprone-use-after-move): a dealt call is not direct
   running->end_task();
+  std::ranges::for_each(to_pin, pin_storage);
+  return true;
 }
 
 } // namespace
@@ -168,18 +143,21 @@ void submit(Call call, KindMask wanted) {
   const std::shared_ptr<Storage> output = call.output.storage;
   const std::shared_ptr<Storage> copy_of_output = separate_from_output(call);
   Operands operands(call, geometry);
+  Instance& instance = Instance::of(call);
+  if (!copy_of_output && forced_cut.elements_per_task == 0 &&
+      take_shortcut(instance.shortcut, call, geometry.grid, operands, wanted))
+    return;
   const Placement placement = place(call, operands, machine, wanted);
   const bool waits = call.waits;
-  const auto running = std::make_shared<RunningCall>(std::move(call), geometry.grid, placement, machine);
+  const auto running = std::make_shared<RunningCall>(std::move(call), geometry.grid, instance, placement, machine);
   running->account->add_call(placement.left_out);
   if (placement.workload.elements == 0) return;
 
   if (copy_of_output) submit_copy(copy_of_output, output, geometry.shape, placement.kinds);
-  if (const std::shared_ptr<Countdown> probe = placement.crews.size() > 1 ? running->instance->awaited() : nullptr)
+  if (const std::shared_ptr<Countdown> probe = placement.crews.size() > 1 ? instance.awaited() : nullptr)
     probe->wait_for(longest_wait_for_probe);
   hold_back_calls();
-  start(running, std::move(operands), placement);
-  if (!waits) return;
+  if (!start(running, std::move(operands), placement, wanted) || !waits) return;
   running->ticket.ended->wait();
   if (const std::shared_ptr<Failure> failure = running->failure()) {
     if (output) output->acknowledged = running->ticket.number;

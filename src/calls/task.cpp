@@ -67,32 +67,16 @@ double Task::expected_microseconds(starpu_task* task, unsigned worker, unsigned 
   return 1 + 1e6 * own.call_->meter.expected_seconds(crew, own.elements());
 }
 
-void Task::run_here() {
-  crew_ = &call_->machine->crews.back();
-  std::vector<Location> locations(first_use_.size() - 1);
-  for (std::size_t operand = 0; operand < locations.size(); ++operand)
-    if (!uses_of(operand).empty()) locations[operand] = locate_on_host(*uses_of(operand).front().tile);
-  run(locations);
-  end();
-}
-
-void Task::run_on_worker(void** buffers) noexcept {
-  crew_ = &call_->machine->crew_of_worker(starpu_worker_get_id());
-  std::vector<Location> locations(first_use_.size() - 1);
-  for (std::size_t operand = 0; operand < locations.size(); ++operand)
-    if (!uses_of(operand).empty()) locations[operand] = locate(buffers[first_use_[operand]]);
-  run(locations);
-}
-
 // An exception that left a codelet would end the program.
-void Task::run(std::span<const Location> locations) noexcept {
+void Task::run(void** buffers) noexcept {
+  crew_ = &call_->machine->crew_of_worker(starpu_worker_get_id());
   for (const TileUse& use : uses_)
     if (use.mode != STARPU_R) use.tile->host_is_current = false;
   memory_seconds_at_start_ = seconds_spent_on_memory();
   started_ = Clock::now();
   try {
     inherit_failures();
-    if (!call_->failure()) launch(locations);
+    if (!call_->failure()) launch(buffers);
   } catch (...) {
     call_->fail(std::current_exception());
   }
@@ -105,9 +89,9 @@ void Task::inherit_failures() {
         call_->inherit(use.tile->mark.failure);
 }
 
-void Task::launch(std::span<const Location> locations) {
+void Task::launch(void** buffers) {
   const auto location_of = [&](std::size_t operand) {
-    return operand == Operands::none ? Location{} : locations[operand];
+    return operand == Operands::none ? Location{} : locate(buffers[first_use_[operand]]);
   };
   const Location output = location_of(pass_ == Pass::Write ? call_->output_operand : Operands::none);
   std::vector<Location> inputs(call_->argument_operands.size());

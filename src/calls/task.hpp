@@ -24,11 +24,8 @@ public:
   // The step between a scan's passes. It needs no worker.
   static starpu_task* make_carry_step(const std::shared_ptr<RunningCall>& call);
 
-  // For a thread that holds the tiles on the host.
-  void run_here();
-
   // The codelet function of every kind of worker.
-  static void execute(void** buffers, void* task) { static_cast<Task*>(task)->run_on_worker(buffers); }
+  static void execute(void** buffers, void* task) { static_cast<Task*>(task)->run(buffers); }
 
   // For StarPU's own policies.
   static double expected_microseconds(starpu_task* task, unsigned worker, unsigned implementation);
@@ -37,10 +34,9 @@ public:
   std::function<void(Clock::time_point)> on_end;
 
 private:
-  void run_on_worker(void** buffers) noexcept;
-  void run(std::span<const Location> locations) noexcept;
+  void run(void** buffers) noexcept;
   void inherit_failures();
-  void launch(std::span<const Location> locations);
+  void launch(void** buffers);
   void launch_on_device(Piece piece, std::span<const Location> inputs, const Location& output);
   void end();
   void record_time(Clock::time_point previous_end, Clock::time_point now);

@@ -10,6 +10,7 @@ namespace {
 } // namespace
 
 bool is_built() { return false; }
+std::size_t multiprocessors_of_worker(int /*worker*/) { missing(); }
 bool pin(void* /*memory*/, std::size_t /*bytes*/) { return false; }
 void unpin(void* /*memory*/) { missing(); }
 std::span<const gpu::Variant> variants(const Recipe& /*recipe*/) { missing(); }

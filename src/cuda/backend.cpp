@@ -53,6 +53,11 @@ void* scratch(std::size_t bytes) {
 
 bool is_built() { return true; }
 
+std::size_t multiprocessors_of_worker(int worker) {
+  return static_cast<std::size_t>(
+      starpu_cuda_get_device_properties(static_cast<unsigned>(worker))->multiProcessorCount);
+}
+
 bool pin(void* memory, std::size_t bytes) {
   if (cudaHostRegister(memory, bytes, cudaHostRegisterPortable) == cudaSuccess) return true;
   static_cast<void>(cudaGetLastError());

@@ -10,6 +10,7 @@
 namespace asterism::detail::cuda {
 
 bool is_built();
+std::size_t multiprocessors_of_worker(int worker);
 
 // Returns false if the memory could not be pinned.
 bool pin(void* memory, std::size_t bytes);

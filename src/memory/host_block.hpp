@@ -25,6 +25,7 @@ public:
   void pin();
   void unpin();
   [[nodiscard]] bool is_pinned() const { return pinned_; }
+  [[nodiscard]] bool may_be_pinned() const { return is_mapped() && !pinning_was_tried_; }
 
   // Its container is gone, and it only waits for tasks to end.
   void abandon();

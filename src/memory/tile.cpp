@@ -136,8 +136,6 @@ void* Location::address() const {
   return reinterpret_cast<void*>(slab + static_cast<std::uintptr_t>(offset)); // NOLINT(performance-no-int-to-ptr)
 }
 
-Location locate_on_host(const Tile& tile) { return {reinterpret_cast<std::uintptr_t>(tile.window->host()->data())}; }
-
 Location locate(const void* buffer) {
   const auto& here = *static_cast<const Replica*>(buffer);
   return {here.slab, -static_cast<std::int64_t>(here.tile->window->origin())};

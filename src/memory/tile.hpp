@@ -46,6 +46,5 @@ struct Location {
 
 // `buffer` is a tile as StarPU passes it to a codelet.
 Location locate(const void* buffer);
-Location locate_on_host(const Tile& tile);
 
 } // namespace asterism::detail

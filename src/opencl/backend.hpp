@@ -14,6 +14,7 @@ bool is_built();
 struct DeviceFacts {
   bool is_cpu;
   std::size_t largest_allocation;
+  std::size_t compute_units;
 };
 
 DeviceFacts facts_of_worker(int worker);

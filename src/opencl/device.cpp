@@ -34,7 +34,8 @@ bool is_built() { return true; }
 
 DeviceFacts facts_of_worker(int worker) {
   const ClDevice device(worker);
-  return {device.is_cpu(), device.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE)};
+  return {device.is_cpu(), device.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+          device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS)};
 }
 
 } // namespace asterism::detail::opencl

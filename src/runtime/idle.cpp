@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::chrono::milliseconds tick{10};
 
-enum class Spinning { Never, WhileCpusAreIdle, Always };
+enum class Spinning { Never, BesideAWorker, OnAFreeCore };
 
 constinit std::atomic<Spinning> spinning = Spinning::Never;
 
@@ -53,12 +53,13 @@ unsigned yield_core(void* /*unused*/) {
 
 } // namespace
 
-bool may_spin() {
-  return spinning == Spinning::Always || (spinning == Spinning::WhileCpusAreIdle && policy::cpus_are_idle());
+std::chrono::microseconds longest_spin() {
+  if (spinning == Spinning::Never) return {};
+  return std::chrono::microseconds(spinning == Spinning::OnAFreeCore || policy::cpus_are_idle() ? 5000 : 500);
 }
 
 void start_idling(const Machine& machine) {
-  if (!machine.oversubscribed) spinning = machine.has_free_core ? Spinning::Always : Spinning::WhileCpusAreIdle;
+  if (!machine.oversubscribed) spinning = machine.has_free_core ? Spinning::OnAFreeCore : Spinning::BesideAWorker;
   auto& idling = immortal<Idling>();
   idling.stopping = false;
   idling.watcher = std::thread([&idling] { idling.watch(); });

@@ -3,14 +3,16 @@
 
 #include "src/runtime/machine.hpp"
 
+#include <chrono>
+
 namespace asterism::detail {
 
 // On an oversubscribed machine, spinning workers also give way to threads that share their core.
 void start_idling(const Machine& machine);
 void stop_idling();
 
-// Whether a waiting thread can spin just now without slowing a worker.
-bool may_spin();
+// How long a waiting thread may spin, as things stand, without slowing the workers much.
+std::chrono::microseconds longest_spin();
 
 // The workers run for as long as one of these exists.
 class Awake {

@@ -61,6 +61,14 @@ Bus bus_of(Device kind, unsigned node) {
   return bus;
 }
 
+std::size_t width_of(Device kind, int worker) {
+  constexpr std::size_t lanes_of_a_unit = 128;
+  if (kind == Device::Cuda) return cuda::multiprocessors_of_worker(worker) * lanes_of_a_unit;
+  if (kind == Device::Cpu) return 1;
+  const opencl::DeviceFacts facts = opencl::facts_of_worker(worker);
+  return facts.compute_units * (facts.is_cpu ? 1 : lanes_of_a_unit);
+}
+
 void form_crews(Machine& machine) {
   machine.crew_numbers.resize(starpu_worker_get_count());
   Bus slowest{HUGE_VAL, HUGE_VAL};
@@ -70,7 +78,7 @@ void form_crews(Machine& machine) {
       if (machine.crews.empty() || machine.crews.back().node != node) {
         const Bus bus = kind == Device::Cpu ? slowest : bus_of(kind, node);
         slowest = {std::min(slowest.pinned, bus.pinned), std::min(slowest.pageable, bus.pageable)};
-        machine.crews.push_back({kind, node, {}, hardware_of(kind, id), bus});
+        machine.crews.push_back({kind, node, {}, hardware_of(kind, id), bus, width_of(kind, id)});
       }
       machine.crews.back().workers.push_back(id);
       machine.crew_numbers[static_cast<std::size_t>(id)] = machine.crews.size() - 1;

@@ -43,6 +43,7 @@ struct Crew {
   std::vector<int> workers;
   std::string hardware; // the name under which its models are stored
   Bus bus;
+  std::size_t width = 1; // the elements that it works on at once
 };
 
 struct Machine {

@@ -12,8 +12,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr std::chrono::milliseconds longest_spin{5};
-
 struct Progress {
   struct Running {
     std::shared_ptr<Countdown> ended;
@@ -42,11 +40,11 @@ void Countdown::count_down() {
   if (--left_ == 0) left_.notify_all();
 }
 
-// Waking a thread takes longer than a small GPU kernel.
+// Waking a thread takes longer than a small call.
 void Countdown::spin() const {
   if (is_done()) return;
-  const auto deadline = Clock::now() + longest_spin;
-  while (!is_done() && may_spin() && Clock::now() < deadline) std::this_thread::yield();
+  const auto began = Clock::now();
+  while (!is_done() && Clock::now() - began < longest_spin()) std::this_thread::yield();
 }
 
 void Countdown::wait() const {
