@@ -1,5 +1,6 @@
 #include "perfmodels/sealed_file.hpp"
 
+#include <cstdint>
 #include <fstream>
 #include <random>
 #include <sstream>
@@ -8,7 +9,12 @@ namespace asterism::detail {
 
 namespace fs = std::filesystem;
 
-std::string hash_of(std::string_view bytes) { return std::to_string(std::hash<std::string_view>{}(bytes)); }
+// FNV-1a, since std::hash may change with the standard library.
+std::string hash_of(std::string_view bytes) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  return std::to_string(hash);
+}
 
 std::string read_file(const fs::path& path) {
   std::error_code ignored;

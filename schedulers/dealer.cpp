@@ -67,7 +67,10 @@ std::size_t Dealer::elements_wanted(const Player& player) const {
   const double all_speeds = std::transform_reduce(players_.begin(), players_.end(), 0.0, std::plus<>{},
                                                   [](const Player& other) { return other.speed(); });
   const double share = player.speed() / all_speeds;
-  const double wanted = real(left()) * share * std::max(share * share, 1.0 / 3) / real(player.workers);
+  const bool all_are_known =
+      std::ranges::all_of(players_, [](const Player& other) { return other.workers == 0 || other.speed() > 0; });
+  const double boldness = std::max(all_are_known ? share * share : 0, 1.0 / 3);
+  const double wanted = real(left()) * share * boldness / real(player.workers);
   return std::min(static_cast<std::size_t>(wanted), player.largest_chunk);
 }
 

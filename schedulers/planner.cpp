@@ -118,8 +118,7 @@ private:
   void make_grains(std::size_t wanted, Taper taper) {
     const std::size_t count = std::clamp(std::bit_floor(wanted), tuning::fewest_grains, tuning::most_grains);
     plan_.cut = {0};
-    if (workload_.streams())
-      extend_evenly(plan_.cut, workload_.elements, workload_.elements / tuning::most_grains, workload_);
+    if (workload_.streams()) extend_evenly(plan_.cut, workload_.elements, workload_.elements / 256, workload_);
     else extend(plan_.cut, workload_.elements, count, cut_step(workload_, 32 * count), taper);
     plan_.pieces = plan_.cut;
   }
@@ -127,6 +126,12 @@ private:
   // Devices start at the front and CPUs at the end, so that the data comes to lie as later calls will want it.
   void deal_probes() {
     make_grains(std::min<std::size_t>((workload_.elements >> 20) * workload_.work_per_element, 128), Taper::ToBothEnds);
+    // One core may be thousands of times slower than a GPU.
+    for (int refinement = 0; refinement < 2 && teams_.back().is_cpu() && !workload_.streams(); ++refinement) {
+      plan_.cut.pop_back();
+      extend(plan_.cut, workload_.elements, 3, cut_step(workload_, 1 << 16), Taper::ToTheEnd);
+    }
+    plan_.pieces = plan_.cut;
     for (const Team& team : teams_) {
       plan_.hands.push_back(unknown_hand(team));
       plan_.hands.back().from_the_end = team.is_cpu();
@@ -136,7 +141,9 @@ private:
 
   // All start at the front, so that they meet the same costs and their speeds can be compared.
   void deal_shares(const Borders& borders, std::optional<std::size_t> tried, double seconds) {
-    make_grains(static_cast<std::size_t>(seconds / tuning::dealt_grain), Taper::ToTheEnd);
+    const auto wanted = static_cast<std::size_t>(seconds / tuning::dealt_grain);
+    if (wanted > 3 * experience_.grains || 3 * wanted < experience_.grains) experience_.grains = wanted;
+    make_grains(experience_.grains, Taper::ToTheEnd);
     for (std::size_t index = 0; index < teams_.size(); ++index) {
       const Team& team = teams_[index];
       const std::size_t share = borders[index + 1] - borders[index];
@@ -165,7 +172,7 @@ private:
       return real(chunks) * (estimates_.computing(team, share / chunks) + 3 * tuning::device_task) < 1.1 * seconds;
     };
     std::size_t chunks = 1;
-    while (chunks < 32 && 2 * chunks <= share && runs_well(2 * chunks)) chunks *= 2;
+    while (chunks < 128 && 2 * chunks <= share && runs_well(2 * chunks)) chunks *= 2;
     hand.largest_chunk = share / chunks;
     return hand;
   }

@@ -10,6 +10,7 @@ namespace asterism::detail {
 struct Experience {
   Borders borders;
   std::size_t cpu_tasks = 0;
+  std::size_t grains = 0;
   Probes probes;
 };
 

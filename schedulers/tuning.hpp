@@ -36,7 +36,7 @@ inline constexpr double least_dealt_call = 2e-3;
 inline constexpr double cheap_moving = 0.25;
 inline constexpr double dealt_grain = 50e-6; // of the whole call's time
 inline constexpr std::size_t fewest_grains = 32;
-inline constexpr std::size_t most_grains = 256;
+inline constexpr std::size_t most_grains = 1024;
 
 // A new function with less guessed work than this starts on the CPUs alone.
 inline constexpr std::size_t least_probed_work = 8192;

@@ -35,6 +35,13 @@ asterism_enable_cuda(asterism-tests)
 target_sources(asterism-tests PRIVATE skeletons/portable_twin.cpp support/harness.cpp support/main.cpp)
 target_link_libraries(asterism-tests PRIVATE Boost::unit_test_framework)
 
+add_executable(asterism-planning-tests
+  planning/dealer.cpp planning/models.cpp planning/planner.cpp planning/simulation.cpp support/main.cpp)
+target_include_directories(asterism-planning-tests PRIVATE .)
+target_link_libraries(asterism-planning-tests PRIVATE asterism-planning Boost::unit_test_framework)
+asterism_warn(asterism-planning-tests)
+add_test(NAME planning COMMAND asterism-planning-tests)
+
 add_test_program(test-lifetime programs/lifetime.cpp)
 asterism_enable_cuda(test-lifetime)
 add_test_program(test-own-starpu programs/own_starpu.cpp)
