@@ -11,6 +11,10 @@ constexpr std::size_t firm_samples = 3;
 constexpr double near_factor = 8;
 // A task this long is no longer mostly latency, so larger ones follow from it.
 constexpr double telling_seconds = 200e-6;
+// A lone task on a device that was idle can take this many times the least.
+constexpr double usual_latencies = 6;
+
+constexpr auto seconds_of = [](const auto& point) { return point.median.seconds; };
 
 } // namespace
 
@@ -56,15 +60,18 @@ double CostCurve::seconds(double elements) const {
   if (above == points_.end()) return extrapolate(elements);
   const Sample high = above->median;
   const Sample low = above == points_.begin() ? Sample{0, std::min(least_seconds_, high.seconds)} : (above - 1)->median;
-  return std::lerp(low.seconds, high.seconds, (elements - low.elements) / (high.elements - low.elements));
+  const double between =
+      std::lerp(low.seconds, high.seconds, (elements - low.elements) / (high.elements - low.elements));
+  // Fewer elements cannot really take longer.
+  return std::min(between, std::ranges::min_element(above, points_.end(), {}, seconds_of)->median.seconds);
 }
 
 // Further elements cost what the measured ones added to the quickest task. A flat curve must rise some time.
 double CostCurve::extrapolate(double elements) const {
   const Sample top{std::max(points_.back().median.elements, width_), points_.back().median.seconds};
   if (elements <= top.elements) return top.seconds;
-  Sample base = std::ranges::min(points_, {}, [](const Point& point) { return point.median.seconds; }).median;
-  if (std::max(base.elements, width_) > top.elements / 2) base = {0, least_seconds_};
+  Sample base = std::ranges::min_element(points_, {}, seconds_of)->median;
+  if (std::max(base.elements, width_) > top.elements / 2) base = {0, usual_latencies * least_seconds_};
   const double slope = (top.seconds - base.seconds) / (top.elements - base.elements);
   return top.seconds + (elements - top.elements) * std::clamp(slope, top.rate() / 16, top.rate());
 }

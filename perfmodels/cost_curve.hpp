@@ -38,6 +38,7 @@ public:
   [[nodiscard]] double width() const { return width_; }
 
   [[nodiscard]] bool empty() const { return points_.empty(); }
+  [[nodiscard]] double largest_size() const { return empty() ? 0 : points_.back().median.elements; }
   // For any size. The curve must not be empty.
   [[nodiscard]] double seconds(double elements) const;
   // How much slower than the median the slowest recent sample near that size was.

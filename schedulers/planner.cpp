@@ -24,6 +24,7 @@ public:
       make_tasks(fixed_borders(situation_));
     else if (teams_.size() == 1 || is_trivial()) plan_without_choice();
     else if (std::ranges::all_of(teams_, [](const Team& team) { return team.curve.empty(); })) plan_new_function();
+    else if (const std::optional<std::size_t> holder = untried_holder()) try_holder(*holder);
     else plan_known_function();
     return std::move(plan_);
   }
@@ -43,12 +44,10 @@ private:
 
   void plan_new_function() {
     plan_.is_awaited = true;
-    const auto holder = std::ranges::find_if(teams_, [&](const Team& team) { return holds_the_inputs(team); });
-    const bool is_small = workload_.elements < tuning::least_probed_work / workload_.work_per_element;
-    if (holder != teams_.end())
-      return make_tasks(all_to(situation_, static_cast<std::size_t>(holder - teams_.begin())));
+    if (const std::optional<std::size_t> holder = holder_of_the_inputs())
+      return make_tasks(all_to(situation_, *holder));
     Borders borders = all_to(situation_, teams_.size() - 1);
-    if (is_small) return make_tasks(borders);
+    if (workload_.elements < tuning::least_probed_work / workload_.work_per_element) return make_tasks(borders);
     plan_.is_probe = true;
     if (can_be_dealt()) return deal_probes();
     for (std::size_t team = 0; team + 1 < teams_.size(); ++team) add_probe(situation_, estimates_, team, 0, borders);
@@ -86,15 +85,36 @@ private:
     return true;
   }
 
-  [[nodiscard]] bool holds_the_inputs(const Team& device) const {
-    std::size_t bytes = 0;
-    std::size_t missing = 0;
-    for (const Datum& datum : situation_.data) {
-      if (!datum.read) continue;
-      bytes += datum.whereabouts->bytes();
-      missing += datum.whereabouts->missing_on(device.node, 0, datum.whereabouts->bytes());
+  // A device that has nearly all of them.
+  [[nodiscard]] std::optional<std::size_t> holder_of_the_inputs() const {
+    for (std::size_t team = 0; team < teams_.size() && !teams_[team].is_cpu(); ++team) {
+      std::size_t bytes = 0;
+      std::size_t missing = 0;
+      for (const Datum& datum : situation_.data) {
+        if (!datum.read) continue;
+        bytes += datum.whereabouts->bytes();
+        missing += datum.whereabouts->missing_on(teams_[team].node, 0, datum.whereabouts->bytes());
+      }
+      if (missing < bytes / 8) return team;
     }
-    return !device.is_cpu() && missing < bytes / 8;
+    return std::nullopt;
+  }
+
+  // A guess from small pieces should not drive data off a device, when a short call would settle the matter.
+  [[nodiscard]] std::optional<std::size_t> untried_holder() const {
+    if (experience_.tries_of_the_holder >= 3) return std::nullopt;
+    const std::optional<std::size_t> holder = holder_of_the_inputs();
+    if (!holder || teams_[*holder].curve.empty()) return std::nullopt;
+    const Team& device = teams_[*holder];
+    const bool is_untried =
+        experience_.tries_of_the_holder > 0 || 2 * device.curve.largest_size() < real(workload_.elements);
+    return is_untried && estimates_.computing(device, workload_.elements) < tuning::longest_try ? holder : std::nullopt;
+  }
+
+  void try_holder(std::size_t holder) {
+    ++experience_.tries_of_the_holder;
+    plan_.is_awaited = true;
+    make_tasks(all_to(situation_, holder));
   }
 
   [[nodiscard]] bool can_be_dealt() const {
@@ -229,7 +249,9 @@ private:
     const std::size_t first = plan_.cut.back();
     if (workload_.streams() && last - first > workload_.longest_task)
       return extend_evenly(plan_.cut, last, std::bit_floor(workload_.longest_task), workload_);
-    const std::size_t tasks = plan_.is_probe && device.curve.empty() ? 2 : estimates_.task_count(device, first, last);
+    // Only the quicker of two tasks counts, since the first may have to wake the device or load the kernel.
+    const bool is_tried = plan_.is_probe && 4 * (last - first) <= workload_.elements;
+    const std::size_t tasks = is_tried ? 2 : estimates_.task_count(device, first, last);
     extend(plan_.cut, last, tasks, cut_step(workload_, 512), Taper::None);
   }
 

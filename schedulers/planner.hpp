@@ -11,6 +11,7 @@ struct Experience {
   Borders borders;
   std::size_t cpu_tasks = 0;
   std::size_t grains = 0;
+  std::size_t tries_of_the_holder = 0;
   Probes probes;
 };
 

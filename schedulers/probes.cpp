@@ -20,8 +20,10 @@ bool is_firm(const Situation& situation, const Team& team) {
 // Whether the team would gain anything if its kernels took no time at all.
 bool could_help(const Situation& situation, const Estimates& estimates, const Team& team, double seconds) {
   if (team.is_cpu() || seconds > tuning::least_dealt_call) return true;
+  const bool may_be_pinned =
+      std::ranges::any_of(situation.data, [](const Datum& datum) { return datum.pinning_seconds > 0; });
   const double moving = estimates.moving(team, 0, situation.workload.elements, Horizon::LongRun);
-  return 2 * tuning::device_call + moving < seconds;
+  return 2 * tuning::device_call + moving * (may_be_pinned ? team.bus.pageable / team.bus.pinned : 1) < seconds;
 }
 
 } // namespace
@@ -75,10 +77,11 @@ void add_probe(const Situation& situation, const Estimates& estimates, std::size
     return estimates.of_share(idle, first, last, Horizon::ThisCall) <=
            std::max(seconds / 2, is_firm(situation, idle) ? tuning::probe : 2 * tuning::probe);
   };
-  // A device's first task is not timed, so it needs room for two.
-  std::size_t size = std::min(idle.curve.empty() && !idle.is_cpu() ? 2 * step : step, elements);
-  while (2 * size <= elements / largest_part &&
-         (size < least_probe(idle, situation.workload) || (!idle.curve.empty() && is_quick(2 * size))))
+  // A device gets it as two tasks.
+  const std::size_t tasks = idle.is_cpu() ? 1 : 2;
+  std::size_t size = std::min(tasks * step, elements);
+  while (2 * size <= tasks * (elements / largest_part) &&
+         (size < tasks * least_probe(idle, situation.workload) || (!idle.curve.empty() && is_quick(2 * size))))
     size *= 2;
   const auto [first, last] = range_of(size);
   for (std::size_t index = 1; index + 1 < borders.size(); ++index)

@@ -141,14 +141,14 @@ Pinning weigh_pinning(const Situation& situation, double seconds) {
   bool travels = false;
   for (const Datum& datum : situation.data) {
     travels |= datum.whereabouts->is_anchored() || datum.whereabouts->returns_to_host().value_or(false);
-    if (!datum.may_be_pinned) continue;
+    if (datum.pinning_seconds == 0) continue;
     debt = std::max(debt, datum.whereabouts->pinning_debt);
-    price += tuning::pinning + static_cast<double>(datum.whereabouts->bytes()) * tuning::pinning_a_byte;
+    price += datum.pinning_seconds;
   }
   const auto gains = [](const Team& team) { return team.bus.pinned > team.bus.pageable && !team.is_cpu(); };
   if (price == 0 || !travels || std::ranges::none_of(situation.teams, gains)) return {false, debt};
   Situation pinned = situation;
-  for (Datum& datum : pinned.data) datum.pinned |= datum.may_be_pinned;
+  for (Datum& datum : pinned.data) datum.pinned |= datum.pinning_seconds > 0;
   const Estimates estimates(pinned);
   const Borders no_previous;
   debt += std::max(

@@ -31,7 +31,7 @@ struct Datum {
   bool written = false;
   bool whole = false; // every task needs all of it, rather than its own part
   bool pinned = false;
-  bool may_be_pinned = false; // though it is not
+  double pinning_seconds = 0; // 0 if it is pinned or cannot be
 };
 
 struct Situation {

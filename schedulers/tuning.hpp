@@ -12,8 +12,6 @@ inline constexpr double device_call = 12e-6;
 inline constexpr double device_task = 10e-6; // each further one
 inline constexpr double transfer = 15e-6;
 inline constexpr double sharing = 60e-6;
-inline constexpr double pinning = 200e-6;
-inline constexpr double pinning_a_byte = 0.2e-9;
 
 // The calling thread runs a call that takes no longer than this, unless it has lately taken much longer.
 inline constexpr double longest_direct_call = 80e-6;
@@ -40,6 +38,8 @@ inline constexpr std::size_t most_grains = 1024;
 
 // A new function with less guessed work than this starts on the CPUs alone.
 inline constexpr std::size_t least_probed_work = 8192;
+// A device that has the data gets a whole call of a new size, if that should take no longer than this.
+inline constexpr double longest_try = 5e-3;
 // An idle team is tried again after the calls have taken some multiple of what a probe costs. The multiple grows with
 // each probe.
 inline constexpr double probe = 200e-6;

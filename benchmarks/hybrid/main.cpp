@@ -82,7 +82,7 @@ private:
   static void find_best_split(Field& field, int steps, int calls) {
     Process& fixed = field.processes.back();
     std::map<double, double> shares_by_time;
-    for (int step = 1; step < steps; ++step) {
+    for (int step = 0; step <= steps; ++step) {
       const double share = static_cast<double>(step) / steps;
       fixed.ask("split " + std::to_string(share));
       const std::vector<double> numbers = fixed.ask("time 1 1 0 " + std::to_string(calls + 1));
@@ -139,9 +139,10 @@ private:
     field.check();
   }
 
-  // Half the cores are CPU workers, and the others run the OpenCL driver's threads.
+  // CPU workers and the OpenCL driver's threads get equal numbers of cores. Two are left for the threads that feed
+  // them.
   void frames() {
-    const std::string half = std::to_string(std::max(std::thread::hardware_concurrency() / 2, 1U));
+    const std::string half = std::to_string(std::max(std::thread::hardware_concurrency() / 2, 2U) - 1);
     const std::vector<std::string> halves{"STARPU_NCUDA=0",          "STARPU_OPENCL_ONLY_ON_CPUS=1",
                                           "STARPU_NOPENCL=1",        "STARPU_NCPU=" + half,
                                           "STARPU_WORKERS_NOBIND=1", "POCL_MAX_PTHREAD_COUNT=" + half};

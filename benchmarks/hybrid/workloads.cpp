@@ -47,7 +47,7 @@ ASTERISM_FUNCTION(float, attraction, (size_t body, ast::Vec<float> all), {
 
 constexpr std::size_t checked_elements = 257;
 
-// Small whole numbers that sum to 0 over each period, so that sums are exact in any order.
+// Small wholes or halves that sum to 0 over each period, so that sums are exact in any order.
 float wave(std::size_t index, std::size_t period) {
   return static_cast<float>(index % period) - static_cast<float>(period - 1) / 2;
 }
@@ -72,8 +72,8 @@ std::vector<std::size_t> places_to_check(std::size_t size) {
 template <class Container>
 class OnTwo : public Workload {
 public:
-  OnTwo(Container x, Container y, bool reads_y)
-      : x_(waves(std::move(x), 7)), y_(waves(std::move(y), 5)), reads_y_(reads_y) {}
+  OnTwo(Container x, Container y, bool reads_y, std::size_t period = 7)
+      : x_(waves(std::move(x), period)), y_(waves(std::move(y), 5)), reads_y_(reads_y) {}
 
   void touch_inputs() override {
     static_cast<void>(x_.write());
@@ -114,7 +114,8 @@ ast::Matrix<float> square_of(std::size_t size) {
 }
 
 struct Saxpy : OnVectors {
-  explicit Saxpy(std::size_t size) : OnVectors(vector_of(size), vector_of(size), true) {}
+  // With an even period no x is 0, under which y would dwindle into slow subnormal numbers.
+  explicit Saxpy(std::size_t size) : OnVectors(vector_of(size), vector_of(size), true, 6) {}
   void call() override { shared(ast::Map(saxpy))(y_, x_, y_, 0.5f); }
   // Repeated calls bring y to 2 x, where a call that did nothing would pass.
   bool call_is_right() override {
@@ -123,7 +124,7 @@ struct Saxpy : OnVectors {
       for (const std::size_t index : places_to_check(y.size())) y[index] = 100;
     }
     call();
-    return misses([](std::size_t index) { return 50 + wave(index, 7); }) == 0;
+    return misses([](std::size_t index) { return 50 + wave(index, 6); }) == 0;
   }
 };
 

@@ -58,6 +58,7 @@ void Meter::describe(Situation& situation) const {
 }
 
 void Meter::start(const Plan& plan, Situation situation) {
+  keeps_quickest_task_ = plan.is_probe && !plan.is_dealt();
   for (std::size_t team = 0; team < lanes_.size(); ++team) {
     Lane& lane = lanes_[team];
     lane.expected = std::move(situation.teams[team].curve);
@@ -67,7 +68,8 @@ void Meter::start(const Plan& plan, Situation situation) {
     if (lane.pick.is_trial)
       instance_->with_model(
           [&](StoredModel& model) { model.kernel_choice(setting_of(lane), elements_).start_trial(lane.variants); });
-    lane.times_exactly = lane.pick.is_trial || (lanes_.size() > 1 && !lane.expected.is_firm(elements_));
+    lane.times_exactly =
+        lane.pick.is_trial || keeps_quickest_task_ || (lanes_.size() > 1 && !lane.expected.is_firm(elements_));
   }
 }
 
@@ -85,6 +87,10 @@ void Meter::add_task(const Crew& crew, std::size_t elements, double seconds) {
   if (elements == 0 && crew.kind != Device::Cpu) return;
   const std::lock_guard lock(mutex_);
   Lane& lane = lanes_[index_of(crew)];
+  if (keeps_quickest_task_ && crew.kind != Device::Cpu && lane.tasks > 0) {
+    lane.total = std::ranges::min(lane.total, Sample{static_cast<double>(elements), seconds}, {}, &Sample::rate);
+    return;
+  }
   lane.total.elements += static_cast<double>(elements);
   lane.total.seconds += seconds;
   ++lane.tasks;

@@ -51,6 +51,7 @@ private:
   double elements_;
   double depth_;
   double guessed_seconds_per_element_;
+  bool keeps_quickest_task_ = false; // of each device
   std::vector<Lane> lanes_;
   std::mutex mutex_;
 };

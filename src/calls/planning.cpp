@@ -24,7 +24,7 @@ Situation situation_of(const RunningCall& running, const Operands& operands, con
     Storage& storage = *operand.storage;
     storage.refresh_whereabouts();
     situation.data.push_back({&storage.whereabouts(), operand.read, operand.written, operand.is_needed_whole(),
-                              storage.host().is_pinned(), storage.host().may_be_pinned()});
+                              storage.host().is_pinned(), storage.host().pinning_seconds()});
   }
   // Its function may wait for the caller to go on.
   situation.may_run_directly = !running.call.options.async;

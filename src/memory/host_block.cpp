@@ -7,6 +7,7 @@
 
 #include <sys/mman.h>
 
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <string>
@@ -18,6 +19,10 @@ constexpr std::size_t least_mapped_bytes = std::size_t{256} << 10;
 constexpr std::size_t least_huge_page_bytes = std::size_t{16} << 20;
 constexpr std::size_t trips_before_pinning = 2;
 
+constexpr double least_pinning_seconds = 0.5e-3;
+
+// As last measured. Machines differ by a factor of twenty.
+constinit std::atomic<double> pinning_seconds_a_byte = 0.1e-9;
 constinit std::atomic<std::size_t> all_abandoned_bytes = 0;
 
 // Arrays that start at the same place in a page compete for the same cache sets, and their loads wait for stores.
@@ -61,7 +66,16 @@ void HostBlock::before_cuda_transfer(std::size_t bytes) {
 
 // A small block shares its pages with other allocations. If pinning fails, transfers still work, more slowly.
 void HostBlock::pin() {
-  if (is_mapped() && !pinning_was_tried_.exchange(true)) pinned_ = cuda::pin(allocation_, allocated_bytes_);
+  if (!is_mapped() || pinning_was_tried_.exchange(true)) return;
+  const auto began = std::chrono::steady_clock::now();
+  pinned_ = cuda::pin(allocation_, allocated_bytes_);
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
+  if (pinned_ && bytes_ >= least_huge_page_bytes) pinning_seconds_a_byte = taken.count() / static_cast<double>(bytes_);
+}
+
+double HostBlock::pinning_seconds() const {
+  if (!is_mapped() || pinning_was_tried_) return 0;
+  return least_pinning_seconds + static_cast<double>(bytes_) * pinning_seconds_a_byte;
 }
 
 void HostBlock::unpin() {

@@ -25,7 +25,8 @@ public:
   void pin();
   void unpin();
   [[nodiscard]] bool is_pinned() const { return pinned_; }
-  [[nodiscard]] bool may_be_pinned() const { return is_mapped() && !pinning_was_tried_; }
+  // What pinning should take, or 0 if it is done or impossible.
+  [[nodiscard]] double pinning_seconds() const;
 
   // Its container is gone, and it only waits for tasks to end.
   void abandon();

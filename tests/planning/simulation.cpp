@@ -29,7 +29,8 @@ unsigned Program::node_of(std::size_t team) const {
 }
 
 Situation Program::situation() {
-  Situation made{workload, {}, {{&x_, true, false, false, pinned, !pinned}, {&y_, true, true, false, pinned, !pinned}}};
+  const double pinning = pinned ? 0 : 0.1e-9 * real(x_.bytes());
+  Situation made{workload, {}, {{&x_, true, false, false, pinned, pinning}, {&y_, true, true, false, pinned, pinning}}};
   for (std::size_t team = 0; team < hardware.size(); ++team) {
     const double bandwidth = hardware[is_device(hardware[team]) ? team : 0].bandwidth;
     CostCurve curve = model_.curve({std::to_string(team), is_device(hardware[team])});

@@ -12,8 +12,10 @@ AST_INLINE ast_position ast_along(ast_position position, ulong steps, int reach)
 
 AST_KERNEL(map, 1) {
   const ast_grid grid = settings.grid;
-  const ulong end = ast_chunk_end(settings);
-  for (ulong flat = ast_chunk_begin(settings); flat < end;) {
+  // Drivers give each thread a run of work-groups. A large prime scatters those, so that all share a costly region.
+  const ulong begin = settings.first + get_group_id(0) * 2654435761UL % get_num_groups(0) * settings.chunk;
+  const ulong end = min(begin + settings.chunk, settings.last);
+  for (ulong flat = begin; flat < end;) {
     const ast_position start = ast_locate(grid, flat);
     if (!AST_HAS_REGIONS || ast_clears(grid, grid.margin, start, start)) {
       const ulong count = min(end - flat, grid.extent[AST_LAST] - grid.margin[AST_LAST] - start.at[AST_LAST]);
