@@ -106,10 +106,7 @@ bool BusFilesGuard::claim_folder() {
   if (!is_writable(folder_)) return false;
   lock_ = open((folder_ / "asterism" / ("lock." + host_name())).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
   if (lock_ < 0 || !lock(lock_)) return false;
-  // StarPU measures again when it finds no files.
-  std::error_code ignored;
-  if (!has_good_files(folder_))
-    for (const char* suffix : bus_suffixes) fs::remove(bus_file(folder_, suffix), ignored);
+  if (!has_good_files(folder_)) start_afresh(folder_);
   return true;
 }
 
@@ -122,9 +119,17 @@ void BusFilesGuard::make_substitute() {
     fs::create_directory(substitute_ / "bus", ignored);
     for (const char* suffix : bus_suffixes)
       std::ofstream(bus_file(substitute_, suffix)) << read_file(bus_file(folder_, suffix));
-    if (seal_in(folder_).read() != hashes_of_bus_files(substitute_)) fs::remove_all(substitute_ / "bus", ignored);
+    if (seal_in(folder_).read() != hashes_of_bus_files(substitute_)) start_afresh(substitute_);
     return;
   }
+}
+
+// Without a file here, StarPU would look in its other folders. That is wanted only if the user has named some.
+void BusFilesGuard::start_afresh(const fs::path& folder) {
+  std::error_code ignored;
+  for (const char* suffix : bus_suffixes) fs::remove(bus_file(folder, suffix), ignored);
+  must_measure_ = variable("STARPU_PERF_MODEL_PATH").empty();
+  if (must_measure_) std::ofstream(bus_file(folder, ".config")) << "0\n";
 }
 
 void BusFilesGuard::vouch_for_files() const {

@@ -49,7 +49,7 @@ private:
     Borders borders = all_to(situation_, teams_.size() - 1);
     if (workload_.elements < tuning::least_probed_work / workload_.work_per_element) return make_tasks(borders);
     plan_.is_probe = true;
-    if (can_be_dealt()) return deal_probes();
+    if (workload_.can_be_dealt()) return deal_probes();
     for (std::size_t team = 0; team + 1 < teams_.size(); ++team) add_probe(situation_, estimates_, team, 0, borders);
     make_tasks(borders);
   }
@@ -70,7 +70,7 @@ private:
     plan_.is_probe = tried.has_value();
     plan_.is_awaited = tried && experience_.probes.is_early(situation_, *tried);
     const bool deals = tried || (situation_.may_deal && teams_at_work(borders) > 1);
-    if (deals && can_be_dealt() && seconds >= tuning::least_dealt_call && travels_freely(seconds))
+    if (deals && workload_.can_be_dealt() && seconds >= tuning::least_dealt_call && travels_freely(seconds))
       return deal_shares(borders, tried, seconds);
     if (tried) add_probe(situation_, estimates_, *tried, seconds, borders);
     make_tasks(borders);
@@ -117,10 +117,6 @@ private:
     make_tasks(all_to(situation_, holder));
   }
 
-  [[nodiscard]] bool can_be_dealt() const {
-    return !workload_.two_passes && !(workload_.streams() && workload_.halo_planes > 0);
-  }
-
   // Dealing scatters the data. That is no loss if it goes back to the host anyway, or if the work dwarfs the transfers.
   [[nodiscard]] bool travels_freely(double seconds) const {
     const auto is_visiting = [&](const Datum& datum) {
@@ -153,7 +149,7 @@ private:
     }
     plan_.pieces = plan_.cut;
     for (const Team& team : teams_) {
-      plan_.hands.push_back(unknown_hand(team));
+      plan_.hands.push_back(unknown_hand(team, workload_));
       plan_.hands.back().from_the_end = team.is_cpu();
     }
     experience_.borders = {0};
@@ -168,18 +164,11 @@ private:
       const Team& team = teams_[index];
       const std::size_t share = borders[index + 1] - borders[index];
       if (share > 0) plan_.hands.push_back(known_hand(team, borders[index], borders[index + 1]));
-      else plan_.hands.push_back(index == tried ? unknown_hand(team) : Hand{.workers = 0});
+      else plan_.hands.push_back(index == tried ? unknown_hand(team, workload_) : Hand{.workers = 0});
       // That is where the small grains are.
       plan_.hands.back().from_the_end = index == tried;
     }
     experience_.borders = teams_at_work(borders) > 1 ? borders : Borders{0};
-  }
-
-  [[nodiscard]] Hand unknown_hand(const Team& team) const {
-    if (team.is_cpu() || workload_.streams()) return {team.workers, !team.is_cpu()};
-    return {.is_device = true,
-            .largest_chunk = std::max(least_probe(team, workload_), workload_.elements / 64),
-            .grows = true};
   }
 
   // A costly region can hide in a large chunk, so a device's are no larger than it needs to run well.
@@ -264,6 +253,12 @@ private:
 };
 
 } // namespace
+
+Hand unknown_hand(const Team& team, const Workload& workload) {
+  if (team.is_cpu() || workload.streams()) return {team.workers, !team.is_cpu()};
+  return {
+      .is_device = true, .largest_chunk = std::max(least_probe(team, workload), workload.elements / 64), .grows = true};
+}
 
 bool Plan::uses(std::size_t team) const {
   return is_dealt() ? hands[team].workers > 0 : team_of.empty() || std::ranges::binary_search(team_of, team);

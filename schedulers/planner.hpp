@@ -36,6 +36,9 @@ struct Plan {
   [[nodiscard]] bool uses(std::size_t team) const;
 };
 
+// For a team whose speed the deal is to find.
+Hand unknown_hand(const Team& team, const Workload& workload);
+
 // The workload must not be empty. With CPUs alone, the pieces depend on nothing but the workload.
 Plan plan(const Situation& situation, Experience& experience);
 

@@ -22,6 +22,8 @@ add_test_program(asterism-tests
   runtime/containers.cpp
   runtime/errors.cpp
   runtime/movement.cpp
+  runtime/own_process.cpp
+  runtime/sharing.cpp
   skeletons/callables.cpp
   skeletons/element_sizes.cpp
   skeletons/large.cpp
@@ -69,8 +71,8 @@ foreach(devices cpu opencl cpu+opencl cuda cpu+cuda cpu+cuda+opencl)
   add_run(${devices}.lifetime ${devices} COMMAND test-lifetime)
 endforeach()
 add_run(opencl.gpu-kernels opencl COMMAND asterism-tests WITH ${gpu_kernels})
-add_run(opencl.two-devices opencl COMMAND asterism-tests --run_test=chains,scan,map
-  WITH STARPU_NOPENCL=2 "POCL_DEVICES=pthread pthread")
+set(two_devices STARPU_NOPENCL=2 "POCL_DEVICES=pthread pthread")
+add_run(opencl.two-devices opencl COMMAND asterism-tests --run_test=chains,scan,map,sharing WITH ${two_devices})
 
 foreach(policy dmda dmdar eager lws)
   foreach(devices cpu+opencl cpu+cuda)
@@ -86,21 +88,31 @@ endforeach()
 foreach(devices cpu cuda)
   add_run(${devices}.peak-memory ${devices} COMMAND asterism-tests --run_test=alone/peak_host_memory)
 endforeach()
-foreach(devices opencl cuda)
-  add_run(${devices}.small-device ${devices} COMMAND asterism-tests --run_test=alone/data_larger_than_the_device
-    WITH STARPU_LIMIT_OPENCL_MEM=64 STARPU_LIMIT_CUDA_MEM=64)
+set(small_device COMMAND asterism-tests --run_test=alone/*_larger_than_the_device
+  WITH STARPU_LIMIT_OPENCL_MEM=64 STARPU_LIMIT_CUDA_MEM=64)
+foreach(devices opencl cuda cpu+opencl cpu+cuda)
+  add_run(${devices}.small-device ${devices} ${small_device})
+endforeach()
+add_run(opencl.two-small-devices opencl ${small_device} ${two_devices})
+foreach(devices cpu cpu+cuda)
+  add_run(${devices}.million-calls ${devices} COMMAND asterism-tests --run_test=alone/memory_stays_flat)
 endforeach()
 
 set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/programs)
 add_run(own-starpu cpu COMMAND test-own-starpu)
 add_run(environment cpu COMMAND ${scripts}/environment.sh $<TARGET_FILE:test-probe>)
+add_run(models cpu COMMAND ${scripts}/models.sh $<TARGET_FILE:test-probe>)
 add_run(package cpu COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${PROJECT_BINARY_DIR})
 if(ASTERISM_HAS_OPENCL)
   add_run(opencl-cache opencl COMMAND ${scripts}/opencl_cache.sh $<TARGET_FILE:test-probe>)
+  add_run(opencl.both-devices-work opencl COMMAND ${scripts}/two_devices.sh $<TARGET_FILE:test-probe> WITH ${two_devices})
 endif()
 if(TARGET asterism-demo)
   add_run(demo cpu COMMAND ${scripts}/demo.sh $<TARGET_FILE:asterism-demo>)
 endif()
 if(TARGET asterism-benchmark)
   add_run(benchmark-results cpu COMMAND asterism-benchmark cpu 16 /dev/null WITH STARPU_NCUDA=0 STARPU_NOPENCL=0)
+  if(ASTERISM_HAS_OPENCL)
+    add_run(hybrid-benchmark-results cpu COMMAND asterism-hybrid-benchmark 16 asterism saxpy dot scan stencil mandelbrot stream)
+  endif()
 endif()

@@ -17,28 +17,31 @@ constexpr double worth_building_others = 5;
 
 } // namespace
 
-Meter::Meter(Instance& instance, const Call& call, const Grid& grid, const Placement& placement)
+Meter::Meter(Instance& instance, const Placement& placement)
     : instance_(&instance), elements_(static_cast<double>(placement.workload.elements)), depth_(placement.depth),
       guessed_seconds_per_element_(tuning::guessed_core_seconds *
                                    static_cast<double>(placement.workload.work_per_element)) {
   lanes_.reserve(placement.crews.size());
-  for (const Crew* crew : placement.crews) {
-    lanes_.push_back({crew});
-    try {
-      if (crew->kind != Device::Cpu) pick_kernels(lanes_.back(), call, grid);
-    } catch (const Error& error) {
-      refuse(call, error.what());
-    }
+  for (const Crew* crew : placement.crews) lanes_.push_back({crew});
+}
+
+void Meter::pick_kernels(const Call& call, const Grid& grid, std::size_t forced_variant) {
+  try {
+    for (Lane& lane : lanes_)
+      if (lane.crew->kind != Device::Cpu) pick_kernel(lane, call, grid, forced_variant);
+  } catch (const Error& error) {
+    refuse(call, error.what());
   }
 }
 
-void Meter::pick_kernels(Lane& lane, const Call& call, const Grid& grid) {
+void Meter::pick_kernel(Lane& lane, const Call& call, const Grid& grid, std::size_t forced_variant) {
   const int worker = lane.crew->workers.front();
   const bool is_opencl = lane.crew->kind == Device::OpenCl;
   const opencl::Variants variants = is_opencl ? opencl::variants(instance_->opencl_program(), worker)
                                               : opencl::Variants{cuda::variants(*call.recipe)};
   lane.variants = variants.all.size();
-  if (lane.variants > 1)
+  if (forced_variant != 0) lane.pick.variant = forced_variant % lane.variants;
+  else if (lane.variants > 1)
     lane.pick = instance_->with_model([&](StoredModel& model) {
       return model.kernel_choice(setting_of(lane), elements_)
           .pick(lane.variants, variants.need_builds ? worth_building_others : worth_trying_others);

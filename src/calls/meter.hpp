@@ -27,8 +27,10 @@ public:
     std::size_t tasks = 0;
   };
 
-  // Builds the OpenCL kernels, so that a failed build throws before anything is written and no model sees its time.
-  Meter(Instance& instance, const Call& call, const Grid& grid, const Placement& placement);
+  Meter(Instance& instance, const Placement& placement);
+
+  // Builds the OpenCL ones, so that a failed build throws before anything is written and no model sees its time.
+  void pick_kernels(const Call& call, const Grid& grid, std::size_t forced_variant);
 
   // Fills in the teams' curves, which are in the order of the placement's crews.
   void describe(Situation& situation) const;
@@ -45,7 +47,7 @@ public:
 private:
   [[nodiscard]] std::size_t index_of(const Crew& crew) const;
   [[nodiscard]] Setting setting_of(const Lane& lane) const;
-  void pick_kernels(Lane& lane, const Call& call, const Grid& grid);
+  void pick_kernel(Lane& lane, const Call& call, const Grid& grid, std::size_t forced_variant);
 
   Instance* instance_;
   double elements_;

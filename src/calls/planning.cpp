@@ -56,6 +56,8 @@ Plan plan_call(RunningCall& running, const Operands& operands, const Placement& 
     made.cut = {0};
     extend_evenly(made.cut, workload.elements, forced.elements_per_task, workload);
     made.pieces = made.cut;
+    for (std::size_t team = 0; forced.as_grains && workload.can_be_dealt() && team < situation.teams.size(); ++team)
+      made.hands.push_back(unknown_hand(situation.teams[team], workload));
   }
   running.meter.start(made, std::move(situation));
   return made;

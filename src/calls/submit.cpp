@@ -150,6 +150,7 @@ void submit(Call call, KindMask wanted) {
   const Placement placement = place(call, operands, machine, wanted);
   const bool waits = call.waits;
   const auto running = std::make_shared<RunningCall>(std::move(call), geometry.grid, instance, placement, machine);
+  running->meter.pick_kernels(running->call, geometry.grid, forced_cut.kernel_variant);
   running->account->add_call(placement.left_out);
   if (placement.workload.elements == 0) return;
 

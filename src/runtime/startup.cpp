@@ -100,6 +100,7 @@ void start_starpu(Staffing staffing) {
   // The suballocator keeps spare chunks of 32 MB, which can starve a device whose memory is capped.
   if (starpu_getenv("STARPU_LIMIT_CUDA_MEM") != nullptr) variables.set_default("STARPU_SUBALLOCATOR", "0");
   starpu_conf conf = configuration(staffing);
+  if (bus_files && bus_files->must_measure()) conf.bus_calibrate = 1;
   const int status = starpu_init(&conf);
   if (status == -ENODEV)
     throw Error("there is no worker to run on: check STARPU_NCPU, STARPU_NCUDA and STARPU_NOPENCL");

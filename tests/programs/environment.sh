@@ -7,6 +7,11 @@ export STARPU_HOME=$scratch XDG_CACHE_HOME=$scratch
 
 expect 2 'STARPU_SCHED=dmad names no .*asterism.*eager.*dmda' env STARPU_SCHED=dmad "$probe"
 expect 2 'STARPU_SCHED=graph_test names no' env STARPU_SCHED=graph_test "$probe"
+for split in gpu=1 cpu cpu=-1,cuda=2 cpu=0 cpu=1x cpu=1,cpu=2 cpu=nan; do
+  expect 2 "ASTERISM_SPLIT is \"$split\"" env ASTERISM_SPLIT=$split "$probe"
+done
+expect 0 'about 15.491' env ASTERISM_SPLIT=cuda=1 "$probe"
+expect 0 'OpenCL +left out: STARPU_NOPENCL' env 'ASTERISM_SPLIT=cpu=0.5, opencl=1e2' ASTERISM_REPORT=1 "$probe"
 expect 2 'there is no worker' env STARPU_NCPU=0 "$probe"
 expect 0 'terms: 12 calls.*CPU +[0-9]+ tasks +36000012 elements' env STARPU_SCHED=dmda ASTERISM_REPORT=1 "$probe"
 

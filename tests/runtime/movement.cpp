@@ -1,17 +1,11 @@
 // What moves between memories, and what is reported.
 #include "support/harness.hpp"
-
-#include <sys/resource.h>
+#include "support/simple_functions.hpp"
 
 using ast::Device;
 using std::size_t;
 
 namespace {
-
-ASTERISM_FUNCTION(int, numbered, (size_t i), { return (int)i; });
-ASTERISM_FUNCTION(int, count_up, (int x), { return x + 1; });
-ASTERISM_FUNCTION(int, slope, (ast::Region1D<int> r), { return r(1) - r(-1); });
-ASTERISM_FUNCTION(int, mirrored, (size_t i, ast::Vec<int> v), { return v(v.size - 1 - i); });
 
 class Traffic {
 public:
@@ -22,20 +16,8 @@ private:
   ast::Report before_ = ast::report();
 };
 
-std::vector<Device> accelerators() {
-  std::vector kinds = devices_under_test();
-  std::erase(kinds, Device::Cpu);
-  return kinds;
-}
-
 boost::test_tools::assertion_result has_accelerator(boost::unit_test::test_unit_id /*test*/) {
   return !accelerators().empty();
-}
-
-size_t peak_bytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<size_t>(usage.ru_maxrss) * 1024;
 }
 
 } // namespace
@@ -137,69 +119,6 @@ BOOST_FIXTURE_TEST_CASE(the_policy_gives_work_to_every_kind, UsesEveryDevice) {
   do ast::Map(count_up).name("shared")(v, v);
   while (++calls < 200 && !every_kind_has_worked());
   check_elements(v, std::vector(n, calls));
-}
-
-BOOST_AUTO_TEST_SUITE_END()
-
-// Each of these needs a process of its own.
-BOOST_FIXTURE_TEST_SUITE(alone, UsesEveryDevice, *boost::unit_test::disabled())
-
-BOOST_AUTO_TEST_CASE(peak_host_memory) {
-  const auto work_on = [](size_t n) {
-    ast::Vector<int> a(n, 1);
-    ast::Vector<int> b(n, 1);
-    for (int round = 0; round < 3; ++round) {
-      ast::Map(mirrored)(a, ast::indices(n), ast::whole(b));
-      ast::MapOverlap(slope).radius(1)(b, a);
-      ast::Scan(std::plus<>{})(a, b);
-      BOOST_TEST(ast::Reduce(std::plus<>{})(a) == 0);
-      BOOST_TEST(a.read()[n - 1] + b.read()[0] == 0);
-    }
-  };
-  work_on(1000);
-  const size_t at_start = peak_bytes();
-  constexpr size_t n = 1 << 26;
-  work_on(n);
-  const double ratio = static_cast<double>(peak_bytes() - at_start) / (2 * n * sizeof(int));
-  BOOST_TEST_MESSAGE("peak host memory over the containers' size: " << ratio);
-  BOOST_TEST(ratio <= 1.1);
-}
-
-// With the device's memory capped at 64 MB.
-BOOST_AUTO_TEST_CASE(data_larger_than_the_device) {
-  constexpr size_t n = 1 << 26;
-  ast::Vector<int> a(n);
-  ast::Vector<int> b(n, 1);
-  ast::Map(numbered)(a, ast::indices(n));
-  ast::Map(std::plus<>{})(a, a, b);
-  ast::Scan(std::plus<>{})(b, b);
-  BOOST_TEST(ast::MapReduce(std::plus<>{}, ast::maximum)(a, b) == static_cast<int>(2 * n));
-  const auto expected = tabulate(n, [](size_t i) { return static_cast<int>(i) + 1; });
-  check_elements(a, expected);
-  check_elements(b, expected);
-  check_refused([&] { ast::Map(mirrored).on(accelerators().at(0))(a, ast::indices(n), ast::whole(b)); },
-                {"does not fit"});
-
-  // Each of these fits, but not both.
-  ast::Vector<int> first(10 << 20);
-  ast::Vector<int> second(10 << 20);
-  ast::Map(count_up)(second, first);
-  {
-    const auto view = second.read();
-    BOOST_TEST(ast::Reduce(std::plus<>{})(second) == 10 << 20);
-  }
-
-  // Write views, one large or many small, must leave room for it.
-  for (const size_t count : {1UL, 30UL}) {
-    std::vector<ast::HostView<int, 1>> views;
-    while (views.size() < count) {
-      ast::Vector<int> held(first.size() / count);
-      ast::Map(numbered)(held, ast::indices(held.size()));
-      views.push_back(held.write());
-    }
-    ast::Map(numbered)(first, ast::indices(first.size()));
-    BOOST_TEST(first.read()[12345] == views.back()[12345]);
-  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -48,3 +48,9 @@ std::vector<ast::Device> devices_under_test() {
   std::erase_if(kinds, [](ast::Device kind) { return !is_under_test(kind); });
   return kinds;
 }
+
+std::vector<ast::Device> accelerators() {
+  std::vector kinds = devices_under_test();
+  std::erase(kinds, ast::Device::Cpu);
+  return kinds;
+}

@@ -8,4 +8,6 @@
 namespace ast = asterism;
 
 std::vector<ast::Device> devices_under_test();
+// All of those but the CPUs.
+std::vector<ast::Device> accelerators();
 bool is_under_test(ast::Device kind);

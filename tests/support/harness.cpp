@@ -18,7 +18,8 @@ void run_with(const ast::detail::ForcedCut& cut, const std::function<void()>& bo
     ~Restore() { ast::detail::force_cut({}); }
   } const restore;
   ast::detail::force_cut(cut);
-  BOOST_TEST_CONTEXT("elements a task: " << cut.elements_per_task << ", kinds in turn: " << cut.deal_to_kinds) {
+  BOOST_TEST_CONTEXT("elements a task: " << cut.elements_per_task << ", kinds in turn: " << cut.deal_to_kinds
+                                         << ", dealt: " << cut.as_grains) {
     body();
   }
 }
@@ -48,6 +49,7 @@ void for_each_cut(std::size_t elements, const std::function<void()>& body) {
   run_with({}, body);
   with_cut(elements / 3 + 1, body);
   run_with({.elements_per_task = elements / 7 + 2, .past_the_cache = true}, body);
+  run_with({.elements_per_task = elements / 13 + 1, .as_grains = true}, body);
   if (elements <= 64) with_cut(1, body);
 }
 

@@ -27,7 +27,8 @@ struct Needs {
   boost::test_tools::assertion_result operator()(boost::unit_test::test_unit_id /*test*/) const;
 };
 
-// Runs `body` with the planner's cut, and with others down to one element a task. In some, the kinds take turns.
+// Runs `body` with the planner's cut, and with others down to one element a task. In some the kinds take turns, and in
+// one they are dealt chunks.
 void for_each_cut(std::size_t elements, const std::function<void()>& body);
 
 // Runs `body` with tasks of that size, which the kinds of worker take in turn.

@@ -9,6 +9,8 @@ struct ForcedCut {
   std::size_t elements_per_task = 0; // 0 leaves the cut to the planner
   bool deal_to_kinds = false;        // the kinds of worker take the tasks in turn, whatever the policy would do
   bool past_the_cache = false;       // CPUs write as they would to a very large output
+  bool as_grains = false;            // the tasks are the grains of a call that is dealt out as it runs, if it can be
+  std::size_t kernel_variant = 0;    // 0 leaves the choice to the measurements
 };
 
 // Holds for the calls that this thread makes from now on.

@@ -1,0 +1,130 @@
+// Tests of memory, each of which needs a process of its own.
+#include "support/harness.hpp"
+#include "support/simple_functions.hpp"
+
+#include <asterism/detail/testing.hpp>
+
+#include <sys/resource.h>
+
+using std::size_t;
+
+namespace {
+
+ASTERISM_FUNCTION(int, down_the_rows, (ast::Region2D<int> r), { return r(2, 0) - r(-2, 0); });
+
+size_t peak_bytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<size_t>(usage.ru_maxrss) * 1024;
+}
+
+} // namespace
+
+BOOST_FIXTURE_TEST_SUITE(alone, UsesEveryDevice, *boost::unit_test::disabled())
+
+BOOST_AUTO_TEST_CASE(peak_host_memory) {
+  const auto work_on = [](size_t n) {
+    ast::Vector<int> a(n, 1);
+    ast::Vector<int> b(n, 1);
+    for (int round = 0; round < 3; ++round) {
+      ast::Map(mirrored)(a, ast::indices(n), ast::whole(b));
+      ast::MapOverlap(slope).radius(1)(b, a);
+      ast::Scan(std::plus<>{})(a, b);
+      BOOST_TEST(ast::Reduce(std::plus<>{})(a) == 0);
+      BOOST_TEST(a.read()[n - 1] + b.read()[0] == 0);
+    }
+  };
+  work_on(1000);
+  const size_t at_start = peak_bytes();
+  constexpr size_t n = 1 << 26;
+  work_on(n);
+  const double ratio = static_cast<double>(peak_bytes() - at_start) / (2 * n * sizeof(int));
+  BOOST_TEST_MESSAGE("peak host memory over the containers' size: " << ratio);
+  BOOST_TEST(ratio <= 1.1);
+}
+
+// With the device's memory capped at 64 MB.
+BOOST_AUTO_TEST_CASE(data_larger_than_the_device) {
+  constexpr size_t n = 1 << 26;
+  ast::Vector<int> a(n);
+  ast::Vector<int> b(n, 1);
+  ast::Map(numbered)(a, ast::indices(n));
+  ast::Map(std::plus<>{})(a, a, b);
+  ast::Scan(std::plus<>{})(b, b);
+  BOOST_TEST(ast::MapReduce(std::plus<>{}, ast::maximum)(a, b) == static_cast<int>(2 * n));
+  const auto expected = tabulate(n, [](size_t i) { return static_cast<int>(i) + 1; });
+  check_elements(a, expected);
+  check_elements(b, expected);
+  check_refused([&] { ast::Map(mirrored).on(accelerators().at(0))(a, ast::indices(n), ast::whole(b)); },
+                {"does not fit"});
+
+  // Each of these fits, but not both.
+  ast::Vector<int> first(10 << 20);
+  ast::Vector<int> second(10 << 20);
+  ast::Map(count_up)(second, first);
+  {
+    const auto view = second.read();
+    BOOST_TEST(ast::Reduce(std::plus<>{})(second) == 10 << 20);
+  }
+
+  // Write views, one large or many small, must leave room for it.
+  for (const size_t count : {1UL, 30UL}) {
+    std::vector<ast::HostView<int, 1>> views;
+    while (views.size() < count) {
+      ast::Vector<int> held(first.size() / count);
+      ast::Map(numbered)(held, ast::indices(held.size()));
+      views.push_back(held.write());
+    }
+    ast::Map(numbered)(first, ast::indices(first.size()));
+    BOOST_TEST(first.read()[12345] == views.back()[12345]);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(stencil_larger_than_the_device) {
+  constexpr size_t side = 6000;
+  const auto value = [](size_t row, size_t col) { return static_cast<int>((row * row + 7 * col) % 1000); };
+  const auto grid = filled(ast::Matrix<int>(side, side),
+                           tabulate(side * side, [&](size_t at) { return value(at / side, at % side); }));
+  const auto step = [&](size_t row, size_t col) {
+    return value(std::min(row + 2, side - 1), col) - value(row - std::min<size_t>(row, 2), col);
+  };
+  const auto twice = tabulate(side * side, [&](size_t at) {
+    const size_t row = at / side;
+    return step(std::min(row + 2, side - 1), at % side) - step(row - std::min<size_t>(row, 2), at % side);
+  });
+  const auto stencil = ast::MapOverlap(down_the_rows).radius(2, 0);
+  const auto two_steps = [&](const auto& skeleton) {
+    ast::Matrix<int> out(side, side);
+    skeleton(out, grid);
+    skeleton(out, out);
+    check_elements(out, twice);
+  };
+  two_steps(stencil);
+  two_steps(stencil.on(accelerators().at(0)));
+  check_refused([&] { two_steps(stencil.edge(ast::Edge::Cyclic).on(accelerators().at(0))); }, {"does not fit"});
+}
+
+// Most run on the calling thread. The others are tasks, dealt calls and new containers.
+BOOST_AUTO_TEST_CASE(memory_stays_flat) {
+  ast::Vector<int> v(100);
+  const auto call_often = [&](int calls) {
+    for (int call = 0; call < calls; call += 1000) {
+      for (int direct = 0; direct < 950; ++direct) ast::Map(count_up)(v, v);
+      for (size_t turn = 0; turn < 50; ++turn) {
+        ast::detail::force_cut({20 + turn / 10 * 20, true, false, turn % 2 == 0});
+        ast::Vector<int> next(v.size());
+        ast::Map(count_up)(next, v);
+        swap(next, v);
+      }
+      ast::detail::force_cut({});
+      ast::wait();
+    }
+  };
+  call_often(100000);
+  const size_t warm = peak_bytes();
+  call_often(900000);
+  check_elements(v, std::vector(100, 1000000));
+  BOOST_TEST(peak_bytes() - warm < size_t{8} << 20);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
