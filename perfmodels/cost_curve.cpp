@@ -41,6 +41,14 @@ double CostCurve::add(const Sample& sample) {
   return before.count >= firm_samples ? point->median.rate() / before.median.rate() : 1;
 }
 
+void CostCurve::doubt(const Sample& sample) {
+  if (empty() || sample.seconds > telling_seconds ||
+      std::ranges::count(points_, size_class(sample.elements), &Point::size_class) > 0)
+    return;
+  const double predicted = seconds(sample.elements);
+  if (2 * predicted < sample.seconds) add({sample.elements, predicted});
+}
+
 void CostCurve::forget_slower_than(const Sample& sample) {
   std::erase_if(points_, [&, own = size_class(sample.elements)](const Point& point) {
     return point.size_class > own && point.median.rate() > 4 * sample.rate();

@@ -27,6 +27,9 @@ public:
 
   // Returns the factor by which a well-measured size has changed through it, or 1.
   double add(const Sample& sample);
+  // If it is the first sample of its size, short, and slower than predicted, the prediction goes in beside it. One
+  // hiccup would otherwise stand for good, since the worker would get no further call of that size.
+  void doubt(const Sample& sample);
   // Drops larger sizes that were far slower for each element. Only noise explains that on a device, which has no
   // caches to outgrow.
   void forget_slower_than(const Sample& sample);

@@ -33,6 +33,7 @@ CostModel::Entry& CostModel::entry(const Setting& setting) {
 void CostModel::record(const Setting& setting, const Sample& sample) {
   Entry& own = entry(setting);
   own.updated = ++samples_;
+  own.curve.doubt(sample);
   const double change = own.curve.add(sample);
   if (setting.is_device) own.curve.forget_slower_than(sample);
   if ((change < drift_factor && change > 1 / drift_factor) ||

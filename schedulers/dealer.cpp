@@ -14,6 +14,7 @@ constexpr std::size_t device_chunks_at_once = 2;
 constexpr std::size_t growth = 4;
 // A chunk this long hides a device's latencies.
 constexpr double ample_seconds = 1e-3;
+constexpr double longest_blind_chunk = 5e-3;
 
 double real(std::size_t count) { return static_cast<double>(count); }
 
@@ -74,12 +75,15 @@ std::size_t Dealer::elements_wanted(const Player& player) const {
   return std::min(static_cast<std::size_t>(wanted), player.largest_chunk);
 }
 
-// Whether the other teams would finish everything, that chunk too, sooner than this one would finish the chunk.
+// Whether the other teams may finish everything, that chunk too, sooner than this one would finish the chunk.
 bool Dealer::would_finish_late(const Player& player, std::size_t elements) const {
   double speed = 0;
   double backlog = real(left());
   double quickest = std::numeric_limits<double>::infinity();
   for (const Player& other : players_) {
+    // A team that has yet to show its speed may be far faster.
+    if (other.speed() == 0 && other.running > 0 && real(elements) * player.seconds_per_element > longest_blind_chunk)
+      return true;
     if (&other == &player || other.speed() == 0) continue;
     speed += other.speed();
     backlog += real(other.running_elements) / 2;

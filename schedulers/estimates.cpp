@@ -45,7 +45,12 @@ double Estimates::of_call(const Borders& borders, Horizon horizon) const {
   double longest = 0;
   for (std::size_t team = 0; team < situation_->teams.size(); ++team)
     longest = std::max(longest, of_share(situation_->teams[team], borders[team], borders[team + 1], horizon));
-  return longest + (teams_at_work(borders) > 1 ? tuning::sharing : 0);
+  if (teams_at_work(borders) == 1) return longest;
+  bool uses_a_bus = false;
+  for (std::size_t team = 0; team < situation_->teams.size(); ++team)
+    uses_a_bus |= borders[team] < borders[team + 1] &&
+                  moving(situation_->teams[team], borders[team], borders[team + 1], horizon) > 0;
+  return longest + tuning::sharing + (uses_a_bus ? tuning::sharing_the_host : 0);
 }
 
 double Estimates::of_share(const Team& team, std::size_t first, std::size_t last, Horizon horizon) const {

@@ -63,7 +63,9 @@ private:
     experience_.borders = borders;
 
     const double seconds = estimates_.of_call(borders, Horizon::ThisCall);
-    const Pinning pinning = weigh_pinning(situation_, estimates_.of_call(borders, Horizon::LongRun));
+    const bool weighs = ++experience_.calls % tuning::calls_between_weighings == 0;
+    const Pinning pinning = weigh_pinning(situation_, estimates_.of_call(borders, Horizon::LongRun),
+                                          weighs ? tuning::calls_between_weighings : 0);
     plan_.pins = pinning.is_due;
     plan_.pinning_debt = pinning.debt;
     const std::optional<std::size_t> tried = experience_.probes.due(situation_, estimates_, borders, seconds);
@@ -220,7 +222,8 @@ private:
   }
 
   void extend_for_cpus(Cut& cut, std::size_t last, std::size_t tasks) const {
-    const std::size_t places = std::min<std::size_t>(8 * tasks * (workload_.elements / (last - cut.back())), 1024);
+    const std::size_t places =
+        std::min<std::size_t>(8 * tasks, 1024) * std::bit_floor(workload_.elements / (last - cut.back()));
     extend(cut, last, tasks, has_fixed_pieces() ? fold_piece(workload_) : cut_step(workload_, places),
            tasks >= 4 * teams_.back().workers ? Taper::ToTheEnd : Taper::None);
   }

@@ -9,6 +9,7 @@ namespace asterism::detail {
 // What the planner remembers of the earlier calls of one function on about the same size.
 struct Experience {
   Borders borders;
+  std::size_t calls = 0;
   std::size_t cpu_tasks = 0;
   std::size_t grains = 0;
   std::size_t tries_of_the_holder = 0;

@@ -1,5 +1,7 @@
 #include "schedulers/policy.hpp"
 
+#include "schedulers/spin_lock.hpp"
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -62,7 +64,7 @@ public:
   [[nodiscard]] Clock::time_point filled_at() const { return filled_at_; }
 
 private:
-  std::mutex mutex_;
+  SpinLock mutex_;
   std::deque<starpu_task*> tasks_;
   std::atomic<std::size_t> size_ = 0;
   std::atomic<Clock::time_point> filled_at_;

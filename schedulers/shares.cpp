@@ -82,17 +82,26 @@ public:
     for (std::size_t team = 0; team < situation.teams.size(); ++team) {
       if (situation.teams[team].curve.empty()) continue;
       enter(all_to(situation, team));
-      throughput += 1 / estimates.computing(situation.teams[team], situation.workload.elements);
+      throughput += 1 / least_time(situation, situation.teams[team]);
     }
     if (teams_at_work(previous) > 1) enter(previous);
     if (horizon == Horizon::ThisCall) enter(as_the_data_lies(situation));
     const double to_beat = score_ / tuning::sharing_margin - tuning::sharing;
-    if (1 / throughput < to_beat) enter(balanced(situation, estimates, horizon, to_beat));
+    if (1 / throughput < to_beat - tuning::cpu_call) enter(balanced(situation, estimates, horizon, to_beat));
   }
 
   [[nodiscard]] const Borders& winner() const { return winner_; }
 
 private:
+  // Of the whole call, at the best rate that the team has for any part. It spares most calls the search for a balance.
+  [[nodiscard]] double least_time(const Situation& situation, const Team& team) const {
+    const std::size_t elements = situation.workload.elements;
+    const bool is_uniform = std::ranges::all_of(
+        situation.data, [](const Datum& datum) { return !datum.whole && datum.whereabouts->stretches().size() == 1; });
+    return std::max(estimates_->computing(team, elements),
+                    is_uniform ? estimates_->moving(team, 0, elements, horizon_) : 0);
+  }
+
   void enter(const Borders& borders) {
     if (borders.empty()) return;
     const double score = estimates_->of_call(borders, horizon_) *
@@ -135,7 +144,7 @@ Shares choose_shares(const Situation& situation, const Estimates& estimates, con
   return {ideal.winner(), moving > settled ? 0 : debt};
 }
 
-Pinning weigh_pinning(const Situation& situation, double seconds) {
+Pinning weigh_pinning(const Situation& situation, double seconds, std::size_t calls) {
   double debt = 0;
   double price = 0;
   bool travels = false;
@@ -146,14 +155,15 @@ Pinning weigh_pinning(const Situation& situation, double seconds) {
     price += datum.pinning_seconds;
   }
   const auto gains = [](const Team& team) { return team.bus.pinned > team.bus.pageable && !team.is_cpu(); };
-  if (price == 0 || !travels || std::ranges::none_of(situation.teams, gains)) return {false, debt};
+  if (calls == 0 || price == 0 || !travels || std::ranges::none_of(situation.teams, gains)) return {false, debt};
   Situation pinned = situation;
   for (Datum& datum : pinned.data) datum.pinned |= datum.pinning_seconds > 0;
   const Estimates estimates(pinned);
   const Borders no_previous;
-  debt += std::max(
-      seconds - estimates.of_call(Contest(pinned, estimates, no_previous, Horizon::LongRun).winner(), Horizon::LongRun),
-      0.0);
+  debt += static_cast<double>(calls) *
+          std::max(seconds - estimates.of_call(Contest(pinned, estimates, no_previous, Horizon::LongRun).winner(),
+                                               Horizon::LongRun),
+                   0.0);
   return {debt >= price, debt};
 }
 

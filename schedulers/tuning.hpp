@@ -7,11 +7,12 @@ namespace asterism::detail::tuning {
 
 // What the runtime adds to the kernels' time.
 inline constexpr double cpu_call = 25e-6;
-inline constexpr double cpu_task = 5e-6;
+inline constexpr double cpu_task = 6e-6;
 inline constexpr double device_call = 12e-6;
 inline constexpr double device_task = 10e-6; // each further one
 inline constexpr double transfer = 15e-6;
 inline constexpr double sharing = 60e-6;
+inline constexpr double sharing_the_host = 200e-6; // more, when transfers compete with the CPUs for its memory
 
 // The calling thread runs a call that takes no longer than this, unless it has lately taken much longer.
 inline constexpr double longest_direct_call = 80e-6;
@@ -28,6 +29,8 @@ inline constexpr double guessed_core_seconds = 0.5e-9;
 inline constexpr double sharing_margin = 1.1;
 inline constexpr double change_margin = 1.05;
 inline constexpr std::size_t share_steps = 64;
+// Pinning is weighed once in so many calls, since that takes microseconds.
+inline constexpr std::size_t calls_between_weighings = 8;
 
 // A shared call is dealt out as it runs if it is this long, and if its data travels anyway or cheaply.
 inline constexpr double least_dealt_call = 2e-3;

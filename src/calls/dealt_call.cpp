@@ -81,7 +81,7 @@ private:
   Operands operands_;
   std::vector<const Crew*> crews_;
   Pass pass_;
-  std::mutex mutex_;
+  SpinLock mutex_;
   Dealer dealer_;
   starpu_task* gate_;
   std::size_t turns_ = 0;

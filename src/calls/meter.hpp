@@ -3,6 +3,7 @@
 
 #include "perfmodels/stored_model.hpp"
 #include "schedulers/planner.hpp"
+#include "schedulers/spin_lock.hpp"
 #include "src/calls/placement.hpp"
 #include "src/opencl/backend.hpp"
 
@@ -55,7 +56,7 @@ private:
   double guessed_seconds_per_element_;
   bool keeps_quickest_task_ = false; // of each device
   std::vector<Lane> lanes_;
-  std::mutex mutex_;
+  SpinLock mutex_;
 };
 
 } // namespace asterism::detail

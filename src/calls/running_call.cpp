@@ -13,16 +13,19 @@ RunningCall::RunningCall(Call made, const Grid& call_grid, Instance& of, const P
 void RunningCall::fail(std::exception_ptr exception) {
   const std::lock_guard lock(mutex_);
   if (!failure_) failure_ = record_failure(std::move(exception), ticket.number);
+  has_failed_ = true;
 }
 
 void RunningCall::inherit(const std::shared_ptr<Failure>& failure) {
   const std::lock_guard lock(mutex_);
   if (failure_) return;
   failure_ = failure;
+  has_failed_ = true;
   record_inheritance(failure, ticket.number);
 }
 
 std::shared_ptr<Failure> RunningCall::failure() {
+  if (!has_failed_) return nullptr;
   const std::lock_guard lock(mutex_);
   return failure_;
 }

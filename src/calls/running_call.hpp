@@ -38,6 +38,7 @@ struct RunningCall {
 private:
   std::mutex mutex_;
   std::shared_ptr<Failure> failure_;
+  std::atomic<bool> has_failed_ = false; // spares the mutex
 };
 
 } // namespace asterism::detail

@@ -1,6 +1,7 @@
 // The counters behind report().
 #pragma once
 
+#include "schedulers/spin_lock.hpp"
 #include "src/runtime/machine.hpp"
 
 #include <asterism/report.hpp>
@@ -24,7 +25,7 @@ public:
 
 private:
   std::string task_name_;
-  mutable std::mutex mutex_;
+  mutable SpinLock mutex_;
   SkeletonReport totals_;
 };
 

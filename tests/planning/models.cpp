@@ -81,6 +81,15 @@ BOOST_AUTO_TEST_CASE(an_outlier_is_ignored_and_a_lasting_change_is_followed) {
   BOOST_TEST(model.surprises() == 1U);
 }
 
+BOOST_AUTO_TEST_CASE(a_short_task_of_a_new_size_must_be_slow_twice) {
+  CostModel model;
+  record(model, on_gpu, 1e5, 20e-6);
+  record(model, on_gpu, 4e5, 150e-6, 1);
+  BOOST_TEST(model.curve(on_gpu).seconds(4e5) < 30e-6);
+  record(model, on_gpu, 4e5, 150e-6, 1);
+  BOOST_TEST(model.curve(on_gpu).seconds(4e5) == 150e-6, tools::tolerance(1e-9));
+}
+
 BOOST_AUTO_TEST_CASE(a_small_quick_task_disproves_a_large_slow_one) {
   CostModel model;
   record(model, on_gpu, 1e7, 0.1, 1);

@@ -108,7 +108,9 @@ BOOST_AUTO_TEST_CASE(containers_are_pinned_once_that_has_been_paid_for) {
 
 BOOST_AUTO_TEST_CASE(unlike_devices_get_uneven_shares_that_then_stay) {
   Program program({gpu(1e-11), gpu(3e-11), cpus(1e-7)}, large);
+  BOOST_TEST(program.call().seconds < 0.04); // the transfers take 0.02
   const Outcome outcome = settled(program, 300);
+  BOOST_TEST(outcome.seconds < 1.1 * 0.75e-11 * large);
   BOOST_TEST(outcome.plan.team_of == (std::vector<size_t>{0, 1}));
   BOOST_TEST(std::abs(share(outcome, 0) - 0.75) < 0.05);
   program.bytes_moved = 0;

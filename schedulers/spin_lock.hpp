@@ -1,0 +1,23 @@
+// For a few instructions that many workers reach at once. A thread that sleeps on a mutex loses tens of microseconds.
+#pragma once
+
+#include <atomic>
+#include <thread>
+
+namespace asterism::detail {
+
+class SpinLock {
+public:
+  void lock() {
+    for (int tries = 0; taken_.test(std::memory_order_relaxed) || taken_.test_and_set(std::memory_order_acquire);
+         ++tries)
+      if (tries > 2000) std::this_thread::yield();
+  }
+
+  void unlock() { taken_.clear(std::memory_order_release); }
+
+private:
+  std::atomic_flag taken_;
+};
+
+} // namespace asterism::detail
