@@ -22,7 +22,7 @@ int size_class(double size) { return static_cast<int>(std::lround(2 * std::log2(
 
 // Noise only ever slows a task, so the lower of two middle samples is the median.
 void CostCurve::Point::add(const Sample& sample) {
-  if (count == recent.size()) std::shift_left(recent.begin(), recent.end(), 1);
+  if (count == recent.size()) std::ranges::rotate(recent, recent.begin() + 1);
   else ++count;
   recent[count - 1] = sample;
   auto ordered = recent;

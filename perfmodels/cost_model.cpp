@@ -10,6 +10,9 @@ constexpr double drift_factor = 2;
 constexpr double slowdown_factor = 8;
 // Shorter times swing that much with the state of the caches.
 constexpr double least_drifting_seconds = 2e-3;
+// Longer than a thread is usually kept off its core.
+constexpr double least_overrun = 6e-3;
+constexpr double longest_short_call = 20e-3;
 constexpr std::uint64_t recent_samples = 3;
 
 CostCurve empty_curve(const Setting& setting) { return CostCurve(setting.is_device ? least_device_seconds : 0); }
@@ -33,6 +36,11 @@ CostModel::Entry& CostModel::entry(const Setting& setting) {
 void CostModel::record(const Setting& setting, const Sample& sample) {
   Entry& own = entry(setting);
   own.updated = ++samples_;
+  if (!setting.is_device && own.curve.is_firm(sample.elements) && sample.seconds > least_overrun) {
+    const double predicted = own.curve.seconds(sample.elements);
+    if (predicted < longest_short_call && sample.seconds > slowdown_factor * predicted)
+      overruns_ += sample.seconds - predicted;
+  }
   own.curve.doubt(sample);
   const double change = own.curve.add(sample);
   if (setting.is_device) own.curve.forget_slower_than(sample);
@@ -71,7 +79,10 @@ CostCurve CostModel::curve(const Setting& setting) const {
   for (const auto& [depth_class, other] : by_depth) nearest.push_back(&other);
   std::ranges::sort(nearest, {}, [&](const Entry* other) { return std::abs(std::log(other->depth / setting.depth)); });
   CostCurve borrowed = nearest[0]->curve;
-  const double exponent = nearest.size() > 1 ? depth_exponent(*nearest[0], *nearest[1]) : 1;
+  // From one depth alone, the guess errs on the costly side.
+  const double exponent = nearest.size() > 1                  ? depth_exponent(*nearest[0], *nearest[1])
+                          : setting.depth > nearest[0]->depth ? 1
+                                                              : 0;
   borrowed.rescale(std::pow(setting.depth / nearest[0]->depth, exponent));
   return borrowed;
 }

@@ -40,6 +40,9 @@ public:
 
   // Rises when a cost has changed so much that the idle kinds of worker should be measured again.
   [[nodiscard]] std::uint64_t surprises() const { return surprises_; }
+  // The seconds of one core by which calls that should have been short have been long, in this run. The medians hide
+  // these, though they may be nearly all of the time.
+  [[nodiscard]] double overruns() const { return overruns_; }
   [[nodiscard]] bool has_learnt() const { return samples_ > 0; }
   [[nodiscard]] const ByWorker& entries() const { return entries_; }
 
@@ -50,6 +53,7 @@ private:
   ByWorker entries_;
   std::uint64_t samples_ = 0;
   std::uint64_t surprises_ = 0;
+  double overruns_ = 0;
 };
 
 // What the shortest task takes on a device.

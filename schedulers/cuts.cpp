@@ -13,7 +13,7 @@ constexpr std::size_t ordinary_step = 8192;
 // Up to here, one core scans in one pass sooner than several do in two.
 constexpr std::size_t longest_one_pass_scan = 65536;
 
-std::size_t divide_up(std::size_t count, std::size_t unit) { return count / unit + (count % unit != 0 ? 1 : 0); }
+std::size_t divide_up(std::size_t a, std::size_t b) { return a / b + (a % b != 0 ? 1 : 0); }
 
 double tapered(double fraction, Taper taper) {
   switch (taper) {

@@ -20,7 +20,7 @@ struct Workload {
 
   [[nodiscard]] bool streams() const { return longest_task < elements; }
   // A scan must know its pieces beforehand, and so must a stencil that borrows its halos.
-  [[nodiscard]] bool can_be_dealt() const { return !two_passes && !(streams() && halo_planes > 0); }
+  [[nodiscard]] bool can_be_dealt() const { return !two_passes && (!streams() || halo_planes == 0); }
   bool operator==(const Workload&) const = default;
 };
 

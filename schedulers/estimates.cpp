@@ -19,10 +19,16 @@ bool expects_return(const Situation& situation) {
   if (output == situation.data.end()) return false;
   if (situation.workload.streams()) return true;
   if (const std::optional<bool> habit = output->whereabouts->returns_to_host()) return *habit;
-  return std::ranges::any_of(situation.data, [](const Datum& datum) {
+  if (situation.outputs_return) return *situation.outputs_return;
+  std::size_t read = 0;
+  std::size_t from_the_host = 0;
+  for (const Datum& datum : situation.data) {
     const Whereabouts& place = *datum.whereabouts;
-    return datum.read && place.is_anchored() && place.missing_on(host_node, 0, place.bytes()) == 0;
-  });
+    if (datum.read) read += place.bytes();
+    if (datum.read && place.is_anchored())
+      from_the_host += place.bytes() - place.missing_on(host_node, 0, place.bytes());
+  }
+  return 2 * from_the_host > read;
 }
 
 } // namespace
@@ -82,6 +88,14 @@ double Estimates::moving_everything(const Team& team) const {
   return seconds;
 }
 
+double Estimates::moving_wholes(const Team& team) const {
+  double seconds = 0;
+  for (const Datum& datum : situation_->data)
+    if (datum.whole)
+      seconds += real(datum.whereabouts->missing_on(team.node, 0, datum.whereabouts->bytes())) / bandwidth(team, datum);
+  return seconds;
+}
+
 Estimates::Transfers Estimates::transfers(const Team& team, std::size_t first, std::size_t last,
                                           Horizon horizon) const {
   Transfers moves{.overlap = !workload_->two_passes};
@@ -89,7 +103,7 @@ Estimates::Transfers Estimates::transfers(const Team& team, std::size_t first, s
   for (const Datum& datum : situation_->data) {
     const Whereabouts& place = *datum.whereabouts;
     const auto byte_at = [&](std::size_t element) {
-      return static_cast<std::size_t>(real(place.bytes()) * (real(element) / real(workload_->elements)) + 0.5);
+      return static_cast<std::size_t>(std::llrint(real(place.bytes()) * (real(element) / real(workload_->elements))));
     };
     const std::size_t begin = datum.whole ? 0 : byte_at(first);
     const std::size_t end = datum.whole ? place.bytes() : byte_at(last);
@@ -133,8 +147,7 @@ std::size_t Estimates::cpu_tasks(const Team& team, std::size_t elements) const {
   const std::size_t most_rounds = std::clamp<std::size_t>(256 / team.workers, 4, 64);
   std::size_t rounds = std::bit_floor(static_cast<std::size_t>(
       std::clamp(seconds / real(team.workers) / tuning::cpu_task_worth_adding, 1.0, real(most_rounds))));
-  // Nothing is known of a new function, so it gets enough tasks to be costly.
-  const bool may_be_costly = team.curve.empty() && !workload_->known_cheap;
+  const bool may_be_costly = is_unpredictable(team);
   if (may_be_costly) rounds = std::max<std::size_t>(rounds, 2);
   if (workload_->halo_planes > 0 && workload_->plane > 1) {
     const std::size_t thick = elements / workload_->plane / workload_->halo_planes / tuning::planes_per_halo_plane;
@@ -151,8 +164,12 @@ std::size_t Estimates::task_count(const Team& team, std::size_t first, std::size
   return device_tasks(team, last - first, transfers(team, first, last, Horizon::LongRun));
 }
 
+bool Estimates::is_unpredictable(const Team& cpus) const {
+  return !workload_->known_cheap && (cpus.curve.empty() || situation_->may_be_costly);
+}
+
 bool Estimates::runs_directly(const Team& cpus) const {
-  if (!situation_->may_run_directly || (cpus.curve.empty() && !workload_->known_cheap)) return false;
+  if (!situation_->may_run_directly || is_unpredictable(cpus)) return false;
   const double seconds = core_seconds_per_element_ * real(workload_->elements);
   return seconds <= tuning::longest_direct_call &&
          (cpus.curve.empty() || seconds * cpus.curve.spread(real(workload_->elements)) <= tuning::worst_direct_call);

@@ -24,9 +24,14 @@ public:
   // The same, if none of the data were there.
   [[nodiscard]] double moving_everything(const Team& team) const;
 
+  // What even the smallest share must wait for.
+  [[nodiscard]] double moving_wholes(const Team& team) const;
+
   [[nodiscard]] std::size_t task_count(const Team& team, std::size_t first, std::size_t last) const;
   // Whether the calling thread would finish the whole call sooner than tasks would.
   [[nodiscard]] bool runs_directly(const Team& cpus) const;
+  // Such a call gets enough tasks to be costly.
+  [[nodiscard]] bool is_unpredictable(const Team& cpus) const;
   // Whether the host is expected to read the output next.
   [[nodiscard]] bool output_returns() const { return output_returns_; }
 
@@ -37,9 +42,9 @@ private:
   };
 
   [[nodiscard]] Transfers transfers(const Team& team, std::size_t first, std::size_t last, Horizon horizon) const;
-  [[nodiscard]] double on_device(const Team& team, std::size_t elements, const Transfers& transfers,
+  [[nodiscard]] double on_device(const Team& team, std::size_t elements, const Transfers& moves,
                                  std::size_t tasks) const;
-  [[nodiscard]] std::size_t device_tasks(const Team& team, std::size_t elements, const Transfers& transfers) const;
+  [[nodiscard]] std::size_t device_tasks(const Team& team, std::size_t elements, const Transfers& moves) const;
   [[nodiscard]] std::size_t cpu_tasks(const Team& team, std::size_t elements) const;
 
   const Situation* situation_;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace asterism::detail {
 namespace {
@@ -13,9 +14,9 @@ double real(std::size_t count) { return static_cast<double>(count); }
 
 class Planner {
 public:
-  Planner(const Situation& situation, Experience& experience)
+  Planner(const Situation& situation, Experience& experience, bool has_overrun)
       : situation_(situation), workload_(situation.workload), teams_(situation.teams), experience_(experience),
-        estimates_(situation) {
+        estimates_(situation), has_overrun_(has_overrun) {
     plan_.output_returns = estimates_.output_returns();
   }
 
@@ -44,10 +45,10 @@ private:
 
   void plan_new_function() {
     plan_.is_awaited = true;
-    if (const std::optional<std::size_t> holder = holder_of_the_inputs())
-      return make_tasks(all_to(situation_, *holder));
+    const std::optional<std::size_t> holder = holder_of_the_inputs();
+    if (holder && !holds_the_inputs(host_node)) return make_tasks(all_to(situation_, *holder));
     Borders borders = all_to(situation_, teams_.size() - 1);
-    if (workload_.elements < tuning::least_probed_work / workload_.work_per_element) return make_tasks(borders);
+    if (!is_worth_probing()) return make_tasks(borders);
     plan_.is_probe = true;
     if (workload_.can_be_dealt()) return deal_probes();
     for (std::size_t team = 0; team + 1 < teams_.size(); ++team) add_probe(situation_, estimates_, team, 0, borders);
@@ -63,7 +64,11 @@ private:
     experience_.borders = borders;
 
     const double seconds = estimates_.of_call(borders, Horizon::ThisCall);
-    const bool weighs = ++experience_.calls % tuning::calls_between_weighings == 0;
+    if (has_overrun_ && is_for_cpus_alone(borders) && seconds < tuning::least_dealt_call && workload_.can_be_dealt()) {
+      plan_.is_probe = true;
+      return deal_probes();
+    }
+    const bool weighs = experience_.calls % tuning::calls_between_weighings == 0;
     const Pinning pinning = weigh_pinning(situation_, estimates_.of_call(borders, Horizon::LongRun),
                                           weighs ? tuning::calls_between_weighings : 0);
     plan_.pins = pinning.is_due;
@@ -87,18 +92,29 @@ private:
     return true;
   }
 
-  // A device that has nearly all of them.
-  [[nodiscard]] std::optional<std::size_t> holder_of_the_inputs() const {
-    for (std::size_t team = 0; team < teams_.size() && !teams_[team].is_cpu(); ++team) {
-      std::size_t bytes = 0;
-      std::size_t missing = 0;
-      for (const Datum& datum : situation_.data) {
-        if (!datum.read) continue;
-        bytes += datum.whereabouts->bytes();
-        missing += datum.whereabouts->missing_on(teams_[team].node, 0, datum.whereabouts->bytes());
-      }
-      if (missing < bytes / 8) return team;
+  // Later calls probe in any case, once they have taken long enough.
+  [[nodiscard]] bool is_worth_probing() const {
+    const Team& last = teams_.back();
+    const double guess = last.is_cpu() ? estimates_.computing(last, workload_.elements) : HUGE_VAL;
+    return workload_.elements >= tuning::least_probed_work / workload_.work_per_element &&
+           estimates_.moving_wholes(teams_.front()) < std::max(guess / 4, tuning::least_dealt_call);
+  }
+
+  // Nearly all of them.
+  [[nodiscard]] bool holds_the_inputs(unsigned node) const {
+    std::size_t bytes = 0;
+    std::size_t missing = 0;
+    for (const Datum& datum : situation_.data) {
+      if (!datum.read) continue;
+      bytes += datum.whereabouts->bytes();
+      missing += datum.whereabouts->missing_on(node, 0, datum.whereabouts->bytes());
     }
+    return missing < bytes / 8;
+  }
+
+  [[nodiscard]] std::optional<std::size_t> holder_of_the_inputs() const {
+    for (std::size_t team = 0; team < teams_.size(); ++team)
+      if (!teams_[team].is_cpu() && holds_the_inputs(teams_[team].node)) return team;
     return std::nullopt;
   }
 
@@ -189,10 +205,10 @@ private:
   }
 
   void make_tasks(const Borders& borders) {
-    const bool cpus_alone = teams_.back().is_cpu() && borders[teams_.size() - 1] == 0;
+
     const bool is_one_pass =
         !workload_.two_passes || !has_fixed_pieces() || fold_piece(workload_) == workload_.elements;
-    plan_.is_direct = cpus_alone && is_one_pass && estimates_.runs_directly(teams_.back());
+    plan_.is_direct = is_for_cpus_alone(borders) && is_one_pass && estimates_.runs_directly(teams_.back());
     plan_.cut = {0};
     for (std::size_t team = 0; team < teams_.size(); ++team) {
       if (borders[team] == borders[team + 1]) continue;
@@ -204,6 +220,10 @@ private:
     plan_.pieces = {0};
     if (has_fixed_pieces()) extend_evenly(plan_.pieces, workload_.elements, fold_piece(workload_), workload_);
     else plan_.pieces = plan_.cut;
+  }
+
+  [[nodiscard]] bool is_for_cpus_alone(const Borders& borders) const {
+    return teams_.back().is_cpu() && borders[teams_.size() - 1] == 0;
   }
 
   [[nodiscard]] bool has_fixed_pieces() const { return workload_.folds && teams_.size() == 1 && teams_[0].is_cpu(); }
@@ -231,10 +251,10 @@ private:
   // Cutting the containers anew costs more than a count that is a little off.
   std::size_t steady(std::size_t tasks) {
     const Team& cpus = teams_.back();
+    if (estimates_.is_unpredictable(cpus)) return tasks;
     std::size_t& before = experience_.cpu_tasks;
     if (before <= 2 * tasks && tasks <= 2 * before && (before >= cpus.workers || tasks < cpus.workers)) return before;
-    if (!cpus.curve.empty()) before = tasks;
-    return tasks;
+    return before = tasks;
   }
 
   void add_device_tasks(const Team& device, std::size_t last) {
@@ -252,6 +272,7 @@ private:
   const std::vector<Team>& teams_;
   Experience& experience_;
   Estimates estimates_;
+  bool has_overrun_;
   Plan plan_;
 };
 
@@ -267,6 +288,18 @@ bool Plan::uses(std::size_t team) const {
   return is_dealt() ? hands[team].workers > 0 : team_of.empty() || std::ranges::binary_search(team_of, team);
 }
 
-Plan plan(const Situation& situation, Experience& experience) { return Planner(situation, experience).run(); }
+// A stored model may be of other values, and so may the latest samples of a function that has lately overrun them.
+// Planning for the worst goes on until it has cost as much as those overruns did.
+Plan plan(Situation& situation, Experience& experience) {
+  const bool is_first = experience.calls++ == 0;
+  double& paid = experience.overruns_paid;
+  paid = std::max(paid, situation.overruns - (is_first ? 0 : tuning::most_unpaid_overruns));
+  const bool has_overrun = paid < situation.overruns;
+  situation.outputs_return = experience.outputs.expects_read();
+  situation.may_be_costly = is_first || has_overrun;
+  Plan made = Planner(situation, experience, has_overrun).run();
+  if (has_overrun) paid += made.is_dealt() ? tuning::least_dealt_call : tuning::probe;
+  return made;
+}
 
 } // namespace asterism::detail

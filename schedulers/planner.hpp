@@ -10,10 +10,12 @@ namespace asterism::detail {
 struct Experience {
   Borders borders;
   std::size_t calls = 0;
+  double overruns_paid = 0; // by planning for the worst
   std::size_t cpu_tasks = 0;
   std::size_t grains = 0;
   std::size_t tries_of_the_holder = 0;
   Probes probes;
+  ReadingHabit outputs; // which tells about a new container
 };
 
 struct Plan {
@@ -29,8 +31,8 @@ struct Plan {
   bool is_awaited = false;     // the next call should not be planned without what this one will tell
   bool reshapes = false;       // the cuts of earlier calls will not come back
   bool output_returns = false; // the host is expected to read the output next
-  double debt = 0;             // these two are for the containers to carry
-  double pinning_debt = 0;
+  std::optional<double> debt;  // these two are for the containers to carry, if the plan had a choice
+  std::optional<double> pinning_debt;
 
   [[nodiscard]] bool is_dealt() const { return !hands.empty(); }
   // A plan that names no team may use any.
@@ -40,7 +42,8 @@ struct Plan {
 // For a team whose speed the deal is to find.
 Hand unknown_hand(const Team& team, const Workload& workload);
 
-// The workload must not be empty. With CPUs alone, the pieces depend on nothing but the workload.
-Plan plan(const Situation& situation, Experience& experience);
+// It adds to the situation what experience says. The workload must not be empty. With CPUs alone, the pieces depend on
+// nothing but the workload.
+Plan plan(Situation& situation, Experience& experience);
 
 } // namespace asterism::detail

@@ -36,7 +36,7 @@ Probes::Idleness& Probes::of(const Team& team) {
 std::optional<std::size_t> Probes::due(const Situation& situation, const Estimates& estimates, const Borders& borders,
                                        double seconds) {
   if (std::exchange(surprises_, situation.surprises) != situation.surprises)
-    for (Idleness& idle : idle_) idle.probes = 0;
+    for (Idleness& idle : idle_) idle.probes /= 2;
   std::optional<std::size_t> chosen;
   for (std::size_t index = 0; index < situation.teams.size(); ++index) {
     const Team& team = situation.teams[index];
@@ -46,7 +46,9 @@ std::optional<std::size_t> Probes::due(const Situation& situation, const Estimat
     idle.seconds += seconds;
     const double least = is_firm(situation, team) ? tuning::firm_patience : tuning::first_patience;
     const double patience = std::min(least * std::pow(2, idle.probes), tuning::most_patience);
-    if (chosen || idle.seconds < patience * (tuning::probe + seconds / 10)) continue;
+    // However small the piece, it needs every whole() container.
+    const double cost = tuning::probe + seconds / 10 + estimates.moving_wholes(team);
+    if (chosen || idle.seconds < patience * cost) continue;
     chosen = index;
     idle.seconds = 0;
     ++idle.probes;

@@ -39,7 +39,10 @@ private:
 Borders balanced(const Situation& situation, const Estimates& estimates, Horizon horizon, double seconds) {
   const Steps steps(situation.workload);
   Borders best;
-  for (double low = 0, high = seconds, trial = high; high - low > high / 64; trial = (low + high) / 2) {
+  double low = 0;
+  double high = seconds;
+  while (high - low > high / 64) {
+    const double trial = best.empty() ? high : (low + high) / 2;
     Borders borders = steps.filled(situation, estimates, horizon, trial);
     if (borders.back() == situation.workload.elements) {
       best = std::move(borders);
@@ -151,11 +154,13 @@ Pinning weigh_pinning(const Situation& situation, double seconds, std::size_t ca
   for (const Datum& datum : situation.data) {
     travels |= datum.whereabouts->is_anchored() || datum.whereabouts->returns_to_host().value_or(false);
     if (datum.pinning_seconds == 0) continue;
-    debt = std::max(debt, datum.whereabouts->pinning_debt);
+    debt = price == 0 ? datum.whereabouts->pinning_debt : std::min(debt, datum.whereabouts->pinning_debt);
     price += datum.pinning_seconds;
   }
   const auto gains = [](const Team& team) { return team.bus.pinned > team.bus.pageable && !team.is_cpu(); };
   if (calls == 0 || price == 0 || !travels || std::ranges::none_of(situation.teams, gains)) return {false, debt};
+  // A temporary is gone before it would gain.
+  const bool have_lasted = debt > 0;
   Situation pinned = situation;
   for (Datum& datum : pinned.data) datum.pinned |= datum.pinning_seconds > 0;
   const Estimates estimates(pinned);
@@ -164,7 +169,7 @@ Pinning weigh_pinning(const Situation& situation, double seconds, std::size_t ca
           std::max(seconds - estimates.of_call(Contest(pinned, estimates, no_previous, Horizon::LongRun).winner(),
                                                Horizon::LongRun),
                    0.0);
-  return {debt >= price, debt};
+  return {have_lasted && debt >= price, debt};
 }
 
 Borders all_to(const Situation& situation, std::size_t team) {

@@ -40,7 +40,12 @@ struct Situation {
   std::vector<Datum> data;
   bool may_run_directly = true; // on the calling thread
   bool may_deal = true;         // otherwise only a new function is dealt: the policy is to place the others' tasks
-  std::uint64_t surprises = 0;  // of the function's cost model
+  std::uint64_t surprises = 0;  // these two are of the function's cost model
+  double overruns = 0;
+
+  // The planner fills these in.
+  std::optional<bool> outputs_return{}; // whether the host has been reading this function's results
+  bool may_be_costly = false;           // whatever the models say
 };
 
 // Team k's share is [borders[k], borders[k + 1]), which may be empty.

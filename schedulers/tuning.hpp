@@ -18,6 +18,8 @@ inline constexpr double sharing_the_host = 200e-6; // more, when transfers compe
 inline constexpr double longest_direct_call = 80e-6;
 inline constexpr double worst_direct_call = 500e-6;
 
+inline constexpr double most_unpaid_overruns = 2;
+
 // Cores get several tasks each, which evens out their speeds, while the tasks stay this long.
 inline constexpr double cpu_task_worth_adding = 200e-6;
 inline constexpr std::size_t planes_per_halo_plane = 32;

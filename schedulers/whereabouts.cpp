@@ -1,6 +1,7 @@
 #include "schedulers/whereabouts.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace asterism::detail {
 
@@ -35,23 +36,20 @@ std::size_t Whereabouts::missing_on(unsigned node, std::size_t first, std::size_
 }
 
 void Whereabouts::note_host_use(bool writes) {
-  if (last_result_was_read_) last_result_was_read_ = true;
+  habit_.note_read();
+  if (writers_habit_ != nullptr) std::exchange(writers_habit_, nullptr)->note_read();
   if (!writes) return;
   anchored_ = fresh_ = true;
   debt = 0;
 }
 
-void Whereabouts::note_call(bool writes, bool bound) {
+void Whereabouts::note_call(bool writes, bool bound, ReadingHabit* of_function) {
   anchored_ = writes && bound;
   fresh_ = writes;
   if (!writes) return;
-  result_before_was_read_ = last_result_was_read_.value_or(true);
-  last_result_was_read_ = false;
-}
-
-std::optional<bool> Whereabouts::returns_to_host() const {
-  if (!last_result_was_read_) return std::nullopt;
-  return *last_result_was_read_ && result_before_was_read_;
+  habit_.note_result();
+  writers_habit_ = of_function;
+  if (of_function != nullptr) of_function->note_result();
 }
 
 } // namespace asterism::detail

@@ -17,6 +17,27 @@ using NodeMask = std::uint64_t;
 
 constexpr NodeMask mask_of_node(unsigned node) { return NodeMask{1} << node; }
 
+// Whether the host reads results: those written to one container, or those of one function.
+class ReadingHabit {
+public:
+  void note_result() {
+    read_the_one_before_ = read_the_last_.value_or(true);
+    read_the_last_ = false;
+  }
+  void note_read() {
+    if (read_the_last_.has_value()) read_the_last_ = true;
+  }
+
+  // Whether it read the last two. Nothing before the first.
+  [[nodiscard]] std::optional<bool> expects_read() const {
+    return read_the_last_.has_value() ? std::optional(*read_the_last_ && read_the_one_before_) : std::nullopt;
+  }
+
+private:
+  std::optional<bool> read_the_last_;
+  bool read_the_one_before_ = true;
+};
+
 class Whereabouts {
 public:
   struct Stretch {
@@ -38,16 +59,20 @@ public:
 
   // A host view, or a call that only CPUs can run.
   void note_host_use(bool writes);
-  // Any other call. It is `bound` if it had no choice of device.
-  void note_call(bool writes, bool bound);
+  // Any other call. It is `bound` if it had no choice of device. Its function's habit must outlive this.
+  void note_call(bool writes, bool bound, ReadingHabit* of_function = nullptr);
 
   // Its last user wrote it and had no choice of place, and may well do so again. Moving it is then a cost of every
   // call.
   [[nodiscard]] bool is_anchored() const { return anchored_; }
   // Its last user wrote it.
   [[nodiscard]] bool is_fresh() const { return fresh_; }
-  // Whether the host read the last two results that calls wrote to it. Nothing before the first such call.
-  [[nodiscard]] std::optional<bool> returns_to_host() const;
+  [[nodiscard]] std::optional<bool> returns_to_host() const { return habit_.expects_read(); }
+
+  void carry(std::optional<double> new_debt, std::optional<double> new_pinning_debt) {
+    debt = new_debt.value_or(debt);
+    pinning_debt = new_pinning_debt.value_or(pinning_debt);
+  }
 
   // The seconds that calls have lost because it stayed where it is.
   double debt = 0;
@@ -60,8 +85,8 @@ private:
   std::vector<Stretch> stretches_;
   bool anchored_ = true;
   bool fresh_ = true;
-  std::optional<bool> last_result_was_read_;
-  bool result_before_was_read_ = true;
+  ReadingHabit habit_;
+  ReadingHabit* writers_habit_ = nullptr;
 };
 
 } // namespace asterism::detail

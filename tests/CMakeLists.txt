@@ -88,7 +88,7 @@ endforeach()
 foreach(devices cpu cuda)
   add_run(${devices}.peak-memory ${devices} COMMAND asterism-tests --run_test=alone/peak_host_memory)
 endforeach()
-set(small_device COMMAND asterism-tests --run_test=alone/*_larger_than_the_device
+set(small_device COMMAND asterism-tests --run_test=alone/*larger_than_the_device
   WITH STARPU_LIMIT_OPENCL_MEM=64 STARPU_LIMIT_CUDA_MEM=64)
 foreach(devices opencl cuda cpu+opencl cpu+cuda)
   add_run(${devices}.small-device ${devices} ${small_device})

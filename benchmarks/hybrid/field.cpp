@@ -130,9 +130,9 @@ std::vector<Result> Field::time(const Timing& timing) {
       samples[index].insert(samples[index].end(), numbers.begin() + 1 + skipped, numbers.end());
     }
   }
-  std::vector<Result> results;
-  for (std::size_t index = 0; index < processes.size(); ++index)
-    results.push_back({median(samples[index]), median(shares[index])});
+  std::vector<Result> results(processes.size());
+  for (std::size_t index = 0; index < results.size(); ++index)
+    results[index] = {median(samples[index]), median(shares[index])};
   return results;
 }
 

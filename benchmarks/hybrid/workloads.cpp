@@ -62,9 +62,9 @@ Container waves(Container container, std::size_t period) {
 }
 
 std::vector<std::size_t> places_to_check(std::size_t size) {
-  std::vector<std::size_t> places;
+  std::vector<std::size_t> places(checked_elements);
   for (std::size_t index = 0; index < checked_elements; ++index)
-    places.push_back((size - 1) * index / (checked_elements - 1));
+    places[index] = (size - 1) * index / (checked_elements - 1);
   return places;
 }
 
@@ -147,11 +147,12 @@ struct Scan : OnVectors {
   void call() override { shared(ast::Scan(std::plus<>{}))(y_, x_); }
   bool call_is_right() override {
     call();
-    return misses([](std::size_t index) {
-             float sum = 0;
-             for (std::size_t term = 0; term <= index % 7; ++term) sum += wave(term, 7);
-             return sum;
-           }) == 0;
+    const auto expected = [](std::size_t index) {
+      float sum = 0;
+      for (std::size_t term = 0; term <= index % 7; ++term) sum += wave(term, 7);
+      return sum;
+    };
+    return misses(expected) == 0;
   }
 };
 

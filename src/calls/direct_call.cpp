@@ -1,6 +1,7 @@
 #include "src/calls/direct_call.hpp"
 
 #include "schedulers/tuning.hpp"
+#include "src/runtime/idle.hpp"
 #include "src/runtime/lifetime.hpp"
 
 #include <algorithm>
@@ -53,7 +54,7 @@ bool DirectCall::hold_soon() {
   const auto deadline = Clock::now() + longest_wait;
   while (!try_to_hold()) {
     if (Clock::now() > deadline) return false;
-    std::this_thread::yield();
+    if (longest_spin().count() > 0) std::this_thread::yield();
   }
   return true;
 }
@@ -101,13 +102,13 @@ bool Shortcut::suits(const Call& call, const Operands& operands, KindMask wanted
          std::ranges::all_of(operands.all(), has_one_tile);
 }
 
-bool take_shortcut(const std::shared_ptr<Shortcut>& latest, Call& call, const Grid& grid, Operands& operands,
-                   KindMask wanted) {
+bool take_shortcut(Instance& instance, Call& call, const Grid& grid, Operands& operands, KindMask wanted) {
   DirectCall direct(call, grid, operands);
   std::unique_lock lock(submission_mutex());
-  if (!latest || latest->uses_left <= 0 || !latest->suits(call, operands, wanted) || !direct.try_to_hold())
+  // A copy, since another thread may replace it once the mutex is free.
+  const std::shared_ptr<Shortcut> shortcut = instance.shortcut;
+  if (!shortcut || shortcut->uses_left <= 0 || !shortcut->suits(call, operands, wanted) || !direct.try_to_hold())
     return false;
-  const std::shared_ptr<Shortcut> shortcut = latest;
   --shortcut->uses_left;
   for (const Operand& operand : operands.all()) {
     Storage& storage = *operand.storage;
@@ -119,7 +120,13 @@ bool take_shortcut(const std::shared_ptr<Shortcut>& latest, Call& call, const Gr
   }
   lock.unlock();
   shortcut->account->add_call(shortcut->left_out);
-  if (direct.run(shortcut->pieces, *shortcut->account) > tuning::longest_direct_call) shortcut->uses_left = 0;
+  const double seconds = direct.run(shortcut->pieces, *shortcut->account).value_or(0);
+  if (seconds <= tuning::longest_direct_call) return true;
+  shortcut->uses_left = 0;
+  instance.with_model([&](StoredModel& model) {
+    model.costs().record({shortcut->cpus->hardware, false, shortcut->depth},
+                         {static_cast<double>(shortcut->workload.elements), seconds});
+  });
   return true;
 }
 

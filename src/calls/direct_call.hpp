@@ -1,6 +1,7 @@
 // Runs a short call on the calling thread, which is sooner done than handed to a worker.
 #pragma once
 
+#include "src/calls/instance.hpp"
 #include "src/calls/operands.hpp"
 #include "src/runtime/ledger.hpp"
 
@@ -38,12 +39,12 @@ struct Shortcut {
   Cut pieces;
   ByKind<std::string> left_out;
   Account* account;
+  const Crew* cpus;
   bool only_cpus_can;
   std::atomic<int> uses_left = 31;
 };
 
 // Returns false if the call must be planned.
-[[nodiscard]] bool take_shortcut(const std::shared_ptr<Shortcut>& latest, Call& call, const Grid& grid,
-                                 Operands& operands, KindMask wanted);
+[[nodiscard]] bool take_shortcut(Instance& instance, Call& call, const Grid& grid, Operands& operands, KindMask wanted);
 
 } // namespace asterism::detail

@@ -91,9 +91,18 @@ void Instance::set_awaited(std::shared_ptr<Countdown> call) {
   awaited_ = std::move(call);
 }
 
-std::shared_ptr<Countdown> Instance::awaited() {
-  const std::lock_guard lock(mutex_);
-  return awaited_;
+void Instance::wait_for_probe() {
+  constexpr std::chrono::milliseconds longest_wait{200};
+  constexpr int most_waits_in_vain = 3;
+  std::unique_lock lock(mutex_);
+  const std::shared_ptr<Countdown> probe = awaited_;
+  if (!probe) return;
+  if (waits_in_vain_ < most_waits_in_vain && !probe->is_done()) {
+    lock.unlock();
+    probe->wait_for(longest_wait);
+    lock.lock();
+  }
+  waits_in_vain_ = probe->is_done() ? 0 : std::min(waits_in_vain_ + 1, most_waits_in_vain);
 }
 
 } // namespace asterism::detail

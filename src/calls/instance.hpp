@@ -39,7 +39,8 @@ public:
 
   // The latest call that later ones should not be planned without.
   void set_awaited(std::shared_ptr<Countdown> call);
-  [[nodiscard]] std::shared_ptr<Countdown> awaited();
+  // It gives up soon, since the probe may be behind a long queue or a view of another thread.
+  void wait_for_probe();
 
 private:
   starpu_codelet fold_;
@@ -52,6 +53,7 @@ private:
   std::mutex mutex_;
   StoredModel model_;
   std::shared_ptr<Countdown> awaited_;
+  int waits_in_vain_ = 0; // in a row
 };
 
 } // namespace asterism::detail

@@ -57,6 +57,7 @@ void Meter::describe(Situation& situation) const {
       situation.teams[team].curve.set_width(static_cast<double>(lanes_[team].crew->width));
     }
     situation.surprises = model.costs().surprises();
+    situation.overruns = model.costs().overruns();
   });
 }
 

@@ -72,7 +72,8 @@ bool scatters_data(const Placement& placement, const Plan& plan) {
   return plan.team_of.empty() || policy_places_small_tasks(placement, plan);
 }
 
-void note_plan(const Operands& operands, const Placement& placement, const Plan& plan) {
+void note_plan(Instance& instance, const Operands& operands, const Placement& placement, const Plan& plan) {
+  ReadingHabit& outputs = instance.experience(placement.workload.elements, placement.depth).outputs;
   const bool is_bound = placement.crews.size() == 1;
 
   KindMask kinds = 0;
@@ -81,10 +82,9 @@ void note_plan(const Operands& operands, const Placement& placement, const Plan&
   for (const Operand& operand : operands.all()) {
     Storage& storage = *operand.storage;
     Whereabouts& whereabouts = storage.whereabouts();
-    whereabouts.debt = plan.debt;
-    whereabouts.pinning_debt = plan.pinning_debt;
+    whereabouts.carry(plan.debt, plan.pinning_debt);
     if (placement.kinds == mask_of(Device::Cpu)) whereabouts.note_host_use(operand.written);
-    else whereabouts.note_call(operand.written, is_bound);
+    else whereabouts.note_call(operand.written, is_bound, &outputs);
     if (operand.written) storage.written_by = kinds;
     // A stream leaves little behind on the device.
     if (operand.streams || (operand.written && plan.team_of.empty()))

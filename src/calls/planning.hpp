@@ -10,7 +10,7 @@ namespace asterism::detail {
 // The plan's teams are the placement's crews. A forced cut gives a plan that names no team.
 Plan plan_call(RunningCall& running, const Operands& operands, const Placement& placement, const ForcedCut& forced);
 
-void note_plan(const Operands& operands, const Placement& placement, const Plan& plan);
+void note_plan(Instance& instance, const Operands& operands, const Placement& placement, const Plan& plan);
 
 // Whether StarPU's policy chooses among the kinds of worker for the tasks that were planned for CPUs.
 bool policy_places_small_tasks(const Placement& placement, const Plan& plan);

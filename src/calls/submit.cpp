@@ -17,9 +17,6 @@ namespace {
 
 constinit thread_local ForcedCut forced_cut;
 
-// The probe may be behind a long queue, or a view of another thread.
-constexpr std::chrono::milliseconds longest_wait_for_probe{200};
-
 // Needs the submission mutex.
 void check_views(const Call& call) {
   const auto check = [&](const Argument& argument, HostAccess access, const auto& label) {
@@ -87,9 +84,9 @@ void leave_shortcut(const RunningCall& running, const Operands& operands, const 
                     KindMask wanted) {
   const Call& call = running.call;
   if (!plan.is_obvious || call.options.split) return;
-  running.instance->shortcut = std::make_shared<Shortcut>(call.skeleton, call.options.name, wanted, operands.workload(),
-                                                          operands.depth(), plan.pieces, placement.left_out,
-                                                          running.account, placement.kinds == mask_of(Device::Cpu));
+  running.instance->shortcut = std::make_shared<Shortcut>(
+      call.skeleton, call.options.name, wanted, operands.workload(), operands.depth(), plan.pieces, placement.left_out,
+      running.account, placement.crews.back(), placement.kinds == mask_of(Device::Cpu));
 }
 
 // Returns false if the call has run here, and so has ended.
@@ -106,7 +103,7 @@ bool start(const std::shared_ptr<RunningCall>& running, Operands operands, const
   }
   if (!plan.is_direct) running->awake.emplace();
   arrange_tiles(operands, placement, plan);
-  note_plan(operands, placement, plan);
+  note_plan(*running->instance, operands, placement, plan);
   DirectCall direct(running->call, running->grid, operands);
   if (plan.is_direct && direct.hold_soon()) {
     leave_shortcut(*running, operands, placement, plan, wanted);
@@ -145,7 +142,7 @@ void submit(Call call, KindMask wanted) {
   Operands operands(call, geometry);
   Instance& instance = Instance::of(call);
   if (!copy_of_output && forced_cut.elements_per_task == 0 &&
-      take_shortcut(instance.shortcut, call, geometry.grid, operands, wanted))
+      take_shortcut(instance, call, geometry.grid, operands, wanted))
     return;
   const Placement placement = place(call, operands, machine, wanted);
   const bool waits = call.waits;
@@ -155,8 +152,7 @@ void submit(Call call, KindMask wanted) {
   if (placement.workload.elements == 0) return;
 
   if (copy_of_output) submit_copy(copy_of_output, output, geometry.shape, placement.kinds);
-  if (const std::shared_ptr<Countdown> probe = placement.crews.size() > 1 ? instance.awaited() : nullptr)
-    probe->wait_for(longest_wait_for_probe);
+  if (placement.crews.size() > 1 && !placement.has_fixed_split()) instance.wait_for_probe();
   hold_back_calls();
   if (!start(running, std::move(operands), placement, wanted) || !waits) return;
   running->ticket.ended->wait();

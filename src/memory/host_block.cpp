@@ -61,7 +61,7 @@ HostBlock::~HostBlock() {
 bool HostBlock::is_mapped() const { return bytes_ >= least_mapped_bytes; }
 
 void HostBlock::before_cuda_transfer(std::size_t bytes) {
-  if ((transferred_ += bytes) > trips_before_pinning * bytes_) pin();
+  if (transferred_.fetch_add(bytes) + bytes > trips_before_pinning * bytes_) pin();
 }
 
 // A small block shares its pages with other allocations. If pinning fails, transfers still work, more slowly.

@@ -13,6 +13,7 @@ namespace {
 struct Retiling {
   std::vector<Tile*> old_tiles;
   std::vector<Tile*> new_tiles;
+  starpu_task* task;
   std::span<int> nodes;
   bool replaces = true;
   bool host_is_current = false;
@@ -36,7 +37,14 @@ int node_with_most_of(const std::vector<Tile*>& tiles) {
 // Runs when the calls before have ended, so the data's place is known.
 void choose_node(void* argument) {
   auto& retiling = *static_cast<Retiling*>(argument);
-  std::ranges::fill(retiling.nodes, node_with_most_of(retiling.old_tiles));
+  const int node = node_with_most_of(retiling.old_tiles);
+  std::ranges::fill(retiling.nodes, node);
+  // From another worker it would hold device memory that the device's own task may be waiting for, and wait for that.
+  for (unsigned worker = 0; node != STARPU_MAIN_RAM && worker < starpu_worker_get_count(); ++worker) {
+    if (static_cast<int>(starpu_worker_get_memory_node(worker)) != node) continue;
+    retiling.task->execute_on_a_specific_worker = 1;
+    retiling.task->workerid = worker;
+  }
   retiling.host_is_current = std::ranges::all_of(
       retiling.old_tiles, [](const Tile* tile) { return tile->host_is_current || tile->is_valid_on(STARPU_MAIN_RAM); });
 }
@@ -92,6 +100,7 @@ void submit_handover(std::span<Tile* const> old_tiles, std::span<Tile* const> ne
   attach(task, uses);
   auto* const retiling = new Retiling{{old_tiles.begin(), old_tiles.end()},
                                       {new_tiles.begin(), new_tiles.end()},
+                                      &task,
                                       {task.cl->dyn_nodes, uses.size()},
                                       replaces};
   std::ranges::fill(retiling->nodes, STARPU_MAIN_RAM);

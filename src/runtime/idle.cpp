@@ -59,7 +59,9 @@ std::chrono::microseconds longest_spin() {
 }
 
 void start_idling(const Machine& machine) {
-  if (!machine.oversubscribed) spinning = machine.has_free_core ? Spinning::OnAFreeCore : Spinning::BesideAWorker;
+  // Under StarPU's policies an idle worker never yields, and would keep the core for a whole time slice.
+  if (machine.has_free_core) spinning = Spinning::OnAFreeCore;
+  else if (!machine.oversubscribed && policy::is_active()) spinning = Spinning::BesideAWorker;
   auto& idling = immortal<Idling>();
   idling.stopping = false;
   idling.watcher = std::thread([&idling] { idling.watch(); });

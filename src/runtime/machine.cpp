@@ -54,8 +54,8 @@ std::string hardware_of(Device kind, int worker) {
 // StarPU measures with pinned memory. Only CUDA gets that from a container, and other memory goes through a copy.
 Bus bus_of(Device kind, unsigned node) {
   Bus bus;
-  const double measured =
-      1e6 * std::min(starpu_transfer_bandwidth(host_node, node), starpu_transfer_bandwidth(node, host_node));
+  const double measured = 1e6 * std::min(starpu_transfer_bandwidth(STARPU_MAIN_RAM, node),
+                                         starpu_transfer_bandwidth(node, STARPU_MAIN_RAM));
   if (measured > 0) bus = {measured, std::min(measured, bus.pageable)};
   if (kind != Device::Cuda) bus.pinned = bus.pageable;
   return bus;

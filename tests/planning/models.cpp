@@ -15,7 +15,6 @@ namespace {
 
 const Setting on_gpu{"a \"GPU\" with odd text", true};
 const Setting on_cpu{"CPU"};
-const ModelIdentity identity{"float f(float x) {\n return x; }", "build 1"};
 
 double launch_and_stream(double elements) { return 10e-6 + 3e-12 * elements; }
 
@@ -37,12 +36,14 @@ struct Folder {
     record(model.costs(), setting, 1e6, seconds);
     model.save();
   }
-  [[nodiscard]] CostCurve load(const Setting& setting, const ModelIdentity& as = identity) const {
+  [[nodiscard]] CostCurve load(const Setting& setting) const { return load(setting, identity); }
+  [[nodiscard]] CostCurve load(const Setting& setting, const ModelIdentity& as) const {
     return StoredModel(path, as).costs().curve(setting);
   }
   [[nodiscard]] fs::path file() const { return fs::directory_iterator(path)->path(); }
 
   fs::path path;
+  ModelIdentity identity{"float f(float x) {\n return x; }", "build 1"};
 };
 
 } // namespace
@@ -107,7 +108,7 @@ BOOST_AUTO_TEST_CASE(the_fastest_wins_once_trying_is_worthwhile) {
     std::array<int, 3> runs{};
     for (int call = 0; call < 50; ++call) {
       const KernelChoice::Pick pick = choice.pick(3, 5);
-      BOOST_TEST(!(pick.is_trial && call < 2));
+      if (call < 2) BOOST_TEST(!pick.is_trial);
       if (pick.is_trial) choice.start_trial(3);
       const double loading = runs.at(pick.variant)++ == 0 ? 2 : 0;
       choice.record(pick, 1000, loading + std::array{1.0, 2.0, third}.at(pick.variant));

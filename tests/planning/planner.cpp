@@ -155,6 +155,50 @@ BOOST_AUTO_TEST_CASE(a_function_that_grows_costlier_everywhere_is_not_sent_to_th
   for (int call = 0; call < 20; ++call) BOOST_TEST(share(program.call(), 1) < 0.05);
 }
 
+BOOST_AUTO_TEST_CASE(a_function_that_is_costly_now_and_then_is_planned_for_the_worst) {
+  for (const bool has_gpu : {false, true}) {
+    Program program(has_gpu ? std::vector{gpu(1e-12), cpus(1e-9)} : std::vector{cpus(1e-9)}, 1 << 16);
+    BOOST_TEST(settled(program, 20, true).plan.is_direct);
+    for (int call = 0; call < 50; ++call) {
+      const bool is_costly = call % 5 == 0;
+      program.cost_up_to = [=](double at) { return (is_costly ? 2000 : 1) * at; };
+      program.write_on_host();
+      const double seconds = program.call().seconds;
+      if (is_costly && call > 0) BOOST_TEST(seconds < (has_gpu ? 0.002 : 0.01)); // one core takes 0.13
+    }
+    program.cost_up_to = [](double at) { return at; };
+    BOOST_TEST(settled(program, 11000, true).plan.is_direct);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_new_output_is_expected_to_be_used_as_the_last_ones_were) {
+  Program read_at_once = saxpy(1 << 24);
+  Program passed_on = saxpy(1 << 24);
+  for (Program* program : {&read_at_once, &passed_on}) program->reads_y = program->pinned = false;
+  for (int call = 0; call < 200; ++call) {
+    read_at_once.call();
+    read_at_once.read_on_host();
+    read_at_once.replace_y();
+    passed_on.table = Whereabouts(64); // as if the host had just written it
+    passed_on.call();
+    passed_on.move_y_to_x();
+  }
+  BOOST_TEST(share(read_at_once.call(), 0) < 0.3);
+  BOOST_TEST(!read_at_once.pinned);
+  BOOST_TEST(share(passed_on.call(), 0) > 0.9);
+}
+
+BOOST_AUTO_TEST_CASE(probes_that_need_a_large_table_are_rare) {
+  Program program = saxpy(1 << 20);
+  program.put_on(0);
+  for (int call = 0; call < 2000; ++call) {
+    program.table = Whereabouts(large);
+    program.table.keep_on(mask_of_node(1), 0, large);
+    program.call();
+  }
+  BOOST_TEST(program.bytes_moved < 3 * large);
+}
+
 BOOST_AUTO_TEST_CASE(a_costly_region_that_moves_is_shared_evenly) {
   constexpr size_t elements = 1 << 24;
   constexpr double ideal = 1e-8 * elements / 2;

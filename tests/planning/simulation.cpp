@@ -41,7 +41,10 @@ Situation Program::situation() {
                           curve,
                           fixed_shares.empty() ? 0 : fixed_shares[team]});
   }
+  made.data[1].read = reads_y;
+  if (table.bytes() > 0) made.data.push_back({&table, true, false, true, pinned});
   made.surprises = model_.surprises();
+  made.overruns = model_.overruns();
   return made;
 }
 
@@ -60,7 +63,9 @@ double Program::run(std::size_t team, std::size_t first, std::size_t last, Outco
   const unsigned node = node_of(team);
   const std::size_t begin = first * sizeof(float);
   const std::size_t end = last * sizeof(float);
-  const std::size_t moved = x_.missing_on(node, begin, end) + y_.missing_on(node, begin, end);
+  const std::size_t moved = x_.missing_on(node, begin, end) + (reads_y ? y_.missing_on(node, begin, end) : 0) +
+                            table.missing_on(node, 0, table.bytes());
+  table.copy_to(node, 0, table.bytes());
   outcome.bytes_moved += moved;
   x_.copy_to(node, begin, end);
   y_.keep_on(mask_of_node(node), begin, end);
@@ -99,7 +104,8 @@ double Program::run_deal(Outcome& outcome) {
 }
 
 Outcome Program::call() {
-  Outcome outcome{plan(situation(), experience_), 0, std::vector<std::size_t>(hardware.size())};
+  Situation now = situation();
+  Outcome outcome{plan(now, experience_), 0, std::vector<std::size_t>(hardware.size())};
   totals_.assign(hardware.size(), {});
   task_counts_.assign(hardware.size(), 0);
   outcome.seconds = outcome.plan.is_dealt() ? run_deal(outcome) : run_tasks(outcome);
@@ -110,9 +116,8 @@ Outcome Program::call() {
     model_.record({std::to_string(team), is_device(hardware[team])}, {size, totals_[team].rate() * size});
   }
   for (Whereabouts* place : {&x_, &y_}) {
-    place->debt = outcome.plan.debt;
-    place->pinning_debt = outcome.plan.pinning_debt;
-    place->note_call(place == &y_, false);
+    place->carry(outcome.plan.debt, outcome.plan.pinning_debt);
+    place->note_call(place == &y_, false, &experience_.outputs);
   }
   pinned |= outcome.plan.pins;
   seconds += outcome.seconds;
@@ -135,6 +140,13 @@ void Program::write_on_host() {
 void Program::read_on_host() {
   y_.note_host_use(false);
   y_.copy_to(host_node, 0, y_.bytes());
+}
+
+void Program::replace_y() { y_ = Whereabouts(y_.bytes()); }
+
+void Program::move_y_to_x() {
+  x_ = y_;
+  replace_y();
 }
 
 void Program::put_on(std::size_t team) {

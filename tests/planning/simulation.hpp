@@ -38,10 +38,14 @@ public:
   void write_on_host();
   void read_on_host();
   void put_on(std::size_t team);
+  void replace_y();
+  void move_y_to_x();
 
   std::vector<Hardware> hardware;
   Workload workload;
   bool pinned = true;
+  bool reads_y = true;
+  Whereabouts table{0}; // a whole() argument, unless it is empty
   std::vector<double> fixed_shares;
   // The cost of the elements before that fraction of the call, as a fraction of all.
   std::function<double(double)> cost_up_to = [](double fraction) { return fraction; };

@@ -12,6 +12,8 @@ namespace {
 
 ASTERISM_FUNCTION(int, down_the_rows, (ast::Region2D<int> r), { return r(2, 0) - r(-2, 0); });
 
+ASTERISM_FUNCTION(int, one_more_than_below, (ast::Region2D<int> r), { return r(1, 0) + 1; });
+
 size_t peak_bytes() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
@@ -102,6 +104,22 @@ BOOST_AUTO_TEST_CASE(stencil_larger_than_the_device) {
   two_steps(stencil);
   two_steps(stencil.on(accelerators().at(0)));
   check_refused([&] { two_steps(stencil.edge(ast::Edge::Cyclic).on(accelerators().at(0))); }, {"does not fit"});
+}
+
+// Each call fits the device, but its containers and those of the next do not.
+BOOST_AUTO_TEST_CASE(containers_that_together_are_larger_than_the_device) {
+  constexpr size_t side = 2400;
+  for (int round = 0; round < 4; ++round) {
+    std::array grids{ast::Matrix<int>(side, side, 1), ast::Matrix<int>(side, side, 2)};
+    for (size_t call = 0; call < 12; ++call) {
+      ast::detail::force_cut({call % 3 == 0 ? 0 : side * side / (2 + call), true, false, call % 3 == 1});
+      ast::Matrix<int>& grid = grids.at(call / 2 % 2);
+      ast::MapOverlap(one_more_than_below).radius(1, 0)(grid, grid);
+    }
+    ast::detail::force_cut({});
+    check_elements(grids[0], std::vector(side * side, 7));
+    check_elements(grids[1], std::vector(side * side, 8));
+  }
 }
 
 // Most run on the calling thread. The others are tasks, dealt calls and new containers.

@@ -135,22 +135,22 @@ BOOST_AUTO_TEST_CASE(only_a_function_known_to_be_quick_runs_on_the_calling_threa
 }
 
 BOOST_AUTO_TEST_CASE(a_failure_arrives_as_that_of_a_task_does) {
-  ast::Vector<int> in(10);
-  ast::Vector<int> out(10);
-  ast::Vector<int> later(10);
-  const auto call = [&] { ast::Map (&noted)(out, in); };
-  repeat_until_direct([&] { ast::Map (&noted)(later, out); });
+  ast::Vector<int> first(10);
+  ast::Vector<int> second(10);
+  ast::Vector<int> third(10);
+  const auto call = [&] { ast::Map (&noted)(second, first); };
+  repeat_until_direct([&] { ast::Map (&noted)(third, second); });
   repeat_until_direct(call);
   fails = true;
   BOOST_CHECK_NO_THROW(call());
   BOOST_CHECK_NO_THROW(static_cast<void>(ast::report()));
   fails = false;
-  ast::Map (&noted)(later, out);
-  BOOST_CHECK_THROW(static_cast<void>(later.read()), std::domain_error);
+  ast::Map (&noted)(third, second);
+  BOOST_CHECK_THROW(static_cast<void>(third.read()), std::domain_error);
   call();
-  check_elements(out, std::vector(10, 1));
+  check_elements(second, std::vector(10, 1));
 
-  const auto sum = [&] { return ast::MapReduce(&noted, std::plus<>{})(in); };
+  const auto sum = [&] { return ast::MapReduce(&noted, std::plus<>{})(first); };
   repeat_until_direct(sum);
   fails = true;
   BOOST_CHECK_THROW(sum(), std::domain_error);
