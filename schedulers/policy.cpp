@@ -213,6 +213,22 @@ starpu_sched_policy* definition() {
   return &policy;
 }
 
+starpu_sched_policy* yielding(const starpu_sched_policy& original) {
+  static starpu_sched_policy changed;
+  static starpu_task* (*pop)(unsigned) = nullptr;
+  changed = original;
+  pop = original.pop_task;
+  changed.pop_task = [](unsigned context) {
+    starpu_task* const task = pop != nullptr ? pop(context) : nullptr;
+    if (task != nullptr) return task;
+    starpu_worker_relax_on();
+    std::this_thread::yield();
+    starpu_worker_relax_off();
+    return task;
+  };
+  return &changed;
+}
+
 bool is_active() { return scheduler != nullptr; }
 
 void route(starpu_task& task, int worker, bool prefetches) {

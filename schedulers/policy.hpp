@@ -8,6 +8,10 @@ namespace asterism::detail::policy {
 
 starpu_sched_policy* definition();
 
+// One of StarPU's policies, changed so that a worker without a task gives way to other threads. With a worker on every
+// core, the program's own thread would otherwise wait a time slice after each wait. Only the latest result is valid.
+starpu_sched_policy* yielding(const starpu_sched_policy& original);
+
 // StarPU must be running.
 bool is_active();
 

@@ -143,7 +143,10 @@ Shares choose_shares(const Situation& situation, const Estimates& estimates, con
   const double staying = estimates.of_call(quickest.winner(), Horizon::ThisCall);
   const double moving = estimates.of_call(ideal.winner(), Horizon::ThisCall);
   const double settled = estimates.of_call(ideal.winner(), Horizon::LongRun);
-  if (moving > staying + debt) return {quickest.winner(), debt + std::max(staying - settled, 0.0)};
+  // What it moves now may have to move back, when the call's containers lie in different places.
+  const double detour = staying - estimates.of_call(quickest.winner(), Horizon::LongRun);
+  if (moving > staying + debt + std::max(detour, 0.0))
+    return {quickest.winner(), debt + std::max(staying - settled, 0.0)};
   return {ideal.winner(), moving > settled ? 0 : debt};
 }
 

@@ -15,7 +15,7 @@ inline constexpr double sharing = 60e-6;
 inline constexpr double sharing_the_host = 200e-6; // more, when transfers compete with the CPUs for its memory
 
 // The calling thread runs a call that takes no longer than this, unless it has lately taken much longer.
-inline constexpr double longest_direct_call = 80e-6;
+inline constexpr double longest_direct_call = 120e-6;
 inline constexpr double worst_direct_call = 500e-6;
 
 inline constexpr double most_unpaid_overruns = 2;

@@ -18,9 +18,9 @@ struct Instances {
 starpu_perfmodel* model_for_starpu() {
   static starpu_perfmodel model = [] {
     starpu_perfmodel made{};
-    made.type = STARPU_PER_WORKER;
+    made.type = STARPU_PER_ARCH;
     made.symbol = "asterism";
-    made.worker_cost_function = Task::expected_microseconds;
+    made.arch_cost_function = Task::expected_microseconds;
     return made;
   }();
   return &model;

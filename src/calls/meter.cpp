@@ -80,8 +80,8 @@ void Meter::start(const Plan& plan, Situation situation) {
 // A device that has no model yet is taken for one core, so that a policy gives it some work but not most.
 double Meter::expected_seconds(const Crew& crew, std::size_t elements) const {
   const auto count = static_cast<double>(elements);
-  const CostCurve& own = lane_of(crew).expected;
-  if (crew.kind != Device::Cpu && !own.empty()) return own.seconds(count);
+  const auto own = std::ranges::find(lanes_, &crew, &Lane::crew);
+  if (crew.kind != Device::Cpu && own != lanes_.end() && !own->expected.empty()) return own->expected.seconds(count);
   const Lane& last = lanes_.back();
   const bool knows_cpus = last.crew->kind == Device::Cpu && !last.expected.empty();
   return count * (knows_cpus ? last.expected.seconds(elements_) / elements_ : guessed_seconds_per_element_);

@@ -61,9 +61,12 @@ starpu_task* Task::make_carry_step(const std::shared_ptr<RunningCall>& call) {
   return task;
 }
 
-double Task::expected_microseconds(starpu_task* task, unsigned worker, unsigned /*implementation*/) {
+double Task::expected_microseconds(starpu_task* task, starpu_perfmodel_arch* arch, unsigned /*implementation*/) {
   const Task& own = *static_cast<const Task*>(task->cl_arg);
-  const Crew& crew = own.call_->machine->crew_of_worker(static_cast<int>(worker));
+  const Machine& machine = *own.call_->machine;
+  const starpu_perfmodel_device& device = arch->devices[0];
+  const int worker = device.type == STARPU_CPU_WORKER ? -1 : starpu_worker_get_by_devid(device.type, device.devid);
+  const Crew& crew = worker < 0 ? machine.crews.back() : machine.crew_of_worker(worker);
   return 1 + 1e6 * own.call_->meter.expected_seconds(crew, own.elements());
 }
 

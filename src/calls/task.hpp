@@ -28,7 +28,7 @@ public:
   static void execute(void** buffers, void* task) { static_cast<Task*>(task)->run(buffers); }
 
   // For StarPU's own policies.
-  static double expected_microseconds(starpu_task* task, unsigned worker, unsigned implementation);
+  static double expected_microseconds(starpu_task* task, starpu_perfmodel_arch* arch, unsigned implementation);
 
   // Called on the worker's thread when it has ended, with the time at which that worker's previous task did.
   std::function<void(Clock::time_point)> on_end;

@@ -59,7 +59,7 @@ std::chrono::microseconds longest_spin() {
 }
 
 void start_idling(const Machine& machine) {
-  // Under StarPU's policies an idle worker never yields, and would keep the core for a whole time slice.
+  // Only our policy tells whether the CPU workers are busy.
   if (machine.has_free_core) spinning = Spinning::OnAFreeCore;
   else if (!machine.oversubscribed && policy::is_active()) spinning = Spinning::BesideAWorker;
   auto& idling = immortal<Idling>();

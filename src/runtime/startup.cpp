@@ -28,10 +28,11 @@ public:
     for (const auto& [name, value] : before_) value ? setenv(name, value->c_str(), 1) : unsetenv(name);
   }
 
+  // Null removes it.
   void set(const char* name, const char* value) {
     const char* old = std::getenv(name);
     before_.emplace_back(name, old != nullptr ? std::optional<std::string>(old) : std::nullopt);
-    setenv(name, value, 1);
+    value != nullptr ? setenv(name, value, 1) : unsetenv(name);
   }
 
   void set_default(const char* name, const char* value) {
@@ -49,16 +50,18 @@ std::string policy_name() {
   return value != nullptr && *value != '\0' ? value : policy::definition()->policy_name;
 }
 
-// StarPU would only warn, and go on with another policy.
-void check_policy_name() {
+// Null for the names that only StarPU understands. At an unknown one it would only warn, and go on with another policy.
+starpu_sched_policy* chosen_policy() {
   const std::string wanted = policy_name();
   std::string known = policy::definition()->policy_name;
-  if (wanted == known || wanted == "help" || wanted == "heft" || starpu_getenv("STARPU_SCHED_LIB") != nullptr) return;
-  for (starpu_sched_policy* const* policy = starpu_sched_get_predefined_policies(); *policy != nullptr; ++policy) {
-    // This one runs nothing until the program asks StarPU itself to wait.
-    if (std::string_view((*policy)->policy_name) == "graph_test") continue;
-    if (wanted == (*policy)->policy_name) return;
-    known += ", " + std::string((*policy)->policy_name);
+  if (wanted == known) return policy::definition();
+  if (wanted == "help" || wanted == "heft" || starpu_getenv("STARPU_SCHED_LIB") != nullptr) return nullptr;
+  for (starpu_sched_policy* const* each = starpu_sched_get_predefined_policies(); *each != nullptr; ++each) {
+    // One runs nothing until the program asks StarPU itself to wait, and the other gives devices only matrix products.
+    const std::string_view name = (*each)->policy_name;
+    if (name == "graph_test" || name == "modular-gemm") continue;
+    if (wanted == name) return policy::yielding(**each);
+    known += ", " + std::string(name);
   }
   throw Error("STARPU_SCHED=" + wanted + " names no scheduling policy that can be used. The policies are: " + known);
 }
@@ -75,20 +78,21 @@ starpu_conf configuration(Staffing staffing) {
     conf.ncpus = 1;
     conf.nopencl = 0;
   }
-  if (policy_name() == policy::definition()->policy_name) {
-    conf.sched_policy_name = nullptr;
-    conf.sched_policy = policy::definition();
-  }
+  if (starpu_is_initialized() == 0) conf.sched_policy = chosen_policy();
+  if (conf.sched_policy != nullptr) conf.sched_policy_name = nullptr;
   return conf;
 }
 
 } // namespace
 
 void start_starpu(Staffing staffing) {
+  starpu_conf conf = configuration(staffing);
   TemporaryVariables variables;
+  // The name would take precedence.
+  if (conf.sched_policy != nullptr) variables.set("STARPU_SCHED", nullptr);
   std::optional<BusFilesGuard> bus_files;
   if (starpu_is_initialized() == 0) {
-    check_policy_name();
+
     bus_files.emplace();
     if (!bus_files->substitute().empty()) variables.set("STARPU_PERF_MODEL_DIR", bus_files->substitute().c_str());
   }
@@ -99,7 +103,6 @@ void start_starpu(Staffing staffing) {
   variables.set_default("STARPU_SILENT", "1");
   // The suballocator keeps spare chunks of 32 MB, which can starve a device whose memory is capped.
   if (starpu_getenv("STARPU_LIMIT_CUDA_MEM") != nullptr) variables.set_default("STARPU_SUBALLOCATOR", "0");
-  starpu_conf conf = configuration(staffing);
   if (bus_files && bus_files->must_measure()) conf.bus_calibrate = 1;
   const int status = starpu_init(&conf);
   if (status == -ENODEV)

@@ -22,3 +22,10 @@ for policy in asterism dmda dmdar eager lws; do
     [[ $(STARPU_SCHED=$policy STARPU_NCPU=$cpus "$probe") == "$first" ]] || fail "$policy on $cpus CPUs rounds differently"
   done
 done
+
+# Every policy that the error lists can run a program, beside a device if there is one, and says nothing more.
+policies=$(STARPU_SCHED=none "$probe" | sed 's/.*are: //; s/,//g') || true
+[[ $policies == asterism\ * ]] || fail "the policies should be listed: $policies"
+for policy in $policies; do
+  expect 0 '^about 15.491[^[]*$' env STARPU_SCHED="$policy" STARPU_NOPENCL=1 "$probe"
+done
