@@ -171,7 +171,8 @@ bool Estimates::is_unpredictable(const Team& cpus) const {
 bool Estimates::runs_directly(const Team& cpus) const {
   if (!situation_->may_run_directly || is_unpredictable(cpus)) return false;
   const double seconds = core_seconds_per_element_ * real(workload_->elements);
-  return seconds <= tuning::longest_direct_call &&
+  // Each change of thread slows a few calls, while their data moves between caches.
+  return seconds <= tuning::longest_direct_call * (situation_->ran_directly ? 2 : 1) &&
          (cpus.curve.empty() || seconds * cpus.curve.spread(real(workload_->elements)) <= tuning::worst_direct_call);
 }
 

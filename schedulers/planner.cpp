@@ -297,7 +297,9 @@ Plan plan(Situation& situation, Experience& experience) {
   const bool has_overrun = paid < situation.overruns;
   situation.outputs_return = experience.outputs.expects_read();
   situation.may_be_costly = is_first || has_overrun;
+  situation.ran_directly = experience.ran_directly;
   Plan made = Planner(situation, experience, has_overrun).run();
+  if (!made.is_probe) experience.ran_directly = made.is_direct;
   if (has_overrun) paid += made.is_dealt() ? tuning::least_dealt_call : tuning::probe;
   return made;
 }

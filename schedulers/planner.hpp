@@ -10,6 +10,7 @@ namespace asterism::detail {
 struct Experience {
   Borders borders;
   std::size_t calls = 0;
+  bool ran_directly = false;
   double overruns_paid = 0; // by planning for the worst
   std::size_t cpu_tasks = 0;
   std::size_t grains = 0;

@@ -45,6 +45,7 @@ struct Situation {
 
   // The planner fills these in.
   std::optional<bool> outputs_return{}; // whether the host has been reading this function's results
+  bool ran_directly = false;            // the last time
   bool may_be_costly = false;           // whatever the models say
 };
 

@@ -16,7 +16,7 @@ inline constexpr double sharing_the_host = 200e-6; // more, when transfers compe
 
 // The calling thread runs a call that takes no longer than this, unless it has lately taken much longer.
 inline constexpr double longest_direct_call = 120e-6;
-inline constexpr double worst_direct_call = 500e-6;
+inline constexpr double worst_direct_call = 1e-3;
 
 inline constexpr double most_unpaid_overruns = 2;
 
