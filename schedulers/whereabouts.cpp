@@ -35,6 +35,15 @@ std::size_t Whereabouts::missing_on(unsigned node, std::size_t first, std::size_
   return missing;
 }
 
+// The host's copy of a probe's piece is not worth another tile on every later task.
+std::vector<std::size_t> Whereabouts::seams() const {
+  std::vector<std::size_t> places;
+  for (std::size_t index = 0; index + 1 < stretches_.size(); ++index)
+    if ((stretches_[index].holders ^ stretches_[index + 1].holders) != mask_of_node(host_node))
+      places.push_back(stretches_[index].end);
+  return places;
+}
+
 void Whereabouts::note_host_use(bool writes) {
   habit_.note_read();
   if (writers_habit_ != nullptr) std::exchange(writers_habit_, nullptr)->note_read();

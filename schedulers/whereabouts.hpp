@@ -57,6 +57,9 @@ public:
   [[nodiscard]] std::size_t missing_on(unsigned node, std::size_t first, std::size_t last) const;
   [[nodiscard]] std::span<const Stretch> stretches() const { return stretches_; }
 
+  // The places at which a merge of tiles would move bytes, or lose a device's copy.
+  [[nodiscard]] std::vector<std::size_t> seams() const;
+
   // A host view, or a call that only CPUs can run.
   void note_host_use(bool writes);
   // Any other call. It is `bound` if it had no choice of device. Its function's habit must outlive this.

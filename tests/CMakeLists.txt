@@ -38,7 +38,8 @@ target_sources(asterism-tests PRIVATE skeletons/portable_twin.cpp support/harnes
 target_link_libraries(asterism-tests PRIVATE Boost::unit_test_framework)
 
 add_executable(asterism-planning-tests
-  planning/dealer.cpp planning/models.cpp planning/planner.cpp planning/simulation.cpp support/main.cpp)
+  planning/dealer.cpp planning/models.cpp planning/planner.cpp planning/simulation.cpp planning/whereabouts.cpp
+  support/main.cpp)
 target_include_directories(asterism-planning-tests PRIVATE .)
 target_link_libraries(asterism-planning-tests PRIVATE asterism-planning Boost::unit_test_framework)
 asterism_warn(asterism-planning-tests)

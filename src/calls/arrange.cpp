@@ -43,9 +43,7 @@ void arrange_tiles(Operands& operands, const Placement& placement, const Plan& p
     TilingRequest request = operands.tiling_for(operand, plan.cut, borders);
     request.exact |= plan.reshapes;
     // A whole container goes to one place in any case.
-    const std::span stretches = operand.storage->whereabouts().stretches();
-    for (std::size_t index = 0; index + 1 < stretches.size() && !operand.is_needed_whole(); ++index)
-      request.seams.push_back(stretches[index].end);
+    if (!operand.is_needed_whole()) request.seams = operand.storage->whereabouts().seams();
     // New tiles would wait for the views, which a call that only reads must not.
     const bool is_viewed = !operand.written && !operand.storage->views().empty();
     const bool keeps_tiles = is_viewed && !operand.storage->tiling().must_change_for(request);
