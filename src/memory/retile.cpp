@@ -53,11 +53,12 @@ void hand_over(void** /*buffers*/, void* argument) {
   const std::unique_ptr<Retiling> retiling(static_cast<Retiling*>(argument));
   FailureMark latest;
   for (Tile* tile : retiling->old_tiles) {
-    if (retiling->replaces) tile->replaced = true;
+    if (retiling->replaces) tile->is_vacant = true;
     if (tile->mark.call > latest.call) latest = tile->mark;
   }
   for (Tile* tile : retiling->new_tiles) {
     tile->mark = latest;
+    tile->is_vacant = false;
     tile->host_is_current = retiling->host_is_current;
   }
 }
@@ -115,6 +116,9 @@ void submit_handover(std::span<Tile* const> old_tiles, std::span<Tile* const> ne
 } // namespace
 
 void retile(std::span<Tile* const> old_tiles, std::span<Tile* const> new_tiles, Handover handover) {
+  // A prefetch makes a device their owner before they hold anything. Evicting one would then write over the host's
+  // data.
+  for (Tile* tile : new_tiles) tile->is_vacant = true;
   submit_handover(old_tiles, new_tiles, handover, true);
   for (const Tile* tile : old_tiles) tile->unregister_later();
 }

@@ -26,7 +26,7 @@ struct Tile {
 
   FailureMark mark;                          // guarded by the handle's access modes, like the contents
   std::atomic<Account*> account = nullptr;   // who is charged for moving it
-  std::atomic<bool> replaced = false;        // other tiles own its bytes now, so it must never be copied again
+  std::atomic<bool> is_vacant = false;       // other tiles own its bytes, still or by now, so it must not be copied
   std::atomic<bool> host_is_current = false; // though StarPU thinks not, since it has taken over from other tiles
   std::uint64_t start_needed_at = 0;         // the last use of its container that wanted a boundary here
 };
