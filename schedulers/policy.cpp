@@ -3,6 +3,7 @@
 #include "schedulers/spin_lock.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
@@ -24,9 +25,15 @@ constexpr auto idle_time_before_sleep = 2ms;
 // A sleeping worker must still see StarPU pause or stop.
 constexpr auto longest_sleep = 10ms;
 
-// The values of a task's sched_data.
-constinit char routed = 0;
-constinit char routed_with_prefetch = 0;
+// A routed task's sched_data points at one of these.
+constinit std::array routes{Prefetch::Never, Prefetch::IfRoomy, Prefetch::Always};
+
+const Prefetch* route_of(const starpu_task& task) {
+  const auto* found = std::ranges::find_if(routes, [&](const Prefetch& route) { return &route == task.sched_data; });
+  return found != routes.end() ? found : nullptr;
+}
+
+bool is_streamed(const starpu_task& task) { return route_of(task) != nullptr && *route_of(task) == Prefetch::Always; }
 
 class alignas(64) Queue {
 public:
@@ -77,9 +84,16 @@ struct Worker {
   Clock::time_point idle_since = Clock::now();
 };
 
+bool is_roomy(unsigned worker) {
+  const unsigned node = starpu_worker_get_memory_node(worker);
+  const starpu_ssize_t total = starpu_memory_get_total(node);
+  return total <= 0 || starpu_memory_get_available(node) >= total / 4 * 3;
+}
+
 void prefetch(starpu_task* task, unsigned worker) {
-  if (task != nullptr && task->sched_data == &routed_with_prefetch && task->prefetched == 0 &&
-      starpu_get_prefetch_flag() != 0)
+  if (task == nullptr || task->prefetched != 0 || starpu_get_prefetch_flag() == 0) return;
+  const Prefetch wish = *route_of(*task);
+  if (wish == Prefetch::Always || (wish == Prefetch::IfRoomy && is_roomy(worker)))
     starpu_prefetch_task_input_for(task, worker);
 }
 
@@ -91,7 +105,7 @@ public:
   }
 
   void push(starpu_task* task) {
-    const bool is_routed = task->sched_data == &routed || task->sched_data == &routed_with_prefetch;
+    const bool is_routed = route_of(*task) != nullptr;
     const unsigned id = task->workerid;
     Queue& queue = is_routed ? workers_[id].queue : task->where == STARPU_CPU ? for_any_cpu_ : for_anyone_;
     const bool is_for_device = is_routed && !is_cpu(id);
@@ -102,6 +116,12 @@ public:
   }
 
   starpu_task* pop(unsigned id) { return is_cpu(id) ? pop_for_cpu(id) : pop_for_device(id); }
+
+  void note_start(starpu_task* task) {
+    if (fetching_in_turn_ != task) return;
+    fetching_in_turn_ = nullptr;
+    turn_is_taken_ = false;
+  }
 
   void wake_cpus() {
     if (sleepers_ == 0) return;
@@ -118,11 +138,18 @@ public:
 private:
   static bool is_cpu(unsigned id) { return starpu_worker_get_type(static_cast<int>(id)) == STARPU_CPU_WORKER; }
 
+  // StarPU evicts no copy of a tile that a task is about to write elsewhere. Two crowded devices could so each keep the
+  // other from making room, unless they fetch in turn.
   starpu_task* pop_for_device(unsigned id) {
     Queue& own = workers_[id].queue;
-    // These rearrange tiles, among other things, and planned tasks wait for that.
-    if (starpu_task* const task = for_anyone_.pop_for(id)) return task;
-    starpu_task* const task = own.pop_for(id);
+    const bool has_work = !own.empty() || !for_anyone_.empty();
+    const bool needs_turn = has_work && workers_.size() - cpus_.size() > 1 && !is_roomy(id);
+    if (needs_turn && turn_is_taken_.exchange(true)) return nullptr;
+    // Tasks for anyone rearrange tiles, among other things, and planned tasks wait for that.
+    starpu_task* task = has_work ? for_anyone_.pop_for(id) : nullptr;
+    if (has_work && task == nullptr) task = own.pop_for(id);
+    if (needs_turn && task != nullptr && !is_streamed(*task)) fetching_in_turn_ = task;
+    else if (needs_turn) turn_is_taken_ = false;
     if (task != nullptr && !own.empty()) prefetch(own.front(), id);
     // With a worker on every core, the program's thread may have been woken on this one.
     if (task == nullptr && sleepers_ < cpus_.size()) std::this_thread::yield();
@@ -179,6 +206,8 @@ private:
   alignas(64) std::atomic<int> queued_for_cpus_ = 0;
   alignas(64) std::atomic<int> busy_cpus_ = 0;
   alignas(64) std::atomic<std::size_t> sleepers_ = 0;
+  std::atomic<bool> turn_is_taken_ = false;
+  std::atomic<starpu_task*> fetching_in_turn_ = nullptr;
   std::mutex sleep_mutex_;
   std::condition_variable woken_;
   std::uint64_t wake_ups_ = 0;
@@ -201,6 +230,7 @@ starpu_sched_policy make_definition() {
   made.push_task_notify = [](starpu_task* /*task*/, int worker, int /*perf_worker*/, unsigned /*context*/) {
     if (starpu_worker_get_type(worker) == STARPU_CPU_WORKER) scheduler->wake_cpus();
   };
+  made.pre_exec_hook = [](starpu_task* task, unsigned /*context*/) { scheduler->note_start(task); };
   made.prefetches = 1;
   made.worker_type = STARPU_WORKER_LIST;
   return made;
@@ -231,9 +261,9 @@ starpu_sched_policy* yielding(const starpu_sched_policy& original) {
 
 bool is_active() { return scheduler != nullptr; }
 
-void route(starpu_task& task, int worker, bool prefetches) {
+void route(starpu_task& task, int worker, Prefetch prefetch) {
   task.workerid = static_cast<unsigned>(worker);
-  task.sched_data = prefetches ? &routed_with_prefetch : &routed;
+  task.sched_data = &routes[static_cast<std::size_t>(prefetch)];
 }
 
 bool cpus_are_idle() { return scheduler != nullptr && scheduler->cpus_are_idle(); }

@@ -15,9 +15,16 @@ starpu_sched_policy* yielding(const starpu_sched_policy& original);
 // StarPU must be running.
 bool is_active();
 
-// Sends a task to that device, or to that CPU worker unless it is busy. With `prefetches`, a device starts to fetch
-// the task's data as soon as the task is next in line.
-void route(starpu_task& task, int worker, bool prefetches);
+// Whether a device starts to fetch a task's data as soon as the task is next in line. A waiting prefetch keeps its slab
+// from being evicted, and StarPU serves none while an allocation fails. So on a crowded device both wait for ever.
+enum class Prefetch {
+  Never,
+  IfRoomy, // while any call would still fit beside what the device holds
+  Always,  // for a stream, whose slabs are small
+};
+
+// Sends a task to that device, or to that CPU worker unless it is busy.
+void route(starpu_task& task, int worker, Prefetch prefetch);
 
 // Whether no CPU worker has a task, or will have one at once.
 bool cpus_are_idle();

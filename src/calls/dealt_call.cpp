@@ -26,7 +26,7 @@ class DealtCall {
 public:
   DealtCall(std::shared_ptr<RunningCall> running, Operands operands, const Placement& placement, Plan plan)
       : running_(std::move(running)), operands_(std::move(operands)), crews_(placement.crews),
-        pass_(has_output(running_->call) ? Pass::Write : Pass::Fold),
+        prefetch_(prefetch_for(placement.workload)), pass_(has_output(running_->call) ? Pass::Write : Pass::Fold),
         dealer_({std::move(plan.cut), std::move(plan.hands)}), gate_(starpu_task_create()) {}
 
   void submit_gate() {
@@ -66,7 +66,7 @@ private:
     };
     starpu_task* const task = Task::wrap(std::move(own));
     task->sequential_consistency = 0;
-    bind_to(crew, *running_->machine, *task, turn_for(crew), true);
+    bind_to(crew, *running_->machine, *task, turn_for(crew), prefetch_);
     ++running_->tasks_left;
     return task;
   }
@@ -80,6 +80,7 @@ private:
   std::shared_ptr<RunningCall> running_;
   Operands operands_;
   std::vector<const Crew*> crews_;
+  policy::Prefetch prefetch_;
   Pass pass_;
   SpinLock mutex_;
   Dealer dealer_;

@@ -1,6 +1,5 @@
 #include "src/calls/dispatch.hpp"
 
-#include "schedulers/policy.hpp"
 #include "src/calls/planning.hpp"
 #include "src/calls/task.hpp"
 #include "src/memory/retile.hpp"
@@ -72,7 +71,8 @@ private:
     // A run that was cut for a device would keep one core busy for long.
     if (policy_places_small_tasks(placement_, plan_))
       return allow(crew.kind == Device::Cpu ? placement_.kinds : placement_.kinds & ~mask_of(Device::Cpu));
-    bind_to(crew, *running_->machine, task, index, plan_.cut.size() > 2);
+    bind_to(crew, *running_->machine, task, index,
+            plan_.cut.size() > 2 ? prefetch_for(placement_.workload) : policy::Prefetch::Never);
   }
 
   const std::shared_ptr<RunningCall>& running_;
@@ -89,10 +89,14 @@ void submit_tasks(const std::shared_ptr<RunningCall>& running, Operands& operand
   Dispatcher(running, operands, placement, plan, forced).run();
 }
 
-void bind_to(const Crew& crew, const Machine& machine, starpu_task& task, std::size_t turn, bool prefetches) {
+policy::Prefetch prefetch_for(const Workload& workload) {
+  return workload.streams() ? policy::Prefetch::Always : policy::Prefetch::IfRoomy;
+}
+
+void bind_to(const Crew& crew, const Machine& machine, starpu_task& task, std::size_t turn, policy::Prefetch prefetch) {
   task.where = static_cast<std::int32_t>(mask_of(crew.kind));
   const int worker = crew.workers[turn % crew.workers.size()];
-  if (policy::is_active()) return policy::route(task, worker, prefetches);
+  if (policy::is_active()) return policy::route(task, worker, prefetch);
   if (crew.workers.size() == machine.workers[crew.kind].ids.size()) return;
   task.execute_on_a_specific_worker = 1;
   task.workerid = static_cast<unsigned>(worker);

@@ -2,6 +2,7 @@
 // rightly believes that the new tiles hold the data.
 #include "src/memory/retile.hpp"
 
+#include "schedulers/policy.hpp"
 #include "src/memory/handles.hpp"
 
 #include <algorithm>
@@ -42,8 +43,9 @@ void choose_node(void* argument) {
   // From another worker it would hold device memory that the device's own task may be waiting for, and wait for that.
   for (unsigned worker = 0; node != STARPU_MAIN_RAM && worker < starpu_worker_get_count(); ++worker) {
     if (static_cast<int>(starpu_worker_get_memory_node(worker)) != node) continue;
-    retiling.task->execute_on_a_specific_worker = 1;
     retiling.task->workerid = worker;
+    if (policy::is_active()) policy::route(*retiling.task, static_cast<int>(worker), policy::Prefetch::Never);
+    else retiling.task->execute_on_a_specific_worker = 1;
   }
   retiling.host_is_current = std::ranges::all_of(
       retiling.old_tiles, [](const Tile* tile) { return tile->host_is_current || tile->is_valid_on(STARPU_MAIN_RAM); });

@@ -20,6 +20,21 @@ size_t peak_bytes() {
   return static_cast<size_t>(usage.ru_maxrss) * 1024;
 }
 
+// Each call fits the device, but its containers and those of the next do not.
+void crowd_the_device(size_t side, int rounds) {
+  for (int round = 0; round < rounds; ++round) {
+    std::array grids{ast::Matrix<int>(side, side, 1), ast::Matrix<int>(side, side, 2)};
+    for (size_t call = 0; call < 12; ++call) {
+      ast::detail::force_cut({call % 3 == 0 ? 0 : side * side / (2 + call), true, false, call % 3 == 1});
+      ast::Matrix<int>& grid = grids.at(call / 2 % 2);
+      ast::MapOverlap(one_more_than_below).radius(1, 0)(grid, grid);
+    }
+    ast::detail::force_cut({});
+    check_elements(grids[0], std::vector(side * side, 7));
+    check_elements(grids[1], std::vector(side * side, 8));
+  }
+}
+
 } // namespace
 
 BOOST_FIXTURE_TEST_SUITE(alone, UsesEveryDevice, *boost::unit_test::disabled())
@@ -106,21 +121,10 @@ BOOST_AUTO_TEST_CASE(stencil_larger_than_the_device) {
   check_refused([&] { two_steps(stencil.edge(ast::Edge::Cyclic).on(accelerators().at(0))); }, {"does not fit"});
 }
 
-// Each call fits the device, but its containers and those of the next do not.
-BOOST_AUTO_TEST_CASE(containers_that_together_are_larger_than_the_device) {
-  constexpr size_t side = 2400;
-  for (int round = 0; round < 4; ++round) {
-    std::array grids{ast::Matrix<int>(side, side, 1), ast::Matrix<int>(side, side, 2)};
-    for (size_t call = 0; call < 12; ++call) {
-      ast::detail::force_cut({call % 3 == 0 ? 0 : side * side / (2 + call), true, false, call % 3 == 1});
-      ast::Matrix<int>& grid = grids.at(call / 2 % 2);
-      ast::MapOverlap(one_more_than_below).radius(1, 0)(grid, grid);
-    }
-    ast::detail::force_cut({});
-    check_elements(grids[0], std::vector(side * side, 7));
-    check_elements(grids[1], std::vector(side * side, 8));
-  }
-}
+BOOST_AUTO_TEST_CASE(containers_that_together_are_larger_than_the_device) { crowd_the_device(2400, 4); }
+
+// With a cap of 2 MB, for the races that few rounds miss.
+BOOST_AUTO_TEST_CASE(tiny_crowded_device) { crowd_the_device(424, 150); }
 
 // Most run on the calling thread. The others are tasks, dealt calls and new containers.
 BOOST_AUTO_TEST_CASE(memory_stays_flat) {
