@@ -84,12 +84,13 @@ double CostCurve::extrapolate(double elements) const {
   return top.seconds + (elements - top.elements) * std::clamp(slope, top.rate() / 16, top.rate());
 }
 
-double CostCurve::spread(double elements) const {
+CostCurve::Spread CostCurve::spread(double elements) const {
   const auto distance = [wanted = size_class(elements)](const Point& point) {
     return std::abs(point.size_class - wanted);
   };
   const Point& nearest = *std::ranges::min_element(points_, {}, distance);
-  return std::ranges::max(nearest.samples(), {}, &Sample::rate).rate() / nearest.median.rate();
+  const auto [quickest, slowest] = std::ranges::minmax(nearest.samples(), {}, &Sample::rate);
+  return {quickest.rate() / nearest.median.rate(), slowest.rate() / nearest.median.rate()};
 }
 
 bool CostCurve::is_firm(double elements) const {

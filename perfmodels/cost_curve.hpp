@@ -44,8 +44,11 @@ public:
   [[nodiscard]] double largest_size() const { return empty() ? 0 : points_.back().median.elements; }
   // For any size. The curve must not be empty.
   [[nodiscard]] double seconds(double elements) const;
-  // How much slower than the median the slowest recent sample near that size was.
-  [[nodiscard]] double spread(double elements) const;
+  // The recent samples near that size, as multiples of their median.
+  struct Spread {
+    double quickest, slowest;
+  };
+  [[nodiscard]] Spread spread(double elements) const;
   // Whether enough samples lie close enough to that size.
   [[nodiscard]] bool is_firm(double elements) const;
 

@@ -173,7 +173,8 @@ bool Estimates::runs_directly(const Team& cpus) const {
   const double seconds = core_seconds_per_element_ * real(workload_->elements);
   // Each change of thread slows a few calls, while their data moves between caches.
   return seconds <= tuning::longest_direct_call * (situation_->ran_directly ? 2 : 1) &&
-         (cpus.curve.empty() || seconds * cpus.curve.spread(real(workload_->elements)) <= tuning::worst_direct_call);
+         (cpus.curve.empty() ||
+          seconds * cpus.curve.spread(real(workload_->elements)).slowest <= tuning::worst_direct_call);
 }
 
 } // namespace asterism::detail

@@ -68,14 +68,16 @@ private:
       plan_.is_probe = true;
       return deal_probes();
     }
-    const bool weighs = experience_.calls % tuning::calls_between_weighings == 0;
-    const Pinning pinning = weigh_pinning(situation_, estimates_.of_call(borders, Horizon::LongRun),
-                                          weighs ? tuning::calls_between_weighings : 0);
-    plan_.pins = pinning.is_due;
-    plan_.pinning_debt = pinning.debt;
-    const std::optional<std::size_t> tried = experience_.probes.due(situation_, estimates_, borders, seconds);
-    plan_.is_probe = tried.has_value();
+    if (experience_.calls % tuning::calls_between_weighings == 0) {
+      const Pinning pinning = weigh_pinning(situation_, estimates_.of_call(borders, Horizon::LongRun));
+      plan_.pins = pinning.is_due;
+      plan_.pinning_debt = pinning.debt;
+    }
+    const std::optional<Probe> probe = experience_.probes.due(situation_, estimates_, borders, seconds);
+    const std::optional<std::size_t> tried = probe ? std::optional(probe->team) : std::nullopt;
+    plan_.is_probe = probe.has_value();
     plan_.is_awaited = tried && experience_.probes.is_early(situation_, *tried);
+    if (probe && probe->takes_all) return make_tasks(all_to(situation_, probe->team));
     const bool deals = tried || (situation_.may_deal && teams_at_work(borders) > 1);
     if (deals && workload_.can_be_dealt() && seconds >= tuning::least_dealt_call && travels_freely(seconds))
       return deal_shares(borders, tried, seconds);
@@ -205,7 +207,6 @@ private:
   }
 
   void make_tasks(const Borders& borders) {
-
     const bool is_one_pass =
         !workload_.two_passes || !has_fixed_pieces() || fold_piece(workload_) == workload_.elements;
     plan_.is_direct = is_for_cpus_alone(borders) && is_one_pass && estimates_.runs_directly(teams_.back());

@@ -10,11 +10,19 @@ namespace asterism::detail {
 namespace {
 
 constexpr unsigned early_probes = 3;
+// In a row: one warms the caches, and three move a median.
+constexpr unsigned whole_calls = 4;
 constexpr std::size_t smallest_part = 512;
 constexpr std::size_t largest_part = 8;
 
+// A sample of the CPUs is scaled up from their piece, latency and all. The quickest is so the nearest to the truth.
+double hope_of(const Situation& situation, const Team& team) {
+  if (!team.is_cpu() || team.curve.empty()) return 1;
+  return team.curve.spread(static_cast<double>(situation.workload.elements)).quickest;
+}
+
 bool is_firm(const Situation& situation, const Team& team) {
-  return team.curve.is_firm(static_cast<double>(situation.workload.elements));
+  return team.curve.is_firm(static_cast<double>(situation.workload.elements)) && hope_of(situation, team) > 0.25;
 }
 
 // Whether the team would gain anything if its kernels took no time at all.
@@ -26,6 +34,15 @@ bool could_help(const Situation& situation, const Estimates& estimates, const Te
   return 2 * tuning::device_call + moving * (may_be_pinned ? team.bus.pageable / team.bus.pinned : 1) < seconds;
 }
 
+// Only if that is quick, and moves nothing that would otherwise stay where it is.
+bool can_take_all(const Situation& situation, const Estimates& estimates, const Team& team) {
+  const auto seconds = [&](Horizon horizon) {
+    return estimates.of_share(team, 0, situation.workload.elements, horizon);
+  };
+  return !team.curve.empty() && seconds(Horizon::ThisCall) <= seconds(Horizon::LongRun) &&
+         seconds(Horizon::ThisCall) * hope_of(situation, team) <= 2 * tuning::probe;
+}
+
 } // namespace
 
 Probes::Idleness& Probes::of(const Team& team) {
@@ -33,25 +50,25 @@ Probes::Idleness& Probes::of(const Team& team) {
   return found != idle_.end() ? *found : idle_.emplace_back(Idleness{team.node});
 }
 
-std::optional<std::size_t> Probes::due(const Situation& situation, const Estimates& estimates, const Borders& borders,
-                                       double seconds) {
+std::optional<Probe> Probes::due(const Situation& situation, const Estimates& estimates, const Borders& borders,
+                                 double seconds) {
   if (std::exchange(surprises_, situation.surprises) != situation.surprises)
     for (Idleness& idle : idle_) idle.probes /= 2;
-  std::optional<std::size_t> chosen;
+  std::optional<Probe> chosen;
   for (std::size_t index = 0; index < situation.teams.size(); ++index) {
     const Team& team = situation.teams[index];
     Idleness& idle = of(team);
-    if (borders[index] < borders[index + 1]) idle.seconds = 0;
+    if (borders[index] < borders[index + 1]) idle = {idle.node, 0, idle.probes};
     if (borders[index] < borders[index + 1] || !could_help(situation, estimates, team, seconds)) continue;
     idle.seconds += seconds;
     const double least = is_firm(situation, team) ? tuning::firm_patience : tuning::first_patience;
     const double patience = std::min(least * std::pow(2, idle.probes), tuning::most_patience);
     // However small the piece, it needs every whole() container.
     const double cost = tuning::probe + seconds / 10 + estimates.moving_wholes(team);
-    if (chosen || idle.seconds < patience * cost) continue;
-    chosen = index;
-    idle.seconds = 0;
-    ++idle.probes;
+    if (chosen || (idle.whole_calls_left == 0 && idle.seconds < patience * cost)) continue;
+    chosen = Probe{index, can_take_all(situation, estimates, team)};
+    if (idle.whole_calls_left == 0) idle = {idle.node, 0, idle.probes + 1, whole_calls};
+    idle.whole_calls_left = chosen->takes_all ? idle.whole_calls_left - 1 : 0;
   }
   return chosen;
 }
@@ -76,7 +93,7 @@ void add_probe(const Situation& situation, const Estimates& estimates, std::size
   };
   const auto is_quick = [&](std::size_t size) {
     const auto [first, last] = range_of(size);
-    return estimates.of_share(idle, first, last, Horizon::ThisCall) <=
+    return estimates.of_share(idle, first, last, Horizon::ThisCall) * hope_of(situation, idle) <=
            std::max(seconds / 2, is_firm(situation, idle) ? tuning::probe : 2 * tuning::probe);
   };
   // A device gets it as two tasks.

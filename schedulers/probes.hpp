@@ -1,16 +1,21 @@
-// Gives idle teams small pieces of work, so that no model stays missing, stale or misled by one slow sample.
+// Gives idle teams a little work, so that no model stays missing, stale or misled by one slow sample.
 #pragma once
 
 #include "schedulers/estimates.hpp"
 
 namespace asterism::detail {
 
+struct Probe {
+  std::size_t team;
+  bool takes_all; // a piece of a short call is mostly latency and cold caches, and would tell little
+};
+
 // What the planner remembers about the idle teams of a function.
 class Probes {
 public:
   // The team to try in this call, which would otherwise take `seconds`. Probes take a falling part of all the time.
-  [[nodiscard]] std::optional<std::size_t> due(const Situation& situation, const Estimates& estimates,
-                                               const Borders& borders, double seconds);
+  [[nodiscard]] std::optional<Probe> due(const Situation& situation, const Estimates& estimates, const Borders& borders,
+                                         double seconds);
   // Whether the next call should wait for the result of that team's latest probe.
   [[nodiscard]] bool is_early(const Situation& situation, std::size_t team) const;
 
@@ -19,6 +24,7 @@ private:
     unsigned node = host_node;
     double seconds = 0;
     unsigned probes = 0;
+    unsigned whole_calls_left = 0;
   };
 
   Idleness& of(const Team& team);

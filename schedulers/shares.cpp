@@ -150,7 +150,7 @@ Shares choose_shares(const Situation& situation, const Estimates& estimates, con
   return {ideal.winner(), moving > settled ? 0 : debt};
 }
 
-Pinning weigh_pinning(const Situation& situation, double seconds, std::size_t calls) {
+Pinning weigh_pinning(const Situation& situation, double seconds) {
   double debt = 0;
   double price = 0;
   bool travels = false;
@@ -161,14 +161,14 @@ Pinning weigh_pinning(const Situation& situation, double seconds, std::size_t ca
     price += datum.pinning_seconds;
   }
   const auto gains = [](const Team& team) { return team.bus.pinned > team.bus.pageable && !team.is_cpu(); };
-  if (calls == 0 || price == 0 || !travels || std::ranges::none_of(situation.teams, gains)) return {false, debt};
+  if (price == 0 || !travels || std::ranges::none_of(situation.teams, gains)) return {false, debt};
   // A temporary is gone before it would gain.
   const bool have_lasted = debt > 0;
   Situation pinned = situation;
   for (Datum& datum : pinned.data) datum.pinned |= datum.pinning_seconds > 0;
   const Estimates estimates(pinned);
   const Borders no_previous;
-  debt += static_cast<double>(calls) *
+  debt += static_cast<double>(tuning::calls_between_weighings) *
           std::max(seconds - estimates.of_call(Contest(pinned, estimates, no_previous, Horizon::LongRun).winner(),
                                                Horizon::LongRun),
                    0.0);

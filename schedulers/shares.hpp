@@ -21,9 +21,9 @@ struct Pinning {
   double debt = 0;
 };
 
-// Pinning is paid off like a move. This accounts for that many calls, which each take `seconds` in the long run without
-// it.
-Pinning weigh_pinning(const Situation& situation, double seconds, std::size_t calls);
+// Pinning is paid off like a move. This accounts for the calls between two weighings, which each take `seconds` in the
+// long run without it.
+Pinning weigh_pinning(const Situation& situation, double seconds);
 
 Borders all_to(const Situation& situation, std::size_t team);
 

@@ -75,7 +75,6 @@ bool scatters_data(const Placement& placement, const Plan& plan) {
 void note_plan(Instance& instance, const Operands& operands, const Placement& placement, const Plan& plan) {
   ReadingHabit& outputs = instance.experience(placement.workload.elements, placement.depth).outputs;
   const bool is_bound = placement.crews.size() == 1;
-
   KindMask kinds = 0;
   for (std::size_t team = 0; team < placement.crews.size(); ++team)
     if (plan.uses(team)) kinds |= mask_of(placement.crews[team]->kind);

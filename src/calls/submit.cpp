@@ -83,7 +83,7 @@ void start_tasks(const std::shared_ptr<RunningCall>& running, Operands operands,
 void leave_shortcut(const RunningCall& running, const Operands& operands, const Placement& placement, const Plan& plan,
                     KindMask wanted) {
   const Call& call = running.call;
-  if (!plan.is_obvious || call.options.split) return;
+  if (!plan.is_obvious) return;
   running.instance->shortcut = std::make_shared<Shortcut>(
       call.skeleton, call.options.name, wanted, operands.workload(), operands.depth(), plan.pieces, placement.left_out,
       running.account, placement.crews.back(), placement.kinds == mask_of(Device::Cpu));

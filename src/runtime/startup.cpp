@@ -92,7 +92,6 @@ void start_starpu(Staffing staffing) {
   if (conf.sched_policy != nullptr) variables.set("STARPU_SCHED", nullptr);
   std::optional<BusFilesGuard> bus_files;
   if (starpu_is_initialized() == 0) {
-
     bus_files.emplace();
     if (!bus_files->substitute().empty()) variables.set("STARPU_PERF_MODEL_DIR", bus_files->substitute().c_str());
   }

@@ -131,6 +131,12 @@ BOOST_AUTO_TEST_CASE(a_new_function_gives_a_slow_team_little) {
   BOOST_TEST(first.plan.is_awaited);
 }
 
+BOOST_AUTO_TEST_CASE(a_team_that_is_slow_only_while_cold_wins_a_short_call) {
+  Program program({gpu(saxpy_on_a_gpu), cpus(2e-10)}, 1 << 16);
+  program.hardware[1].warming = 30e-6;
+  BOOST_TEST(settled(program, 2000, true).plan.is_direct);
+}
+
 BOOST_AUTO_TEST_CASE(a_device_whose_first_task_was_slow_gets_work_later) {
   for (const size_t elements : {size_t{1} << 20, large}) {
     Program program = saxpy(elements);

@@ -52,7 +52,8 @@ double Program::run(std::size_t team, std::size_t first, std::size_t last, Outco
   Hardware& worker = hardware[team];
   const double all = real(workload.elements);
   const double cost = (cost_up_to(real(last) / all) - cost_up_to(real(first) / all)) * all;
-  const double computing = std::exchange(worker.delay, 0) +
+  const bool is_warm = !previous_elements_.empty() && previous_elements_[team] == workload.elements;
+  const double computing = std::exchange(worker.delay, 0) + (is_warm ? 0 : worker.warming) +
                            (is_device(worker) ? launch_seconds + std::max(cost, gpu_width) * worker.seconds_per_element
                                               : cost * worker.seconds_per_element);
   totals_[team].elements += real(last - first);
@@ -119,6 +120,7 @@ Outcome Program::call() {
     place->carry(outcome.plan.debt, outcome.plan.pinning_debt);
     place->note_call(place == &y_, false, &experience_.outputs);
   }
+  previous_elements_ = outcome.elements;
   pinned |= outcome.plan.pins;
   seconds += outcome.seconds;
   bytes_moved += outcome.bytes_moved;

@@ -14,7 +14,8 @@ struct Hardware {
   std::size_t workers = 1; // more than one makes it the CPUs
   double seconds_per_element = 0;
   double bandwidth = 50e9;
-  double delay = 0; // of its next task only
+  double warming = 0; // what a task adds unless the previous call was all its own
+  double delay = 0;   // of its next task only
 };
 
 Hardware cpus(double seconds_per_element);
@@ -64,6 +65,7 @@ private:
   Whereabouts x_, y_;
   CostModel model_;
   Experience experience_;
+  std::vector<std::size_t> previous_elements_;
   std::vector<Sample> totals_;
   std::vector<double> task_counts_;
 };
