@@ -90,7 +90,8 @@ CostCurve::Spread CostCurve::spread(double elements) const {
   };
   const Point& nearest = *std::ranges::min_element(points_, {}, distance);
   const auto [quickest, slowest] = std::ranges::minmax(nearest.samples(), {}, &Sample::rate);
-  return {quickest.rate() / nearest.median.rate(), slowest.rate() / nearest.median.rate()};
+  const double median = nearest.median.rate();
+  return {quickest.rate() / median, slowest.rate() / median, nearest.samples().back().rate() / median};
 }
 
 bool CostCurve::is_firm(double elements) const {

@@ -46,7 +46,7 @@ public:
   [[nodiscard]] double seconds(double elements) const;
   // The recent samples near that size, as multiples of their median.
   struct Spread {
-    double quickest, slowest;
+    double quickest, slowest, latest;
   };
   [[nodiscard]] Spread spread(double elements) const;
   // Whether enough samples lie close enough to that size.

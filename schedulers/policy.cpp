@@ -77,9 +77,12 @@ private:
   std::atomic<Clock::time_point> filled_at_;
 };
 
+constexpr starpu_tag_t no_call = UINT64_MAX;
+
 struct Worker {
   Queue queue;
-  std::atomic<bool> is_looking = false; // for a task, rather than running one or sleeping
+  std::atomic<starpu_tag_t> fetching_for = no_call; // a device, from taking a task until it starts
+  std::atomic<bool> is_looking = false;             // for a task, rather than running one or sleeping
   bool has_task = false;
   Clock::time_point idle_since = Clock::now();
 };
@@ -90,11 +93,14 @@ bool is_roomy(unsigned worker) {
   return total <= 0 || starpu_memory_get_available(node) >= total / 4 * 3;
 }
 
-void prefetch(starpu_task* task, unsigned worker) {
+// The tasks of one call share their slabs. Another call's could take the room that the task being fetched needs.
+void prefetch(starpu_task* task, unsigned id, const Worker& worker) {
   if (task == nullptr || task->prefetched != 0 || starpu_get_prefetch_flag() == 0) return;
   const Prefetch wish = *route_of(*task);
-  if (wish == Prefetch::Always || (wish == Prefetch::IfRoomy && is_roomy(worker)))
-    starpu_prefetch_task_input_for(task, worker);
+  const starpu_tag_t fetching_for = worker.fetching_for;
+  const bool competes = fetching_for != no_call && fetching_for != task->tag_id;
+  if (wish == Prefetch::Always || (wish == Prefetch::IfRoomy && !competes && is_roomy(id)))
+    starpu_prefetch_task_input_for(task, id);
 }
 
 class Scheduler {
@@ -109,7 +115,7 @@ public:
     const unsigned id = task->workerid;
     Queue& queue = is_routed ? workers_[id].queue : task->where == STARPU_CPU ? for_any_cpu_ : for_anyone_;
     const bool is_for_device = is_routed && !is_cpu(id);
-    if (is_for_device && queue.empty()) prefetch(task, id);
+    if (is_for_device && queue.empty()) prefetch(task, id, workers_[id]);
     if (is_routed && !is_for_device) ++queued_for_cpus_;
     queue.push(task);
     if (!is_for_device) wake_cpus();
@@ -118,6 +124,7 @@ public:
   starpu_task* pop(unsigned id) { return is_cpu(id) ? pop_for_cpu(id) : pop_for_device(id); }
 
   void note_start(starpu_task* task) {
+    if (const int id = starpu_worker_get_id(); id >= 0) workers_[static_cast<unsigned>(id)].fetching_for = no_call;
     if (fetching_in_turn_ != task) return;
     fetching_in_turn_ = nullptr;
     turn_is_taken_ = false;
@@ -144,13 +151,17 @@ private:
     Queue& own = workers_[id].queue;
     const bool has_work = !own.empty() || !for_anyone_.empty();
     const bool needs_turn = has_work && workers_.size() - cpus_.size() > 1 && !is_roomy(id);
-    if (needs_turn && turn_is_taken_.exchange(true)) return nullptr;
+    if (needs_turn && turn_is_taken_.exchange(true)) {
+      std::this_thread::yield();
+      return nullptr;
+    }
     // Tasks for anyone rearrange tiles, among other things, and planned tasks wait for that.
     starpu_task* task = has_work ? for_anyone_.pop_for(id) : nullptr;
     if (has_work && task == nullptr) task = own.pop_for(id);
     if (needs_turn && task != nullptr && !is_streamed(*task)) fetching_in_turn_ = task;
     else if (needs_turn) turn_is_taken_ = false;
-    if (task != nullptr && !own.empty()) prefetch(own.front(), id);
+    if (task != nullptr) workers_[id].fetching_for = task->tag_id;
+    if (task != nullptr && !own.empty()) prefetch(own.front(), id, workers_[id]);
     // With a worker on every core, the program's thread may have been woken on this one.
     if (task == nullptr && sleepers_ < cpus_.size()) std::this_thread::yield();
     return task;

@@ -23,7 +23,7 @@ enum class Prefetch {
   Always,  // for a stream, whose slabs are small
 };
 
-// Sends a task to that device, or to that CPU worker unless it is busy.
+// Sends a task to that device, or to that CPU worker unless it is busy. Its tag_id should be its call's number.
 void route(starpu_task& task, int worker, Prefetch prefetch);
 
 // Whether no CPU worker has a task, or will have one at once.

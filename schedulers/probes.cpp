@@ -15,10 +15,12 @@ constexpr unsigned whole_calls = 4;
 constexpr std::size_t smallest_part = 512;
 constexpr std::size_t largest_part = 8;
 
-// A sample of the CPUs is scaled up from their piece, latency and all. The quickest is so the nearest to the truth.
+// A sample of the CPUs is scaled up from their piece, latency and all. The quickest is so the nearest to the truth,
+// unless the function has since become much costlier.
 double hope_of(const Situation& situation, const Team& team) {
   if (!team.is_cpu() || team.curve.empty()) return 1;
-  return team.curve.spread(static_cast<double>(situation.workload.elements)).quickest;
+  const CostCurve::Spread spread = team.curve.spread(static_cast<double>(situation.workload.elements));
+  return spread.latest > 16 * spread.quickest ? spread.latest : spread.quickest;
 }
 
 bool is_firm(const Situation& situation, const Team& team) {
@@ -34,13 +36,17 @@ bool could_help(const Situation& situation, const Estimates& estimates, const Te
   return 2 * tuning::device_call + moving * (may_be_pinned ? team.bus.pageable / team.bus.pinned : 1) < seconds;
 }
 
-// Only if that is quick, and moves nothing that would otherwise stay where it is.
+// Only if that is quick, and moves no input that would otherwise stay where it is. The output may have to come back.
 bool can_take_all(const Situation& situation, const Estimates& estimates, const Team& team) {
-  const auto seconds = [&](Horizon horizon) {
-    return estimates.of_share(team, 0, situation.workload.elements, horizon);
-  };
-  return !team.curve.empty() && seconds(Horizon::ThisCall) <= seconds(Horizon::LongRun) &&
-         seconds(Horizon::ThisCall) * hope_of(situation, team) <= 2 * tuning::probe;
+  if (team.curve.empty()) return false;
+  const std::size_t elements = situation.workload.elements;
+  const double seconds = estimates.of_share(team, 0, elements, Horizon::ThisCall);
+  double fetching_back = 0;
+  for (const Datum& datum : situation.data)
+    if (datum.written && !estimates.output_returns())
+      fetching_back += static_cast<double>(datum.whereabouts->bytes()) / team.bus.pageable;
+  return seconds <= estimates.of_share(team, 0, elements, Horizon::LongRun) &&
+         seconds * hope_of(situation, team) + fetching_back <= 2 * tuning::probe;
 }
 
 } // namespace

@@ -121,7 +121,7 @@ bool take_shortcut(Instance& instance, Call& call, const Grid& grid, Operands& o
   lock.unlock();
   shortcut->account->add_call(shortcut->left_out);
   const double seconds = direct.run(shortcut->pieces, *shortcut->account).value_or(0);
-  if (seconds <= tuning::longest_direct_call) return true;
+  if (seconds <= 2 * tuning::longest_direct_call) return true;
   shortcut->uses_left = 0;
   instance.with_model([&](StoredModel& model) {
     model.costs().record({shortcut->cpus->hardware, false, shortcut->depth},

@@ -42,6 +42,7 @@ starpu_task* Task::wrap(std::unique_ptr<Task> own) {
   starpu_task* const task = starpu_task_create();
   task->cl = own->call_->instance->codelet(own->pass_);
   task->name = own->call_->account->task_name();
+  task->tag_id = own->call_->ticket.number;
   attach(*task, own->uses_);
   task->prologue_callback_func = [](void* argument) {
     const Task& ready = *static_cast<const Task*>(argument);

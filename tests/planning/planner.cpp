@@ -137,6 +137,16 @@ BOOST_AUTO_TEST_CASE(a_team_that_is_slow_only_while_cold_wins_a_short_call) {
   BOOST_TEST(settled(program, 2000, true).plan.is_direct);
 }
 
+BOOST_AUTO_TEST_CASE(a_team_that_has_become_very_slow_gets_at_most_one_whole_call) {
+  Program program = saxpy(1 << 18);
+  program.reads_y = false;
+  program.calls(2000);
+  program.hardware[1].seconds_per_element *= 1000;
+  int whole_calls = 0;
+  for (int call = 0; call < 100000; ++call) whole_calls += share(program.call(), 1) == 1 ? 1 : 0;
+  BOOST_TEST(whole_calls <= 1);
+}
+
 BOOST_AUTO_TEST_CASE(a_device_whose_first_task_was_slow_gets_work_later) {
   for (const size_t elements : {size_t{1} << 20, large}) {
     Program program = saxpy(elements);
