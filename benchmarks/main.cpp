@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
@@ -13,7 +12,6 @@
 #include <map>
 #include <ranges>
 #include <stdexcept>
-#include <thread>
 
 namespace benchmark {
 namespace {
@@ -21,9 +19,6 @@ namespace {
 using asterism::Device;
 using Times = std::map<std::string, double>;
 
-constexpr int rounds = 7;
-constexpr int samples_per_round = 3;
-constexpr int warm_up_calls = 24; // StarPU's models want 11
 constexpr double waiting_allowance_ms = 0.05;
 
 struct Case {
@@ -40,42 +35,10 @@ constexpr std::array<Case, 6> cases{{{"saxpy", Work::Saxpy, 1.10, 1.25},
                                      {"stencil2d", Work::Stencil2D, 1.35, 1.25},
                                      {"stencil3d", Work::Stencil3D, 1.35, 1.25}}};
 
-double milliseconds_per_call(const Contender& contender, int calls) {
-  const auto began = std::chrono::steady_clock::now();
-  for (int call = 0; call < calls; ++call) contender.start();
-  contender.finish();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count() / calls;
-}
-
-void check_result(const Problem& problem, const Contender& contender) {
-  const auto passes = [&](std::span<const float> result) {
+Check check_for(const Problem& problem, const Contender& contender) {
+  return [&](std::span<const float> result) {
     return contender.only_copies ? std::ranges::equal(result, problem.x) : is_right(problem, result);
   };
-  if (!contender.result_passes(passes)) throw std::runtime_error(contender.name + " gave a wrong result");
-}
-
-// The contenders take turns, so that a change in the machine's load meets them all.
-std::vector<double> median_times(const Problem& problem, const std::vector<Contender>& contenders, int calls) {
-  for (const Contender& contender : contenders) {
-    milliseconds_per_call(contender, 1);
-    check_result(problem, contender);
-    for (int call = 0; call < warm_up_calls; ++call) milliseconds_per_call(contender, 1);
-  }
-  std::vector<std::vector<double>> samples(contenders.size());
-  for (int round = 0; round < rounds; ++round) {
-    for (std::size_t index = 0; index < contenders.size(); ++index) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(40)); // until the last one's threads stop spinning
-      milliseconds_per_call(contenders[index], 2);
-      for (int sample = 0; sample < samples_per_round; ++sample)
-        samples[index].push_back(milliseconds_per_call(contenders[index], calls));
-    }
-  }
-  std::vector<double> medians;
-  for (std::vector<double>& times : samples) {
-    std::ranges::sort(times);
-    medians.push_back(times[times.size() / 2]);
-  }
-  return medians;
 }
 
 std::vector<Contender> peers_on(Device device, const Problem& problem) {
@@ -89,7 +52,8 @@ double run_case(const Case& item, Device device, const Problem& problem, const T
   std::vector<Contender> contenders = peers_on(device, problem);
   contenders.push_back(asterism_contender(problem));
   const bool queues = device != Device::Cpu && !gives_a_value(item.work);
-  const std::vector<double> medians = median_times(problem, contenders, queues ? 10 : 1);
+  const std::vector<double> medians =
+      median_times(contenders, {queues ? 10 : 1}, std::bind_front(check_for, std::cref(problem)));
   const double ours = medians.back();
 
   Times peers;

@@ -1,11 +1,7 @@
 // What is timed, and the form in which Asterism and its peers enter.
 #pragma once
 
-#include <cstddef>
-#include <functional>
-#include <span>
-#include <string>
-#include <vector>
+#include "timing.hpp"
 
 namespace benchmark {
 
@@ -25,16 +21,6 @@ struct Problem {
   Work work;
   std::size_t planes, rows, cols;
   std::span<const float> x, y;
-};
-
-using Check = std::function<bool(std::span<const float>)>;
-
-struct Contender {
-  std::string name;
-  std::function<void()> start;  // one call, which need not wait unless it gives a value
-  std::function<void()> finish; // waits for the calls
-  std::function<bool(const Check&)> result_passes;
-  bool only_copies = false; // a yardstick whose result is x
 };
 
 Contender asterism_contender(const Problem& problem);

@@ -18,9 +18,9 @@ struct Workload {
   bool two_passes = false;  // a scan, which reads its input twice once it is cut
   bool known_cheap = false; // it calls no function of the user's
 
-  [[nodiscard]] bool streams() const { return longest_task < elements; }
+  [[nodiscard]] bool streams() const { return longest_task != std::numeric_limits<std::size_t>::max(); }
   // A scan must know its pieces beforehand, and so must a stencil that borrows its halos.
-  [[nodiscard]] bool can_be_dealt() const { return !two_passes && (!streams() || halo_planes == 0); }
+  [[nodiscard]] bool can_be_dealt() const { return elements > 1 && !two_passes && (!streams() || halo_planes == 0); }
   bool operator==(const Workload&) const = default;
 };
 

@@ -63,10 +63,10 @@ double Estimates::of_share(const Team& team, std::size_t first, std::size_t last
   const std::size_t elements = last - first;
   if (elements == 0) return 0;
   const Transfers moves = transfers(team, first, last, horizon);
-  if (!team.is_cpu()) return on_device(team, elements, moves, device_tasks(team, elements, moves));
+  if (!team.is_cpu()) return team.backlog + on_device(team, elements, moves, device_tasks(team, elements, moves));
   const double core_seconds = core_seconds_per_element_ * real(elements);
   if (elements == workload_->elements && moves.in == 0 && runs_directly(team)) return core_seconds;
-  const double cores = real(std::min(cpu_tasks(team, elements), team.workers));
+  const double cores = real(std::min({cpu_tasks(team, elements), own_cores(team), elements}));
   const double start = tuning::cpu_call + cores * tuning::cpu_task;
   return moves.in + (workload_->two_passes && cores > 1 ? 2 : 1) * start + core_seconds / cores;
 }
@@ -164,6 +164,10 @@ std::size_t Estimates::task_count(const Team& team, std::size_t first, std::size
   return device_tasks(team, last - first, transfers(team, first, last, Horizon::LongRun));
 }
 
+std::size_t Estimates::own_cores(const Team& cpus) const {
+  return std::max<std::size_t>(cpus.workers / std::max<std::size_t>(situation_->jobs, 1), 1);
+}
+
 bool Estimates::is_unpredictable(const Team& cpus) const {
   return !workload_->known_cheap && (cpus.curve.empty() || situation_->may_be_costly);
 }
@@ -171,6 +175,7 @@ bool Estimates::is_unpredictable(const Team& cpus) const {
 bool Estimates::runs_directly(const Team& cpus) const {
   if (!situation_->may_run_directly || is_unpredictable(cpus)) return false;
   const double seconds = core_seconds_per_element_ * real(workload_->elements);
+  if (situation_->jobs > 1 && own_cores(cpus) == 1) return seconds <= tuning::longest_direct_call_in_a_farm;
   // Each change of thread slows a few calls, while their data moves between caches.
   return seconds <= tuning::longest_direct_call * (situation_->ran_directly ? 2 : 1) &&
          (cpus.curve.empty() ||

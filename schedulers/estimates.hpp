@@ -45,6 +45,8 @@ private:
   [[nodiscard]] double on_device(const Team& team, std::size_t elements, const Transfers& moves,
                                  std::size_t tasks) const;
   [[nodiscard]] std::size_t device_tasks(const Team& team, std::size_t elements, const Transfers& moves) const;
+  // The part of the CPUs that other jobs leave to this call.
+  [[nodiscard]] std::size_t own_cores(const Team& cpus) const;
   [[nodiscard]] std::size_t cpu_tasks(const Team& team, std::size_t elements) const;
 
   const Situation* situation_;

@@ -218,6 +218,9 @@ private:
       else add_device_tasks(teams_[team], borders[team + 1]);
       plan_.team_of.resize(plan_.cut.size() - 1, team);
     }
+    if (const Team& first = teams_[plan_.team_of.front()]; situation_.jobs > 0 && !first.is_cpu())
+      plan_.device_seconds =
+          estimates_.of_share(first, 0, borders[plan_.team_of.front() + 1], Horizon::ThisCall) - first.backlog;
     plan_.pieces = {0};
     if (has_fixed_pieces()) extend_evenly(plan_.pieces, workload_.elements, fold_piece(workload_), workload_);
     else plan_.pieces = plan_.cut;

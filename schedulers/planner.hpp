@@ -32,6 +32,7 @@ struct Plan {
   bool is_awaited = false;     // the next call should not be planned without what this one will tell
   bool reshapes = false;       // the cuts of earlier calls will not come back
   bool output_returns = false; // the host is expected to read the output next
+  double device_seconds = 0;   // that a call from a farm's job adds to the backlog of its first team
   std::optional<double> debt;  // these two are for the containers to carry, if the plan had a choice
   std::optional<double> pinning_debt;
 

@@ -1,5 +1,6 @@
 #include "schedulers/policy.hpp"
 
+#include "schedulers/cores.hpp"
 #include "schedulers/spin_lock.hpp"
 
 #include <algorithm>
@@ -22,6 +23,8 @@ using namespace std::chrono_literals;
 // An idle worker has this long to take its own task, whose data may still be in its cache.
 constexpr auto first_refusal = 20us;
 constexpr auto idle_time_before_sleep = 2ms;
+// Any longer would take time from the jobs on its core.
+constexpr auto idle_time_in_a_farm = 50us;
 // A sleeping worker must still see StarPU pause or stop.
 constexpr auto longest_sleep = 10ms;
 
@@ -84,6 +87,7 @@ struct Worker {
   std::atomic<starpu_tag_t> fetching_for = no_call; // a device, from taking a task until it starts
   std::atomic<bool> is_looking = false;             // for a task, rather than running one or sleeping
   bool has_task = false;
+  cores::Seat seat;
   Clock::time_point idle_since = Clock::now();
 };
 
@@ -118,7 +122,7 @@ public:
     if (is_for_device && queue.empty()) prefetch(task, id, workers_[id]);
     if (is_routed && !is_for_device) ++queued_for_cpus_;
     queue.push(task);
-    if (!is_for_device) wake_cpus();
+    if (!is_for_device && cores::may_be_free()) wake_cpus();
   }
 
   starpu_task* pop(unsigned id) { return is_cpu(id) ? pop_for_cpu(id) : pop_for_device(id); }
@@ -140,7 +144,10 @@ public:
     woken_.notify_all();
   }
 
-  [[nodiscard]] bool cpus_are_idle() const { return queued_for_cpus_ == 0 && busy_cpus_ == 0; }
+  [[nodiscard]] bool cpus_are_idle() const { return queued_for_cpus_ == 0 && cores::seats_are_empty(); }
+  [[nodiscard]] bool has_tasks_for_cpus() const {
+    return !cpus_.empty() && (queued_for_cpus_ > 0 || !for_any_cpu_.empty() || !for_anyone_.empty());
+  }
 
 private:
   static bool is_cpu(unsigned id) { return starpu_worker_get_type(static_cast<int>(id)) == STARPU_CPU_WORKER; }
@@ -169,18 +176,26 @@ private:
 
   starpu_task* pop_for_cpu(unsigned id) {
     Worker& own = workers_[id];
-    starpu_task* task = for_any_cpu_.pop_for(id);
-    if (task == nullptr) task = for_anyone_.pop_for(id);
-    if (task == nullptr && queued_for_cpus_ > 0) task = take_planned(id);
+    const bool has_work = has_tasks_for_cpus();
+    const bool may_work = has_work && own.seat.take();
+    starpu_task* task = may_work ? for_any_cpu_.pop_for(id) : nullptr;
+    if (may_work && task == nullptr) task = for_anyone_.pop_for(id);
+    if (may_work && task == nullptr && queued_for_cpus_ > 0) task = take_planned(id);
     if (own.has_task != (task != nullptr)) {
       own.has_task = task != nullptr;
-      busy_cpus_ += own.has_task ? 1 : -1;
       own.idle_since = Clock::now();
     }
     if (own.is_looking == own.has_task) own.is_looking = !own.has_task;
-    if (task != nullptr) return task;
-    if (Clock::now() - own.idle_since < idle_time_before_sleep) std::this_thread::yield();
-    else sleep(own);
+    if (task != nullptr) {
+      cores::note_task_taken();
+      return task;
+    }
+    own.seat.leave();
+    const bool lacks_core = has_work && !may_work;
+    if (lacks_core ||
+        Clock::now() - own.idle_since > (cores::are_rationed() ? idle_time_in_a_farm : idle_time_before_sleep))
+      sleep(own);
+    else std::this_thread::yield();
     return nullptr;
   }
 
@@ -202,7 +217,7 @@ private:
       std::unique_lock lock(sleep_mutex_);
       const std::uint64_t before = wake_ups_;
       ++sleepers_;
-      if (queued_for_cpus_ == 0 && for_any_cpu_.empty() && for_anyone_.empty())
+      if (!has_tasks_for_cpus() || !cores::may_be_free())
         woken_.wait_for(lock, longest_sleep, [&] { return wake_ups_ != before; });
       if (wake_ups_ == before) --sleepers_;
       else own.idle_since = Clock::now();
@@ -215,7 +230,7 @@ private:
   Queue for_any_cpu_;
   Queue for_anyone_;
   alignas(64) std::atomic<int> queued_for_cpus_ = 0;
-  alignas(64) std::atomic<int> busy_cpus_ = 0;
+
   alignas(64) std::atomic<std::size_t> sleepers_ = 0;
   std::atomic<bool> turn_is_taken_ = false;
   std::atomic<starpu_task*> fetching_in_turn_ = nullptr;
@@ -260,10 +275,15 @@ starpu_sched_policy* yielding(const starpu_sched_policy& original) {
   changed = original;
   pop = original.pop_task;
   changed.pop_task = [](unsigned context) {
-    starpu_task* const task = pop != nullptr ? pop(context) : nullptr;
+    static thread_local cores::Seat seat;
+    const bool is_cpu = starpu_worker_get_type(starpu_worker_get_id()) == STARPU_CPU_WORKER;
+    const bool needs_seat = is_cpu && cores::are_rationed();
+    starpu_task* const task = pop != nullptr && (!needs_seat || seat.take()) ? pop(context) : nullptr;
     if (task != nullptr) return task;
+    seat.leave();
     starpu_worker_relax_on();
-    std::this_thread::yield();
+    if (needs_seat) std::this_thread::sleep_for(2 * idle_time_in_a_farm);
+    else std::this_thread::yield();
     starpu_worker_relax_off();
     return task;
   };
@@ -275,6 +295,12 @@ bool is_active() { return scheduler != nullptr; }
 void route(starpu_task& task, int worker, Prefetch prefetch) {
   task.workerid = static_cast<unsigned>(worker);
   task.sched_data = &routes[static_cast<std::size_t>(prefetch)];
+}
+
+bool has_tasks_for_cpus() { return scheduler != nullptr && scheduler->has_tasks_for_cpus(); }
+
+void wake_cpus() {
+  if (scheduler != nullptr) scheduler->wake_cpus();
 }
 
 bool cpus_are_idle() { return scheduler != nullptr && scheduler->cpus_are_idle(); }

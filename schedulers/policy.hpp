@@ -26,6 +26,10 @@ enum class Prefetch {
 // Sends a task to that device, or to that CPU worker unless it is busy. Its tag_id should be its call's number.
 void route(starpu_task& task, int worker, Prefetch prefetch);
 
+// False under any other policy.
+bool has_tasks_for_cpus();
+void wake_cpus();
+
 // Whether no CPU worker has a task, or will have one at once.
 bool cpus_are_idle();
 

@@ -36,6 +36,14 @@ bool could_help(const Situation& situation, const Estimates& estimates, const Te
   return 2 * tuning::device_call + moving * (may_be_pinned ? team.bus.pageable / team.bus.pinned : 1) < seconds;
 }
 
+double cost_of_probe(const Situation& situation, const Estimates& estimates, const Team& team, double seconds) {
+  // However small the piece, it needs every whole() container.
+  const double of_a_piece = tuning::probe + seconds / 10 + estimates.moving_wholes(team);
+  if (situation.workload.elements > 1) return of_a_piece;
+  if (team.is_cpu() && team.curve.empty()) return tuning::feared_slowness * seconds;
+  return std::max(of_a_piece, estimates.of_share(team, 0, 1, Horizon::ThisCall));
+}
+
 // Only if that is quick, and moves no input that would otherwise stay where it is. The output may have to come back.
 bool can_take_all(const Situation& situation, const Estimates& estimates, const Team& team) {
   if (team.curve.empty()) return false;
@@ -69,8 +77,7 @@ std::optional<Probe> Probes::due(const Situation& situation, const Estimates& es
     idle.seconds += seconds;
     const double least = is_firm(situation, team) ? tuning::firm_patience : tuning::first_patience;
     const double patience = std::min(least * std::pow(2, idle.probes), tuning::most_patience);
-    // However small the piece, it needs every whole() container.
-    const double cost = tuning::probe + seconds / 10 + estimates.moving_wholes(team);
+    const double cost = cost_of_probe(situation, estimates, team, seconds);
     if (chosen || (idle.whole_calls_left == 0 && idle.seconds < patience * cost)) continue;
     chosen = Probe{index, can_take_all(situation, estimates, team)};
     if (idle.whole_calls_left == 0) idle = {idle.node, 0, idle.probes + 1, whole_calls};

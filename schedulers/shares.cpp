@@ -87,6 +87,8 @@ public:
       enter(all_to(situation, team));
       throughput += 1 / least_time(situation, situation.teams[team]);
     }
+    // Jobs keep the teams busy at less cost than sharing does.
+    if (situation.jobs > 1) return;
     if (teams_at_work(previous) > 1) enter(previous);
     if (horizon == Horizon::ThisCall) enter(as_the_data_lies(situation));
     const double to_beat = score_ / tuning::sharing_margin - tuning::sharing;

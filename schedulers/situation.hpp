@@ -20,6 +20,7 @@ struct Team {
   Bus bus;                // for the CPUs, the one by which data comes home
   CostCurve curve;        // of the call's function
   double fixed_share = 0; // where the user has set the split
+  double backlog = 0;     // the seconds that a call waits behind those of other jobs
 
   [[nodiscard]] bool is_cpu() const { return node == host_node; }
 };
@@ -40,6 +41,7 @@ struct Situation {
   std::vector<Datum> data;
   bool may_run_directly = true; // on the calling thread
   bool may_deal = true;         // otherwise only a new function is dealt: the policy is to place the others' tasks
+  std::size_t jobs = 0;         // of farms, that compete for the cores. It is 0 if the call is not from one
   std::uint64_t surprises = 0;  // these two are of the function's cost model
   double overruns = 0;
 

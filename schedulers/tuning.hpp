@@ -18,6 +18,9 @@ inline constexpr double sharing_the_host = 200e-6; // more, when transfers compe
 inline constexpr double longest_direct_call = 120e-6;
 inline constexpr double worst_direct_call = 1e-3;
 
+// While every core has a job. A longer call becomes tasks, so that cores which run out of jobs can help.
+inline constexpr double longest_direct_call_in_a_farm = 4e-3;
+
 inline constexpr double most_unpaid_overruns = 2;
 
 // Cores get several tasks each, which evens out their speeds, while the tasks stay this long.
@@ -48,6 +51,8 @@ inline constexpr double longest_try = 5e-3;
 // An idle team is tried again after the calls have taken some multiple of what a probe costs. The multiple grows with
 // each probe.
 inline constexpr double probe = 200e-6;
+// How much slower than a device one core is assumed to be, in a call that cannot be cut and that it has never run.
+inline constexpr double feared_slowness = 1000;
 inline constexpr double first_patience = 2;
 inline constexpr double firm_patience = 128;
 inline constexpr double most_patience = 2048;

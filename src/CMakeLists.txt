@@ -20,16 +20,22 @@ asterism_warn(asterism-planning)
 add_library(asterism SHARED
   $<TARGET_OBJECTS:asterism-planning>
   ../perfmodels/model_folder.cpp
+  ../schedulers/cores.cpp
   ../schedulers/policy.cpp
+  calls/aliases.cpp
   calls/arrange.cpp
+  calls/backlog.cpp
   calls/check.cpp
+  calls/colours.cpp
   calls/copy.cpp
   calls/dealt_call.cpp
   calls/direct_call.cpp
   calls/dispatch.cpp
   calls/fixed_split.cpp
+  calls/folds.cpp
   calls/identity.cpp
   calls/instance.cpp
+  calls/layouts.cpp
   calls/meter.cpp
   calls/operands.cpp
   calls/placement.cpp
@@ -38,9 +44,12 @@ add_library(asterism SHARED
   calls/submit.cpp
   calls/task.cpp
   calls/wait.cpp
+  farm/batch.cpp
   memory/host_block.cpp
   memory/host_view.cpp
+  memory/page_pool.cpp
   memory/retile.cpp
+  memory/selection.cpp
   memory/shape.cpp
   memory/slab_pool.cpp
   memory/storage.cpp
@@ -49,6 +58,7 @@ add_library(asterism SHARED
   memory/window.cpp
   runtime/failure.cpp
   runtime/idle.cpp
+  runtime/job.cpp
   runtime/ledger.cpp
   runtime/lifetime.cpp
   runtime/machine.cpp
@@ -75,13 +85,14 @@ target_compile_options(asterism PRIVATE -fno-semantic-interposition)
 asterism_warn(asterism)
 
 if(ASTERISM_HAS_CUDA)
-  target_sources(asterism PRIVATE cuda/backend.cpp)
+  target_sources(asterism PRIVATE cuda/backend.cpp cuda/unfused.cpp)
   target_link_libraries(asterism PRIVATE CUDA::cudart)
 else()
   target_sources(asterism PRIVATE cuda/absent.cpp)
 endif()
 
-if(ASTERISM_HAS_OPENCL)
+# Kernels from source, which reproducible calls on CUDA need too.
+if(ASTERISM_HAS_OPENCL OR ASTERISM_HAS_CUDA)
   set(codelets ${PROJECT_SOURCE_DIR}/codelets)
   file(GLOB_RECURSE templates CONFIGURE_DEPENDS RELATIVE ${codelets} ${codelets}/*.cl ${codelets}/*.h)
   list(TRANSFORM templates PREPEND ${codelets}/ OUTPUT_VARIABLE template_paths)
@@ -95,14 +106,16 @@ if(ASTERISM_HAS_OPENCL)
     opencl/cache.cpp
     opencl/constants.cpp
     opencl/declarations.cpp
-    opencl/device.cpp
-    opencl/launch.cpp
+    opencl/glue.cpp
+    opencl/kernel_calls.cpp
     opencl/lookup.cpp
-    opencl/program.cpp
     opencl/source.cpp
     opencl/tokens.cpp
-    opencl/translator.cpp
-    opencl/worker_memory.cpp)
+    opencl/translator.cpp)
+endif()
+
+if(ASTERISM_HAS_OPENCL)
+  target_sources(asterism PRIVATE opencl/device.cpp opencl/launch.cpp opencl/program.cpp opencl/worker_memory.cpp)
   target_link_libraries(asterism PRIVATE OpenCL::OpenCL)
 else()
   target_sources(asterism PRIVATE opencl/absent.cpp)

@@ -18,24 +18,40 @@ function(add_test_program name)
 endfunction()
 
 add_test_program(asterism-tests
+  library/algorithm.cpp
+  library/blas.cpp
   runtime/chains.cpp
   runtime/containers.cpp
   runtime/errors.cpp
   runtime/movement.cpp
   runtime/own_process.cpp
   runtime/sharing.cpp
+  skeletons/arguments.cpp
+  skeletons/call.cpp
   skeletons/callables.cpp
   skeletons/element_sizes.cpp
+  skeletons/farm.cpp
   skeletons/large.cpp
+  skeletons/lines.cpp
   skeletons/map.cpp
   skeletons/map_overlap.cpp
+  skeletons/map_pairs.cpp
+  skeletons/map_pool.cpp
   skeletons/portable.cpp
+  skeletons/random.cpp
   skeletons/reduce.cpp
-  skeletons/scan.cpp)
+  skeletons/reproducible.cpp
+  skeletons/scan.cpp
+  skeletons/slices.cpp
+  skeletons/sweeps.cpp)
 asterism_enable_cuda(asterism-tests)
 # These come later, so they stay with the C++ compiler.
 target_sources(asterism-tests PRIVATE skeletons/portable_twin.cpp support/harness.cpp support/main.cpp)
 target_link_libraries(asterism-tests PRIVATE Boost::unit_test_framework)
+if(ASTERISM_HAS_OPENCL)
+  target_link_libraries(asterism-tests PRIVATE OpenCL::OpenCL)
+  target_compile_definitions(asterism-tests PRIVATE CL_TARGET_OPENCL_VERSION=120)
+endif()
 
 add_executable(asterism-planning-tests
   planning/dealer.cpp planning/models.cpp planning/planner.cpp planning/simulation.cpp planning/whereabouts.cpp
@@ -116,9 +132,20 @@ if(ASTERISM_HAS_OPENCL)
 endif()
 if(TARGET asterism-demo)
   add_run(demo cpu COMMAND ${scripts}/demo.sh $<TARGET_FILE:asterism-demo>)
+  set(example_devices CPU)
+  if(ASTERISM_HAS_OPENCL)
+    list(APPEND example_devices OpenCL)
+  endif()
+  if(CMAKE_CUDA_COMPILER_LOADED)
+    list(APPEND example_devices CUDA)
+  endif()
+  foreach(device IN LISTS example_devices)
+    add_run(examples.${device} cpu COMMAND ${scripts}/examples.sh $<TARGET_FILE_DIR:asterism-demo> ${device})
+  endforeach()
 endif()
 if(TARGET asterism-benchmark)
   add_run(benchmark-results cpu COMMAND asterism-benchmark cpu 16 /dev/null WITH STARPU_NCUDA=0 STARPU_NOPENCL=0)
+  add_run(program-benchmark-results cpu COMMAND asterism-program-benchmark small WITH STARPU_NCUDA=0 STARPU_NOPENCL=0)
   if(ASTERISM_HAS_OPENCL)
     add_run(hybrid-benchmark-results cpu COMMAND asterism-hybrid-benchmark 16 asterism saxpy dot scan stencil mandelbrot stream)
   endif()

@@ -29,6 +29,7 @@ struct Elements {
 
   Elements() {
     for (const asterism::SkeletonReport& skeleton : asterism::report().skeletons) {
+      if (skeleton.name == "Farm") continue;
       on_devices += static_cast<double>(skeleton.cuda.elements + skeleton.opencl.elements);
       all += static_cast<double>(skeleton.cpu.elements + skeleton.cuda.elements + skeleton.opencl.elements);
     }

@@ -23,7 +23,8 @@ public:
   void run(const std::string& part) {
     const std::map<std::string, void (Benchmark::*)()> others{
         {"pinned", &Benchmark::pinned}, {"cold", &Benchmark::cold},     {"small", &Benchmark::small},
-        {"frames", &Benchmark::frames}, {"stream", &Benchmark::stream}, {"rest", &Benchmark::rest}};
+        {"frames", &Benchmark::frames}, {"stream", &Benchmark::stream}, {"rest", &Benchmark::rest},
+        {"farm", &Benchmark::farm}};
     if (others.contains(part)) (this->*others.at(part))();
     else sizes(part);
   }
@@ -171,6 +172,21 @@ private:
     field.check();
   }
 
+  void farm() {
+    Configurations all = against_each_alone();
+    all.push_back({"in turn", {all_workers_}});
+    Field field(all);
+    for (const int log : {largest_ - 10, largest_ - 8, largest_ - 6}) {
+      const std::string side = std::to_string(std::max(1 << log / 2, 64));
+      field.tell("make farm " + side);
+      field.processes.back().ask("make jobs " + side);
+      const std::vector<Result> results = field.time({.rounds = 7});
+      print("256 jobs up to " + side + "^2", field, results,
+            std::ranges::min(std::span(results).last(3), {}, &Result::seconds).seconds);
+      field.check();
+    }
+  }
+
   void rest() {
     Field field({{"asterism", {all_workers_}}});
     Process& process = field.processes.front();
@@ -190,8 +206,8 @@ private:
 };
 
 void run(std::span<const std::string> arguments) {
-  const std::vector<std::string> all_parts{"saxpy",  "dot",  "scan",  "stencil", "mandelbrot", "nbody",
-                                           "pinned", "cold", "small", "frames",  "stream",     "rest"};
+  const std::vector<std::string> all_parts{"saxpy", "dot",   "scan",   "stencil", "mandelbrot", "nbody", "pinned",
+                                           "cold",  "small", "frames", "stream",  "rest",       "farm"};
   const int largest = arguments.empty() ? 28 : std::stoi(arguments[0]);
   if (largest < 16 || largest > 30)
     throw std::runtime_error(

@@ -1,5 +1,7 @@
 #include "workloads.hpp"
 
+#include "../programs/programs.hpp"
+
 #include <asterism/asterism.hpp>
 
 #include <algorithm>
@@ -227,6 +229,27 @@ struct NBody : OnVectors {
   }
 };
 
+// Its containers are its jobs' own.
+class Jobs : public Workload {
+public:
+  Jobs(std::size_t largest_side, bool in_a_farm)
+      : jobs_(uneven_jobs(largest_side)), results_(jobs_.size()), in_a_farm_(in_a_farm) {}
+
+  void call() override {
+    if (in_a_farm_) results_ = ast::Farm(run_with_skeletons)(jobs_);
+    else std::ranges::transform(jobs_, results_.begin(), run_with_skeletons);
+  }
+  bool call_is_right() override {
+    call();
+    return are_right(jobs_, results_);
+  }
+
+private:
+  std::vector<FarmJob> jobs_;
+  std::vector<float> results_;
+  bool in_a_farm_;
+};
+
 } // namespace
 
 std::unique_ptr<Workload> make_workload(const std::string& name, std::size_t size) {
@@ -238,6 +261,7 @@ std::unique_ptr<Workload> make_workload(const std::string& name, std::size_t siz
   if (name == "mandelbrot") return std::make_unique<Mandelbrot>(size, 2.4f, 64);
   if (name == "frames") return std::make_unique<Frames>(size);
   if (name == "nbody") return std::make_unique<NBody>(size);
+  if (name == "farm" || name == "jobs") return std::make_unique<Jobs>(size, name == "farm");
   throw std::runtime_error("there is no workload named " + name);
 }
 

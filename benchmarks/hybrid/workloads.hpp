@@ -22,15 +22,16 @@ public:
   [[nodiscard]] virtual bool call_is_right() = 0;
 
   // Leaves the inputs on the host alone, as writing them there does.
-  virtual void touch_inputs() = 0;
-  virtual void read_result() = 0;
-  virtual void move_inputs_to(asterism::Device kind) = 0;
-  virtual void pin() = 0;
+  virtual void touch_inputs() {}
+  virtual void read_result() {}
+  virtual void move_inputs_to(asterism::Device /*kind*/) {}
+  virtual void pin() {}
 
   std::optional<asterism::Split> split;
 };
 
-// saxpy, dot, scan, stencil, mandelbrot, nbody, heat (200 stencil steps) or frames (16 of them).
+// saxpy, dot, scan, stencil, mandelbrot, nbody, heat (200 stencil steps), frames (16 of them), or with the largest side
+// for a size, farm or jobs (the same, one after another).
 std::unique_ptr<Workload> make_workload(const std::string& name, std::size_t size);
 
 // Bytes a second from pinned memory to the GPU, by a plain copy. 0 without one.

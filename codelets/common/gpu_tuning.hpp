@@ -1,7 +1,7 @@
 // Kernel shapes for GPUs, which CUDA and OpenCL share. Chosen by measurement on an H200.
 #pragma once
 
-#include <asterism/codelets/common/grid.hpp>
+#include <asterism/codelets/common/lines.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -45,6 +45,31 @@ constexpr std::size_t chunk_size(std::size_t count, std::size_t tile) {
   return round_up(divide_up(count, most_chunks), tile);
 }
 
+// How a launch folds some lines. Long lines are cut into parts if they are too few to fill the device.
+struct LineLaunch {
+  bool along;        // a block takes one part. Otherwise a thread does, beside those of the next lines
+  std::size_t part;  // its operands
+  std::size_t parts; // of a whole line
+};
+
+inline constexpr std::size_t least_parts_along = 64;
+inline constexpr std::size_t most_staged_bytes = std::size_t{32} << 10;
+
+// Each value that a thread takes from shared memory serves this many lines.
+constexpr unsigned pair_lines(std::size_t accumulator_bytes) { return accumulator_bytes <= 16 ? 4 : 1; }
+
+inline LineLaunch line_launch(const Grid& grid, bool are_pairs, std::size_t lines, std::size_t lines_of_a_block) {
+  constexpr std::size_t least_length_along = 256;
+  constexpr std::size_t least_part_along = 4096;
+  const std::size_t length = grid.line_length;
+  if (grid.is_reproducible != 0) return {false, length, 1};
+  const bool along = !are_pairs && grid.interleaved_lines == 1 && length >= least_length_along;
+  const std::size_t wanted =
+      std::max<std::size_t>(most_chunks / (along ? lines : divide_up(lines, lines_of_a_block)), 1);
+  const std::size_t part = round_up(divide_up(length, wanted), along ? least_part_along : line_block);
+  return {along, part, divide_up(length, part)};
+}
+
 // A stencil thread computes a tile: `depth` cells along the first axis, by `width` along the last.
 struct ThreadTile {
   int depth, width;
@@ -62,8 +87,8 @@ constexpr ThreadTile wide_tile(std::size_t element_bytes) { return {2, static_ca
 
 // Rows must stay aligned. Past a small radius, most reads fall outside the tile's row and would not coalesce.
 inline bool suits_wide_tile(const Grid& grid, int rank, std::size_t element_bytes) {
-  return has_wide_tile(rank, element_bytes) && grid.extent[rank - 1] * element_bytes % wide_bytes == 0 &&
-         grid.margin[rank - 1] <= 2;
+  return has_wide_tile(rank, element_bytes) && grid.is_misaligned == 0 &&
+         grid.extent[rank - 1] * element_bytes % wide_bytes == 0 && grid.margin[rank - 1] <= 2;
 }
 
 // A block is `columns` threads along the last axis by `lines` threads along the one before. grid.cl mirrors this

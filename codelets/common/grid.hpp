@@ -33,6 +33,10 @@ struct Grid {
   std::size_t extent[max_rank];
   std::size_t margin[max_rank];  // the widest radius of the call's regions
   std::size_t skipped[max_rank]; // the border that Edge::None leaves unwritten
+  std::size_t line_length;       // these two are for a fold of lines; see lines.hpp
+  std::size_t interleaved_lines;
+  int is_misaligned; // some argument is a slice on which wide loads would fault
+  int is_reproducible;
 
   template <int Rank>
   [[nodiscard]] ASTERISM_HOST_DEVICE Position<Rank> locate(std::size_t flat) const {
@@ -78,8 +82,11 @@ struct Grid {
 // What a kernel knows of one argument besides its address. grid.cl mirrors this layout.
 struct Layout {
   std::size_t extent[max_rank];
+  long step[max_rank]; // from one position to the next, in a strided argument or a pool
+  std::size_t window[max_rank];
   int radius[max_rank];
   int edge[max_rank];
+  long colour; // the parity of the cells that a red-black sweep computes
 };
 
 ASTERISM_HOST_DEVICE constexpr std::size_t divide_up(std::size_t count, std::size_t unit) {

@@ -23,6 +23,29 @@ struct ElementReader {
   }
 };
 
+template <class T>
+struct StridedReader {
+  static constexpr Needs needs = Needs::FlatIndex;
+  const T* data;
+  long step;
+
+  template <int Rank>
+  ASTERISM_HOST_DEVICE const T& operator()(const Grid& /*grid*/, const Position<Rank>& position) const {
+    return data[static_cast<long>(position.flat) * step];
+  }
+};
+
+template <class T>
+struct ScalarReader {
+  static constexpr Needs needs = Needs::FlatIndex;
+  const T* data;
+
+  template <int Rank>
+  ASTERISM_HOST_DEVICE const T& operator()(const Grid& /*grid*/, const Position<Rank>& /*position*/) const {
+    return *data;
+  }
+};
+
 // Also serves whole containers, whose accessor is the same at every position.
 template <class T>
 struct ValueReader {
@@ -58,6 +81,81 @@ struct RowReader {
   template <int Rank>
   ASTERISM_HOST_DEVICE Row<T> operator()(const Grid& /*grid*/, const Position<Rank>& position) const {
     return {data + position.at[0] * cols, cols};
+  }
+};
+
+template <class T>
+struct ColReader {
+  static constexpr Needs needs = Needs::Coordinates;
+  const T* data;
+  std::size_t rows, cols;
+
+  template <int Rank>
+  ASTERISM_HOST_DEVICE Col<T> operator()(const Grid& /*grid*/, const Position<Rank>& position) const {
+    return {data + position.at[Rank - 1], rows, cols};
+  }
+};
+
+template <class T, int Rank>
+struct PoolReader {
+  static constexpr Needs needs = Needs::Coordinates;
+  const T* data;
+  Layout layout;
+
+  ASTERISM_HOST_DEVICE Pool<T, Rank> operator()(const Grid& /*grid*/, const Position<Rank>& position) const {
+    Pool<T, Rank> pool{data, 1, {}, {}};
+    std::size_t step = 1;
+    ASTERISM_UNROLL
+    for (int axis = Rank - 1; axis >= 0; --axis) {
+      pool.data += position.at[axis] * static_cast<std::size_t>(layout.step[axis]) * step;
+      pool.size *= pool.extent[axis] = layout.window[axis];
+      pool.step[axis] = step;
+      step *= layout.extent[axis];
+    }
+    return pool;
+  }
+};
+
+// A vector argument that follows one axis of a matrix.
+template <int Axis, class Reader>
+struct SideReader {
+  static constexpr Needs needs = Needs::Coordinates;
+  using Value = std::remove_cvref_t<std::invoke_result_t<const Reader&, const Grid&, const Position<1>&>>;
+  Reader reader;
+
+  [[nodiscard]] ASTERISM_HOST_DEVICE decltype(auto) at(const Grid& grid, std::size_t index) const {
+    return reader(grid, Position<1>{index, {index}, Reach::Anywhere});
+  }
+
+  ASTERISM_HOST_DEVICE decltype(auto) operator()(const Grid& grid, const Position<2>& position) const {
+    return at(grid, position.at[Axis]);
+  }
+};
+
+// What a cell gets in place of the function's result, if a red-black sweep passes it over.
+template <class T>
+struct Kept {
+  bool is_kept;
+  T value;
+};
+
+// The layout's radii are the border that Edge::None leaves.
+template <class T, int Rank>
+struct KeptReader {
+  static constexpr Needs needs = Needs::Coordinates;
+  const T* data;
+  Layout layout;
+
+  ASTERISM_HOST_DEVICE Kept<T> operator()(const Grid& grid, const Position<Rank>& position) const {
+    auto sum = static_cast<std::size_t>(layout.colour);
+    bool at_border = false;
+    ASTERISM_UNROLL
+    for (int axis = 0; axis < Rank; ++axis) {
+      const auto border = static_cast<std::size_t>(layout.radius[axis]);
+      sum += position.at[axis];
+      at_border |= (position.at[axis] < border) | (position.at[axis] + border >= grid.extent[axis]);
+    }
+    return {static_cast<bool>(at_border | (sum % 2 != 0)), data[position.flat]};
   }
 };
 

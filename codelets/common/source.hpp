@@ -3,11 +3,40 @@
 
 #include <asterism/codelets/common/readers.hpp>
 
+#include <algorithm>
+
 namespace asterism::detail {
 
 template <std::size_t Index, class Reader>
 struct Slot {
   Reader reader;
+};
+
+ASTERISM_ANY_CALLEE
+template <class Result, class Function, class... Values>
+ASTERISM_HOST_DEVICE Result result_of(const Function& function, const Values&... values) {
+  return static_cast<Result>(function(values...));
+}
+
+ASTERISM_ANY_CALLEE
+template <class Result, class Function, class T, class... Values>
+ASTERISM_HOST_DEVICE Result result_of(const Function& function, const Kept<T>& kept, const Values&... values) {
+  return kept.is_kept ? kept.value : static_cast<Result>(function(values...));
+}
+
+// An argument that is itself a function of others.
+template <class Result, class Function, class... Slots>
+struct LazyReader : Slots... {
+  static constexpr Needs needs = std::max({Needs::FlatIndex, decltype(Slots::reader)::needs...});
+
+  Function function;
+
+  ASTERISM_ANY_CALLEE
+  template <int Rank>
+  ASTERISM_HOST_DEVICE Result operator()([[maybe_unused]] const Grid& grid,
+                                         [[maybe_unused]] const Position<Rank>& position) const {
+    return result_of<Result>(function, Slots::reader(grid, position)...);
+  }
 };
 
 template <class Result, int Rank, class Function, class... Slots>
@@ -21,8 +50,8 @@ struct Source : Slots... {
   Grid grid;
 
   ASTERISM_ANY_CALLEE
-  ASTERISM_HOST_DEVICE Result operator()(const Position<Rank>& position) const {
-    return static_cast<Result>(function(Slots::reader(grid, position)...));
+  ASTERISM_HOST_DEVICE Result operator()([[maybe_unused]] const Position<Rank>& position) const {
+    return result_of<Result>(function, Slots::reader(grid, position)...);
   }
 
   ASTERISM_ANY_CALLEE

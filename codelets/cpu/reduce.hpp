@@ -69,7 +69,7 @@ auto reduce(const Source& source, const Operator& op, bool commutative, std::siz
   using T = typename Source::value_type;
   const auto fold_one_block = [&](std::size_t block) {
     const std::size_t begin = first + block * fold_block;
-    return vectorised([&] {
+    return vectorised(source.grid, [&] {
       std::optional<T> total;
       for_each_run(source, begin, std::min(last, begin + fold_block),
                    [&](const auto run) { append(total, fold_run<T>(run, op, commutative), op); });

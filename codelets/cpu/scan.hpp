@@ -45,7 +45,7 @@ T scan_strip(T* to, const Source& source, const Operator& op, const T base, std:
 template <bool Exclusive, class T, class Source, class Operator>
 void scan(T* out, const Source& source, const Operator& op, const T* carry, Traffic traffic, std::size_t first,
           std::size_t last) {
-  vectorised([&] {
+  vectorised(source.grid, [&] {
     constexpr std::size_t strip = Writer<Source>::strip;
     const Source local = source;
     Writer writer(out, source, traffic);

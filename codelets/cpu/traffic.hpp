@@ -38,6 +38,12 @@ void prefetch_for(const RegionReader<T, Rank, Along>& reader, const Grid& grid, 
   prefetch_lines(reader.data, (flat + ahead) * sizeof(T), count * sizeof(T));
 }
 
+template <class Result, class Function, class... Slots>
+void prefetch_for(const LazyReader<Result, Function, Slots...>& lazy, [[maybe_unused]] const Grid& grid,
+                  [[maybe_unused]] std::size_t flat, [[maybe_unused]] std::size_t count) {
+  (prefetch_for(static_cast<const Slots&>(lazy).reader, grid, flat, count), ...);
+}
+
 // Asks for as much input as `count` positions read, some way past `flat`.
 template <class Result, int Rank, class Function, class... Slots>
 void prefetch(const Source<Result, Rank, Function, Slots...>& source, [[maybe_unused]] std::size_t flat,
@@ -67,7 +73,9 @@ public:
   };
 
   Writer(T* out, const Source& source, Traffic traffic)
-      : out_(out), source_(&source), traffic_(traffic), streams_(traffic == Traffic::Streamed && can_stream) {}
+      : out_(out), source_(&source), traffic_(traffic),
+        streams_(traffic == Traffic::Streamed && can_stream &&
+                 reinterpret_cast<std::uintptr_t>(out) % wide_bytes == 0) {}
   Writer(const Writer&) = delete;
   Writer& operator=(const Writer&) = delete;
 

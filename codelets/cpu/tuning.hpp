@@ -25,6 +25,12 @@ inline constexpr std::size_t stencil_cache_bytes = std::size_t{512} << 10;
 // Independent accumulators of a commutative reduction: four AVX-512 registers.
 inline constexpr std::size_t lane_bytes = 256;
 
+// The lines that are folded side by side: those whose operands are neighbours in memory, and others.
+inline constexpr std::size_t interleaved_line_bytes = 4096;
+inline constexpr std::size_t separate_lines = 64;
+// From this length on, a line whose own operands are neighbours is folded alone.
+inline constexpr std::size_t least_lone_line = 64;
+
 // Neighbouring operands are joined in groups of this size, off the running total's chain of latencies.
 inline constexpr std::size_t group = 4;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <asterism/codelets/common/gpu_tuning.hpp>
+#include <asterism/codelets/common/sinks.hpp>
 #include <asterism/codelets/common/source.hpp>
 
 namespace asterism::detail::cuda {
@@ -22,6 +23,21 @@ union Unassigned {
   __host__ __device__ Unassigned() {}
   T value;
 };
+
+// A value in host memory, or none, as a kernel's parameter.
+template <class T>
+struct Carry {
+  Unassigned<T> total;
+  bool present = false;
+};
+
+template <class T>
+Carry<T> carry_of(const T* value) {
+  Carry<T> carry;
+  carry.present = value != nullptr;
+  if (value) carry.total.value = *value;
+  return carry;
+}
 
 // The alignment that every pack of an array has, up to that of the widest instruction.
 template <class T>
@@ -48,8 +64,20 @@ __device__ void store_together(T* to, const T (&values)[Count]) {
   }
 }
 
+template <class T, int Count>
+__device__ void store_row(T* out, std::size_t flat, const T (&values)[Count]) {
+  store_together(out + flat, values);
+}
+
+template <class Sink, class T, int Count>
+__device__ void store_row(const Sink& out, std::size_t flat, const T (&values)[Count]) {
+#pragma unroll
+  for (int index = 0; index < Count; ++index) store(out, flat + index, values[index]);
+}
+
 template <class T>
 struct PackReader {
+  static constexpr Needs needs = Needs::FlatIndex;
   Pack<T> pack;
   std::size_t first;
 
@@ -70,12 +98,24 @@ __device__ PackReader<T> preload(const ElementReader<T>& reader, std::size_t fir
   return {*reinterpret_cast<const Pack<T>*>(reader.data + first), first};
 }
 
+template <class Result, class Function, std::size_t... Index, class... Readers>
+__device__ auto lazy_reader(const Function& function, std::index_sequence<Index...> /*each*/,
+                            const Readers&... readers) {
+  return LazyReader<Result, Function, Slot<Index, Readers>...>{{readers}..., function};
+}
+
+template <class Result, class Function, class... Slots>
+__device__ auto preload(const LazyReader<Result, Function, Slots...>& lazy, [[maybe_unused]] std::size_t first) {
+  return lazy_reader<Result>(lazy.function, std::index_sequence_for<Slots...>{},
+                             preload(static_cast<const Slots&>(lazy).reader, first)...);
+}
+
 template <class Source, class... Readers>
 __device__ auto apply_to_pack(const Source& source, std::size_t first, const Readers&... readers) {
   using Result = typename Source::value_type;
   const auto at = [&](int step) {
     [[maybe_unused]] const auto position = source.grid.template locate<Source::rank>(first + step);
-    return static_cast<Result>(source.function(readers(source.grid, position)...));
+    return result_of<Result>(source.function, readers(source.grid, position)...);
   };
   static_assert(pack_width == 4);
   return Pack<Result>{{at(0), at(1), at(2), at(3)}};

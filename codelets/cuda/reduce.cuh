@@ -43,7 +43,7 @@ __device__ std::size_t fold_rounds(T& cell, const Source& source, const Operator
                                    std::size_t end) {
   constexpr std::size_t sweep = fold_threads<T> * pack_width;
   constexpr std::size_t round = sweep * packs_in_flight;
-  if (begin % pack_width != 0 || end - begin < round) return begin;
+  if (source.grid.is_misaligned != 0 || begin % pack_width != 0 || end - begin < round) return begin;
   const auto fold_round = [&](std::size_t from) {
     Unassigned<Pack<T>> totals;
     static_assert(packs_in_flight == pack_width);
@@ -58,16 +58,13 @@ __device__ std::size_t fold_rounds(T& cell, const Source& source, const Operator
   return begin;
 }
 
-// Block b leaves the fold of its chunk in totals[b].
+// The whole block calls it. The result is for thread 0.
 template <class T, class Source, class Operator>
-__global__ void __launch_bounds__(fold_threads<T>)
-    fold_chunks(T* totals, const __grid_constant__ Source source, const __grid_constant__ Operator op, bool commutative,
-                std::size_t first, std::size_t last, std::size_t chunk) {
+__device__ __forceinline__ const T& fold_range(const Source& source, const Operator& op, bool commutative,
+                                               std::size_t begin, std::size_t end) {
   constexpr unsigned threads = fold_threads<T>;
   __shared__ Cells<T, threads> cells;
   __shared__ Cells<T, 1> total;
-  const std::size_t begin = first + blockIdx.x * chunk;
-  const std::size_t end = lesser(last, begin + chunk);
   std::size_t done = begin;
   const auto take_cells = [&](unsigned count, std::size_t up_to) {
     fold_cells(cells, count, op);
@@ -91,7 +88,17 @@ __global__ void __launch_bounds__(fold_threads<T>)
     }
     take_cells(static_cast<unsigned>(divide_up(up_to - done, run)), up_to);
   }
-  if (threadIdx.x == 0) totals[blockIdx.x] = total[0];
+  return total[0];
+}
+
+// Block b leaves the fold of its chunk in totals[b].
+template <class T, class Source, class Operator>
+__global__ void __launch_bounds__(fold_threads<T>)
+    fold_chunks(T* totals, const __grid_constant__ Source source, const __grid_constant__ Operator op, bool commutative,
+                std::size_t first, std::size_t last, std::size_t chunk) {
+  const std::size_t begin = first + blockIdx.x * chunk;
+  const T& total = fold_range<T>(source, op, commutative, begin, lesser(last, begin + chunk));
+  if (threadIdx.x == 0) totals[blockIdx.x] = total;
 }
 
 // The range must not be empty. `result` is memory that the device can write.

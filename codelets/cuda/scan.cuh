@@ -8,12 +8,6 @@
 
 namespace asterism::detail::cuda {
 
-template <class T>
-struct Carry {
-  Unassigned<T> total;
-  bool present = false;
-};
-
 // An inclusive scan of the first `count` cells. The whole block calls it.
 template <class T, class Cells, class Operator>
 __device__ void scan_cells(Cells& cells, unsigned count, const Operator& op) {
@@ -92,11 +86,8 @@ void scan(const Queue& queue, typename Source::value_type* out, const Source& so
     scan_chunks<T><<<1, threads, tile_bytes, queue.stream>>>(totals, array_source<T>(totals), op, {}, nullptr, false, 0,
                                                              chunks - 1, chunks, run);
   }
-  Carry<T> given;
-  given.present = carry != nullptr;
-  if (carry) given.total.value = *carry;
-  scan_chunks<T><<<chunks, threads, tile_bytes, queue.stream>>>(out, source, op, given, totals, exclusive, first, last,
-                                                                chunk, run);
+  scan_chunks<T><<<chunks, threads, tile_bytes, queue.stream>>>(out, source, op, carry_of<T>(carry), totals, exclusive,
+                                                                first, last, chunk, run);
 }
 
 // One pass. CUB also calls the operator on padding and drops the result, so this is for built-in operators only.

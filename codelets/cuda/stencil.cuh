@@ -65,10 +65,10 @@ __device__ __forceinline__ Position<Rank> tile_cell(const Grid& grid, const Posi
 }
 
 // All loads come before the first store, so that they are in flight together.
-template <class Tile, class T, class Source>
-__device__ __forceinline__ void compute_tile(T* out, const Source& source, const Position<Source::rank>& corner,
-                                             Reach reach) {
-  Unassigned<T[Tile::depth][Tile::width]> tile;
+template <class Tile, class Sink, class Source>
+__device__ __forceinline__ void compute_tile(const Sink& out, const Source& source,
+                                             const Position<Source::rank>& corner, Reach reach) {
+  Unassigned<typename Source::value_type[Tile::depth][Tile::width]> tile;
   auto& rows = tile.value;
 #pragma unroll
   for (int down = 0; down < Tile::depth; ++down)
@@ -76,16 +76,18 @@ __device__ __forceinline__ void compute_tile(T* out, const Source& source, const
     for (int across = 0; across < Tile::width; ++across)
       rows[down][across] = source(tile_cell<Tile>(source.grid, corner, down, across, reach));
 #pragma unroll
-  for (int down = 0; down < Tile::depth; ++down)
-    store_together(out + moved(source.grid, corner, down, 0).flat, rows[down]);
+  for (int down = 0; down < Tile::depth; ++down) store_row(out, moved(source.grid, corner, down, 0).flat, rows[down]);
 }
 
 // Four blocks on a multiprocessor keep enough loads in flight. Larger elements need the registers more.
-template <class Tile, class T, class Source>
-__global__ void __launch_bounds__(gpu::block_threads, sizeof(T) <= 4   ? 4
-                                                      : sizeof(T) <= 8 ? 3
-                                                                       : 1)
-    stencil_tiles(T* out, const __grid_constant__ Source source, gpu::StencilTiling tiling, std::size_t first_plane,
+template <class T>
+inline constexpr int stencil_blocks = sizeof(T) <= 4   ? 4
+                                      : sizeof(T) <= 8 ? 3
+                                                       : 1;
+
+template <class Tile, class Sink, class Source>
+__global__ void __launch_bounds__(gpu::block_threads, stencil_blocks<typename Source::value_type>)
+    stencil_tiles(Sink out, const __grid_constant__ Source source, gpu::StencilTiling tiling, std::size_t first_plane,
                   std::size_t last_plane, bool margins_fit) {
   constexpr int rank = Source::rank;
   const Grid& grid = source.grid;
@@ -105,13 +107,13 @@ __global__ void __launch_bounds__(gpu::block_threads, sizeof(T) <= 4   ? 4
     for (int index = 0; index < Tile::depth * Tile::width; ++index) {
       Position<rank> cell = moved(grid, corner, index / Tile::width, index % Tile::width);
       cell.reach = Reach::Anywhere;
-      if (cell.at[0] < last_plane && grid.clears<rank>(grid.skipped, cell, cell)) out[cell.flat] = source(cell);
+      if (cell.at[0] < last_plane && grid.clears<rank>(grid.skipped, cell, cell)) store(out, cell.flat, source(cell));
     }
   }
 }
 
-template <class Tile, class T, class Source>
-void launch_stencil(const Queue& queue, T* out, const Source& source, std::size_t first, std::size_t last) {
+template <class Tile, class Sink, class Source>
+void launch_stencil(const Queue& queue, const Sink& out, const Source& source, std::size_t first, std::size_t last) {
   const Grid& grid = source.grid;
   const std::size_t plane = grid.plane(Source::rank);
   const gpu::StencilTiling tiling = gpu::stencil_tiling(grid, Source::rank, last - first, {Tile::depth, Tile::width},
@@ -121,8 +123,9 @@ void launch_stencil(const Queue& queue, T* out, const Source& source, std::size_
 }
 
 // The range holds whole planes.
-template <class T, class Source>
-void stencil(const Queue& queue, T* out, const Source& source, std::size_t first, std::size_t last) {
+template <class Sink, class Source>
+void stencil(const Queue& queue, const Sink& out, const Source& source, std::size_t first, std::size_t last) {
+  using T = typename Source::value_type;
   [[maybe_unused]] constexpr gpu::ThreadTile wide = gpu::wide_tile(sizeof(T));
   constexpr gpu::ThreadTile narrow = gpu::narrow_tile(sizeof(T));
   if constexpr (gpu::has_wide_tile(Source::rank, sizeof(T)))

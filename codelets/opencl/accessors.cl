@@ -8,6 +8,11 @@ typedef struct {
 
 typedef struct {
   __global const AST_T* u_data;
+  ulong u_size, u_step;
+} AST_NAME(Col);
+
+typedef struct {
+  __global const AST_T* u_data;
   ulong u_size, u_rows, u_cols;
 } AST_NAME(Mat);
 
@@ -20,6 +25,8 @@ AST_INLINE AST_T AST_NAME(Vec_at)(AST_NAME(Vec) v, ulong i) { return v.u_data[i]
 
 AST_INLINE AST_T AST_NAME(Row_at)(AST_NAME(Row) r, ulong j) { return r.u_data[j]; }
 
+AST_INLINE AST_T AST_NAME(Col_at)(AST_NAME(Col) c, ulong i) { return c.u_data[i * c.u_step]; }
+
 AST_INLINE AST_T AST_NAME(Mat_at)(AST_NAME(Mat) m, ulong i, ulong j) { return m.u_data[i * m.u_cols + j]; }
 
 AST_INLINE AST_T AST_NAME(Ten3_at)(AST_NAME(Ten3) t, ulong i, ulong j, ulong k) {
@@ -28,6 +35,36 @@ AST_INLINE AST_T AST_NAME(Ten3_at)(AST_NAME(Ten3) t, ulong i, ulong j, ulong k) 
 
 AST_INLINE AST_T AST_NAME(Ten4_at)(AST_NAME(Ten4) t, ulong i, ulong j, ulong k, ulong l) {
   return t.u_data[((i * t.u_extent[1] + j) * t.u_extent[2] + k) * t.u_extent[3] + l];
+}
+
+typedef struct {
+  __global const AST_T* u_data;
+  ulong u_size, u_extent[4], u_step[4];
+} AST_NAME(Pool), AST_NAME(Pool1D), AST_NAME(Pool2D), AST_NAME(Pool3D), AST_NAME(Pool4D);
+
+AST_INLINE AST_NAME(Pool) AST_NAME(pool_of)(__global const AST_T* data, ast_layout layout, ast_position position) {
+  AST_NAME(Pool) pool = {data, 1};
+  ulong step = 1;
+#pragma unroll
+  for (int axis = AST_RANK - 1; axis >= 0; --axis) {
+    pool.u_data += position.at[axis] * layout.step[axis] * step;
+    pool.u_size *= pool.u_extent[axis] = layout.window[axis];
+    pool.u_step[axis] = step;
+    step *= layout.extent[axis];
+  }
+  return pool;
+}
+
+AST_INLINE AST_T AST_NAME(Pool1D_at)(AST_NAME(Pool) p, ulong i) { return p.u_data[i]; }
+
+AST_INLINE AST_T AST_NAME(Pool2D_at)(AST_NAME(Pool) p, ulong i, ulong j) { return p.u_data[i * p.u_step[0] + j]; }
+
+AST_INLINE AST_T AST_NAME(Pool3D_at)(AST_NAME(Pool) p, ulong i, ulong j, ulong k) {
+  return p.u_data[i * p.u_step[0] + j * p.u_step[1] + k];
+}
+
+AST_INLINE AST_T AST_NAME(Pool4D_at)(AST_NAME(Pool) p, ulong i, ulong j, ulong k, ulong l) {
+  return p.u_data[i * p.u_step[0] + j * p.u_step[1] + k * p.u_step[2] + l];
 }
 
 typedef struct {
@@ -76,13 +113,13 @@ AST_INLINE AST_T AST_NAME(load_from_row)(__global const AST_T* row, long lane, i
   const uint4 words = *(__global const uint4*)row;
   const uint word = lane * (4 / lanes);
   const union {
-    uint2 words;
+    uint words[2];
     AST_T value;
-  } element = {(uint2)(word == 0   ? words.x
-                       : word == 1 ? words.y
-                       : word == 2 ? words.z
-                                   : words.w,
-                       word == 0 ? words.y : words.w)};
+  } element = {{word == 0   ? words.x
+                : word == 1 ? words.y
+                : word == 2 ? words.z
+                            : words.w,
+                word == 0 ? words.y : words.w}};
   return element.value;
 }
 

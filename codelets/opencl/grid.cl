@@ -12,11 +12,16 @@ typedef struct {
 
 typedef struct {
   ulong extent[4], margin[4], skipped[4];
+  ulong line_length, interleaved_lines;
+  int is_misaligned, is_reproducible;
 } ast_grid;
 
 typedef struct {
   ulong extent[4];
+  long step[4];
+  ulong window[4];
   int radius[4], edge[4];
+  long colour;
 } ast_layout;
 
 typedef struct {
@@ -29,7 +34,7 @@ typedef struct {
   ast_grid grid;
   ulong first, last;
   ulong chunk; // the elements of one work-group
-  long out_offset;
+  ulong parts; // of each line
   ast_tiling tiling;
   int margins_fit, commutative, has_carry, exclusive;
 } ast_settings;
@@ -60,4 +65,17 @@ AST_INLINE ulong ast_stride(ast_grid grid, int axis) {
   for (int inner = 1; inner < AST_RANK; ++inner)
     if (inner > axis) stride *= grid.extent[inner];
   return stride;
+}
+
+// The twin of KeptReader in common/readers.hpp.
+AST_INLINE bool ast_is_kept(ast_grid grid, ast_layout layout, ast_position position) {
+  ulong sum = layout.colour;
+  bool at_border = false;
+#pragma unroll
+  for (int axis = 0; axis < AST_RANK; ++axis) {
+    sum += position.at[axis];
+    at_border |=
+        (position.at[axis] < layout.radius[axis]) | (position.at[axis] + layout.radius[axis] >= grid.extent[axis]);
+  }
+  return at_border | (sum % 2 != 0);
 }

@@ -1,8 +1,6 @@
 // Gives the math functions their C++ meaning. OpenCL's own take no integers and no mixed types, and its abs is
 // unsigned.
 
-#define AST_OVERLOAD AST_INLINE __attribute__((overloadable))
-
 // An argument as a function of reals takes it: integers become doubles.
 #define AST_REAL_FROM(type, real)                                                                                      \
   AST_OVERLOAD real ast_real(type x) { return (real)x; }

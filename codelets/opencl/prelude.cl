@@ -1,10 +1,17 @@
 // The start of every program. Names from the user's text have the prefix u_, so none can clash with OpenCL's.
 
+#ifndef __CUDACC_RTC__
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
-
+#if AST_REPRODUCIBLE
+#pragma OPENCL FP_CONTRACT OFF
+#endif
 #define AST_INLINE static inline __attribute__((always_inline))
+#define AST_OVERLOAD AST_INLINE __attribute__((overloadable))
+#define AST_GROUP_SIZE(threads) __attribute__((reqd_work_group_size(threads, 1, 1)))
+#endif
+
 #define AST_SHARED AST_INLINE
 
 typedef char u_int8_t;

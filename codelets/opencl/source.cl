@@ -1,16 +1,18 @@
 // Joins the generated part of a program to the kernels. That part defines:
-//   ast_result                      the output's element, or the accumulator
+//   ast_result                      what the function gives, or the accumulator
 //   ast_carry                       the bytes of an ast_result, as a kernel argument
-//   AST_PARAMETERS, AST_ARGUMENTS   the call's arguments, to declare and to pass on
+//   AST_PARAMETERS, AST_ARGUMENTS   the call's outputs and arguments, to declare and to pass on
 //   ast_value, ast_combine          the user's function at a position, and the user's operator
+//   ast_store                       puts a result into the outputs
+//   AST_OUT                         the output, if it is one array of results
+//   ast_staged, ast_stage           what a fold of pairs keeps in local memory, and how to get it at a position
 
 // All kernels have the same parameters, so that one piece of host code launches them.
 #define AST_KERNEL(name, threads)                                                                                      \
-  __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void name(                                             \
-      __global uchar* out_bytes, __global uchar* total_bytes, const ast_settings settings,                             \
-      const ast_carry carry AST_PARAMETERS)
+  __kernel AST_GROUP_SIZE(threads) void name(__global uchar* total_bytes, const ast_settings settings,                 \
+                                             const ast_carry carry AST_PARAMETERS)
 
-#define AST_OUT ((__global ast_result*)(out_bytes + settings.out_offset))
+#define AST_STORE(flat, value) ast_store(flat, value AST_ARGUMENTS)
 #define AST_TOTALS ((__global ast_result*)total_bytes)
 #define AST_VALUE(position) ast_value(settings.grid, position AST_ARGUMENTS)
 #define AST_VALUE_AT(flat) AST_VALUE(ast_locate(settings.grid, flat))
@@ -40,13 +42,18 @@ AST_INLINE ast_partial ast_append(ast_partial partial, ast_result next) {
   return partial;
 }
 
-// All that comes before this work-group's chunk of a scan: the task's carry, then the chunks before it.
-AST_INLINE ast_partial ast_before_chunk(ast_carry carry, __global uchar* total_bytes, ast_settings settings) {
+AST_INLINE ast_partial ast_carried(ast_carry carry, ast_settings settings) {
   const union {
     ast_carry bytes;
     ast_result value;
   } given = {carry};
-  const ast_partial before = {given.value, settings.has_carry != 0};
+  const ast_partial carried = {given.value, settings.has_carry != 0};
+  return carried;
+}
+
+// All that comes before this work-group's chunk of a scan: the task's carry, then the chunks before it.
+AST_INLINE ast_partial ast_before_chunk(ast_carry carry, __global uchar* total_bytes, ast_settings settings) {
+  const ast_partial before = ast_carried(carry, settings);
   return get_group_id(0) > 0 ? ast_append(before, AST_TOTALS[get_group_id(0) - 1]) : before;
 }
 #endif

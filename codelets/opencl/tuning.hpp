@@ -13,5 +13,6 @@ inline constexpr std::size_t fold_loads = 8;
 inline constexpr std::size_t chunks_per_core = 8;
 inline constexpr std::size_t least_chunk = 256;
 inline constexpr std::size_t cpu_block = 4096;
+inline constexpr std::size_t lines_of_a_cpu_group = 64;
 
 } // namespace asterism::detail::opencl

@@ -1,10 +1,10 @@
 #include "jobs.hpp"
-#include "pixel.hpp"
+#include "support/pixel.hpp"
 
 #include <cstdio>
 #include <numeric>
 
-namespace demo {
+namespace example {
 namespace {
 
 ASTERISM_CONSTANT(int, blur_radius, 6);
@@ -78,4 +78,4 @@ Image blur_and_find_edges(const Image& image, const std::vector<Place>& probes) 
   return to_image(picture);
 }
 
-} // namespace demo
+} // namespace example

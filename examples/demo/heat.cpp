@@ -1,9 +1,9 @@
 #include "jobs.hpp"
-#include "pixel.hpp"
+#include "support/pixel.hpp"
 
 #include <cstdio>
 
-namespace demo {
+namespace example {
 namespace {
 
 ASTERISM_CONSTANT(int, side, 640);
@@ -53,4 +53,4 @@ Image heat_a_plate() {
   return to_image(picture);
 }
 
-} // namespace demo
+} // namespace example

@@ -1,9 +1,9 @@
 // The demo's two jobs. Each prints a few figures and returns a picture.
 #pragma once
 
-#include "image_files.hpp"
+#include "support/image_files.hpp"
 
-namespace demo {
+namespace example {
 
 struct Place {
   std::size_t row, col;
@@ -15,4 +15,4 @@ Image blur_and_find_edges(const Image& image, const std::vector<Place>& probes);
 // A plate with cold borders and three heaters.
 Image heat_a_plate();
 
-} // namespace demo
+} // namespace example

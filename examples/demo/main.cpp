@@ -24,13 +24,13 @@ Then prints how the work was shared among the devices.
 struct Options {
   std::optional<std::string> image;
   std::string output = "asterism-demo.png";
-  std::vector<demo::Place> probes;
+  std::vector<example::Place> probes;
   bool help = false;
 };
 
-demo::Place parse_place(const std::string& text) {
+example::Place parse_place(const std::string& text) {
   std::istringstream stream(text);
-  demo::Place place{};
+  example::Place place{};
   char comma = 0;
   if (!(stream >> place.row >> comma >> place.col) || comma != ',' || !stream.eof())
     throw std::runtime_error("--probe takes ROW,COLUMN, not \"" + text + "\"");
@@ -68,9 +68,9 @@ int main(int argc, char** argv) {
       std::cout << usage;
       return 0;
     }
-    demo::write_png(options.output, options.image
-                                        ? demo::blur_and_find_edges(demo::read_image(*options.image), options.probes)
-                                        : demo::heat_a_plate());
+    example::write_png(options.output,
+                       options.image ? example::blur_and_find_edges(example::read_image(*options.image), options.probes)
+                                     : example::heat_a_plate());
     std::cout << "Wrote " << options.output << "\n\n" << asterism::report();
     return 0;
   } catch (const std::exception& error) {

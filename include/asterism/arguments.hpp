@@ -13,25 +13,25 @@ struct Indices {
   Shape shape;
 };
 
-template <class T, int Rank>
-struct Whole {
-  const Container<T, Rank>* container;
-};
+struct FlatIndex {};
 
-template <class T>
-struct Rows {
-  const Container<T, 2>* container;
-};
+template <ArgumentKind Kind, class T, int Rank>
+struct Selected {
+  Selection selection;
 
-template <class C>
-struct Flat {
-  C* container;
+  friend Selection selection_of(const Selected& selected) { return selected.selection; }
 };
 
 template <class T>
 T default_pad() {
   if constexpr (std::is_default_constructible_v<T>) return T();
-  else return std::bit_cast<T>(std::array<std::byte, sizeof(T)>{});
+  else return all_zero<T>();
+}
+
+template <std::integral... Numbers>
+ForEachAxis for_each_axis(Numbers... numbers) {
+  static_assert(sizeof...(Numbers) >= 1 && sizeof...(Numbers) <= max_rank, "give one number for each axis");
+  return {{static_cast<long long>(numbers)...}, sizeof...(Numbers)};
 }
 
 // The options that region() and MapOverlap share.
@@ -40,10 +40,8 @@ class WithStencilOptions {
 public:
   template <std::integral... Radii>
   [[nodiscard]] Self radius(Radii... radii) const {
-    static_assert(sizeof...(Radii) >= 1 && sizeof...(Radii) <= max_rank, "give one radius for each axis");
     Self changed = static_cast<const Self&>(*this);
-    changed.stencil_.radius = {static_cast<long long>(radii)...};
-    changed.stencil_.radii = sizeof...(Radii);
+    changed.stencil_.radius = for_each_axis(radii...);
     return changed;
   }
 
@@ -68,24 +66,24 @@ private:
 template <class T, int Rank, int Along>
 class RegionOf : public WithStencilOptions<RegionOf<T, Rank, Along>> {
 public:
-  RegionOf(const Container<T, Rank>& container, const StencilOptions& stencil, const T& pad)
-      : WithStencilOptions<RegionOf>(stencil), container_(&container), pad_(pad) {}
+  RegionOf(const Selection& selection, const StencilOptions& stencil, const T& pad)
+      : WithStencilOptions<RegionOf>(stencil), selection_(selection), pad_(pad) {}
 
-  [[nodiscard]] RegionOf pad(const T& value) const { return {*container_, stencil_of(*this), value}; }
+  [[nodiscard]] RegionOf pad(const T& value) const { return {selection_, stencil_of(*this), value}; }
   [[nodiscard]] auto along_rows() const { return along<1>(); }
   [[nodiscard]] auto along_cols() const { return along<0>(); }
 
-  friend const Container<T, Rank>& container_of(const RegionOf& region) { return *region.container_; }
+  friend Selection selection_of(const RegionOf& region) { return region.selection_; }
   friend const T& pad_of(const RegionOf& region) { return region.pad_; }
 
 private:
   template <int Axis>
   [[nodiscard]] RegionOf<T, Rank, Axis> along() const {
     static_assert(Rank == 2, "along_rows() and along_cols() are for matrices");
-    return {*container_, stencil_of(*this), pad_};
+    return {selection_, stencil_of(*this), pad_};
   }
 
-  const Container<T, Rank>* container_;
+  Selection selection_;
   T pad_;
 };
 
@@ -99,28 +97,29 @@ template <std::integral... Extents>
 }
 
 // The function receives all of the container, as a Vec, Mat, Ten3 or Ten4.
-template <class T, int Rank>
-[[nodiscard]] detail::Whole<T, Rank> whole(const detail::Container<T, Rank>& container) {
-  return {&container};
+template <detail::Dense X>
+[[nodiscard]] auto whole(const X& container) {
+  return detail::Selected<detail::ArgumentKind::Whole, typename X::value_type, X::rank>{selection_of(container)};
 }
 
 // The function receives the Row whose number is the first index of its position.
-template <class T>
-[[nodiscard]] detail::Rows<T> rows(const detail::Container<T, 2>& matrix) {
-  return {&matrix};
+template <detail::Dense X>
+[[nodiscard]] auto rows(const X& matrix) {
+  static_assert(X::rank == 2, "rows() takes a matrix");
+  return detail::Selected<detail::ArgumentKind::Rows, typename X::value_type, 2>{selection_of(matrix)};
 }
 
-// The container as a vector, for input or output.
-template <class C>
-  requires detail::AnyContainer<std::remove_cvref_t<C>>
-[[nodiscard]] auto flat(C&& container) { // NOLINT(cppcoreguidelines-missing-std-forward): only its address is kept
-  return detail::Flat<std::remove_reference_t<C>>{&container};
+// The function receives the Col whose number is the last index of its position.
+template <detail::Dense X>
+[[nodiscard]] auto cols(const X& matrix) {
+  static_assert(X::rank == 2, "cols() takes a matrix");
+  return detail::Selected<detail::ArgumentKind::Cols, typename X::value_type, 2>{selection_of(matrix)};
 }
 
 // The function receives the neighbourhood of its position, as in MapOverlap.
-template <class T, int Rank>
-[[nodiscard]] detail::RegionOf<T, Rank, detail::all_axes> region(const detail::Container<T, Rank>& container) {
-  return {container, {}, detail::default_pad<T>()};
+template <detail::Dense X, class T = typename X::value_type>
+[[nodiscard]] detail::RegionOf<T, X::rank, detail::all_axes> region(const X& container) {
+  return {selection_of(container), {}, detail::default_pad<T>()};
 }
 
 } // namespace asterism

@@ -1,18 +1,32 @@
 // All of Asterism.
 #pragma once
 
+#include <asterism/algorithm.hpp>
 #include <asterism/arguments.hpp>
+#include <asterism/blas.hpp>
+#include <asterism/call.hpp>
+#include <asterism/complex.hpp>
 #include <asterism/device.hpp>
 #include <asterism/error.hpp>
+#include <asterism/farm.hpp>
+#include <asterism/lazy.hpp>
 #include <asterism/map.hpp>
 #include <asterism/map_overlap.hpp>
+#include <asterism/map_pairs.hpp>
+#include <asterism/map_pool.hpp>
 #include <asterism/map_reduce.hpp>
 #include <asterism/matrix.hpp>
 #include <asterism/operators.hpp>
+#include <asterism/outputs.hpp>
 #include <asterism/portable.hpp>
+#include <asterism/print.hpp>
+#include <asterism/random.hpp>
 #include <asterism/reduce.hpp>
 #include <asterism/report.hpp>
+#include <asterism/scalar.hpp>
 #include <asterism/scan.hpp>
+#include <asterism/slice.hpp>
 #include <asterism/tensor.hpp>
 #include <asterism/vector.hpp>
 #include <asterism/wait.hpp>
+#include <asterism/wrap.hpp>

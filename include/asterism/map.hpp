@@ -1,34 +1,11 @@
 #pragma once
 
-#include <asterism/detail/bodies.hpp>
+#include <asterism/detail/map_body.hpp>
 #include <asterism/detail/options.hpp>
 
 namespace asterism {
 namespace detail {
 inline namespace ASTERISM_COMPILER_NAMESPACE {
-
-template <class F, class Out, class... Arguments>
-void submit_map(const char* skeleton, const CallOptions& options, const F& function, Out& out,
-                const Arguments&... arguments) {
-  static_assert(is_output<Out>, "the first argument is the output: a container that is not const, or flat() of one");
-  using Output = BindingFor<Out>;
-  using T = typename Output::Element;
-  constexpr bool callable = std::is_invocable_v<const F&, ParameterOf<BindingFor<Arguments>>...>;
-  static_assert(callable, "the function must take one parameter for each argument after the output, in order, "
-                          "and must not be mutable");
-  if constexpr (callable) {
-    using Returned = std::invoke_result_t<const F&, ParameterOf<BindingFor<Arguments>>...>;
-    static_assert(std::is_convertible_v<Returned, T>, "the function's result must convert to the output's elements");
-    using Applied = Application<T, Output::rank, F, BindingFor<Arguments>...>;
-    submit({skeleton,
-            MapBody<Applied>::recipe(),
-            std::make_shared<MapBody<Applied>>(Applied(function)),
-            options,
-            Output::describe(out),
-            {BindingFor<Arguments>::describe(arguments)...},
-            Applied::Traits::may_refer_to_caller && !options.async});
-  }
-}
 
 template <class F>
 class MapSkeleton : public WithCallOptions<MapSkeleton<F>> {

@@ -1,71 +1,77 @@
 #pragma once
 
-#include <asterism/detail/bodies.hpp>
-#include <asterism/detail/options.hpp>
+#include <asterism/detail/folding.hpp>
 
 namespace asterism {
 namespace detail {
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
-template <class F, class Op, class Start = Unset>
-class MapReduceSkeleton : public WithCallOptions<MapReduceSkeleton<F, Op, Start>> {
+// A reproducible value takes other kernels, which only the calls that ask for one should have to compile.
+template <class F, class Op, class Start = Unset, bool Reproducible = false>
+class MapReduceSkeleton : public WithFoldOptions<MapReduceSkeleton<F, Op, Start, Reproducible>> {
 public:
   MapReduceSkeleton(F function, Op op, const CallOptions& options, Start start)
-      : WithCallOptions<MapReduceSkeleton>(options), function_(std::move(function)), op_(std::move(op)),
+      : WithFoldOptions<MapReduceSkeleton>(options), function_(std::move(function)), op_(std::move(op)),
         start_(std::move(start)) {}
 
-  // Counts once, on the left. The result then has the type of op(start, element).
+  // Counts once for each result, on the left. The accumulator then has the type of op(start, element).
   template <class Value>
-  [[nodiscard]] MapReduceSkeleton<F, Op, Value> start(Value value) const {
+  [[nodiscard]] MapReduceSkeleton<F, Op, Value, Reproducible> start(Value value) const {
     return {function_, op_, this->options_, std::move(value)};
   }
 
-  // Allows the operands to be taken in any order, which is faster.
-  [[nodiscard]] MapReduceSkeleton commutative() const {
-    return this->changed([](CallOptions& options) { options.commutative = true; });
+  [[nodiscard]] MapReduceSkeleton<F, Op, Start, true> reproducible() const {
+    return {function_, op_, made_reproducible(this->options_), start_};
   }
 
   template <class... Arguments>
   auto operator()(const Arguments&... arguments) const {
-    static_assert(!is_plain_reduce || sizeof...(Arguments) == 1, "Reduce takes one input; MapReduce takes several");
-    static_assert(rank_without_output<BindingFor<Arguments>...>() > 0,
-                  "an argument must give the shape: a container, indices(), rows() or a region");
-    static_assert(std::is_invocable_v<const F&, ParameterOf<BindingFor<Arguments>>...>,
-                  "the function must take one parameter for each argument, in order, and must not be mutable");
-    using Element = std::remove_cvref_t<std::invoke_result_t<const F&, ParameterOf<BindingFor<Arguments>>...>>;
-    using Left = std::conditional_t<std::is_same_v<Start, Unset>, Element, Start>;
-    static_assert(std::is_invocable_v<const Op&, const Left&, const Element&>,
-                  "the operator must take two elements, or the start value and an element");
-    using T = std::remove_cvref_t<std::invoke_result_t<const Op&, const Left&, const Element&>>;
-    static_assert(std::is_constructible_v<T, Element> && std::is_invocable_v<const Op&, const T&, const T&>,
-                  "the operator must also join two of its own results, and an element must convert to one");
-    return fold<T>(arguments...);
+    if constexpr (Reproducible) {
+      using T = typename Accumulator<F, Op, Start, Arguments...>::type;
+      Scalar<T> total(all_zero<T>());
+      into(total, arguments...);
+      return total.get();
+    } else {
+      return folding<Arguments...>().value(function_, arguments...);
+    }
   }
+
+  // NOLINTBEGIN(cppcoreguidelines-missing-std-forward): an output may be a temporary that refers to a container
+
+  // These three return at once.
+  template <class Out, class... Arguments>
+  void into(Out&& out, const Arguments&... arguments) const {
+    folding<Arguments...>().into(out, function_, arguments...);
+  }
+
+  template <class Out, class... Arguments>
+  void rows(Out&& out, const Arguments&... arguments) const {
+    lines<Walk::Rows>(out, arguments...);
+  }
+
+  template <class Out, class... Arguments>
+  void cols(Out&& out, const Arguments&... arguments) const {
+    lines<Walk::Cols>(out, arguments...);
+  }
+
+  // NOLINTEND(cppcoreguidelines-missing-std-forward)
 
 private:
   static constexpr bool is_plain_reduce = std::is_same_v<F, Identity>;
-  static constexpr const char* skeleton = is_plain_reduce ? "Reduce" : "MapReduce";
 
-  template <class T, class... Arguments>
-  [[nodiscard]] T fold(const Arguments&... arguments) const {
-    using Applied = Application<T, rank_without_output<BindingFor<Arguments>...>(), F, BindingFor<Arguments>...>;
-    using Folding = ReduceBody<Applied, Op>;
-    CallOptions options = this->options_;
-    options.commutative |= Folding::OpTraits::builtin;
-    const auto body = std::make_shared<Folding>(Applied(function_), op_, options.commutative);
-    submit({skeleton,
-            Folding::recipe(),
-            body,
-            std::move(options),
-            {},
-            {BindingFor<Arguments>::describe(arguments)...},
-            true});
-    std::optional<T> start;
-    if constexpr (!std::is_same_v<Start, Unset>) start.emplace(static_cast<T>(start_));
-    if (std::optional<T> total = body->total(std::move(start))) return std::move(*total);
-    if constexpr (kind_of<Op> == FunctionKind::Plus && std::is_default_constructible_v<T>) return T();
-    else if constexpr (kind_of<Op> == FunctionKind::Multiplies && std::is_convertible_v<int, T>) return T(1);
-    else refuse(skeleton, this->options_, "the input is empty and the operator has no known identity; give a .start()");
+  template <class... Arguments>
+  [[nodiscard]] auto folding() const {
+    static_assert(!is_plain_reduce || sizeof...(Arguments) == 1, "Reduce takes one input; MapReduce takes several");
+    static_assert(rank_of_inputs<Arguments...> > 0,
+                  "an argument must give the shape: a container, indices(), rows(), cols() or a region");
+    return FoldingFor<F, Op, Start, Arguments...>(is_plain_reduce ? "Reduce" : "MapReduce", this->options_, op_,
+                                                  start_);
+  }
+
+  template <Walk Way, class Out, class... Arguments>
+  void lines(Out& out, const Arguments&... arguments) const {
+    static_assert(rank_of_inputs<Arguments...> == 2, "rows() and cols() fold a matrix");
+    folding<Arguments...>().template lines<Way, false>(out, function_, arguments...);
   }
 
   F function_;

@@ -2,7 +2,8 @@
 
 namespace asterism {
 
-// Waits for every call submitted so far, then throws the oldest exception of theirs that no caller has seen.
+// Waits for every call submitted so far, or in a farm job by that job. Then it throws the oldest exception of theirs
+// that no caller has seen.
 void wait();
 
 } // namespace asterism

@@ -1,67 +1,67 @@
 #include "src/calls/check.hpp"
 
+#include "src/calls/layouts.hpp"
 #include "src/memory/shape.hpp"
 
-#include <asterism/codelets/common/readers.hpp>
 #include <asterism/error.hpp>
-
-#include <algorithm>
-#include <climits>
 
 namespace asterism::detail {
 namespace {
 
-bool is_element_wise(ArgumentKind kind) {
-  return kind == ArgumentKind::Element || kind == ArgumentKind::Index || kind == ArgumentKind::Region;
+using Kind = ArgumentKind;
+
+// Of an argument that follows one axis.
+std::size_t length_of(const ArgumentType& type, const Argument& argument) {
+  return argument.shape.extent[type.kind == Kind::Cols ? 1 : 0];
 }
 
 struct Reference {
   Shape shape;
-  std::string label;
+  std::size_t index; // of the argument that gives it
 };
 
-Reference reference_shape(const Call& call) {
-  if (has_output(call)) return {call.output.shape, "the output"};
-  const auto& types = call.recipe->arguments;
-  auto first = std::ranges::find_if(types, is_element_wise, &ArgumentType::kind);
-  if (first == types.end()) first = std::ranges::find(types, ArgumentKind::Rows, &ArgumentType::kind);
-  const auto index = static_cast<std::size_t>(first - types.begin());
-  const Shape& shape = call.arguments[index].shape;
-  return {first->kind == ArgumentKind::Rows ? Shape{1, {shape.extent[0]}} : shape, argument_label(call, index)};
+Reference reference_among(std::span<const ArgumentType> types, std::span<const Argument> arguments) {
+  const auto first_that = [&](const auto& holds) {
+    return static_cast<std::size_t>(std::ranges::find_if(types, holds) - types.begin());
+  };
+  const auto side = [&](int axis) {
+    return first_that([&](const ArgumentType& type) { return type.along == axis && followed_axis(type, 2) == axis; });
+  };
+  const auto length = [&](std::size_t index) { return length_of(types[index], arguments[index]); };
+  if (side(0) < types.size() && side(1) < types.size()) return {{2, {length(side(0)), length(side(1))}}, types.size()};
+  if (const std::size_t index = first_that(is_element_wise); index < types.size())
+    return {arguments[index].shape, index};
+  const std::size_t index = first_that([](const ArgumentType& type) { return followed_axis(type, 1) != all_axes; });
+  return {{1, {length(index)}}, index};
 }
 
-void lay_out_region(Call& call, std::size_t index, Geometry& geometry) {
-  Argument& argument = call.arguments[index];
-  const StencilOptions& options = argument.stencil;
-  const int along = call.recipe->arguments[index].along;
-  const int axes = along == all_axes ? argument.shape.rank : 1;
-  const auto refuse_region = [&](const std::string& why) {
-    refuse(call, "the region of " + argument_label(call, index) + " (shape " + to_string(argument.shape) + ") " + why);
+Reference reference_of(const Call& call) {
+  const Recipe& recipe = *call.recipe;
+  if (recipe.pattern == Pattern::Custom) return {{1, {1}}, 0};
+  if (recipe.pattern != Pattern::Reduce && recipe.pattern != Pattern::Lines) return {call.arguments[0].shape, 0};
+  const Reference input = reference_among(std::span(recipe.arguments).subspan(recipe.outputs),
+                                          std::span(call.arguments).subspan(recipe.outputs));
+  return {input.shape, input.index + recipe.outputs};
+}
+
+void check_shape(const Call& call, std::size_t index, const Reference& reference) {
+  const ArgumentType& type = call.recipe->arguments[index];
+  const Argument& argument = call.arguments[index];
+  const auto refuse_shape = [&](const std::string& detail) {
+    const std::string other =
+        reference.index < call.arguments.size() ? argument_label(call, reference.index) : "the matrix of pairs";
+    refuse(call, argument_label(call, index) + " has shape " + to_string(argument.shape) + ", but " + other +
+                     " has shape " + to_string(reference.shape) + detail);
   };
-  const auto has_axes = [&] { return "has " + std::to_string(axes) + (axes == 1 ? " axis" : " axes"); };
-  if (options.radii != axes)
-    refuse_region(has_axes() + ", but .radius() gave " + std::to_string(options.radii) + " radii");
-  if (options.edges != 1 && options.edges != axes)
-    refuse_region(has_axes() + ", but .edge() gave " + std::to_string(options.edges) + " modes");
-  for (std::size_t given = 0; given < static_cast<std::size_t>(axes); ++given) {
-    const long long radius = options.radius[given];
-    const Edge edge = options.edge[options.edges == 1 ? 0 : given];
-    if (radius < 0 || radius >= INT_MAX)
-      refuse_region("has radius " + std::to_string(radius) + ", but a radius is from 0 to " +
-                    std::to_string(INT_MAX - 1));
-    if (edge == Edge::None && !has_output(call))
-      refuse_region("has Edge::None, which needs an output to leave unwritten");
-    const std::size_t axis = along == all_axes ? given : static_cast<std::size_t>(along);
-    argument.layout.radius[axis] = static_cast<int>(radius);
-    argument.layout.edge[axis] = static_cast<int>(edge);
-    Grid& grid = geometry.grid;
-    grid.margin[axis] = std::max(grid.margin[axis], static_cast<std::size_t>(radius));
-    if (edge == Edge::None && radius > 0) {
-      grid.skipped[axis] = std::max(grid.skipped[axis], static_cast<std::size_t>(radius));
-      geometry.skips_border = true;
-    }
-  }
-  geometry.has_regions = true;
+  if (type.kind == Kind::Scalar && !argument.storage)
+    refuse(call, argument_label(call, index) + " is a Scalar that has been moved from");
+  if (is_element_wise(type) && argument.shape != reference.shape) refuse_shape("");
+  const int axis = followed_axis(type, reference.shape.rank);
+  if (axis == all_axes || length_of(type, argument) == reference.shape.extent[static_cast<std::size_t>(axis)]) return;
+  if (type.along != all_axes)
+    refuse_shape(axis == 0 ? ": it needs one element for each row" : ": it needs one element for each column");
+  refuse_shape(type.kind == Kind::Rows ? ": rows() needs the same first extent"
+                                       : ": cols() needs the same last extent");
 }
 
 } // namespace
@@ -70,28 +70,54 @@ void refuse(const char* skeleton, const CallOptions& options, const std::string&
   throw Error(skeleton + (options.name.empty() ? "" : " \"" + options.name + "\"") + ": " + why);
 }
 
+int followed_axis(const ArgumentType& type, int rank_of_call) {
+  switch (type.kind) {
+  case Kind::Element:
+  case Kind::Strided:
+  case Kind::Index: return type.along;
+  case Kind::Rows: return type.along != all_axes ? type.along : 0;
+  case Kind::Cols: return type.along != all_axes ? type.along : rank_of_call - 1;
+  default: return all_axes;
+  }
+}
+
 std::string argument_label(const Call& call, std::size_t index) {
-  return "argument " + std::to_string(index + (has_output(call) ? 2 : 1));
+  const Recipe& recipe = *call.recipe;
+  if (index < recipe.outputs) return recipe.outputs == 1 ? "the output" : "output " + std::to_string(index + 1);
+  const ArgumentType& own = recipe.arguments[index];
+  if (own.kind == Kind::Kept) return "the output";
+  if (own.along != all_axes && own.kind != Kind::Region)
+    return own.along == 0 ? "the vertical side" : "the horizontal side";
+  std::size_t number = std::min<std::size_t>(recipe.outputs, 1);
+  bool is_nested = false;
+  for (std::size_t entry = recipe.outputs, owed = 0; entry <= index; owed += recipe.arguments[entry++].operands) {
+    is_nested = owed > 0;
+    if (is_nested) --owed;
+    else if (recipe.arguments[entry].kind != Kind::Kept) ++number;
+  }
+  return (is_nested ? "an input of the lazy argument " : "argument ") + std::to_string(number);
+}
+
+Shape shape_without_output(std::span<const ArgumentType> types, std::span<const Argument> arguments) {
+  return reference_among(types, arguments).shape;
 }
 
 Geometry check_call(Call& call) {
-  const Reference reference = reference_shape(call);
-  Geometry geometry{reference.shape};
-  std::ranges::copy(reference.shape.extent, geometry.grid.extent);
+  const Recipe& recipe = *call.recipe;
+  const bool folds_lines = recipe.pattern == Pattern::Lines;
+  const Reference reference = reference_of(call);
+  Geometry geometry{folds_lines ? call.arguments[0].shape : reference.shape, reference.shape};
+  Grid& grid = geometry.grid;
+  std::ranges::copy(reference.shape.extent, grid.extent);
   // A scan sees any container as a vector.
-  if (call.recipe->pattern == Pattern::Scan) geometry.grid.extent[0] = reference.shape.size();
+  if (recipe.pattern == Pattern::Scan && recipe.rank == 1) grid.extent[0] = reference.shape.size();
+  grid.line_length = call.line_length;
+  grid.interleaved_lines = recipe.walk == Walk::Cols ? grid.extent[recipe.rank - 1] : 1;
+  grid.is_reproducible = call.options.reproducible ? 1 : 0;
   for (std::size_t index = 0; index < call.arguments.size(); ++index) {
-    Argument& argument = call.arguments[index];
-    const ArgumentKind kind = call.recipe->arguments[index].kind;
-    const auto refuse_shape = [&](const char* detail) {
-      refuse(call, argument_label(call, index) + " has shape " + to_string(argument.shape) + ", but " +
-                       reference.label + " has shape " + to_string(reference.shape) + detail);
-    };
-    if (is_element_wise(kind) && argument.shape != reference.shape) refuse_shape("");
-    if (kind == ArgumentKind::Rows && argument.shape.extent[0] != reference.shape.extent[0])
-      refuse_shape(": rows() needs the same first extent");
-    std::ranges::copy(argument.shape.extent, argument.layout.extent);
-    if (kind == ArgumentKind::Region) lay_out_region(call, index, geometry);
+    // The header has checked the outputs of a fold.
+    if (!folds_lines || index >= recipe.outputs) check_shape(call, index, reference);
+    lay_out(call, index, geometry);
   }
   try {
     checked_size(reference.shape, 1);

@@ -3,10 +3,13 @@
 
 #include <asterism/detail/call.hpp>
 
+#include <algorithm>
+
 namespace asterism::detail {
 
 struct Geometry {
-  Shape shape;
+  Shape shape;     // of what is cut into tasks
+  Shape positions; // at which the function is called. That is the same, except in a fold of lines
   Grid grid{};
   bool has_regions = false;
   bool skips_border = false; // Edge::None leaves part of the output as it is
@@ -19,6 +22,24 @@ Geometry check_call(Call& call);
 std::string argument_label(const Call& call, std::size_t index);
 
 inline bool has_output(const Call& call) { return call.recipe->pattern != Pattern::Reduce; }
+
+// Whether it has one element for each position of the call.
+inline bool is_element_wise(const ArgumentType& type) {
+  using enum ArgumentKind;
+  return type.kind == Region || (type.along == all_axes && (type.kind == Element || type.kind == Strided ||
+                                                            type.kind == Index || type.kind == Kept));
+}
+
+// The axis of the call that a side of a pair, rows() or cols() follows. Otherwise all_axes.
+int followed_axis(const ArgumentType& type, int rank_of_call);
+
+// Among the call's function, its operator and those of its lazy arguments.
+bool any_function(const Recipe& recipe, const auto& is_wanted) {
+  return is_wanted(recipe.function) || is_wanted(recipe.op) ||
+         std::ranges::any_of(recipe.arguments, [&](const ArgumentType& type) {
+           return type.kind == ArgumentKind::Lazy && is_wanted(type.function);
+         });
+}
 
 [[noreturn]] inline void refuse(const Call& call, const std::string& why) { refuse(call.skeleton, call.options, why); }
 

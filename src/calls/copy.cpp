@@ -16,11 +16,11 @@ public:
   explicit CopyBody(std::size_t element_bytes) : element_bytes_(element_bytes) {}
 
   void run_on_cpu(Pass /*pass*/, const Piece& piece) override {
-    std::memcpy(start(piece.output, piece), start(piece.inputs[0], piece), bytes(piece));
+    std::memcpy(start(piece.data[0], piece), start(piece.data[1], piece), bytes(piece));
   }
 
   void run_on_cuda(Pass /*pass*/, const Piece& piece, const cuda::Queue& /*queue*/) override {
-    cuda::copy(start(piece.output, piece), start(piece.inputs[0], piece), bytes(piece));
+    cuda::copy(start(piece.data[0], piece), start(piece.data[1], piece), bytes(piece));
   }
 
 private:
@@ -41,7 +41,15 @@ const Recipe& copy_recipe(std::size_t element_bytes) {
   auto& recipes = immortal<CopyRecipes>();
   const std::lock_guard lock(recipes.mutex);
   const TypeInfo element{.bytes = element_bytes};
-  const Recipe recipe{Pattern::Copy,    1, {}, {}, element, {{ArgumentKind::Element, element, 1, 0}}, true, true,
+  const Recipe recipe{Pattern::Copy,
+                      1,
+                      {},
+                      {},
+                      element,
+                      {{ArgumentKind::Element, element, 1, all_axes, false, true}, {ArgumentKind::Element, element, 1}},
+                      1,
+                      true,
+                      true,
                       &typeid(CopyBody)};
   return recipes.by_element_bytes.try_emplace(element_bytes, recipe).first->second;
 }
@@ -50,12 +58,12 @@ const Recipe& copy_recipe(std::size_t element_bytes) {
 
 void submit_copy(const std::shared_ptr<Storage>& to, const std::shared_ptr<Storage>& from, const Shape& shape,
                  KindMask kinds) {
+  const CallOptions options;
   submit({"Copy",
           &copy_recipe(from->element_bytes()),
           std::make_shared<CopyBody>(from->element_bytes()),
-          {},
-          {to, shape, {}, {}},
-          {{from, shape, {}, {}}},
+          options,
+          {{to, shape}, {from, shape}},
           false},
          kinds);
 }

@@ -19,14 +19,14 @@ constexpr std::chrono::microseconds longest_wait{20};
 // No call can replace the tiles meanwhile without waiting for them, but it can replace the container's list of them.
 void release(const Operand& operand) {
   for (const Tile* tile : operand.tiles) starpu_data_release(tile->handle);
-  --operand.storage->direct_calls;
+  --(operand.written ? operand.storage->direct_writes : operand.storage->direct_reads);
 }
 
 // A task knows how to pass an earlier failure on.
 bool hold(Operand& operand) {
   Storage& storage = *operand.storage;
   if (!storage.try_to_hold(operand.written ? HostAccess::Write : HostAccess::Read)) return false;
-  ++storage.direct_calls;
+  ++(operand.written ? storage.direct_writes : storage.direct_reads);
   operand.tiles.assign(storage.tiling().tiles().begin(), storage.tiling().tiles().end());
   const auto has_failed = [&](const Tile* tile) { return tile->mark.counts_after(storage.acknowledged); };
   if (!operand.read || std::ranges::none_of(operand.tiles, has_failed)) return true;
@@ -36,7 +36,7 @@ bool hold(Operand& operand) {
 
 std::shared_ptr<Failure> record_as_a_call(std::exception_ptr exception) {
   const CallTicket ticket = begin_call(0);
-  std::shared_ptr<Failure> failure = record_failure(std::move(exception), ticket.number);
+  std::shared_ptr<Failure> failure = record_failure(std::move(exception), ticket);
   end_call(ticket);
   return failure;
 }
@@ -61,16 +61,17 @@ bool DirectCall::hold_soon() {
 
 void DirectCall::compute(const Cut& pieces) const {
   const ActingWorker acting;
-  const auto address_of = [&](std::size_t operand) -> void* {
-    return operand == Operands::none ? nullptr : operands_->all()[operand].storage->host_data();
-  };
-  std::vector<void*> inputs(operands_->of_arguments().size());
-  std::ranges::transform(operands_->of_arguments(), inputs.begin(), address_of);
+  std::vector<void*> data(call_->arguments.size());
+  for (std::size_t index = 0; index < data.size(); ++index) {
+    if (operands_->of_arguments()[index] == Operands::none) continue;
+    const Storage& storage = *operands_->all()[operands_->of_arguments()[index]].storage;
+    data[index] = storage.host_data() + call_->arguments[index].first * storage.element_bytes();
+  }
   call_->body->expect_pieces(pieces.size() - 1);
   for (std::size_t index = 0; index + 1 < pieces.size(); ++index)
     call_->body->run_on_cpu(has_output(*call_) ? Pass::Write : Pass::Fold,
-                            {index, pieces[index], pieces[index + 1], grid_, call_->arguments.data(), inputs.data(),
-                             address_of(operands_->of_output()), cpu::Traffic::Cached});
+                            {index, pieces[index], pieces[index + 1], grid_, call_->arguments.data(), data.data(),
+                             call_->recipe->outputs, cpu::Traffic::Cached});
 }
 
 std::optional<double> DirectCall::run(const Cut& pieces, Account& account) {

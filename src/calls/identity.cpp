@@ -46,19 +46,23 @@ struct Place {
 
 // A type's name can recur in other files and programs. A portable function is known by its text, and any other by its
 // place in the program.
-ModelIdentity identity_of(const Recipe& recipe, const Callees& callees) {
-  ModelIdentity identity{recipe.instance->name() + std::to_string(recipe.result.bytes), ""};
-  for (const ArgumentType& argument : recipe.arguments)
+ModelIdentity identity_of(const InstanceKey& key) {
+  const Recipe& recipe = *key.recipe;
+  ModelIdentity identity{
+      recipe.instance->name() + std::to_string(recipe.result.bytes) + (key.is_reproducible ? " reproducible" : ""), ""};
+  std::vector functions{recipe.function, recipe.op};
+  for (const ArgumentType& argument : recipe.arguments) {
     identity.lasting += " " + std::to_string(argument.element.bytes);
-  for (const FunctionInfo& function : {recipe.function, recipe.op}) {
+    functions.push_back(argument.function);
+  }
+  for (const FunctionInfo& function : functions) {
     if (function.definition != nullptr) identity.lasting += " " + text_of(*function.definition);
     if (function.kind != FunctionKind::Plain && function.kind != FunctionKind::Lambda) continue;
     const Place place(recipe.instance);
     identity.lasting += " " + place.file;
     identity.build += " " + place.build + " " + std::to_string(place.offset);
   }
-  for (const void* callee : callees) {
-    if (callee == nullptr) continue;
+  for (const void* callee : key.callees) {
     const Place place(callee);
     identity.lasting += " " + place.file + " " + std::to_string(place.offset);
     identity.build += " " + place.build;

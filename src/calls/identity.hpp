@@ -7,6 +7,14 @@
 
 namespace asterism::detail {
 
-ModelIdentity identity_of(const Recipe& recipe, const Callees& callees);
+struct InstanceKey {
+  const Recipe* recipe;
+  std::vector<const void*> callees;
+  bool is_reproducible;
+
+  auto operator<=>(const InstanceKey&) const = default;
+};
+
+ModelIdentity identity_of(const InstanceKey& key);
 
 } // namespace asterism::detail

@@ -1,7 +1,6 @@
 #include "src/calls/instance.hpp"
 
 #include "perfmodels/model_folder.hpp"
-#include "src/calls/identity.hpp"
 #include "src/calls/task.hpp"
 #include "src/runtime/immortal.hpp"
 
@@ -10,7 +9,7 @@ namespace {
 
 struct Instances {
   std::mutex mutex;
-  std::map<std::pair<const Recipe*, Callees>, Instance> all;
+  std::map<InstanceKey, Instance> all;
   std::filesystem::path folder = own_model_folder();
 };
 
@@ -39,7 +38,8 @@ starpu_codelet make_codelet(const char* name) {
 
 std::string name_of(const FunctionInfo& function) {
   switch (function.kind) {
-  case FunctionKind::Identity: return "";
+  case FunctionKind::Identity:
+  case FunctionKind::Formula: return "";
   case FunctionKind::Plus: return "plus";
   case FunctionKind::Multiplies: return "multiplies";
   case FunctionKind::Minimum: return "minimum";
@@ -60,10 +60,14 @@ std::string names_of(const Recipe& recipe) {
 } // namespace
 
 Instance& Instance::of(const Call& call) {
-  const Callees callees = call.body->callees();
+  InstanceKey key{call.recipe, {}, call.options.reproducible};
+  for (const void* callee : call.body->callees())
+    if (callee != nullptr) key.callees.push_back(callee);
+  for (const Argument& argument : call.arguments)
+    if (argument.callee != nullptr) key.callees.push_back(argument.callee);
   auto& instances = immortal<Instances>();
   const std::lock_guard lock(instances.mutex);
-  return instances.all.try_emplace({call.recipe, callees}, *call.recipe, callees).first->second;
+  return instances.all.try_emplace(key, key).first->second;
 }
 
 void Instance::save_models() {
@@ -72,10 +76,10 @@ void Instance::save_models() {
   for (auto& [key, instance] : instances.all) instance.with_model([](const StoredModel& model) { model.save(); });
 }
 
-Instance::Instance(const Recipe& recipe, const Callees& callees)
-    : fold_(make_codelet("fold")), write_(make_codelet("write")), opencl_program_(opencl::make_program(recipe)),
-      function_names_(names_of(recipe)), model_(immortal<Instances>().folder, identity_of(recipe, callees),
-                                                starpu_getenv_number("STARPU_CALIBRATE") == 2) {}
+Instance::Instance(const InstanceKey& key)
+    : fold_(make_codelet("fold")), write_(make_codelet("write")), opencl_program_(opencl::make_program(*key.recipe)),
+      function_names_(names_of(*key.recipe)),
+      model_(immortal<Instances>().folder, identity_of(key), starpu_getenv_number("STARPU_CALIBRATE") == 2) {}
 
 bool Instance::take_first_turn(unsigned node, Pass pass) {
   std::atomic<NodeMask>& has_run = has_run_on_[pass == Pass::Fold ? 0 : 1];

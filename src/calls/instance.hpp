@@ -3,6 +3,7 @@
 
 #include "perfmodels/stored_model.hpp"
 #include "schedulers/planner.hpp"
+#include "src/calls/identity.hpp"
 #include "src/opencl/backend.hpp"
 
 #include <asterism/detail/call.hpp>
@@ -17,7 +18,7 @@ public:
   static Instance& of(const Call& call);
   static void save_models();
 
-  Instance(const Recipe& recipe, const Callees& callees);
+  explicit Instance(const InstanceKey& key);
 
   starpu_codelet* codelet(Pass pass) { return pass == Pass::Fold ? &fold_ : &write_; }
   opencl::Program& opencl_program() { return *opencl_program_; }

@@ -37,6 +37,10 @@ void Meter::pick_kernels(const Call& call, const Grid& grid, std::size_t forced_
 void Meter::pick_kernel(Lane& lane, const Call& call, const Grid& grid, std::size_t forced_variant) {
   const int worker = lane.crew->workers.front();
   const bool is_opencl = lane.crew->kind == Device::OpenCl;
+  if (!is_opencl && call.options.reproducible) {
+    lane.unfused_program = &cuda::build_unfused(*call.recipe, grid, worker);
+    return;
+  }
   const opencl::Variants variants = is_opencl ? opencl::variants(instance_->opencl_program(), worker)
                                               : opencl::Variants{cuda::variants(*call.recipe)};
   lane.variants = variants.all.size();

@@ -5,6 +5,7 @@
 #include "schedulers/planner.hpp"
 #include "schedulers/spin_lock.hpp"
 #include "src/calls/placement.hpp"
+#include "src/cuda/unfused.hpp"
 #include "src/opencl/backend.hpp"
 
 namespace asterism::detail {
@@ -18,6 +19,7 @@ public:
     const Crew* crew = nullptr;
     gpu::Variant variant{};
     const opencl::BuiltProgram* opencl_program = nullptr;
+    const cuda::UnfusedProgram* unfused_program = nullptr;
     // Its tasks wait for their kernels. That stops transfers meanwhile, but nothing else can spoil the timing.
     bool times_exactly = false;
 
@@ -30,7 +32,8 @@ public:
 
   Meter(Instance& instance, const Placement& placement);
 
-  // Builds the OpenCL ones, so that a failed build throws before anything is written and no model sees its time.
+  // Builds those that come from source, so that a failed build throws before anything is written and no model sees its
+  // time.
   void pick_kernels(const Call& call, const Grid& grid, std::size_t forced_variant);
 
   // Fills in the teams' curves, which are in the order of the placement's crews.

@@ -1,5 +1,7 @@
 #include "src/calls/operands.hpp"
 
+#include "src/calls/aliases.hpp"
+
 #include <algorithm>
 #include <numeric>
 
@@ -13,15 +15,11 @@ constexpr std::size_t most_work_for_whole = 256;
 // When every task names every tile, one tile is much cheaper, even though the next writer must cut it again.
 constexpr std::size_t most_tasks_on_many_tiles = 8;
 
-Need need_of(ArgumentKind kind, const Argument& argument) {
-  const Layout& layout = argument.layout;
-  switch (kind) {
-  case ArgumentKind::Whole: return {Extent::All};
-  case ArgumentKind::Rows: return {.extent = Extent::Rows, .row_length = layout.extent[1]};
-  case ArgumentKind::Region:
-    return {Extent::Halo, static_cast<std::size_t>(layout.radius[0]), layout.edge[0] == ast_cyclic};
-  default: return {};
-  }
+// Below this, giving a slice its own tile costs more than moving all of its container.
+constexpr std::size_t least_bytes_to_cut_around = std::size_t{256} << 10;
+
+std::size_t window_size(const Argument& pool) {
+  return std::accumulate(pool.layout.window, pool.layout.window + pool.shape.rank, std::size_t{1}, std::multiplies<>{});
 }
 
 // How many elements the function can reach through it.
@@ -30,6 +28,8 @@ double depth_of(ArgumentKind kind, const Argument& argument) {
   switch (kind) {
   case ArgumentKind::Whole: return static_cast<double>(argument.shape.size());
   case ArgumentKind::Rows: return static_cast<double>(argument.shape.extent[1]);
+  case ArgumentKind::Cols: return static_cast<double>(argument.shape.extent[0]);
+  case ArgumentKind::Pool: return static_cast<double>(window_size(argument));
   case ArgumentKind::Region:
     return std::accumulate(std::begin(argument.layout.radius), std::end(argument.layout.radius), 1.0, widen);
   default: return 0;
@@ -40,6 +40,8 @@ std::size_t work_of(ArgumentKind kind, const Argument& argument) {
   switch (kind) {
   case ArgumentKind::Whole: return std::min(argument.shape.size(), most_work_for_whole);
   case ArgumentKind::Rows: return argument.shape.extent[1];
+  case ArgumentKind::Cols: return argument.shape.extent[0];
+  case ArgumentKind::Pool: return window_size(argument);
   case ArgumentKind::Region:
     return std::accumulate(std::begin(argument.layout.radius), std::end(argument.layout.radius), std::size_t{0});
   default: return 0;
@@ -51,7 +53,10 @@ bool is_users(const FunctionInfo& function) {
          function.kind == FunctionKind::Plain;
 }
 
-Need without_halo(const Need& need) { return need.extent == Extent::Halo ? Need{} : need; }
+Need without_halo(Need need) {
+  need.halo_planes = need.overlap = 0;
+  return need;
+}
 
 ByteRange hull_of(const std::vector<ByteRange>& ranges) {
   return {std::ranges::min(ranges, {}, &ByteRange::first).first, std::ranges::max(ranges, {}, &ByteRange::last).last};
@@ -68,37 +73,96 @@ bool Operand::is_needed_whole() const { return std::ranges::count(needs, Extent:
 
 std::size_t Operand::halo_planes() const { return std::ranges::max(needs, {}, &Need::halo_planes).halo_planes; }
 
-bool Operand::can_stream(bool with_halos) const {
-  return std::ranges::all_of(needs, [&](const Need& need) {
-    return need.extent != Extent::All && (need.halo_planes == 0 || (with_halos && !need.wraps));
-  });
+std::size_t Operand::covered_bytes() const {
+  std::size_t most = 0;
+  for (const Need& need : needs) most = std::max(most, need.bytes.last - need.bytes.first);
+  return most;
 }
 
-Operands::Operands(const Call& call, const Geometry& geometry) {
-  workload_.elements = geometry.shape.size();
-  workload_.plane = workload_.elements == 0 ? 1 : workload_.elements / geometry.shape.extent[0];
-  workload_.whole_planes = geometry.has_regions;
-  workload_.halo_planes = geometry.grid.margin[0];
+bool Operand::can_stream(bool with_halos) const {
+  const Need& first = needs.front();
+  return may_stream && std::ranges::all_of(needs, [&](const Need& need) {
+           const bool is_like_first = need.bytes == first.bytes && need.backwards == first.backwards &&
+                                      need.is_dense == first.is_dense && (need.is_dense || need.unit == first.unit);
+           return is_like_first && need.extent != Extent::All && need.overlap == 0 &&
+                  (need.halo_planes == 0 || (with_halos && !need.wraps));
+         });
+}
+
+Operands::Operands(const Call& call, const Geometry& geometry)
+    : positions_(geometry.positions.size()),
+      plane_of_positions_(positions_ == 0 ? 1 : positions_ / geometry.positions.extent[0]),
+      positions_of_a_group_(geometry.grid.line_length * geometry.grid.interleaved_lines) {
   const Recipe& recipe = *call.recipe;
+  const bool folds_lines = recipe.pattern == Pattern::Lines;
+  workload_.elements = geometry.shape.size();
+  workload_.plane = folds_lines ? std::max<std::size_t>(geometry.grid.interleaved_lines, 1) : plane_of_positions_;
+  workload_.whole_planes = geometry.has_regions && !folds_lines;
+  workload_.halo_planes = folds_lines ? 0 : geometry.grid.margin[0];
   workload_.two_passes = recipe.pattern == Pattern::Scan;
   workload_.folds = workload_.two_passes || recipe.pattern == Pattern::Reduce;
-  workload_.known_cheap = !is_users(recipe.function) && !is_users(recipe.op);
+  workload_.known_cheap = !any_function(recipe, is_users);
   if (workload_.elements == 0) return;
-  operands_.reserve(call.arguments.size() + 1);
+  operands_.reserve(call.arguments.size());
   of_arguments_.reserve(call.arguments.size());
-  if (call.output.storage) {
-    of_output_ = add(call.output.storage, {});
-    operands_[of_output_].written = true;
-    operands_[of_output_].read = geometry.skips_border;
-  }
   for (std::size_t index = 0; index < call.arguments.size(); ++index) {
     const Argument& argument = call.arguments[index];
-    const ArgumentKind kind = call.recipe->arguments[index].kind;
-    workload_.work_per_element += work_of(kind, argument);
-    depth_ += depth_of(kind, argument);
-    of_arguments_.push_back(argument.storage ? add(argument.storage, need_of(kind, argument)) : none);
-    if (argument.storage) operands_[of_arguments_.back()].read = true;
+    const ArgumentType& type = recipe.arguments[index];
+    workload_.work_per_element +=
+        recipe.pattern == Pattern::Custom ? argument.shape.size() : work_of(type.kind, argument);
+    depth_ += depth_of(type.kind, argument);
+    of_arguments_.push_back(argument.storage ? add(argument.storage, need_of(call, index)) : none);
+    if (!argument.storage) continue;
+    Operand& operand = operands_[of_arguments_.back()];
+    const Extent extent = operand.needs.back().extent;
+    operand.written |= type.written;
+    operand.read |= type.read || geometry.skips_border || argument.shape.size() < argument.storage->elements();
+    // Lines need not end where planes do.
+    operand.may_stream &= !folds_lines || extent == Extent::Own ||
+                          (extent == Extent::Rows && positions_of_a_group_ % plane_of_positions_ == 0);
   }
+  if (!folds_lines) return;
+  workload_.work_per_element *= call.line_length;
+  depth_ *= static_cast<double>(call.line_length);
+}
+
+Need Operands::need_of(const Call& call, std::size_t index) const {
+  const Argument& argument = call.arguments[index];
+  const ArgumentType& type = call.recipe->arguments[index];
+  const Layout& layout = argument.layout;
+  const std::size_t element_bytes = argument.storage->element_bytes();
+  const auto [first, last] = span_of(argument);
+  Need need{Extent::Own,
+            {first * element_bytes, last * element_bytes},
+            element_bytes * static_cast<std::size_t>(std::abs(argument.step))};
+  need.backwards = argument.step < 0;
+  need.is_dense = argument.step == 1 && type.kind != ArgumentKind::Pool;
+  need.through_lines = positions_of_a_group_ > 0 && !type.written;
+  const int axis = followed_axis(type, call.recipe->rank);
+  const std::size_t plane_bytes = need.unit * (argument.shape.size() / argument.shape.extent[0]);
+  if (type.kind == ArgumentKind::Whole || type.kind == ArgumentKind::Scalar || type.kind == ArgumentKind::Cols ||
+      axis > 0 || (need.through_lines && positions_of_a_group_ >= positions_)) {
+    need.extent = Extent::All;
+  } else if (axis == 0) {
+    need.extent = Extent::Rows;
+    need.unit = plane_bytes;
+  } else if (type.kind == ArgumentKind::Pool) {
+    need.extent = Extent::Rows;
+    need.unit = plane_bytes * static_cast<std::size_t>(layout.step[0]);
+    need.overlap = std::max(plane_bytes * layout.window[0], need.unit) - need.unit;
+  } else if (type.kind == ArgumentKind::Region) {
+    need.extent = Extent::Halo;
+    need.unit = plane_bytes;
+    need.halo_planes = static_cast<std::size_t>(layout.radius[0]);
+    need.wraps = layout.edge[0] == ast_cyclic;
+  }
+  return need;
+}
+
+bool Operands::share_planes() const {
+  return positions_of_a_group_ > 0 || std::ranges::any_of(operands_, [](const Operand& operand) {
+           return std::ranges::count(operand.needs, Extent::Rows, &Need::extent) > 0;
+         });
 }
 
 std::size_t Operands::add(const std::shared_ptr<Storage>& storage, const Need& need) {
@@ -109,55 +173,62 @@ std::size_t Operands::add(const std::shared_ptr<Storage>& storage, const Need& n
   return static_cast<std::size_t>(operand - operands_.begin());
 }
 
-void Operands::add_ranges(const Operand& operand, const Need& need, std::size_t first, std::size_t last,
-                          std::vector<ByteRange>& ranges) const {
-  const auto add_units = [&](std::size_t from, std::size_t to, std::size_t unit) {
-    const std::size_t unit_bytes = unit * operand.element_bytes;
-    ranges.push_back({from * unit_bytes, to * unit_bytes});
+void Operands::add_ranges(const Need& need, std::size_t first, std::size_t last, std::vector<ByteRange>& ranges) const {
+  const auto add_units = [&](std::size_t from, std::size_t to) {
+    const ByteRange& all = need.bytes;
+    const std::size_t begin = from * need.unit;
+    const std::size_t end = std::min(to * need.unit + need.overlap, all.last - all.first);
+    ranges.push_back(need.backwards ? ByteRange{all.last - end, all.last - begin}
+                                    : ByteRange{all.first + begin, all.first + end});
   };
-  const std::size_t plane = workload_.plane;
-  const std::size_t planes = workload_.elements / plane;
-  const std::size_t top = first / plane;
-  const std::size_t bottom = divide_up(last, plane);
+  if (need.through_lines) {
+    first = first / workload_.plane * positions_of_a_group_;
+    last = std::min(divide_up(last, workload_.plane) * positions_of_a_group_, positions_);
+  }
+  const std::size_t planes = positions_ / plane_of_positions_;
+  const std::size_t top = first / plane_of_positions_;
+  const std::size_t bottom = divide_up(last, plane_of_positions_);
   const std::size_t halo = std::min(need.halo_planes, planes);
   switch (need.extent) {
-  case Extent::Own: return add_units(first, last, 1);
-  case Extent::All: return ranges.push_back({0, operand.bytes});
-  case Extent::Rows: return add_units(top, bottom, need.row_length);
+  case Extent::Own: return add_units(first, last);
+  case Extent::All: return ranges.push_back(need.bytes);
+  case Extent::Rows: return add_units(top, bottom);
   case Extent::Halo:
     // A duplicated or reflected plane is never farther away than the halo. A cyclic one is at the other end.
-    add_units(top - std::min(top, halo), std::min(bottom + halo, planes), plane);
-    if (need.wraps && halo > top) add_units(planes - (halo - top), planes, plane);
-    if (need.wraps && bottom + halo > planes) add_units(0, bottom + halo - planes, plane);
+    add_units(top - std::min(top, halo), std::min(bottom + halo, planes));
+    if (need.wraps && halo > top) add_units(planes - (halo - top), planes);
+    if (need.wraps && bottom + halo > planes) add_units(0, bottom + halo - planes);
   }
 }
 
 ByteRange Operands::share_of(const Operand& operand, std::size_t first, std::size_t last) const {
-  if (first == 0 && last == workload_.elements) return {0, operand.bytes};
+  if (first == 0 && last == workload_.elements && operand.covered_bytes() == operand.bytes) return {0, operand.bytes};
   std::vector<ByteRange> ranges;
-  for (const Need& need : operand.needs) add_ranges(operand, without_halo(need), first, last, ranges);
+  for (const Need& need : operand.needs) add_ranges(without_halo(need), first, last, ranges);
   return hull_of(ranges);
 }
 
 ByteRange Operands::reach_of(const Operand& operand, std::size_t first, std::size_t last) const {
   std::vector<ByteRange> ranges;
-  for (const Need& need : operand.needs) add_ranges(operand, need, first, last, ranges);
+  for (const Need& need : operand.needs) add_ranges(need, first, last, ranges);
   return hull_of(ranges);
 }
 
 TilingRequest Operands::tiling_for(const Operand& operand, const Cut& cut, const Cut& borders) const {
   TilingRequest request{{0, operand.bytes}, operand.streams ? Windows::PerTile : Windows::One};
-  if (cut.size() == 2) return request;
-  if (operand.is_needed_whole()) {
+  const bool is_part =
+      operand.covered_bytes() < operand.bytes && (operand.streams || operand.bytes >= least_bytes_to_cut_around);
+  if (cut.size() == 2 && !is_part) return request;
+  if (operand.is_needed_whole() && !is_part) {
     request.exact = cut.size() > most_tasks_on_many_tiles + 1;
     return request;
   }
   std::vector<ByteRange> ranges;
   for (const Need& need : operand.needs) {
     for (std::size_t task = 0; task + 1 < cut.size(); ++task)
-      add_ranges(operand, without_halo(need), cut[task], cut[task + 1], ranges);
+      add_ranges(without_halo(need), cut[task], cut[task + 1], ranges);
     for (std::size_t share = 0; need.halo_planes > 0 && !operand.streams && share + 1 < borders.size(); ++share)
-      add_ranges(operand, need, borders[share], borders[share + 1], ranges);
+      add_ranges(need, borders[share], borders[share + 1], ranges);
   }
   for (const ByteRange& range : ranges) request.boundaries.insert(request.boundaries.end(), {range.first, range.last});
   std::ranges::sort(request.boundaries);
@@ -169,7 +240,7 @@ void Operands::list_tiles(const Operand& operand, std::size_t first, std::size_t
                           std::vector<TileUse>& uses) const {
   if (operand.tiles.size() == 1) return uses.push_back({operand.tiles[0], mode});
   std::vector<ByteRange> ranges;
-  for (const Need& need : operand.needs) add_ranges(operand, need, first, last, ranges);
+  for (const Need& need : operand.needs) add_ranges(need, first, last, ranges);
   std::ranges::sort(ranges, {}, &ByteRange::first);
   std::size_t listed_up_to = 0;
   for (const ByteRange& range : ranges) {

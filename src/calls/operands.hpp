@@ -10,16 +10,23 @@ namespace asterism::detail {
 
 struct ByteRange {
   std::size_t first, last;
+
+  bool operator==(const ByteRange&) const = default;
 };
 
 // How one argument, or the output, follows the call's index space.
 struct Need {
   enum class Extent { Own, Rows, Halo, All };
 
-  Extent extent = Extent::Own;
+  Extent extent;
+  ByteRange bytes;      // that it covers
+  std::size_t unit = 0; // the bytes from one position to the next, or one plane to the next unless it is Own
   std::size_t halo_planes = 0;
   bool wraps = false;
-  std::size_t row_length = 0;
+  std::size_t overlap = 0; // the bytes by which a pool's windows reach into the next unit
+  bool backwards = false;
+  bool is_dense = true;       // its units have no gaps
+  bool through_lines = false; // it follows the positions of a fold's lines, rather than the results
 };
 
 // A container of the call. It is here once, however many arguments name it: StarPU must not see a tile twice.
@@ -30,6 +37,7 @@ struct Operand {
   std::vector<Need> needs{};
   bool read = false;
   bool written = false;
+  bool may_stream = true;
 
   // These are set when the tiles are arranged.
   std::vector<Tile*> tiles{};
@@ -37,6 +45,8 @@ struct Operand {
 
   [[nodiscard]] starpu_data_access_mode mode_in(Pass pass) const;
   [[nodiscard]] bool is_needed_whole() const;
+  // The most that one of its needs covers.
+  [[nodiscard]] std::size_t covered_bytes() const;
   [[nodiscard]] std::size_t halo_planes() const;
   // Whether each task needs one stretch of it, so that it can pass through a small device.
   [[nodiscard]] bool can_stream(bool with_halos) const;
@@ -52,11 +62,12 @@ public:
 
   [[nodiscard]] const std::vector<Operand>& all() const { return operands_; }
   [[nodiscard]] std::vector<Operand>& all() { return operands_; }
-  // Indices into all(), or `none`.
-  [[nodiscard]] std::size_t of_output() const { return of_output_; }
+  // For each argument an index into all(), or `none`.
   [[nodiscard]] const std::vector<std::size_t>& of_arguments() const { return of_arguments_; }
 
   [[nodiscard]] const Workload& workload() const { return workload_; }
+  // Whether tasks that are cut within a plane would need some of the same bytes.
+  [[nodiscard]] bool share_planes() const;
   [[nodiscard]] double depth() const { return depth_; }
 
   // At `borders`, which are among the cut's places, halos get tiles of their own and so travel without their bands.
@@ -71,15 +82,18 @@ public:
                   std::vector<TileUse>& uses) const;
 
 private:
+  [[nodiscard]] Need need_of(const Call& call, std::size_t index) const;
   std::size_t add(const std::shared_ptr<Storage>& storage, const Need& need);
-  void add_ranges(const Operand& operand, const Need& need, std::size_t first, std::size_t last,
-                  std::vector<ByteRange>& ranges) const;
+  void add_ranges(const Need& need, std::size_t first, std::size_t last, std::vector<ByteRange>& ranges) const;
 
   std::vector<Operand> operands_;
-  std::size_t of_output_ = none;
+
   std::vector<std::size_t> of_arguments_;
   Workload workload_;
   double depth_ = 1;
+  std::size_t positions_;
+  std::size_t plane_of_positions_;
+  std::size_t positions_of_a_group_; // of interleaved lines, or 0 in any other call
 };
 
 } // namespace asterism::detail

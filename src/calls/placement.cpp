@@ -14,24 +14,40 @@ constexpr std::size_t streamed_tasks_in_memory = 4;
 // Nothing overlaps the first task's fetch or the last one's write-back.
 constexpr std::size_t most_streamed_task_bytes = std::size_t{128} << 20;
 
-bool uses(const Recipe& recipe, FunctionKind kind) { return recipe.function.kind == kind || recipe.op.kind == kind; }
+bool uses(const Recipe& recipe, FunctionKind kind) {
+  return any_function(recipe, [&](const FunctionInfo& function) { return function.kind == kind; });
+}
+
+// Why its kernels cannot be made from the text of its functions.
+std::string why_no_source(const Call& call) {
+  const Recipe& recipe = *call.recipe;
+  if (uses(recipe, FunctionKind::Lambda)) return "an ASTERISM_LAMBDA has no portable text; see ASTERISM_FUNCTION";
+  constexpr const char* not_portable = " is neither a number nor an ASTERISM_STRUCT";
+  if (!recipe.result.portable()) return std::string("the result's type") + not_portable;
+  for (std::size_t index = 0; index < recipe.arguments.size(); ++index) {
+    const ArgumentType& type = recipe.arguments[index];
+    if (!type.element.portable()) return "the type of " + argument_label(call, index) + not_portable;
+    if (type.member.bytes > 0 && !type.member.portable())
+      return "the result's member for " + argument_label(call, index) + not_portable;
+  }
+  return {};
+}
 
 std::string why_no_codelet(const Call& call, Device kind) {
   const Recipe& recipe = *call.recipe;
+  if (recipe.pattern == Pattern::Custom)
+    return recipe.has_body[static_cast<std::size_t>(kind)] ? "" : "the Call has no body for it";
   if (kind == Device::Cpu || recipe.pattern == Pattern::Copy) return {};
   if (uses(recipe, FunctionKind::Plain)) return "a plain callable runs on CPUs only; see ASTERISM_FUNCTION";
   if (recipe.pattern != Pattern::Map && recipe.result.bytes > gpu::largest_accumulator)
     return "the accumulator is over " + std::to_string(gpu::largest_accumulator) + " bytes";
-  if (kind == Device::Cuda) {
-    if (!recipe.built_by_nvcc) return "the call's source file was built without asterism_enable_cuda";
-    return recipe.has_cuda_kernels ? "" : "the accumulator is not trivially copyable";
+  if (kind == Device::OpenCl) return why_no_source(call);
+  if (call.options.reproducible) {
+    const std::string why = why_no_source(call);
+    return why.empty() ? why : "a reproducible kernel is built from source, and " + why;
   }
-  if (uses(recipe, FunctionKind::Lambda)) return "an ASTERISM_LAMBDA has no OpenCL form; see ASTERISM_FUNCTION";
-  constexpr const char* not_portable = " is neither a number nor an ASTERISM_STRUCT";
-  if (!recipe.result.portable()) return std::string("the result's type") + not_portable;
-  for (std::size_t index = 0; index < recipe.arguments.size(); ++index)
-    if (!recipe.arguments[index].element.portable()) return "the type of " + argument_label(call, index) + not_portable;
-  return {};
+  if (!recipe.built_by_nvcc) return "the call's source file was built without asterism_enable_cuda";
+  return recipe.has_cuda_kernels ? "" : "the result is not trivially copyable";
 }
 
 // The most elements that a task may have on those workers: all, fewer if it must stream, or 0 if that cannot help.
@@ -39,6 +55,7 @@ std::size_t longest_task(const Operands& operands, const Workers& workers, bool 
   const Workload& workload = operands.workload();
   std::size_t resident = 0;
   std::size_t streamed = 0;
+  std::size_t covered = 0;
   std::size_t largest_streamed = 0;
   std::size_t halo = 0;
   for (const Operand& operand : operands.all()) {
@@ -46,6 +63,7 @@ std::size_t longest_task(const Operands& operands, const Workers& workers, bool 
     (streams ? streamed : resident) += operand.bytes;
     if (!streams && operand.bytes > workers.largest_allocation) return 0;
     if (!streams) continue;
+    covered += operand.covered_bytes();
     largest_streamed = std::max(largest_streamed, operand.bytes);
     halo = std::max(halo, 2 * std::min(operand.halo_planes(), workload.elements / workload.plane) * workload.plane);
   }
@@ -53,15 +71,9 @@ std::size_t longest_task(const Operands& operands, const Workers& workers, bool 
   if (resident >= workers.usable_bytes || streamed == 0) return 0;
   const std::size_t room =
       std::min((workers.usable_bytes - resident) / streamed_tasks_in_memory, workers.largest_allocation / 2);
-  const std::size_t element_bytes = divide_up(streamed, workload.elements);
+  const std::size_t element_bytes = divide_up(covered, workload.elements);
   const std::size_t fitting = room / element_bytes - std::min(room / element_bytes, halo);
   return std::min(fitting, std::max({most_streamed_task_bytes / element_bytes, workload.plane, 4 * halo}));
-}
-
-bool needs_whole_rows(const Operands& operands) {
-  return std::ranges::any_of(operands.all(), [](const Operand& operand) {
-    return std::ranges::find(operand.needs, Need::Extent::Rows, &Need::extent) != operand.needs.end();
-  });
 }
 
 // Returns why not, or nothing after adjusting the placement to the device's memory.
@@ -70,7 +82,7 @@ std::string fit_into(const Workers& workers, const Operands& operands, Placement
   for (const bool halos_stream : {placement.halos_stream, true}) {
     const std::size_t longest = longest_task(operands, workers, halos_stream);
     if (longest == SIZE_MAX) return {};
-    const bool whole_planes = workload.whole_planes || needs_whole_rows(operands);
+    const bool whole_planes = workload.whole_planes || operands.share_planes();
     if (longest < (whole_planes ? workload.plane : 1)) continue;
     workload.whole_planes = whole_planes;
     workload.longest_task = std::min(workload.longest_task, longest);

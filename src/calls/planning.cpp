@@ -1,7 +1,9 @@
 #include "src/calls/planning.hpp"
 
 #include "schedulers/policy.hpp"
+#include "src/calls/backlog.hpp"
 #include "src/calls/instance.hpp"
+#include "src/runtime/job.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -25,6 +27,10 @@ Situation situation_of(const RunningCall& running, const Operands& operands, con
     storage.refresh_whereabouts();
     situation.data.push_back({&storage.whereabouts(), operand.read, operand.written, operand.is_needed_whole(),
                               storage.host().is_pinned(), storage.host().pinning_seconds()});
+  }
+  if (const Job* job = Job::current()) {
+    situation.jobs = std::max<std::size_t>(runnable_jobs, 1);
+    for (Team& team : situation.teams) team.backlog = backlog_of(team.node, job->id);
   }
   // Its function may wait for the caller to go on.
   situation.may_run_directly = !running.call.options.async;

@@ -12,7 +12,7 @@ RunningCall::RunningCall(Call made, const Grid& call_grid, Instance& of, const P
 
 void RunningCall::fail(std::exception_ptr exception) {
   const std::lock_guard lock(mutex_);
-  if (!failure_) failure_ = record_failure(std::move(exception), ticket.number);
+  if (!failure_) failure_ = record_failure(std::move(exception), ticket);
   has_failed_ = true;
 }
 
@@ -21,7 +21,7 @@ void RunningCall::inherit(const std::shared_ptr<Failure>& failure) {
   if (failure_) return;
   failure_ = failure;
   has_failed_ = true;
-  record_inheritance(failure, ticket.number);
+  record_inheritance(failure, ticket);
 }
 
 std::shared_ptr<Failure> RunningCall::failure() {
@@ -35,6 +35,7 @@ void RunningCall::end_task() {
   meter.finish(failure() != nullptr);
   // The user's function goes first, so that what it captured is released by the time a wait returns.
   call.body.reset();
+  for (Argument& argument : call.arguments) argument.function.reset();
   end_call(ticket);
 }
 

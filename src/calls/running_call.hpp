@@ -28,7 +28,7 @@ struct RunningCall {
   Cut pieces;
   cpu::Traffic traffic = cpu::Traffic::Cached;
   bool writes_back = false; // a device's results start for the host at once
-  std::size_t output_operand = 0;
+
   std::vector<std::size_t> argument_operands;
   std::vector<CallNumber> acknowledged; // of each operand, when the call was made
   CallTicket ticket;

@@ -1,13 +1,16 @@
 // The one path of every call: check, place, plan, arrange the tiles, start the tasks.
 #include "src/calls/submit.hpp"
 
+#include "src/calls/aliases.hpp"
 #include "src/calls/arrange.hpp"
+#include "src/calls/backlog.hpp"
 #include "src/calls/copy.hpp"
 #include "src/calls/dealt_call.hpp"
 #include "src/calls/direct_call.hpp"
 #include "src/calls/dispatch.hpp"
 #include "src/calls/instance.hpp"
 #include "src/calls/planning.hpp"
+#include "src/runtime/job.hpp"
 #include "src/runtime/lifetime.hpp"
 
 #include <asterism/detail/testing.hpp>
@@ -19,44 +22,30 @@ constinit thread_local ForcedCut forced_cut;
 
 // Needs the submission mutex.
 void check_views(const Call& call) {
-  const auto check = [&](const Argument& argument, HostAccess access, const auto& label) {
-    if (argument.storage && argument.storage->blocks_this_thread(access))
-      refuse(call, label() + " has a host view open on this thread; close it before the call");
-  };
-  check(call.output, HostAccess::Write, [] { return std::string("the output"); });
-  for (std::size_t index = 0; index < call.arguments.size(); ++index)
-    check(call.arguments[index], HostAccess::Read,
-          [&] { return call.recipe->pattern == Pattern::Copy ? "the container" : argument_label(call, index); });
-}
-
-// An argument that reads the output at other positions than its own gets a copy, which is returned still unfilled.
-std::shared_ptr<Storage> separate_from_output(Call& call) {
-  const std::shared_ptr<Storage>& output = call.output.storage;
-  std::shared_ptr<Storage> copy;
   for (std::size_t index = 0; index < call.arguments.size(); ++index) {
-    if (!output || call.arguments[index].storage != output ||
-        call.recipe->arguments[index].kind == ArgumentKind::Element)
-      continue;
-    if (!copy) copy = std::make_shared<Storage>(output->elements(), output->element_bytes());
-    call.arguments[index].storage = copy;
+    const std::shared_ptr<Storage>& storage = call.arguments[index].storage;
+    if (storage &&
+        storage->blocks_this_thread(call.recipe->arguments[index].written ? HostAccess::Write : HostAccess::Read))
+      refuse(call, (call.recipe->pattern == Pattern::Copy ? "the container" : argument_label(call, index)) +
+                       " has a host view open on this thread; close it before the call");
   }
-  return copy;
 }
 
 cpu::Traffic traffic_of(const Operands& operands, const Machine& machine) {
-  if (operands.of_output() == Operands::none) return cpu::Traffic::Cached;
-  const Operand& output = operands.all()[operands.of_output()];
-  if (output.bytes < machine.cache_bytes / 2 && !forced_cut.past_the_cache) return cpu::Traffic::Cached;
-  if (!output.read) return cpu::Traffic::Streamed;
+  const auto output = std::ranges::find(operands.all(), true, &Operand::written);
+  if (output == operands.all().end() ||
+      (output->covered_bytes() < machine.cache_bytes / 2 && !forced_cut.past_the_cache))
+    return cpu::Traffic::Cached;
+  if (!output->read) return cpu::Traffic::Streamed;
   // With only vector loads to do, a map in place already runs as far ahead as a prefetch would.
   return operands.workload().two_passes ? cpu::Traffic::Prefetched : cpu::Traffic::Cached;
 }
 
 // A transfer from pageable memory would hold up the device's thread, for a result that may not be wanted.
 bool writes_back(const Operands& operands, const Plan& plan) {
-  if (operands.of_output() == Operands::none) return false;
-  const Operand& output = operands.all()[operands.of_output()];
-  return output.streams || (plan.output_returns && output.storage->host().is_pinned());
+  return std::ranges::any_of(operands.all(), [&](const Operand& operand) {
+    return operand.written && (operand.streams || (plan.output_returns && operand.storage->host().is_pinned()));
+  });
 }
 
 // Needs the submission mutex.
@@ -66,13 +55,15 @@ void start_tasks(const std::shared_ptr<RunningCall>& running, Operands operands,
   running->call.body->expect_pieces(running->pieces.size() - 1);
   running->traffic = traffic_of(operands, *running->machine);
   running->writes_back = writes_back(operands, plan);
-  running->output_operand = operands.of_output();
+
   running->argument_operands = operands.of_arguments();
-  running->call.output.storage.reset();
+
   for (Argument& argument : running->call.arguments) argument.storage.reset();
   running->ticket = begin_call(plan.cut.size() - 1);
   for (const Operand& operand : operands.all())
     operand.storage->note_call(running->ticket.ended, scatters_data(placement, plan) && !operand.streams);
+  if (plan.device_seconds > 0)
+    add_to_backlog(running->ticket, placement.crews[plan.team_of.front()]->node, plan.device_seconds);
   if (plan.is_awaited) running->instance->set_awaited(running->ticket.ended);
   // This counts as a task, so that the call cannot end before its last one has been made.
   running->tasks_left = 1;
@@ -126,6 +117,8 @@ bool start(const std::shared_ptr<RunningCall>& running, Operands operands, const
 void force_cut(const ForcedCut& cut) { forced_cut = cut; }
 
 void submit(Call call) {
+  if (const Job* job = Job::current(); job != nullptr && !call.options.device && !call.options.split)
+    call.options.device = job->device;
   const KindMask wanted = call.options.device ? mask_of(*call.options.device) : ~KindMask{0};
   submit(std::move(call), wanted);
 }
@@ -137,27 +130,29 @@ void submit(Call call, KindMask wanted) {
     const std::lock_guard lock(submission_mutex());
     check_views(call);
   }
-  const std::shared_ptr<Storage> output = call.output.storage;
-  const std::shared_ptr<Storage> copy_of_output = separate_from_output(call);
+  const std::vector<PendingCopy> copies = separate_from_outputs(call, geometry);
   Operands operands(call, geometry);
   Instance& instance = Instance::of(call);
-  if (!copy_of_output && forced_cut.elements_per_task == 0 &&
+  if (copies.empty() && forced_cut.elements_per_task == 0 &&
       take_shortcut(instance, call, geometry.grid, operands, wanted))
     return;
   const Placement placement = place(call, operands, machine, wanted);
   const bool waits = call.waits;
+  std::vector<std::shared_ptr<Storage>> awaited_outputs;
+  for (const Operand& operand : operands.all())
+    if (waits && operand.written) awaited_outputs.push_back(operand.storage);
   const auto running = std::make_shared<RunningCall>(std::move(call), geometry.grid, instance, placement, machine);
   running->meter.pick_kernels(running->call, geometry.grid, forced_cut.kernel_variant);
   running->account->add_call(placement.left_out);
   if (placement.workload.elements == 0) return;
 
-  if (copy_of_output) submit_copy(copy_of_output, output, geometry.shape, placement.kinds);
+  for (const PendingCopy& copy : copies) submit_copy(copy.to, copy.from, copy.shape, placement.kinds);
   if (placement.crews.size() > 1 && !placement.has_fixed_split()) instance.wait_for_probe();
   hold_back_calls();
   if (!start(running, std::move(operands), placement, wanted) || !waits) return;
   running->ticket.ended->wait();
   if (const std::shared_ptr<Failure> failure = running->failure()) {
-    if (output) output->acknowledged = running->ticket.number;
+    for (const auto& output : awaited_outputs) output->acknowledged = running->ticket.number;
     rethrow(failure);
   }
 }

@@ -94,46 +94,48 @@ void Task::inherit_failures() {
 }
 
 void Task::launch(void** buffers) {
-  const auto location_of = [&](std::size_t operand) {
-    return operand == Operands::none ? Location{} : locate(buffers[first_use_[operand]]);
-  };
-  const Location output = location_of(pass_ == Pass::Write ? call_->output_operand : Operands::none);
-  std::vector<Location> inputs(call_->argument_operands.size());
-  std::ranges::transform(call_->argument_operands, inputs.begin(), location_of);
-  std::vector<void*> addresses(inputs.size());
-  std::ranges::transform(inputs, addresses.begin(), &Location::address);
+  const Call& call = call_->call;
+  std::vector<Location> locations(call.arguments.size());
+  std::vector<void*> addresses(locations.size());
+  for (std::size_t index = 0; index < locations.size(); ++index) {
+    const std::size_t operand = call_->argument_operands[index];
+    if (operand == Operands::none || uses_of(operand).empty()) continue;
+    locations[index] = locate(buffers[first_use_[operand]]);
+    locations[index].offset +=
+        static_cast<std::int64_t>(call.arguments[index].first * call.recipe->arguments[index].element.bytes);
+    addresses[index] = locations[index].address();
+  }
 
   const auto piece = [&](std::size_t first, std::size_t last) {
     return Piece{first,
                  call_->pieces[first],
                  call_->pieces[last],
                  &call_->grid,
-                 call_->call.arguments.data(),
+                 call.arguments.data(),
                  addresses.data(),
-                 output.address(),
+                 call.recipe->outputs,
                  call_->traffic};
   };
-  if (crew_->kind != Device::Cpu) return launch_on_device(piece(first_piece_, last_piece_), inputs, output);
+  if (crew_->kind != Device::Cpu) return launch_on_device(piece(first_piece_, last_piece_), locations);
   started_ = Clock::now();
   for (std::size_t index = first_piece_; index < last_piece_; ++index)
     call_->call.body->run_on_cpu(pass_, piece(index, index + 1));
   ended_ = Clock::now();
 }
 
-void Task::launch_on_device(Piece piece, std::span<const Location> inputs, const Location& output) {
+void Task::launch_on_device(Piece piece, std::span<const Location> locations) {
   const Meter::Lane& lane = call_->meter.lane_of(*crew_);
   const bool is_cuda = crew_->kind == Device::Cuda;
-  if (pass_ == Pass::Fold) piece.output = (total_ = is_cuda ? cuda::borrow_total() : opencl::borrow_total()).get();
+  if (pass_ == Pass::Fold) piece.total = (total_ = is_cuda ? cuda::borrow_total() : opencl::borrow_total()).get();
   if (lane.times_exactly) {
     wait_for_kernels(crew_->kind);
     started_ = Clock::now();
   }
-  if (is_cuda) {
-    call_->call.body->run_on_cuda(pass_, piece, cuda::worker_queue(lane.variant));
-    cuda::check_launches();
-  } else {
-    opencl::launch(*lane.opencl_program, {call_->call, pass_, piece, inputs, output, lane.variant, total_.get()});
-  }
+  const opencl::Launch launch{call_->call, pass_, piece, locations, lane.variant};
+  if (!is_cuda) opencl::launch(*lane.opencl_program, launch);
+  else if (lane.unfused_program != nullptr) cuda::launch(*lane.unfused_program, launch);
+  else call_->call.body->run_on_cuda(pass_, piece, cuda::worker_queue(lane.variant));
+  if (is_cuda) cuda::check_launches();
   if (lane.times_exactly) {
     wait_for_kernels(crew_->kind);
     ended_ = Clock::now();

@@ -37,7 +37,7 @@ private:
   void run(void** buffers) noexcept;
   void inherit_failures();
   void launch(void** buffers);
-  void launch_on_device(Piece piece, std::span<const Location> inputs, const Location& output);
+  void launch_on_device(Piece piece, std::span<const Location> locations);
   void end();
   void record_time(Clock::time_point previous_end, Clock::time_point now);
   [[nodiscard]] std::size_t elements() const { return call_->pieces[last_piece_] - call_->pieces[first_piece_]; }

@@ -1,5 +1,6 @@
 // The public functions that wait for all calls.
 #include "src/memory/storage.hpp"
+#include "src/runtime/job.hpp"
 #include "src/runtime/lifetime.hpp"
 
 #include <asterism/error.hpp>
@@ -14,7 +15,8 @@ CallNumber wait_for_calls_so_far() {
   const CallNumber last = last_call();
   if (Storage::a_call_waits_for_this_thread())
     throw Error("a call from another thread waits for a host view that this thread has open; close it before waiting");
-  wait_for_calls(last);
+  if (Job* job = Job::current()) job->wait_for_calls();
+  else wait_for_calls(last);
   return last;
 }
 

@@ -5,8 +5,6 @@
 #include <asterism/codelets/common/grid.hpp>
 #include <asterism/error.hpp>
 
-#include <sys/mman.h>
-
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
@@ -16,7 +14,7 @@ namespace asterism::detail {
 namespace {
 
 constexpr std::size_t least_mapped_bytes = std::size_t{256} << 10;
-constexpr std::size_t least_huge_page_bytes = std::size_t{16} << 20;
+
 constexpr std::size_t trips_before_pinning = 2;
 
 constexpr double least_pinning_seconds = 0.5e-3;
@@ -35,12 +33,11 @@ std::size_t next_stagger() {
 
 HostBlock::HostBlock(std::size_t bytes) : bytes_(bytes) {
   std::size_t stagger = 0;
-  if (is_mapped()) {
+  if (bytes >= least_mapped_bytes) {
     stagger = next_stagger();
     allocated_bytes_ = bytes + stagger;
-    allocation_ = mmap(nullptr, allocated_bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (allocation_ == MAP_FAILED) allocation_ = nullptr;
-    else if (bytes >= least_huge_page_bytes) madvise(allocation_, allocated_bytes_, MADV_HUGEPAGE);
+    pages_ = take_pages(allocated_bytes_);
+    allocation_ = pages_.address;
   } else {
     allocated_bytes_ = round_up(bytes, slab_alignment);
     allocation_ = std::aligned_alloc(slab_alignment, allocated_bytes_);
@@ -53,12 +50,12 @@ HostBlock::HostBlock(std::size_t bytes) : bytes_(bytes) {
 
 HostBlock::~HostBlock() {
   unpin();
-  if (is_mapped()) munmap(allocation_, allocated_bytes_);
+  if (is_mapped()) give_back_pages(pages_, stayed_on_host_);
   else std::free(allocation_);
   if (abandoned_) all_abandoned_bytes -= bytes_;
 }
 
-bool HostBlock::is_mapped() const { return bytes_ >= least_mapped_bytes; }
+bool HostBlock::is_mapped() const { return bytes_ >= least_mapped_bytes && !is_the_users(); }
 
 void HostBlock::before_cuda_transfer(std::size_t bytes) {
   if (transferred_.fetch_add(bytes) + bytes > trips_before_pinning * bytes_) pin();
@@ -82,7 +79,8 @@ void HostBlock::unpin() {
   if (pinned_.exchange(false)) cuda::unpin(allocation_);
 }
 
-void HostBlock::abandon() {
+void HostBlock::abandon(bool stayed_on_host) {
+  stayed_on_host_ = stayed_on_host;
   abandoned_ = true;
   all_abandoned_bytes += bytes_;
 }

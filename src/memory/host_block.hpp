@@ -1,6 +1,8 @@
 // The host memory of one container.
 #pragma once
 
+#include "src/memory/page_pool.hpp"
+
 #include <atomic>
 #include <cstddef>
 
@@ -13,12 +15,16 @@ inline constexpr std::size_t slab_alignment = 256;
 class HostBlock {
 public:
   explicit HostBlock(std::size_t bytes);
+  // The user's memory, as it is. It is never pinned, since it may share its pages.
+  HostBlock(std::size_t bytes, void* data) : bytes_(bytes), data_(static_cast<std::byte*>(data)) {}
   HostBlock(const HostBlock&) = delete;
   HostBlock& operator=(const HostBlock&) = delete;
   ~HostBlock();
 
   [[nodiscard]] std::byte* data() const { return data_; }
   [[nodiscard]] std::size_t size() const { return bytes_; }
+
+  [[nodiscard]] bool is_the_users() const { return allocated_bytes_ == 0; }
 
   // Pinning takes longer than several plain transfers, so only a block that keeps travelling is pinned.
   void before_cuda_transfer(std::size_t bytes);
@@ -29,7 +35,7 @@ public:
   [[nodiscard]] double pinning_seconds() const;
 
   // Its container is gone, and it only waits for tasks to end.
-  void abandon();
+  void abandon(bool stayed_on_host);
   static std::size_t abandoned_bytes();
 
 private:
@@ -38,11 +44,13 @@ private:
   std::size_t bytes_;
   std::size_t allocated_bytes_ = 0;
   void* allocation_ = nullptr;
+  Pages pages_;
   std::byte* data_ = nullptr;
   std::atomic<std::size_t> transferred_ = 0;
   std::atomic<bool> pinning_was_tried_ = false;
   std::atomic<bool> pinned_ = false;
   bool abandoned_ = false;
+  bool stayed_on_host_ = false;
 };
 
 } // namespace asterism::detail

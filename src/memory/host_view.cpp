@@ -1,6 +1,7 @@
 // A host view holds all of a container's tiles on the host.
 #include "src/memory/storage.hpp"
 #include "src/runtime/idle.hpp"
+#include "src/runtime/job.hpp"
 #include "src/runtime/lifetime.hpp"
 
 #include <asterism/error.hpp>
@@ -76,7 +77,7 @@ private:
     note_use(access);
     const bool is_held = storage_->try_to_hold(access);
     tiles_.assign(tiling.tiles().begin(), tiling.tiles().end());
-    entry_ = storage_->views().insert(storage_->views().end(), {std::this_thread::get_id(), access, {}});
+    entry_ = storage_->views().insert(storage_->views().end(), {here().strand, access, {}});
     ++open_views;
     for (const Tile* tile : tiles_) entry_->held.push_back(tile->handle);
     if (is_held) return nullptr;

@@ -1,8 +1,13 @@
 #include "src/memory/storage.hpp"
 
+#include "schedulers/cores.hpp"
 #include "src/memory/shape.hpp"
+#include "src/runtime/idle.hpp"
 #include "src/runtime/immortal.hpp"
+#include "src/runtime/job.hpp"
 #include "src/runtime/lifetime.hpp"
+
+#include <asterism/error.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -18,6 +23,7 @@ constexpr std::size_t most_abandoned_bytes = std::size_t{16} << 20;
 struct Registry {
   std::mutex mutex;
   std::unordered_set<Storage*> storages;
+  std::unordered_set<const Storage*> wrappers; // of the user's memory
 };
 
 bool conflict(HostAccess a, HostAccess b) { return a == HostAccess::Write || b == HostAccess::Write; }
@@ -42,24 +48,48 @@ void replicate(std::byte* data, std::size_t element_bytes, std::size_t bytes) {
 } // namespace
 
 Storage::Storage(std::size_t elements, std::size_t element_bytes)
-    : element_bytes_(element_bytes), host_(std::make_shared<HostBlock>(elements * element_bytes)), tiling_(host_),
-      whereabouts_(host_->size()) {
+    : Storage(element_bytes, std::make_shared<HostBlock>(elements * element_bytes)) {}
+
+Storage::Storage(std::size_t elements, std::size_t element_bytes, void* data)
+    : Storage(element_bytes, std::make_shared<HostBlock>(elements * element_bytes, data)) {}
+
+Storage::Storage(std::size_t element_bytes, std::shared_ptr<HostBlock> host)
+    : element_bytes_(element_bytes), host_(std::move(host)), tiling_(host_), whereabouts_(host_->size()) {
   auto& registry = immortal<Registry>();
   const std::lock_guard lock(registry.mutex);
+  const auto overlaps = [&](const Storage* other) {
+    return std::less{}(other->host_data(), host_data() + bytes()) &&
+           std::less{}(host_data(), other->host_data() + other->bytes());
+  };
+  if (host_->is_the_users() && std::ranges::any_of(registry.wrappers, overlaps))
+    throw Error("wrap: another container wraps some of that memory; take a slice() of it instead");
+  if (host_->is_the_users()) registry.wrappers.insert(this);
   registry.storages.insert(this);
 }
 
 Storage::~Storage() {
-  host_->abandon();
   auto& registry = immortal<Registry>();
-  const std::lock_guard lock(registry.mutex);
+  std::unique_lock lock(registry.mutex);
   registry.storages.erase(this);
+  registry.wrappers.erase(this);
+  lock.unlock();
+  if (host_->is_the_users()) hand_back_memory();
+  else host_->abandon(!may_be_on_a_device && !tiling_.tiles().empty());
+}
+
+// A worker must not wait.
+void Storage::hand_back_memory() {
+  if (tiling_.tiles().empty() || !workers_are_running()) return;
+  if (on_worker_thread()) return tiling_.leave_devices();
+  const Awake awake;
+  const cores::Lent lent;
+  tiling_.dissolve();
 }
 
 bool Storage::blocks_this_thread(HostAccess access) const {
   return std::ranges::any_of(views_, [&](const View& view) {
     // A read that comes after a waiting write must wait for it, and so for the view.
-    return view.thread == std::this_thread::get_id() &&
+    return waits_for_here(view.owner) &&
            (conflict(access, view.access) || view.holds_back_a_call || view.holds_back_a_view);
   });
 }
@@ -85,7 +115,8 @@ void Storage::refresh_whereabouts() {
 
 // StarPU's attempt sees pending tasks, but would wait for another holder or for a transfer.
 bool Storage::try_to_hold(HostAccess access) {
-  if (direct_calls > 0 || std::ranges::any_of(views_, [&](const View& view) { return conflict(access, view.access); }))
+  if (direct_writes > 0 || (access == HostAccess::Write && direct_reads > 0) ||
+      std::ranges::any_of(views_, [&](const View& view) { return conflict(access, view.access); }))
     return false;
   const std::span tiles = tiling_.tiles();
   const auto refused = std::ranges::find_if(tiles, [&](const Tile* tile) {
@@ -102,9 +133,8 @@ bool Storage::a_call_waits_for_this_thread() {
   auto& registry = immortal<Registry>();
   const std::scoped_lock lock(submission_mutex(), registry.mutex);
   return std::ranges::any_of(registry.storages, [](const Storage* storage) {
-    return std::ranges::any_of(storage->views_, [](const View& view) {
-      return view.holds_back_a_call && view.thread == std::this_thread::get_id();
-    });
+    return std::ranges::any_of(storage->views_,
+                               [](const View& view) { return view.holds_back_a_call && waits_for_here(view.owner); });
   });
 }
 
@@ -140,6 +170,13 @@ void hold_back_allocations() {
 
 void pin_storage(const std::shared_ptr<Storage>& storage) {
   if (storage && !running_machine().workers[Device::Cuda].ids.empty()) storage->host().pin();
+}
+
+std::shared_ptr<Storage> wrap_storage(const Shape& shape, std::size_t element_bytes, void* data) {
+  const std::size_t elements = checked_size(shape, element_bytes);
+  if (elements == 0) return nullptr;
+  if (data == nullptr) throw Error("wrap: the pointer is null, but the shape is " + to_string(shape));
+  return std::make_shared<Storage>(elements, element_bytes, data);
 }
 
 std::shared_ptr<Storage> make_storage(const Shape& shape, std::size_t element_bytes, const void* value) {

@@ -8,7 +8,6 @@
 
 #include <list>
 #include <optional>
-#include <thread>
 
 namespace asterism::detail {
 
@@ -16,6 +15,8 @@ class Storage {
 public:
   // All zero.
   Storage(std::size_t elements, std::size_t element_bytes);
+  // Over the user's memory.
+  Storage(std::size_t elements, std::size_t element_bytes, void* data);
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
   ~Storage();
@@ -27,7 +28,7 @@ public:
   [[nodiscard]] HostBlock& host() const { return *host_; }
 
   struct View {
-    std::thread::id thread;
+    StrandId owner;
     HostAccess access;
     std::vector<starpu_data_handle_t> held;
     bool holds_back_a_call = false; // of another thread
@@ -37,7 +38,7 @@ public:
   // These need the submission mutex.
   [[nodiscard]] Tiling& tiling() { return tiling_; }
   [[nodiscard]] std::list<View>& views() { return views_; }
-  // Whether an access of this thread would wait for one of its own views.
+  // Whether an access of this thread would wait for one of its own views, or one of the code that called its farm.
   [[nodiscard]] bool blocks_this_thread(HostAccess access) const;
   // Marks the views that such an access must wait for.
   void queue_behind_views(HostAccess access, bool View::* mark);
@@ -50,7 +51,8 @@ public:
   [[nodiscard]] bool try_to_hold(HostAccess access);
 
   // Calls that hold it while they run on their callers' threads.
-  std::atomic<int> direct_calls = 0;
+  std::atomic<int> direct_reads = 0;
+  std::atomic<int> direct_writes = 0;
 
   // The last call whose failure a read of this container has thrown.
   std::atomic<CallNumber> acknowledged = 0;
@@ -64,6 +66,9 @@ public:
   static void leave_runtime();
 
 private:
+  Storage(std::size_t element_bytes, std::shared_ptr<HostBlock> host);
+  void hand_back_memory();
+
   std::size_t element_bytes_;
   std::shared_ptr<HostBlock> host_;
   Tiling tiling_;

@@ -41,10 +41,8 @@ struct Launch {
   const Call& call;
   Pass pass;
   Piece piece;
-  std::span<const Location> inputs;
-  Location output;
+  std::span<const Location> locations; // of the arguments
   gpu::Variant variant;
-  void* total; // host memory that a fold's total is read into
 };
 
 // For a codelet: pinned host memory for one accumulator, so that reading it does not block. Drop it on the same thread.

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -32,6 +33,24 @@ bool belongs_to_library(const Token& name) {
   return kernel_template("opencl/math.cl").find("#define u_" + name.text + "(") != std::string_view::npos;
 }
 
+// Using-declarations and namespace aliases cannot be seen from here. They are safe to assume if there is no choice,
+// once a qualifier that is not the user's own is taken for an alias of ours.
+const Definition* only_likely(const Token& name, std::vector<const Definition*> candidates) {
+  const auto is_ours = [](const Definition* candidate) {
+    const Scope scope = scope_of(*candidate);
+    return !scope.empty() && scope.front() == "asterism";
+  };
+  const auto is_named = [&](const Definition* candidate) {
+    const Scope scope = scope_of(*candidate);
+    return !name.qualifier.empty() && !scope.empty() && scope.back() == name.qualifier.back();
+  };
+  if (std::ranges::any_of(candidates, is_named)) std::erase_if(candidates, std::not_fn(is_named));
+  if (candidates.size() > 1)
+    std::erase_if(candidates,
+                  [&](const Definition* candidate) { return is_ours(candidate) == name.qualifier.empty(); });
+  return candidates.size() == 1 ? candidates.front() : nullptr;
+}
+
 } // namespace
 
 std::string bare_name(const Definition& definition) { return tokenize(definition.name).front().text; }
@@ -53,8 +72,7 @@ const Definition* look_up(const Token& name, const Definition& user) {
     if (found != candidates.end()) return *found;
     if (outer.empty()) break;
   }
-  // Using-declarations and namespace aliases cannot be seen from here. They are safe to assume if there is no choice.
-  return candidates.size() == 1 && !belongs_to_library(name) ? candidates.front() : nullptr;
+  return belongs_to_library(name) ? nullptr : only_likely(name, candidates);
 }
 
 std::optional<std::string_view> sized_integer_name(std::string_view name) {

@@ -78,7 +78,7 @@ OwnedProgram through_cache(const ClDevice& device, const std::string& source) {
 // The kernels keep the program alive, and are themselves kept until exit.
 BuiltProgram build_for(const ClDevice& device, const Recipe& recipe, const KernelShape& shape) {
   BuiltProgram built{device, shape, device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), {}};
-  if (recipe.pattern == Pattern::Copy) return built;
+  if (recipe.pattern == Pattern::Copy || recipe.pattern == Pattern::Custom) return built;
   const OwnedProgram program = through_cache(device, assemble_source(recipe, shape));
   std::array<cl_kernel, 8> kernels{};
   cl_uint count = 0;

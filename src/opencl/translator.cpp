@@ -17,8 +17,9 @@ namespace {
 using Kind = Token::Kind;
 
 bool is_accessor(std::string_view name) {
-  constexpr std::array<std::string_view, 9> accessors{"Vec",      "Row",      "Mat",      "Ten3",    "Ten4",
-                                                      "Region1D", "Region2D", "Region3D", "Region4D"};
+  constexpr std::array<std::string_view, 14> accessors{"Vec",    "Row",      "Col",      "Mat",      "Ten3",
+                                                       "Ten4",   "Region1D", "Region2D", "Region3D", "Region4D",
+                                                       "Pool1D", "Pool2D",   "Pool3D",   "Pool4D"};
   return std::ranges::count(accessors, name) > 0;
 }
 

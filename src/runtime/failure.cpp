@@ -1,7 +1,9 @@
 #include "src/runtime/failure.hpp"
 
 #include "src/runtime/immortal.hpp"
+#include "src/runtime/job.hpp"
 
+#include <algorithm>
 #include <iostream>
 #include <map>
 #include <mutex>
@@ -11,32 +13,37 @@ namespace {
 
 struct Unseen {
   std::mutex mutex;
-  std::map<CallNumber, std::shared_ptr<Failure>> by_call;
+  struct Entry {
+    std::shared_ptr<Failure> failure;
+    StrandId job;
+  };
+  std::map<CallNumber, Entry> by_call;
 };
 
-std::shared_ptr<Failure> take_oldest_unseen(CallNumber up_to) {
+std::shared_ptr<Failure> take_oldest_unseen(CallNumber up_to, StrandId job) {
   auto& unseen = immortal<Unseen>();
   const std::lock_guard lock(unseen.mutex);
-  if (unseen.by_call.empty() || unseen.by_call.begin()->first > up_to) return nullptr;
-  return unseen.by_call.extract(unseen.by_call.begin()).mapped();
+  const auto oldest = std::ranges::find(unseen.by_call, job, [](const auto& entry) { return entry.second.job; });
+  if (oldest == unseen.by_call.end() || oldest->first > up_to) return nullptr;
+  return unseen.by_call.extract(oldest).mapped().failure;
 }
 
 } // namespace
 
-std::shared_ptr<Failure> record_failure(std::exception_ptr exception, CallNumber call) {
+std::shared_ptr<Failure> record_failure(std::exception_ptr exception, const CallTicket& call) {
   auto failure = std::make_shared<Failure>();
   failure->exception = std::move(exception);
-  failure->call = call;
+  failure->call = call.number;
   auto& unseen = immortal<Unseen>();
   const std::lock_guard lock(unseen.mutex);
-  unseen.by_call.emplace(call, failure);
+  unseen.by_call.emplace(call.number, Unseen::Entry{failure, call.job});
   return failure;
 }
 
-void record_inheritance(const std::shared_ptr<Failure>& failure, CallNumber call) {
+void record_inheritance(const std::shared_ptr<Failure>& failure, const CallTicket& call) {
   auto& unseen = immortal<Unseen>();
   const std::lock_guard lock(unseen.mutex);
-  if (call > failure->seen_after) unseen.by_call.emplace(failure->call, failure);
+  if (call.number > failure->seen_after) unseen.by_call.emplace(failure->call, Unseen::Entry{failure, call.job});
 }
 
 void rethrow(const std::shared_ptr<Failure>& failure) {
@@ -50,14 +57,24 @@ void rethrow(const std::shared_ptr<Failure>& failure) {
 }
 
 void rethrow_oldest_unseen(CallNumber up_to) {
-  if (const auto failure = take_oldest_unseen(up_to)) {
+  const Job* const job = Job::current();
+  if (const auto failure = take_oldest_unseen(up_to, job != nullptr ? job->id : 0)) {
     failure->settled = true;
     rethrow(failure);
   }
 }
 
+std::exception_ptr take_failures_of(StrandId job) {
+  std::exception_ptr oldest;
+  while (const auto failure = take_oldest_unseen(UINT64_MAX, job)) {
+    failure->settled = true;
+    if (!oldest) oldest = failure->exception;
+  }
+  return oldest;
+}
+
 void print_unseen_failures() {
-  while (const auto failure = take_oldest_unseen(UINT64_MAX)) {
+  while (const auto failure = take_oldest_unseen(UINT64_MAX, 0)) {
     std::cerr << "asterism: a call failed, and nothing waited for it or read its output";
     try {
       std::rethrow_exception(failure->exception);

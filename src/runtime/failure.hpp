@@ -25,15 +25,18 @@ struct FailureMark {
   }
 };
 
-std::shared_ptr<Failure> record_failure(std::exception_ptr exception, CallNumber call);
+std::shared_ptr<Failure> record_failure(std::exception_ptr exception, const CallTicket& call);
 
 // A call made after the failure was caught did not run either, and the next wait() must say so.
-void record_inheritance(const std::shared_ptr<Failure>& failure, CallNumber call);
+void record_inheritance(const std::shared_ptr<Failure>& failure, const CallTicket& call);
 
 [[noreturn]] void rethrow(const std::shared_ptr<Failure>& failure);
 
-// Does nothing if there is none.
+// Among the calls of this thread's job, or outside a farm those of no job. Does nothing if there is none.
 void rethrow_oldest_unseen(CallNumber up_to);
+
+// Returns the oldest that a job has not seen, if any, and forgets the others.
+std::exception_ptr take_failures_of(StrandId job);
 
 void print_unseen_failures();
 

@@ -1,5 +1,6 @@
 #include "src/runtime/lifetime.hpp"
 
+#include "schedulers/cores.hpp"
 #include "src/calls/instance.hpp"
 #include "src/cuda/backend.hpp"
 #include "src/memory/slab_pool.hpp"
@@ -38,10 +39,7 @@ struct Lifetime {
   Machine machine;
 };
 
-bool can_wait_at_exit() {
-  const auto& lifetime = immortal<Lifetime>();
-  return lifetime.running && !is_forked_child && !on_worker_thread();
-}
+bool can_wait_at_exit() { return workers_are_running() && !on_worker_thread(); }
 
 void finish_calls() {
   Storage::close_all_views();
@@ -85,6 +83,7 @@ void start(Lifetime& lifetime) {
   // After a stop the process is exiting: only a static object's destructor gets here, and the drivers may be gone.
   start_starpu(lifetime.has_stopped ? Staffing::OneCpu : program_has_cuda_codelets ? Staffing::All : Staffing::NoCuda);
   lifetime.machine = survey_machine(program_has_cuda_codelets);
+  cores::set_count(lifetime.machine.cores_for_jobs);
   pthread_atfork(nullptr, nullptr, [] { is_forked_child = true; });
   if (!started_by_user) start_idling(lifetime.machine);
   if (std::atexit(stop) != 0) throw Error("the runtime could not register its exit handler");
@@ -96,6 +95,8 @@ void start(Lifetime& lifetime) {
 void note_cuda_codelets() noexcept { program_has_cuda_codelets = true; }
 
 bool on_worker_thread() { return acts_as_worker || starpu_worker_get_id() >= 0; }
+
+bool workers_are_running() { return immortal<Lifetime>().running && !is_forked_child; }
 
 ActingWorker::ActingWorker() { acts_as_worker = true; }
 

@@ -15,6 +15,8 @@ const Machine& running_machine();
 std::mutex& submission_mutex();
 
 bool on_worker_thread();
+// Not in the child of a fork.
+bool workers_are_running();
 
 // While one exists, its thread runs a user's function and counts as a worker.
 class ActingWorker {

@@ -128,6 +128,8 @@ Machine survey_machine(bool program_has_cuda_codelets) {
     opencl_workers.largest_allocation = std::min(opencl_workers.largest_allocation, facts.largest_allocation);
     machine.oversubscribed |= facts.is_cpu;
   }
+  const std::size_t cpus = machine.workers[Device::Cpu].ids.size();
+  machine.cores_for_jobs = cpus > 0 ? cpus : cores - std::min<std::size_t>(starpu_worker_get_count(), cores - 1);
   machine.has_free_core = !machine.oversubscribed && starpu_worker_get_count() < cores;
   return machine;
 }

@@ -1,7 +1,9 @@
 #include "src/runtime/progress.hpp"
 
+#include "schedulers/cores.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/immortal.hpp"
+#include "src/runtime/job.hpp"
 
 #include <map>
 #include <mutex>
@@ -42,19 +44,22 @@ void Countdown::count_down() {
 
 // Waking a thread takes longer than a small call.
 void Countdown::spin() const {
-  if (is_done()) return;
+  if (is_done() || cores::are_rationed()) return;
   const auto began = Clock::now();
   while (!is_done() && Clock::now() - began < longest_spin()) std::this_thread::yield();
 }
 
 void Countdown::wait() const {
   spin();
+  if (is_done()) return;
+  const cores::Lent lent;
   for (int left = left_; left != 0; left = left_) left_.wait(left);
 }
 
 // An atomic has no timed wait.
 void Countdown::wait_for(std::chrono::milliseconds longest) const {
   const auto deadline = Clock::now() + longest;
+  const cores::Lent lent;
   for (spin(); !is_done() && Clock::now() < deadline;) std::this_thread::sleep_for(std::chrono::microseconds(50));
 }
 
@@ -64,6 +69,10 @@ CallTicket begin_call(std::size_t tasks) {
   CallTicket ticket{++progress.last, std::make_shared<Countdown>(1)};
   progress.running.emplace(ticket.number, Progress::Running{ticket.ended, tasks});
   progress.tasks += tasks;
+  if (Job* job = Job::current()) {
+    ticket.job = job->id;
+    job->add_call(ticket.ended);
+  }
   return ticket;
 }
 

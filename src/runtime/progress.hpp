@@ -12,6 +12,9 @@ namespace asterism::detail {
 // Calls are numbered from 1, in the order of submission.
 using CallNumber = std::uint64_t;
 
+// A thread, or a farm job. 0 is neither.
+using StrandId = std::uint64_t;
+
 // Share it with whoever counts down: a waiter may leave while that thread is still inside.
 class Countdown {
 public:
@@ -32,6 +35,7 @@ private:
 struct CallTicket {
   CallNumber number = 0;
   std::shared_ptr<Countdown> ended;
+  StrandId job = 0; // that made it, if any did
 };
 
 CallTicket begin_call(std::size_t tasks);

@@ -58,6 +58,26 @@ BOOST_AUTO_TEST_CASE(a_short_call_runs_on_the_calling_thread) {
   BOOST_TEST(settled(from_device, 100).plan.is_direct);
 }
 
+BOOST_AUTO_TEST_CASE(jobs_run_their_own_calls_until_cores_are_free) {
+  Program job({cpus(2e-9)}, 1 << 20);
+  job.jobs = 100;
+  BOOST_TEST(job.calls(3).plan.is_direct);
+  job.jobs = 2;
+  BOOST_TEST(job.call().plan.team_of.size() >= 7U);
+}
+
+BOOST_AUTO_TEST_CASE(a_busy_device_keeps_the_jobs_that_gain_most_from_it) {
+  const auto share_of_device = [](double core_seconds_per_element, double backlog) {
+    Program job({gpu(1e-11), cpus(core_seconds_per_element)}, 1 << 20);
+    job.jobs = 100;
+    job.backlog = backlog;
+    return share(settled(job, 200), 0);
+  };
+  BOOST_TEST(share_of_device(0.5e-9, 0) == 1);
+  BOOST_TEST(share_of_device(0.5e-9, 2e-3) == 0);
+  BOOST_TEST(share_of_device(30e-9, 2e-3) == 1);
+}
+
 BOOST_AUTO_TEST_CASE(the_number_of_tasks_follows_the_cost_and_not_the_size) {
   const auto tasks = [](size_t elements, double seconds_per_element) {
     return Program({cpus(seconds_per_element)}, elements).calls(3).plan.team_of.size();

@@ -39,8 +39,10 @@ Situation Program::situation() {
                           hardware[team].workers,
                           {bandwidth, bandwidth / 6},
                           curve,
-                          fixed_shares.empty() ? 0 : fixed_shares[team]});
+                          fixed_shares.empty() ? 0 : fixed_shares[team],
+                          is_device(hardware[team]) ? backlog : 0});
   }
+  made.jobs = jobs;
   made.data[1].read = reads_y;
   if (table.bytes() > 0) made.data.push_back({&table, true, false, true, pinned});
   made.surprises = model_.surprises();

@@ -39,6 +39,20 @@ void add_from_temporaries(int amount) {
   ast::Map(add)(survivor.values, survivor.values, ast::Vector<int>(size, 1));
 }
 
+// The memory and the jobs' own containers go while calls on them are still queued.
+bool farm_over_wrapped_memory() {
+  const auto job = [](int amount) {
+    std::vector<int> own(size, amount);
+    {
+      ast::Vector<int> wrapper = ast::wrap(own);
+      ast::farm([&] { ast::Map(add)(wrapper, wrapper, ast::lazy(add, ast::Vector<int>(size, 1), amount)); }, [] {});
+      ast::Map(add)(ast::strided(wrapper, 2), ast::strided(wrapper, 2), ast::Scalar<int>(1));
+    }
+    return own.front() + own.back();
+  };
+  return ast::Farm(job)({1, 2, 3, 4}) == std::vector{7, 11, 15, 19};
+}
+
 bool child_is_refused() {
   if (fork() == 0) {
     try {
@@ -60,7 +74,7 @@ int main() {
   survivor.values = ast::Vector<int>(size);
   for (int amount = 1; amount <= 10; ++amount) add_from_temporaries(amount);
   ast::Map(add)(early, early, early);
-  if (!child_is_refused()) return 1;
+  if (!farm_over_wrapped_memory() || !child_is_refused()) return 1;
   // The view is still open at exit.
   const auto view = early.read();
   std::exit(view[2] == 6 ? 0 : 1); // NOLINT(concurrency-mt-unsafe)

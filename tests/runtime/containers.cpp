@@ -100,4 +100,14 @@ BOOST_AUTO_TEST_CASE(a_view_may_outlive_its_container) {
   BOOST_TEST(view[99999] == 3);
 }
 
+BOOST_AUTO_TEST_CASE(new_containers_are_zero_where_old_ones_have_been) {
+  for (const size_t size : {300'000UL, 270'000UL, 500'000UL, 300'000UL}) {
+    ast::Vector<int> v(size);
+    BOOST_TEST(ast::Reduce(ast::maximum)(v) == 0);
+    ast::Vector<int> dirty(size);
+    check_elements(dirty, std::vector(size, 0));
+    std::ranges::fill(dirty.write(), 7);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

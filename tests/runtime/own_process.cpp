@@ -6,6 +6,8 @@
 
 #include <sys/resource.h>
 
+#include <numeric>
+
 using std::size_t;
 
 namespace {
@@ -13,6 +15,8 @@ namespace {
 ASTERISM_FUNCTION(int, down_the_rows, (ast::Region2D<int> r), { return r(2, 0) - r(-2, 0); });
 
 ASTERISM_FUNCTION(int, one_more_than_below, (ast::Region2D<int> r), { return r(1, 0) + 1; });
+
+ASTERISM_FUNCTION(int, far_corner, (ast::Pool2D<int> p), { return p(1, 1); });
 
 size_t peak_bytes() {
   rusage usage{};
@@ -119,6 +123,44 @@ BOOST_AUTO_TEST_CASE(stencil_larger_than_the_device) {
   two_steps(stencil);
   two_steps(stencil.on(accelerators().at(0)));
   check_refused([&] { two_steps(stencil.edge(ast::Edge::Cyclic).on(accelerators().at(0))); }, {"does not fit"});
+}
+
+BOOST_AUTO_TEST_CASE(parts_lines_and_pools_larger_than_the_device) {
+  constexpr size_t side = 6000;
+  const ast::Device device = accelerators().at(0);
+  const auto value = [](size_t row, size_t col) { return static_cast<int>((row * row + 7 * col) % 1000); };
+  auto cells = tabulate(side * side, [&](size_t at) { return value(at / side, at % side); });
+  auto grid = filled(ast::Matrix<int>(side, side), cells);
+
+  std::vector<int> by_rows(side);
+  std::vector<int> by_cols(side);
+  for (size_t at = 0; at < cells.size(); ++at) {
+    by_rows[at / side] += cells[at];
+    by_cols[at % side] += cells[at];
+  }
+  const auto sum = ast::Reduce(std::plus<>{}).on(device);
+  ast::Vector<int> sums(side);
+  sum.rows(sums, grid);
+  check_elements(sums, by_rows);
+  sum.cols(sums, grid);
+  check_elements(sums, by_cols);
+  ast::Scalar<long> total;
+  sum.start(0L).into(total, grid);
+  BOOST_TEST(total.get() == std::reduce(by_rows.begin(), by_rows.end(), 0L));
+
+  ast::Matrix<int> halved(side / 2, side / 2);
+  ast::MapPool(far_corner).window(2, 2).on(device)(halved, grid);
+  check_elements(halved, tabulate(halved.size(), [&](size_t at) {
+                   return value(at / halved.cols() * 2 + 1, at % halved.cols() * 2 + 1);
+                 }));
+
+  const auto inner = ast::slice(grid, 1, side - 2);
+  const auto thirds = ast::strided(ast::flat(grid), -3);
+  ast::Map(count_up).on(device)(inner, inner);
+  ast::Map(count_up).on(device)(thirds, thirds);
+  for (size_t at = 0; at < cells.size(); ++at)
+    cells[at] += (at >= side && at < cells.size() - side ? 1 : 0) + (at % 3 == 2 ? 1 : 0);
+  check_elements(grid, cells);
 }
 
 BOOST_AUTO_TEST_CASE(containers_that_together_are_larger_than_the_device) { crowd_the_device(2400, 4); }

@@ -20,10 +20,10 @@ AST_KERNEL(map, 1) {
     if (!AST_HAS_REGIONS || ast_clears(grid, grid.margin, start, start)) {
       const ulong count = min(end - flat, grid.extent[AST_LAST] - grid.margin[AST_LAST] - start.at[AST_LAST]);
 #pragma clang loop vectorize(enable)
-      for (ulong step = 0; step < count; ++step) AST_OUT[flat + step] = AST_VALUE(ast_along(start, step, ast_inside));
+      for (ulong step = 0; step < count; ++step) AST_STORE(flat + step, AST_VALUE(ast_along(start, step, ast_inside)));
       flat += count;
     } else {
-      if (ast_clears(grid, grid.skipped, start, start)) AST_OUT[flat] = AST_VALUE(start);
+      if (ast_clears(grid, grid.skipped, start, start)) AST_STORE(flat, AST_VALUE(start));
       ++flat;
     }
   }

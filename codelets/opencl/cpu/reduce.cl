@@ -14,12 +14,12 @@ AST_INLINE ast_result ast_fold_block(ulong begin, ulong end, AST_INPUT_PARAMETER
 }
 
 // Joins blocks pairwise, as a binary counter carries, which keeps float sums accurate.
-AST_INLINE ast_result ast_fold_chunk(ulong block, AST_INPUT_PARAMETERS) {
-  const ulong end = ast_chunk_end(settings);
+AST_INLINE ast_result ast_fold_range(ulong first, ulong end, AST_INPUT_PARAMETERS) {
+  const ulong block = of_totals ? 1 : AST_BLOCK;
   ast_result pending[48];
   int depth = 0;
   ulong blocks = 0;
-  for (ulong begin = ast_chunk_begin(settings); begin < end; begin += block) {
+  for (ulong begin = first; begin < end; begin += block) {
     ast_result total = ast_fold_block(begin, min(end, begin + block), AST_INPUT(of_totals));
     for (ulong carries = blocks++; carries % 2 == 1; carries /= 2) total = ast_combine(pending[--depth], total);
     pending[depth++] = total;
@@ -29,7 +29,5 @@ AST_INLINE ast_result ast_fold_chunk(ulong block, AST_INPUT_PARAMETERS) {
   return total;
 }
 
-AST_KERNEL(fold, 1) { AST_TOTALS[get_group_id(0)] = ast_fold_chunk(AST_BLOCK, AST_INPUT(false)); }
-
-// One work-group.
-AST_KERNEL(fold_totals, 1) { AST_TOTALS[0] = ast_fold_chunk(1, AST_INPUT(true)); }
+#define AST_FOLD_CELLS
+#define AST_FOLD_RANGE(first, end, of_totals) ast_fold_range(first, end, AST_INPUT(of_totals))

@@ -8,9 +8,9 @@ AST_KERNEL(map, AST_THREADS) {
 #pragma unroll
     for (int index = 0; index < AST_BATCH; ++index) values[index] = AST_VALUE_AT(mine + index * AST_THREADS);
 #pragma unroll
-    for (int index = 0; index < AST_BATCH; ++index) AST_OUT[mine + index * AST_THREADS] = values[index];
+    for (int index = 0; index < AST_BATCH; ++index) AST_STORE(mine + index * AST_THREADS, values[index]);
   } else {
 #pragma unroll 1
-    for (ulong at = mine; at < end; at += AST_THREADS) AST_OUT[at] = AST_VALUE_AT(at);
+    for (ulong at = mine; at < end; at += AST_THREADS) AST_STORE(at, AST_VALUE_AT(at));
   }
 }

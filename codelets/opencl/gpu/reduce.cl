@@ -16,12 +16,12 @@ AST_INLINE ast_result ast_fold_strided(ulong begin, ulong end, AST_INPUT_PARAMET
 }
 
 // The whole work-group calls it. The result is that of thread 0.
-AST_INLINE ast_result ast_fold_chunk(__local ast_result* cells, AST_INPUT_PARAMETERS) {
+AST_INLINE ast_result ast_fold_range(__local ast_result* cells, ulong first, ulong end, AST_INPUT_PARAMETERS) {
   const uint thread = get_local_id(0);
-  const ulong end = ast_chunk_end(settings);
+
   ast_partial total;
   total.present = false;
-  for (ulong done = ast_chunk_begin(settings); done < end;) {
+  for (ulong done = first; done < end;) {
     const ulong run = settings.commutative ? 1 : min((ulong)AST_LOADS, (end - done + AST_THREADS - 1) / AST_THREADS);
     const ulong up_to = settings.commutative ? end : min(end, done + run * AST_THREADS);
     const uint count = min((ulong)AST_THREADS, (up_to - done + run - 1) / run);
@@ -45,15 +45,5 @@ AST_INLINE ast_result ast_fold_chunk(__local ast_result* cells, AST_INPUT_PARAME
   return total.value;
 }
 
-AST_KERNEL(fold, AST_THREADS) {
-  __local ast_result cells[AST_THREADS];
-  const ast_result total = ast_fold_chunk(cells, AST_INPUT(false));
-  if (get_local_id(0) == 0) AST_TOTALS[get_group_id(0)] = total;
-}
-
-// One work-group.
-AST_KERNEL(fold_totals, AST_THREADS) {
-  __local ast_result cells[AST_THREADS];
-  const ast_result total = ast_fold_chunk(cells, AST_INPUT(true));
-  if (get_local_id(0) == 0) AST_TOTALS[0] = total;
-}
+#define AST_FOLD_CELLS __local ast_result cells[AST_THREADS];
+#define AST_FOLD_RANGE(first, end, of_totals) ast_fold_range(cells, first, end, AST_INPUT(of_totals))

@@ -39,13 +39,11 @@ AST_INLINE ast_position ast_moved(ast_grid grid, ast_position position, int down
   return position;
 }
 
-AST_INLINE void ast_compute_tile(__global ast_result* out, ast_position corner, int reach,
-                                 ast_settings settings AST_PARAMETERS) {
+AST_INLINE void ast_compute_tile(ast_position corner, int reach, ast_settings settings AST_PARAMETERS) {
   const ast_grid grid = settings.grid;
   ast_result values[AST_DEPTH * AST_WIDTH];
 #pragma unroll
   for (int index = 0; index < AST_DEPTH * AST_WIDTH; ++index) {
-
     const int down = index / AST_WIDTH;
     const int across = index % AST_WIDTH;
     ast_position cell = ast_moved(grid, corner, down, across, reach);
@@ -60,9 +58,10 @@ AST_INLINE void ast_compute_tile(__global ast_result* out, ast_position corner, 
   }
 #pragma unroll
   for (int down = 0; down < AST_DEPTH; ++down) {
-    __global ast_result* const to = out + ast_moved(grid, corner, down, 0, reach).flat;
-#if AST_WIDTH == 1
-    *to = values[down];
+    const ulong flat = ast_moved(grid, corner, down, 0, reach).flat;
+#if AST_WIDTH == 1 || !defined(AST_OUT)
+#pragma unroll
+    for (int across = 0; across < AST_WIDTH; ++across) AST_STORE(flat + across, values[down * AST_WIDTH + across]);
 #else
     union {
       ast_result cells[AST_WIDTH];
@@ -70,13 +69,12 @@ AST_INLINE void ast_compute_tile(__global ast_result* out, ast_position corner, 
     } row;
 #pragma unroll
     for (int across = 0; across < AST_WIDTH; ++across) row.cells[across] = values[down * AST_WIDTH + across];
-    *(__global uint4*)to = row.words;
+    *(__global uint4*)(AST_OUT + flat) = row.words;
 #endif
   }
 }
 
 AST_KERNEL(stencil, AST_THREADS) {
-  __global ast_result* const out = AST_OUT;
   const ast_grid grid = settings.grid;
   const ast_position corner = ast_tile_corner(settings);
   if (corner.at[AST_LAST] >= grid.extent[AST_LAST]) return;
@@ -92,14 +90,15 @@ AST_KERNEL(stencil, AST_THREADS) {
   low.at[AST_LAST] &= ~warp_columns;
   high.at[AST_LAST] |= warp_columns;
   if (complete & ast_clears(grid, grid.margin, low, high)) {
-    ast_compute_tile(out, corner, ast_inside, settings AST_ARGUMENTS);
+    ast_compute_tile(corner, ast_inside, settings AST_ARGUMENTS);
   } else if (complete && settings.margins_fit && ast_clears(grid, grid.skipped, corner, opposite)) {
-    ast_compute_tile(out, corner, ast_near, settings AST_ARGUMENTS);
+    ast_compute_tile(corner, ast_near, settings AST_ARGUMENTS);
   } else {
 #pragma unroll 1
     for (int index = 0; index < AST_DEPTH * AST_WIDTH; ++index) {
       const ast_position cell = ast_moved(grid, corner, index / AST_WIDTH, index % AST_WIDTH, ast_anywhere);
-      if (cell.at[0] < settings.last && ast_clears(grid, grid.skipped, cell, cell)) out[cell.flat] = AST_VALUE(cell);
+      if (cell.at[0] < settings.last && ast_clears(grid, grid.skipped, cell, cell))
+        AST_STORE(cell.flat, AST_VALUE(cell));
     }
   }
 }

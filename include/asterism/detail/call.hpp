@@ -5,29 +5,59 @@
 #include <asterism/codelets/cpu/tuning.hpp>
 #include <asterism/codelets/cuda/queue.hpp>
 #include <asterism/detail/recipe.hpp>
-#include <asterism/detail/storage.hpp>
+#include <asterism/detail/selection.hpp>
 #include <asterism/device.hpp>
 
 #include <optional>
+#include <span>
 #include <string>
+
+// NOLINTBEGIN(bugprone-reserved-identifier): OpenCL's own names, so that its header need not be included
+struct _cl_command_queue;
+struct _cl_mem;
+// NOLINTEND(bugprone-reserved-identifier)
+
+namespace asterism {
+
+// Red cells have an even sum of indices, and go first.
+enum class Update { RedBlack, Red, Black };
+
+} // namespace asterism
 
 namespace asterism::detail {
 
-// The settings of a region as the user gave them. The runtime checks them against the container.
-struct StencilOptions {
-  std::array<long long, max_rank> radius{};
-  std::array<Edge, max_rank> edge{};
-  int radii = 0;
-  int edges = 1;
+struct ForEachAxis {
+  std::array<long long, max_rank> values{};
+  int count = 0;
 };
 
+// The settings of a region or a pool as the user gave them. The runtime checks them against the container.
+struct StencilOptions {
+  ForEachAxis radius;
+  std::array<Edge, max_rank> edge{};
+  int edges = 1;
+  bool is_separable = false; // the settings are for both passes, and so may be for both axes
+};
+
+struct PoolOptions {
+  ForEachAxis window, stride;
+};
+
+// An output, or an entry for an argument.
 struct Argument {
   std::shared_ptr<Storage> storage; // null for values, indices and empty containers
   Shape shape;
-  StencilOptions stencil;
-  std::vector<std::byte> value; // a uniform value, or a region's pad
-  Layout layout{};              // filled in by the runtime
+  std::size_t first = 0; // the container's element that is its element 0
+  long step = 1;
+  StencilOptions stencil{};
+  PoolOptions pool{};
+  std::vector<std::byte> value{};         // a uniform value, or a region's pad
+  std::shared_ptr<const void> function{}; // these two are of a lazy argument
+  const void* callee = nullptr;
+  Layout layout{}; // filled in by the runtime
 };
+
+Argument argument_for(const Selection& selection);
 
 struct CallOptions {
   std::string name;
@@ -35,17 +65,27 @@ struct CallOptions {
   std::optional<Split> split;
   bool async = false;
   bool commutative = false;
+  bool reproducible = false;
 };
 
-// The share of a call that one task does, with the addresses of element 0 of its containers on that task's device.
+// The share of a call that one task does, with the address of element 0 of each argument on that task's device.
 struct Piece {
   std::size_t index, first, last;
   const Grid* grid;
   const Argument* arguments;
-  void* const* inputs;
-  void* output;
+  void* const* data;
+  std::size_t outputs; // among the arguments
   cpu::Traffic traffic;
+  void* total = nullptr; // where a device leaves a fold's total
 };
+
+struct OpenClMemory {
+  _cl_mem* buffer;
+  std::size_t byte_offset;
+};
+
+// What tells apart the functions that share a type: addresses in the program, or null.
+using Callees = std::array<const void*, 3>;
 
 // Pass::Fold leaves each piece's total with the body. Pass::Write stores to the output. A scan has both.
 enum class Pass { Fold, Write };
@@ -59,10 +99,13 @@ public:
   virtual ~Body() = default;
 
   virtual void run_on_cpu(Pass pass, const Piece& piece) = 0;
-  // In Pass::Fold the total goes to piece.output.
   virtual void run_on_cuda(Pass pass, const Piece& piece, const cuda::Queue& queue) = 0;
 
+  // Only for the user's own bodies. The runtime makes all other OpenCL kernels from the recipe.
+  virtual void run_on_opencl(const Piece& /*piece*/, _cl_command_queue* /*queue*/, const OpenClMemory* /*memory*/) {}
+
   [[nodiscard]] virtual Callees callees() const { return {}; }
+  [[nodiscard]] virtual bool is_commutative() const { return false; }
 
   // Pieces that get no total are passed over.
   virtual void expect_pieces(std::size_t /*count*/) {}
@@ -77,14 +120,28 @@ struct Call {
   const Recipe* recipe;
   std::shared_ptr<Body> body;
   CallOptions options;
-  Argument output; // unused by a reduction
-  std::vector<Argument> arguments;
+  std::vector<Argument> arguments; // as in the recipe
   bool waits;
-  bool exclusive = false;
+  bool exclusive = false;      // of a scan
+  std::size_t line_length = 0; // of a fold of lines
+  bool fills_border = false;   // the cells that Edge::None would leave unwritten get their kept values
 };
 
 // Checks the call, cuts it into tasks and submits them. Misuse throws before anything is written.
 void submit(Call call);
+
+// The call's arguments start with the output, the kept cells and a region.
+void submit_by_colour(Call call, Update colours);
+
+// The next three are for a fold, which the headers may take in several calls.
+Shape shape_without_output(std::span<const ArgumentType> types, std::span<const Argument> arguments);
+void check_fold_output(const char* skeleton, const CallOptions& options, std::span<const Argument> outputs,
+                       const Shape& wanted, const Shape& input);
+// The operands that go into each partial result. If that is all of them, one call does the whole fold.
+std::size_t first_run_length(std::size_t operands, const CallOptions& options, std::span<const Argument> inputs);
+
+// Throws, with the shapes, unless `out` has that of the product.
+void check_product(const char* name, const Shape& out, const Shape& left, const Shape& right);
 
 [[noreturn]] void refuse(const char* skeleton, const CallOptions& options, const std::string& why);
 

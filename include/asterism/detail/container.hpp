@@ -1,9 +1,11 @@
 // What Vector, Matrix and the tensors share.
 #pragma once
 
-#include <asterism/detail/storage.hpp>
+#include <asterism/detail/selection.hpp>
 #include <asterism/host_view.hpp>
 
+#include <array>
+#include <bit>
 #include <type_traits>
 #include <vector>
 
@@ -17,9 +19,13 @@ class Container {
 
 public:
   using value_type = T;
+  using is_container = void;
+  static constexpr int rank = Rank;
+  static constexpr bool is_dense = true;
 
   Container() = default;
-  Container(const Container& other) : storage_(copy_storage(other.storage_, other.shape_)), shape_(other.shape_) {}
+  Container(const Container& other)
+      : contents_{copy_storage(other.contents_.storage, other.contents_.shape), other.contents_.shape} {}
   Container(Container&& other) noexcept { swap(other); }
   Container& operator=(const Container& other) {
     if (this != &other) Container(other).swap(*this);
@@ -31,50 +37,55 @@ public:
   }
   ~Container() = default;
 
-  [[nodiscard]] std::size_t size() const { return shape_.size(); }
-  [[nodiscard]] bool empty() const { return storage_ == nullptr; }
-  [[nodiscard]] std::size_t extent(std::size_t axis) const { return shape_.extent.at(axis); }
+  [[nodiscard]] std::size_t size() const { return contents_.shape.size(); }
+  [[nodiscard]] bool empty() const { return contents_.storage == nullptr; }
+  [[nodiscard]] std::size_t extent(std::size_t axis) const { return contents_.shape.extent.at(axis); }
 
   // Waits for the calls that write this container. Copies on devices stay valid.
-  [[nodiscard]] HostView<const T, Rank> read() const { return {open_on_host(storage_, HostAccess::Read), shape_}; }
+  [[nodiscard]] HostView<const T, Rank> read() const {
+    return {open_on_host(contents_.storage, HostAccess::Read), contents_.shape};
+  }
 
   // Waits for the calls that use this container, and keeps its contents.
-  [[nodiscard]] HostView<T, Rank> write() { return {open_on_host(storage_, HostAccess::Write), shape_}; }
+  [[nodiscard]] HostView<T, Rank> write() {
+    return {open_on_host(contents_.storage, HostAccess::Write), contents_.shape};
+  }
 
   // Locks its host memory in place, so that CUDA moves it at the bus's full speed from the first time. It does nothing
   // without a CUDA worker, or if the system refuses. Copies are not pinned.
-  void pin() { pin_storage(storage_); }
+  void pin() { pin_storage(contents_.storage); }
 
   [[nodiscard]] std::vector<T> to_vector() const {
     const auto view = read();
     return std::vector<T>(view.begin(), view.end());
   }
 
-  void swap(Container& other) noexcept {
-    storage_.swap(other.storage_);
-    std::swap(shape_, other.shape_);
-  }
+  void swap(Container& other) noexcept { std::swap(contents_, other.contents_); }
 
   friend void swap(Container& a, Container& b) noexcept { a.swap(b); }
-  friend const std::shared_ptr<Storage>& storage_of(const Container& container) { return container.storage_; }
-  friend const Shape& shape_of(const Container& container) { return container.shape_; }
+  friend Selection selection_of(const Container& container) { return {&container.contents_}; }
+  friend void adopt(Container& container, Contents contents) { container.contents_ = std::move(contents); }
 
 protected:
   Container(const std::array<std::size_t, max_rank>& extent, const T& value)
-      : storage_(make_storage({Rank, extent}, sizeof(T), std::addressof(value))), shape_{Rank, extent} {}
+      : contents_{make_storage({Rank, extent}, sizeof(T), std::addressof(value)), {Rank, extent}} {}
+
+  [[nodiscard]] const Contents& contents() const { return contents_; }
 
 private:
-  std::shared_ptr<Storage> storage_;
-  Shape shape_{Rank, {}};
+  Contents contents_{nullptr, {Rank, {}}};
 };
 
+template <class T>
+T all_zero() {
+  return std::bit_cast<T>(std::array<std::byte, sizeof(T)>{});
+}
+
+// For the results between a skeleton's stages.
 template <class T, int Rank>
-std::integral_constant<int, Rank> rank_of(const Container<T, Rank>&);
-
-template <class C>
-concept AnyContainer = requires(const C& container) { detail::rank_of(container); };
-
-template <AnyContainer C>
-inline constexpr int container_rank = decltype(detail::rank_of(std::declval<const C&>()))::value;
+class Temporary : public Container<T, Rank> {
+public:
+  explicit Temporary(const std::array<std::size_t, max_rank>& extent) : Container<T, Rank>(extent, all_zero<T>()) {}
+};
 
 } // namespace asterism::detail

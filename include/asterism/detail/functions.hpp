@@ -3,6 +3,7 @@
 
 #include <asterism/codelets/common/source.hpp>
 #include <asterism/detail/recipe.hpp>
+#include <asterism/device.hpp>
 #include <asterism/operators.hpp>
 #include <asterism/portable.hpp>
 
@@ -28,8 +29,9 @@ struct Arithmetic {
 };
 
 template <class F>
-inline constexpr FunctionKind kind_of =
-    requires { F::asterism_definition(); } ? FunctionKind::Portable : FunctionKind::Plain;
+inline constexpr FunctionKind kind_of = requires { F::asterism_definition(); } ? FunctionKind::Portable
+                                        : requires { F::asterism_formula; }    ? FunctionKind::Formula
+                                                                               : FunctionKind::Plain;
 template <>
 inline constexpr FunctionKind kind_of<Identity> = FunctionKind::Identity;
 template <>
@@ -82,22 +84,25 @@ struct Function {
   static FunctionInfo info() {
     FunctionInfo info{kind};
     if constexpr (kind == FunctionKind::Portable) info.definition = F::asterism_definition();
+    if constexpr (kind == FunctionKind::Formula) info.formula = F::asterism_formula;
     if constexpr (builtin && !std::is_void_v<Operand>) info.operand = type_info_of<Operand>();
     return info;
   }
 
+  template <Device Where>
+  static auto held_on(const F& function) {
+    if constexpr (kind == FunctionKind::Plus || kind == FunctionKind::Multiplies) return Arithmetic<kind, Operand>{};
+    else if constexpr (Where == Device::Cpu) return for_cpu(function);
+    else if constexpr (kind == FunctionKind::Lambda) return function.on_device;
+    else return function;
+  }
+
+private:
   // A small function is copied, so that what it captured can live in registers.
   static auto for_cpu(const F& function) {
     if constexpr (std::is_trivially_copy_constructible_v<F> && sizeof(F) <= 256) return function;
     else if constexpr (kind == FunctionKind::Lambda) return function.on_host();
     else return std::cref(function);
-  }
-
-  static auto for_cuda(const F& function) {
-    if constexpr (kind == FunctionKind::Lambda) return function.on_device;
-    else if constexpr (kind == FunctionKind::Plus || kind == FunctionKind::Multiplies)
-      return Arithmetic<kind, Operand>{};
-    else return function;
   }
 };
 

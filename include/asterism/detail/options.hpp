@@ -9,6 +9,9 @@ namespace asterism::detail {
 // Stands for a value that the user has not given.
 struct Unset {};
 
+template <class Self>
+class WithFoldOptions;
+
 // The options of every skeleton. Each returns a changed copy.
 template <class Self>
 class WithCallOptions {
@@ -33,8 +36,14 @@ public:
     return changed([](CallOptions& options) { options.async = true; });
   }
 
+  // Makes + - * / give the same bits on every device and for every cut: a fixed tree, and no fused multiply-add.
+  [[nodiscard]] Self reproducible() const {
+    return changed([](CallOptions& options) { options.reproducible = true; });
+  }
+
 private:
   friend Self;
+  friend WithFoldOptions<Self>;
   explicit WithCallOptions(CallOptions options) : options_(std::move(options)) {}
 
   template <class Change>
@@ -46,5 +55,24 @@ private:
 
   CallOptions options_;
 };
+
+// The options of the skeletons that have an operator.
+template <class Self>
+class WithFoldOptions : public WithCallOptions<Self> {
+public:
+  // Allows the operands to be taken in any order, which is faster.
+  [[nodiscard]] Self commutative() const {
+    return this->changed([](CallOptions& options) { options.commutative = true; });
+  }
+
+private:
+  friend Self;
+  explicit WithFoldOptions(const CallOptions& options) : WithCallOptions<Self>(options) {}
+};
+
+inline CallOptions made_reproducible(CallOptions options) {
+  options.reproducible = true;
+  return options;
+}
 
 } // namespace asterism::detail

@@ -1,6 +1,8 @@
 // What the compiled runtime is told about a call's types and functions.
 #pragma once
 
+#include <asterism/codelets/common/lines.hpp>
+#include <asterism/codelets/common/readers.hpp>
 #include <asterism/detail/definition.hpp>
 
 #include <array>
@@ -9,27 +11,54 @@
 
 namespace asterism::detail {
 
-enum class Pattern { Copy, Map, Reduce, Scan };
-
-enum class ArgumentKind { Element, Index, Whole, Rows, Region, Value };
-
-struct ArgumentType {
-  ArgumentKind kind;
-  TypeInfo element;
-  int rank;
-  int along; // a region's axis, or all_axes
+enum class Pattern {
+  Copy,
+  Map,
+  Reduce,
+  Scan,
+  Lines,  // a fold for each element of the output
+  Custom, // the user's own bodies
 };
 
-enum class FunctionKind { Identity, Plus, Multiplies, Minimum, Maximum, Portable, Lambda, Plain };
+// A formula is a function of the library's for any type, with its OpenCL expression beside it.
+enum class FunctionKind { Identity, Plus, Multiplies, Minimum, Maximum, Formula, Portable, Lambda, Plain };
 
 struct FunctionInfo {
   FunctionKind kind = FunctionKind::Identity;
   const Definition* definition = nullptr; // of a portable function
   TypeInfo operand{};                     // of std::plus<T> and its kin
+  const char* formula = nullptr;          // $0 is its first parameter
 };
 
-// What tells apart the functions, and the operators, that share a type: an address in the program, or null.
-using Callees = std::array<const void*, 2>;
+enum class ArgumentKind {
+  Element,
+  Strided,
+  Index,
+  Place, // the flat index, in a call of any shape
+  Whole,
+  Rows,
+  Cols,
+  Region,
+  Pool,
+  Kept,
+  Scalar,
+  Value,
+  Lazy, // its own arguments follow it
+};
+
+struct ArgumentType {
+  ArgumentKind kind;
+  TypeInfo element;
+  int rank;
+  int along = all_axes; // the one axis of the call that it follows: a region's, or that of a side of a pair
+  bool read = true;
+  bool written = false;
+
+  FunctionInfo function{}; // these two are of a lazy argument
+  std::size_t operands = 0;
+  TypeInfo member{}; // these two are of one output among several: which part of the result it takes
+  std::size_t member_offset = 0;
+};
 
 // There is one for each instance of a skeleton, and it is never destroyed.
 struct Recipe {
@@ -37,11 +66,16 @@ struct Recipe {
   int rank;
   FunctionInfo function;
   FunctionInfo op;
-  TypeInfo result; // the output's element, or the accumulator
-  std::vector<ArgumentType> arguments;
+  TypeInfo result;                     // what the function gives, or the accumulator
+  std::vector<ArgumentType> arguments; // the outputs come first
+  std::size_t outputs;
   bool has_cuda_kernels;
   bool built_by_nvcc;
   const std::type_info* instance;
+
+  Walk walk = Walk::Runs; // these two are of a fold of lines
+  bool are_pairs = false;
+  std::array<bool, 3> has_body{}; // of a custom call, for each Device
 };
 
 } // namespace asterism::detail

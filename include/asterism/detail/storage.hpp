@@ -12,6 +12,9 @@ class Storage;
 // Each element is a copy of `value`. An empty shape has no storage.
 std::shared_ptr<Storage> make_storage(const Shape& shape, std::size_t element_bytes, const void* value);
 
+// Over the user's memory. Its end waits for its calls, and leaves the elements there.
+std::shared_ptr<Storage> wrap_storage(const Shape& shape, std::size_t element_bytes, void* data);
+
 // Returns at once: the copy is a call like any other.
 std::shared_ptr<Storage> copy_storage(const std::shared_ptr<Storage>& original, const Shape& shape);
 

@@ -1,7 +1,7 @@
 // An image as a container that every device can work on.
 #pragma once
 
-#include "image_files.hpp"
+#include "support/image_files.hpp"
 
 #include <asterism/asterism.hpp>
 
@@ -9,7 +9,7 @@
 
 namespace ast = asterism;
 
-namespace demo {
+namespace example {
 
 ASTERISM_STRUCT(Pixel, { uint8_t red, green, blue, alpha; });
 
@@ -27,4 +27,4 @@ inline Image to_image(const ast::Matrix<Pixel>& matrix) {
   return image;
 }
 
-} // namespace demo
+} // namespace example

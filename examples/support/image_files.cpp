@@ -1,4 +1,4 @@
-#include "image_files.hpp"
+#include "support/image_files.hpp"
 
 #include <libexif/exif-data.h>
 #include <png.h>
@@ -11,7 +11,7 @@
 #include <sstream>
 #include <system_error>
 
-namespace demo {
+namespace example {
 namespace {
 
 Image blank_image(std::size_t rows, std::size_t cols) {
@@ -114,4 +114,4 @@ void write_png(const std::string& path, const Image& image) {
     throw std::runtime_error("cannot write " + path + ": " + png.message);
 }
 
-} // namespace demo
+} // namespace example

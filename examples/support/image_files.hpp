@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace demo {
+namespace example {
 
 struct Rgba {
   std::uint8_t red, green, blue, alpha;
@@ -23,4 +23,4 @@ Image read_image(const std::string& path);
 
 void write_png(const std::string& path, const Image& image);
 
-} // namespace demo
+} // namespace example

@@ -1,0 +1,237 @@
+// BLAS level 1, gemv and gemm on the skeletons, for numbers and for Complex and ComplexF. Outputs come first, as in
+// every call. A vector may be a slice or strided, and a factor may be a Scalar.
+#pragma once
+
+#include <asterism/algorithm.hpp>
+#include <asterism/complex.hpp>
+#include <asterism/detail/side.hpp>
+
+#include <limits>
+
+namespace asterism {
+namespace detail {
+
+struct Magnitude {
+  static constexpr const char* asterism_formula = "$0 < 0 ? -$0 : $0";
+  template <class T>
+  ASTERISM_HOST_DEVICE T operator()(T x) const {
+    return static_cast<T>(math::abs(x));
+  }
+};
+
+struct Square {
+  static constexpr const char* asterism_formula = "$0 * $0";
+  template <class T>
+  ASTERISM_HOST_DEVICE T operator()(T x) const {
+    return x * x;
+  }
+};
+
+// a(i, k) and b(k, j), in a call over (i, k, j).
+struct LeftFactor {
+  static constexpr const char* asterism_formula = "$1.u_data[$0.u_j]";
+  template <class T>
+  ASTERISM_HOST_DEVICE T operator()(Index3D at, const Row<T>& row) const {
+    return row(at.j);
+  }
+};
+
+struct RightFactor {
+  static constexpr const char* asterism_formula = "$1.u_data[$0.u_j * $1.u_cols + $0.u_k]";
+  template <class T>
+  ASTERISM_HOST_DEVICE T operator()(Index3D at, const Mat<T>& matrix) const {
+    return matrix(at.j, at.k);
+  }
+};
+
+ASTERISM_FUNCTION(double, sum_of_parts, (Complex z), { return abs(z.re) + abs(z.im); });
+ASTERISM_FUNCTION(float, sum_of_partsf, (ComplexF z), { return abs(z.re) + abs(z.im); });
+
+// The portable functions that stand for an element type's operations.
+template <class R, class Add, class Multiply, class Scale, class Conjugate, class Size, class Norm>
+struct Field {
+  using Real = R;
+  Add add;
+  Multiply multiply;
+  Scale scale; // by a Real
+  Conjugate conjugate;
+  Size size; // as BLAS has it, |re| + |im|
+  Norm norm;
+};
+
+template <class Real, class... Functions>
+constexpr Field<Real, Functions...> make_field(Functions... functions) {
+  return {functions...};
+}
+
+template <class T>
+constexpr auto field_of() {
+  if constexpr (std::is_same_v<T, Complex>) return make_field<double>(cadd, cmul, cscale, cconj, sum_of_parts, cnorm);
+  else if constexpr (std::is_same_v<T, ComplexF>)
+    return make_field<float>(caddf, cmulf, cscalef, cconjf, sum_of_partsf, cnormf);
+  else
+    return make_field<T>(std::plus<T>{}, std::multiplies<T>{}, std::multiplies<T>{}, Identity{}, Magnitude{}, Square{});
+}
+
+template <class T>
+using RealOf = typename decltype(field_of<T>())::Real;
+
+// A number becomes a T, and a Scalar stays what it is.
+template <class T, class Factor>
+decltype(auto) factor_as(const Factor& factor) {
+  if constexpr (is_scalar<Factor>) return (factor);
+  else if constexpr (std::is_convertible_v<Factor, T>) return static_cast<T>(factor);
+  else return T{static_cast<RealOf<T>>(factor), 0};
+}
+
+template <class T, class Factor>
+bool is_known_to_be(const Factor& factor, int value) {
+  if constexpr (is_scalar<Factor>) return false;
+  else return factor_as<T>(factor) == factor_as<T>(value);
+}
+
+template <class T, class Factor, class X>
+auto times(const Factor& factor, const X& x) {
+  return lazy(field_of<T>().multiply, factor_as<T>(factor), x);
+}
+
+inline namespace ASTERISM_COMPILER_NAMESPACE {
+
+template <class T>
+auto sum_of_products(const char* name) {
+  return MapReduce(field_of<T>().multiply, field_of<T>().add).commutative().start(T()).name(name);
+}
+
+// out = alpha * product + beta * out. With beta 0, `out` is not read.
+template <class Out, class Alpha, class Beta, class Multiply>
+void scale_and_add(const char* name, Out& out, const Alpha& alpha, const Beta& beta, const Multiply& multiply_into) {
+  using T = ElementOf<Out>;
+  Temporary<T, Out::rank> product(selection_of(out).shape().extent);
+  multiply_into(product);
+  if (is_known_to_be<T>(beta, 0)) Map(Identity{}).name(name)(out, times<T>(alpha, product));
+  else Map(field_of<T>().add).name(name)(out, times<T>(alpha, product), times<T>(beta, out));
+}
+
+} // namespace ASTERISM_COMPILER_NAMESPACE
+} // namespace detail
+
+namespace blas {
+inline namespace ASTERISM_COMPILER_NAMESPACE {
+
+// NOLINTBEGIN(cppcoreguidelines-missing-std-forward): an output may be a temporary that refers to a container
+
+using asterism::copy;
+
+// x = alpha * x
+template <class X, class Alpha, class T = detail::ElementOf<X>>
+void scal(X&& x, const Alpha& alpha) {
+  Map(detail::field_of<T>().multiply).name("scal")(x, detail::factor_as<T>(alpha), x);
+}
+
+// y = alpha * x + y
+template <class Y, class Alpha, class X, class T = detail::ElementOf<Y>>
+void axpy(Y&& y, const Alpha& alpha, const X& x) {
+  Map(detail::field_of<T>().add).name("axpy")(y, detail::times<T>(alpha, x), y);
+}
+
+// (x, y) = (c x + s y, c y - s x)
+template <class X, class Y, class T = detail::ElementOf<X>>
+void rot(X&& x, Y&& y, detail::RealOf<T> c, detail::RealOf<T> s) {
+  constexpr auto field = detail::field_of<T>();
+  detail::Temporary<T, detail::OutputFor<X>::rank> new_x(selection_of(x).shape().extent);
+  Map(field.add).name("rot")(new_x, lazy(field.scale, x, c), lazy(field.scale, y, s));
+  Map(field.add).name("rot")(y, lazy(field.scale, y, c), lazy(field.scale, x, static_cast<detail::RealOf<T>>(-s)));
+  Map(detail::Identity{}).name("rot")(x, new_x);
+}
+
+// Exchanges the elements, so it also serves slices.
+template <class X, class Y, class T = detail::ElementOf<X>>
+void swap(X&& x, Y&& y) { // NOLINT(performance-noexcept-swap, bugprone-exception-escape): unequal shapes throw
+  const auto copy_to = Map(detail::Identity{}).name("swap");
+  detail::Temporary<T, detail::OutputFor<X>::rank> old_y(selection_of(x).shape().extent);
+  copy_to(old_y, y);
+  copy_to(y, x);
+  copy_to(x, old_y);
+}
+
+// The sum of conj(x) y, and of x y. The forms with an output do not wait.
+template <class X, class Y, class T = detail::ValueOf<X>>
+[[nodiscard]] T dot(const X& x, const Y& y) {
+  return detail::sum_of_products<T>("dot")(lazy(detail::field_of<T>().conjugate, x), y);
+}
+
+template <class T, class X, class Y>
+void dot(Scalar<T>& out, const X& x, const Y& y) {
+  detail::sum_of_products<T>("dot").into(out, lazy(detail::field_of<T>().conjugate, x), y);
+}
+
+template <class X, class Y, class T = detail::ValueOf<X>>
+[[nodiscard]] T dotu(const X& x, const Y& y) {
+  return detail::sum_of_products<T>("dotu")(x, y);
+}
+
+template <class X, class T = detail::ValueOf<X>>
+[[nodiscard]] auto asum(const X& x) {
+  return MapReduce(detail::field_of<T>().size, std::plus<>{}).name("asum")(x);
+}
+
+// The index of the first element of the greatest size. Empty input throws.
+template <class X, class T = detail::ValueOf<X>>
+[[nodiscard]] std::size_t iamax(const X& x) {
+  return detail::extreme<true>("iamax", lazy(detail::field_of<T>().size, x)).index;
+}
+
+// The Euclidean length. If the squares overflow or come near to vanishing, a second pass scales them.
+template <class X, class T = detail::ValueOf<X>, class Real = detail::RealOf<T>>
+[[nodiscard]] Real nrm2(const X& x) {
+  static_assert(std::is_floating_point_v<Real>, "nrm2 needs floating-point elements");
+  using Limits = std::numeric_limits<Real>;
+  const auto length_at = [&](Real scale) {
+    constexpr auto field = detail::field_of<T>();
+    return std::sqrt(MapReduce(field.norm, std::plus<>{}).name("nrm2")(lazy(field.scale, x, scale))) / scale;
+  };
+  const Real length = length_at(1);
+  const Real large = std::ldexp(Real(1), Limits::max_exponent * 3 / 4);
+  if (std::isinf(length)) return length_at(1 / large);
+  return length < std::sqrt(Limits::min()) / Limits::epsilon() ? length_at(large) : length;
+}
+
+// y = a x
+template <class Y, detail::Dense A, class X, class T = detail::ElementOf<Y>>
+void gemv(Y&& y, const A& a, const X& x) {
+  detail::check_product("gemv", selection_of(y).shape(), selection_of(a).shape(), detail::shape_of_inputs(x));
+  detail::sum_of_products<T>("gemv").rows(y, a, detail::Side<1, X>{&x});
+}
+
+// y = alpha a x + beta y
+template <class Y, class Alpha, detail::Dense A, class X, class Beta>
+void gemv(Y&& y, const Alpha& alpha, const A& a, const X& x, const Beta& beta) {
+  detail::scale_and_add("gemv", y, alpha, beta, [&](auto& product) { gemv(product, a, x); });
+}
+
+// c = a b
+template <class C, detail::Dense A, detail::Dense B, class T = detail::ElementOf<C>>
+void gemm(C&& c, const A& a, const B& b) {
+  detail::check_product("gemm", selection_of(c).shape(), selection_of(a).shape(), selection_of(b).shape());
+  if (a.extent(1) == 0) return fill(c, T());
+  constexpr auto field = detail::field_of<T>();
+  const auto at = indices(a.extent(0), a.extent(1), b.extent(1));
+  const detail::CallOptions options;
+  auto all = flat(c);
+  detail::Folding<T, decltype(field.add)>("gemm", options, field.add, detail::Unset{})
+      .template submit_lines<detail::Walk::Cols, false, 3>(all, {}, a.extent(1), field.multiply,
+                                                           lazy(detail::LeftFactor{}, at, rows(a)),
+                                                           lazy(detail::RightFactor{}, at, whole(b)));
+}
+
+// c = alpha a b + beta c
+template <class C, class Alpha, detail::Dense A, detail::Dense B, class Beta>
+void gemm(C&& c, const Alpha& alpha, const A& a, const B& b, const Beta& beta) {
+  detail::scale_and_add("gemm", c, alpha, beta, [&](auto& product) { gemm(product, a, b); });
+}
+
+// NOLINTEND(cppcoreguidelines-missing-std-forward)
+
+} // namespace ASTERISM_COMPILER_NAMESPACE
+} // namespace blas
+} // namespace asterism

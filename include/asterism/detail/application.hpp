@@ -1,0 +1,117 @@
+// A user's function joined to a call's arguments.
+#pragma once
+
+#include <asterism/detail/functions.hpp>
+#include <asterism/detail/output_binding.hpp>
+
+namespace asterism::detail {
+inline namespace ASTERISM_COMPILER_NAMESPACE {
+
+#ifdef __CUDACC__
+inline constexpr bool built_by_nvcc = true;
+#else
+inline constexpr bool built_by_nvcc = false;
+#endif
+
+// F applied to a call's arguments, giving a Result at each position.
+template <class Result, int Rank, class F, class... Bindings>
+class Application {
+  using List = BindingList<Bindings...>;
+  using Traits = Function<F, ParameterOf<Bindings>...>;
+  static_assert(List::suits_rank(Rank),
+                "indices(), regions and pools need as many axes as the output or the first element-wise argument has");
+
+public:
+  using value_type = Result;
+  static constexpr bool on_cuda = built_by_nvcc && Traits::on_cuda && List::on_cuda &&
+                                  std::is_trivially_destructible_v<Result> &&
+                                  std::is_trivially_copy_constructible_v<Result>;
+  static constexpr bool may_refer_to_caller = Traits::may_refer_to_caller || List::may_refer_to_caller;
+
+  explicit Application(F function) : function_(std::move(function)) {}
+
+  template <Device Where>
+  [[nodiscard]] auto source(const Piece& piece) const {
+    const auto held = Traits::template held_on<Where>(function_);
+    return List::template with_slots<Where>(
+        piece.arguments + piece.outputs, piece.data + piece.outputs, [&]<class... Slots>(const Slots&... slots) {
+          return Source<Result, Rank, std::remove_const_t<decltype(held)>, Slots...>{slots..., held, *piece.grid};
+        });
+  }
+
+  [[nodiscard]] const void* callee() const { return detail::callee_of(function_); }
+
+  template <class Instance, class Output>
+  static Recipe* make_recipe(Pattern pattern, const FunctionInfo& op = {}) {
+    std::vector<ArgumentType> types;
+    Output::template add_types<Result>(types);
+    List::add_types(types);
+    return new Recipe{pattern,
+                      Rank,
+                      Traits::info(),
+                      op,
+                      type_info_of<Result>(),
+                      std::move(types),
+                      Output::entries,
+                      Instance::on_cuda,
+                      built_by_nvcc,
+                      &typeid(Instance)};
+  }
+
+private:
+  F function_;
+};
+
+// An associative operator on accumulators of type T.
+template <class T, class Op>
+struct Joiner {
+  using Traits = Function<Op, const T&, const T&>;
+  static constexpr bool on_cuda =
+      Traits::on_cuda && std::is_trivially_copyable_v<T> && sizeof(T) <= gpu::largest_accumulator;
+
+  template <Device Where>
+  [[nodiscard]] auto on() const {
+    return Combine<T, decltype(Traits::template held_on<Where>(op))>{Traits::template held_on<Where>(op)};
+  }
+
+  Op op;
+  bool commutative;
+};
+
+template <class T, class Op>
+Joiner<T, Op> joiner(const Op& op, const CallOptions& options) {
+  return {op, options.commutative || Joiner<T, Op>::Traits::builtin};
+}
+
+// `body` knows its recipe, and whether its functions may refer to the caller's variables.
+template <class TypedBody>
+Call make_call(const char* skeleton, const CallOptions& options, std::shared_ptr<TypedBody> body,
+               std::vector<Argument> arguments) {
+  static const Recipe* const recipe = TypedBody::make_recipe();
+  return {skeleton,
+          recipe,
+          std::move(body),
+          options,
+          std::move(arguments),
+          TypedBody::may_refer_to_caller && !options.async};
+}
+
+template <class... Arguments>
+std::vector<Argument> describe_inputs(const Arguments&... arguments) {
+  std::vector<Argument> all;
+  all.reserve(BindingList<BindingFor<Arguments>...>::entries);
+  BindingList<BindingFor<Arguments>...>::describe(all, arguments...);
+  return all;
+}
+
+template <class Out, class... Arguments>
+std::vector<Argument> describe_all(Out& out, const Arguments&... arguments) {
+  std::vector<Argument> all;
+  all.reserve(OutputFor<Out>::entries + BindingList<BindingFor<Arguments>...>::entries);
+  OutputFor<Out>::describe(out, all);
+  BindingList<BindingFor<Arguments>...>::describe(all, arguments...);
+  return all;
+}
+
+} // namespace ASTERISM_COMPILER_NAMESPACE
+} // namespace asterism::detail

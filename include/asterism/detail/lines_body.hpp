@@ -1,0 +1,61 @@
+// The typed half of a call that folds a line of a function's results into each element of its output.
+#pragma once
+
+#include <asterism/codelets/cpu/lines.hpp>
+#include <asterism/detail/application.hpp>
+
+#ifdef __CUDACC__
+#include <asterism/codelets/cuda/lines.cuh>
+#endif
+
+namespace asterism::detail {
+inline namespace ASTERISM_COMPILER_NAMESPACE {
+
+template <Walk Way, bool Pairs, class Output, class Applied, class Op>
+class LinesBody final : public Body {
+public:
+  using T = typename Applied::value_type;
+  using OpTraits = typename Joiner<T, Op>::Traits;
+  static constexpr bool on_cuda = Applied::on_cuda && Joiner<T, Op>::on_cuda;
+  static constexpr bool may_refer_to_caller = Applied::may_refer_to_caller || OpTraits::may_refer_to_caller;
+
+  LinesBody(Applied applied, Joiner<T, Op> joiner, const std::optional<T>& start)
+      : applied_(std::move(applied)), joiner_(std::move(joiner)), start_(start) {}
+
+  static const Recipe* make_recipe() {
+    Recipe* const recipe = Applied::template make_recipe<LinesBody, Output>(Pattern::Lines, OpTraits::info());
+    recipe->walk = Way;
+    recipe->are_pairs = Pairs;
+    return recipe;
+  }
+
+  void run_on_cpu(Pass /*pass*/, const Piece& piece) override {
+    cpu::fold_lines<Way, Pairs>(Output::sink(piece.arguments, piece.data), applied_.template source<Device::Cpu>(piece),
+                                joiner_.template on<Device::Cpu>(), joiner_.commutative, start(), piece.first,
+                                piece.last);
+  }
+
+  void run_on_cuda(Pass /*pass*/, [[maybe_unused]] const Piece& piece,
+                   [[maybe_unused]] const cuda::Queue& queue) override {
+#ifdef __CUDACC__
+    if constexpr (on_cuda)
+      cuda::fold_lines<Way, Pairs>(queue, Output::sink(piece.arguments, piece.data),
+                                   applied_.template source<Device::Cuda>(piece), joiner_.template on<Device::Cuda>(),
+                                   joiner_.commutative, start(), piece.first, piece.last);
+#endif
+  }
+
+  [[nodiscard]] Callees callees() const override { return {applied_.callee(), detail::callee_of(joiner_.op)}; }
+  [[nodiscard]] bool is_commutative() const override { return joiner_.commutative; }
+  [[nodiscard]] const void* carry_into(std::size_t /*piece*/) const override { return start(); }
+
+private:
+  [[nodiscard]] const T* start() const { return start_ ? &*start_ : nullptr; }
+
+  Applied applied_;
+  Joiner<T, Op> joiner_;
+  std::optional<T> start_;
+};
+
+} // namespace ASTERISM_COMPILER_NAMESPACE
+} // namespace asterism::detail

@@ -1,0 +1,72 @@
+// The typed half of a call that folds a function's results to one total for each piece.
+#pragma once
+
+#include <asterism/codelets/cpu/reduce.hpp>
+#include <asterism/detail/application.hpp>
+
+#ifdef __CUDACC__
+#include <asterism/codelets/cuda/reduce.cuh>
+#endif
+
+namespace asterism::detail {
+inline namespace ASTERISM_COMPILER_NAMESPACE {
+
+template <class Applied, class Op>
+class ReduceBody : public Body {
+public:
+  using T = typename Applied::value_type;
+  using OpTraits = typename Joiner<T, Op>::Traits;
+  static constexpr bool on_cuda = Applied::on_cuda && Joiner<T, Op>::on_cuda;
+  static constexpr bool may_refer_to_caller = Applied::may_refer_to_caller || OpTraits::may_refer_to_caller;
+
+  ReduceBody(Applied applied, Joiner<T, Op> joiner) : applied_(std::move(applied)), joiner_(std::move(joiner)) {}
+
+  static const Recipe* make_recipe() {
+    return Applied::template make_recipe<ReduceBody, NoOutput>(Pattern::Reduce, OpTraits::info());
+  }
+
+  void run_on_cpu(Pass /*pass*/, const Piece& piece) override {
+    totals_[piece.index].emplace(cpu::reduce(applied_.template source<Device::Cpu>(piece), cpu_op(),
+                                             joiner_.commutative, piece.first, piece.last));
+  }
+
+  void run_on_cuda(Pass /*pass*/, [[maybe_unused]] const Piece& piece,
+                   [[maybe_unused]] const cuda::Queue& queue) override {
+#ifdef __CUDACC__
+    if constexpr (on_cuda)
+      cuda::reduce(queue, static_cast<T*>(piece.total), applied_.template source<Device::Cuda>(piece), cuda_op(),
+                   joiner_.commutative, piece.first, piece.last);
+#endif
+  }
+
+  [[nodiscard]] Callees callees() const override { return {applied_.callee(), detail::callee_of(joiner_.op)}; }
+  [[nodiscard]] bool is_commutative() const override { return joiner_.commutative; }
+
+  void expect_pieces(std::size_t count) override { totals_ = std::vector<std::optional<T>>(count); }
+
+  void take_total([[maybe_unused]] std::size_t piece, [[maybe_unused]] const void* bytes) override {
+    if constexpr (std::is_trivially_copyable_v<T>) totals_[piece].emplace(from_bytes<T>(bytes));
+  }
+
+  // After the call has ended: `start` and then every piece's total, in order.
+  [[nodiscard]] std::optional<T> total(std::optional<T> start) const {
+    std::vector<const T*> totals;
+    totals.reserve(totals_.size());
+    for (const std::optional<T>& total : totals_)
+      if (total) totals.push_back(std::addressof(*total));
+    const auto total_of = [&](std::size_t index) { return *totals[index]; };
+    if (!totals.empty()) cpu::append(start, cpu::fold_pairwise(0, totals.size(), total_of, cpu_op()), cpu_op());
+    return start;
+  }
+
+protected:
+  [[nodiscard]] auto cpu_op() const { return joiner_.template on<Device::Cpu>(); }
+  [[nodiscard]] auto cuda_op() const { return joiner_.template on<Device::Cuda>(); }
+
+  Applied applied_;
+  Joiner<T, Op> joiner_;
+  std::vector<std::optional<T>> totals_;
+};
+
+} // namespace ASTERISM_COMPILER_NAMESPACE
+} // namespace asterism::detail

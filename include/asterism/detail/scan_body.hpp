@@ -1,0 +1,80 @@
+// The typed half of a scan. It folds every piece but the last, turns the totals into carries on the host, then scans
+// every piece.
+#pragma once
+
+#include <asterism/codelets/cpu/scan.hpp>
+#include <asterism/detail/reduce_body.hpp>
+
+#ifdef __CUDACC__
+#include <asterism/codelets/cuda/scan.cuh>
+#endif
+
+namespace asterism::detail {
+inline namespace ASTERISM_COMPILER_NAMESPACE {
+
+template <class T, class Input, class Op>
+class ScanBody final : public ReduceBody<Application<T, Input::call_rank, Identity, Input>, Op> {
+  using Applied = Application<T, Input::call_rank, Identity, Input>;
+  using Base = ReduceBody<Applied, Op>;
+
+public:
+  ScanBody(const Joiner<T, Op>& joiner, const std::optional<T>& exclusive_start)
+      : Base(Applied({}), joiner), start_(exclusive_start) {}
+
+  static const Recipe* make_recipe() {
+    return Applied::template make_recipe<ScanBody, OneOutput<T, Input::call_rank, ArgumentKind::Element>>(
+        Pattern::Scan, Base::OpTraits::info());
+  }
+
+  void run_on_cpu(Pass pass, const Piece& piece) override {
+    if (pass == Pass::Fold) return Base::run_on_cpu(pass, piece);
+    auto* const out = static_cast<T*>(piece.data[0]);
+    const auto source = this->applied_.template source<Device::Cpu>(piece);
+    if (start_)
+      cpu::scan<true>(out, source, this->cpu_op(), carry(piece.index), piece.traffic, piece.first, piece.last);
+    else cpu::scan<false>(out, source, this->cpu_op(), carry(piece.index), piece.traffic, piece.first, piece.last);
+  }
+
+  void run_on_cuda(Pass pass, const Piece& piece, const cuda::Queue& queue) override {
+    if (pass == Pass::Fold) return Base::run_on_cuda(pass, piece, queue);
+#ifdef __CUDACC__
+    [[maybe_unused]] auto* const out = static_cast<T*>(piece.data[0]);
+    if constexpr (Base::on_cuda && Base::OpTraits::builtin && std::is_same_v<Input, ElementBinding<T, 1>>)
+      cuda::scan_with_cub(queue, out, static_cast<const T*>(piece.data[1]), cub_op(), carry(piece.index),
+                          start_.has_value(), piece.first, piece.last);
+    else if constexpr (Base::on_cuda)
+      cuda::scan(queue, out, this->applied_.template source<Device::Cuda>(piece), this->cuda_op(),
+                 this->joiner_.commutative, carry(piece.index), start_.has_value(), piece.first, piece.last);
+#endif
+  }
+
+  // Afterwards totals_[k] is the carry out of piece k.
+  void make_carries() override {
+    std::optional<T> running = start_;
+    for (std::size_t piece = 0; piece + 1 < this->totals_.size(); ++piece) {
+      cpu::append(running, this->totals_[piece].value(), this->cpu_op());
+      this->totals_[piece] = running;
+    }
+  }
+
+  [[nodiscard]] const void* carry_into(std::size_t piece) const override { return carry(piece); }
+
+private:
+#ifdef __CUDACC__
+  // CUB has a faster tuning for a sum, which it knows by the operator's type.
+  [[nodiscard]] auto cub_op() const {
+    if constexpr (std::is_same_v<Op, std::plus<>> || std::is_same_v<Op, std::plus<T>>) return ::cuda::std::plus<T>{};
+    else return this->cuda_op();
+  }
+#endif
+
+  [[nodiscard]] const T* carry(std::size_t piece) const {
+    const std::optional<T>& before = piece == 0 ? start_ : this->totals_[piece - 1];
+    return before ? &*before : nullptr;
+  }
+
+  std::optional<T> start_;
+};
+
+} // namespace ASTERISM_COMPILER_NAMESPACE
+} // namespace asterism::detail

@@ -1,0 +1,177 @@
+#include "schedulers/cores.hpp"
+
+#include "schedulers/policy.hpp"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <vector>
+
+namespace asterism::detail::cores {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds between_looks{4};
+
+constinit std::atomic<int> core_count = 1;
+constinit std::atomic<int> farms = 0;
+alignas(64) constinit std::atomic<int> busy = 0;
+constinit std::atomic<int> busy_with_jobs = 0;
+constinit thread_local bool has_core = false;
+
+class Jobs {
+public:
+  void take(Claim claim) {
+    Queue& queue = queue_of(claim);
+    std::unique_lock lock(mutex_);
+    ++queue.threads;
+    while ((claim == Claim::NewJob && is_wanted()) || !try_to_take(claim == Claim::WaitingJob ? blocked_holders() : 0))
+      queue.woken.wait_for(lock, claim == Claim::NewJob ? 8 * between_looks : between_looks);
+    --queue.threads;
+    ++busy_with_jobs;
+    holders_.push_back({own_clock()});
+    lock.unlock();
+    offer_core();
+  }
+
+  void give_back() {
+    {
+      const std::lock_guard lock(mutex_);
+      std::erase_if(holders_, [own = own_clock()](const Holder& holder) { return holder.clock == own; });
+      blocked_ = 0;
+      --busy_with_jobs;
+      --busy;
+    }
+    offer_core();
+  }
+
+  void offer_core() {
+    if (busy >= core_count) return;
+    const bool resumes = queue_of(Claim::WaitingJob).threads > 0;
+    if (!resumes && policy::has_tasks_for_cpus()) return policy::wake_cpus();
+    Queue& queue = queue_of(resumes ? Claim::WaitingJob : Claim::NewJob);
+    if (queue.threads == 0) return;
+    const std::lock_guard lock(mutex_);
+    queue.woken.notify_one();
+  }
+
+  bool is_wanted() {
+    return busy > core_count || queue_of(Claim::WaitingJob).threads > 0 || policy::has_tasks_for_cpus();
+  }
+
+  bool try_to_seat() {
+    if (try_to_take(0)) return true;
+    const std::unique_lock lock(mutex_, std::try_to_lock);
+    return lock && try_to_take(blocked_holders());
+  }
+
+private:
+  struct Queue {
+    std::condition_variable woken;
+    std::atomic<int> threads = 0;
+  };
+
+  struct Holder {
+    clockid_t clock;
+    timespec used{};
+  };
+
+  Queue& queue_of(Claim claim) { return queues_[static_cast<std::size_t>(claim)]; }
+
+  static clockid_t own_clock() {
+    clockid_t clock{};
+    pthread_getcpuclockid(pthread_self(), &clock);
+    return clock;
+  }
+
+  static bool try_to_take(int beyond_the_count) {
+    for (int seen = busy; seen < core_count + beyond_the_count;)
+      if (busy.compare_exchange_weak(seen, seen + 1)) return true;
+    return false;
+  }
+
+  // A job that sleeps on a lock of the user's keeps its core, which the owner of that lock may need to go on.
+  int blocked_holders() {
+    if (Clock::now() - looked_ < between_looks) return blocked_;
+    looked_ = Clock::now();
+    blocked_ = 0;
+    for (Holder& holder : holders_) {
+      const timespec before = holder.used;
+      clock_gettime(holder.clock, &holder.used);
+      blocked_ += before.tv_sec == holder.used.tv_sec && before.tv_nsec == holder.used.tv_nsec ? 1 : 0;
+    }
+    return blocked_;
+  }
+
+  std::mutex mutex_;
+  std::array<Queue, 2> queues_;
+  std::vector<Holder> holders_;
+  Clock::time_point looked_;
+  int blocked_ = 0;
+};
+
+Jobs& jobs() {
+  static Jobs* const never_destroyed = new Jobs;
+  return *never_destroyed;
+}
+
+} // namespace
+
+void set_count(std::size_t count) { core_count = static_cast<int>(count); }
+std::size_t count() { return static_cast<std::size_t>(core_count.load()); }
+
+void begin_farm() { ++farms; }
+void end_farm() { --farms; }
+bool are_rationed() { return farms > 0; }
+
+bool may_be_free() { return !are_rationed() || busy < core_count; }
+
+bool Seat::take() {
+  if (is_taken_) return true;
+  if (!are_rationed()) ++busy;
+  else if (!jobs().try_to_seat()) return false;
+  return is_taken_ = true;
+}
+
+void Seat::leave() {
+  if (!is_taken_) return;
+  is_taken_ = false;
+  --busy;
+  note_task_taken();
+}
+
+bool seats_are_empty() { return busy == busy_with_jobs; }
+
+void note_task_taken() {
+  if (are_rationed()) jobs().offer_core();
+}
+
+void take(Claim claim) {
+  jobs().take(claim);
+  has_core = true;
+}
+
+void give_back() {
+  has_core = false;
+  jobs().give_back();
+}
+
+bool is_wanted() { return jobs().is_wanted(); }
+
+bool this_thread_has_one() { return has_core; }
+
+Lent::Lent() : had_core_(has_core) {
+  if (had_core_) give_back();
+}
+
+Lent::~Lent() {
+  if (had_core_) take(Claim::WaitingJob);
+}
+
+} // namespace asterism::detail::cores

@@ -1,0 +1,37 @@
+#include "src/calls/backlog.hpp"
+
+#include "src/runtime/immortal.hpp"
+
+#include <vector>
+
+namespace asterism::detail {
+namespace {
+
+struct LatestCall {
+  CallTicket ticket;
+  unsigned node;
+  double seconds;
+};
+
+struct Backlog {
+  std::vector<LatestCall> calls;
+};
+
+} // namespace
+
+void add_to_backlog(const CallTicket& call, unsigned node, double seconds) {
+  std::vector<LatestCall>& calls = immortal<Backlog>().calls;
+  std::erase_if(calls, [&](const LatestCall& latest) {
+    return latest.ticket.ended->is_done() || (latest.ticket.job == call.job && latest.node == node);
+  });
+  calls.push_back({call, node, seconds});
+}
+
+double backlog_of(unsigned node, StrandId job) {
+  double seconds = 0;
+  for (const LatestCall& latest : immortal<Backlog>().calls)
+    if (latest.node == node && latest.ticket.job != job && !latest.ticket.ended->is_done()) seconds += latest.seconds;
+  return seconds;
+}
+
+} // namespace asterism::detail

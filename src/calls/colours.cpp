@@ -1,0 +1,38 @@
+// A sweep of one colour writes every cell, the others with the values that they are to keep. Both colours so take two
+// sweeps, to a temporary and back, and no copy.
+#include "src/calls/check.hpp"
+
+namespace asterism::detail {
+
+void submit_by_colour(Call call, Update colours) {
+  constexpr std::size_t output = 0;
+  constexpr std::size_t kept = 1;
+  constexpr std::size_t input = 2;
+  call.arguments[kept].layout.colour = colours == Update::Black ? 1 : 0;
+  if (colours != Update::RedBlack) return submit(std::move(call));
+
+  // The temporary would hide a wrong shape of the output.
+  Call black = call;
+  check_call(black);
+  const Argument before = call.arguments[input];
+  const std::vector<std::byte> zero(call.recipe->result.bytes);
+  const Argument between{make_storage(before.shape, zero.size(), zero.data()), before.shape};
+  const auto point_at = [](Argument& argument, const Argument& elements) {
+    argument.storage = elements.storage;
+    argument.first = elements.first;
+  };
+  point_at(call.arguments[output], between);
+  point_at(call.arguments[kept], before);
+  call.fills_border = true;
+  submit(std::move(call));
+
+  for (Argument& argument : std::span(black.arguments).subspan(input))
+    if (argument.storage == before.storage && argument.first == before.first && argument.step == 1 &&
+        argument.shape.size() == before.shape.size())
+      point_at(argument, between);
+  point_at(black.arguments[kept], between);
+  black.arguments[kept].layout.colour = 1;
+  submit(std::move(black));
+}
+
+} // namespace asterism::detail

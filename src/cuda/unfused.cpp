@@ -1,0 +1,112 @@
+#include "src/cuda/unfused.hpp"
+
+#include "src/cuda/backend.hpp"
+#include "src/opencl/cache.hpp"
+#include "src/opencl/kernel_calls.hpp"
+#include "src/opencl/templates.hpp"
+#include "src/opencl/translator.hpp"
+#include "src/runtime/immortal.hpp"
+
+#include <asterism/error.hpp>
+
+#include <cuda_runtime_api.h>
+#include <dlfcn.h>
+#include <nvrtc.h>
+
+#include <cstring>
+
+namespace asterism::detail::cuda {
+
+struct UnfusedProgram {
+  opencl::KernelShape shape;
+  std::string binary;
+  mutable std::once_flag is_loaded{};
+  mutable cudaLibrary_t library = nullptr;
+};
+
+namespace {
+
+// It is large, and few programs need it, so it is not linked.
+void* nvrtc_symbol(const char* name) {
+  static const std::string file = "libnvrtc.so." + std::to_string(CUDART_VERSION / 1000);
+  static void* const library = dlopen(file.c_str(), RTLD_LAZY);
+  void* const symbol = library != nullptr ? dlsym(library, name) : nullptr;
+  if (symbol == nullptr)
+    throw Error("a reproducible call on CUDA needs " + file + " from the toolkit, which was not found");
+  return symbol;
+}
+
+#define ASTERISM_NVRTC(name)                                                                                           \
+  reinterpret_cast<decltype(&name)>(nvrtc_symbol(#name)) // NOLINT(bugprone-macro-parentheses)
+
+std::string compile(const std::string& source, const std::string& architecture) {
+  nvrtcProgram program = nullptr;
+  if (ASTERISM_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "reproducible", 0, nullptr, nullptr) !=
+      NVRTC_SUCCESS)
+    throw Error("NVRTC could not make a program");
+  const std::shared_ptr<nvrtcProgram> destroyer(&program, ASTERISM_NVRTC(nvrtcDestroyProgram));
+  const std::array options{architecture.c_str(), "--fmad=false", "--disable-warnings"};
+  const bool is_built = ASTERISM_NVRTC(nvrtcCompileProgram)(program, options.size(), options.data()) == NVRTC_SUCCESS;
+  std::size_t size = 0;
+  (is_built ? ASTERISM_NVRTC(nvrtcGetCUBINSize) : ASTERISM_NVRTC(nvrtcGetProgramLogSize))(program, &size);
+  std::string bytes(size, '\0');
+  (is_built ? ASTERISM_NVRTC(nvrtcGetCUBIN) : ASTERISM_NVRTC(nvrtcGetProgramLog))(program, bytes.data());
+  if (!is_built)
+    throw Error("the build of a reproducible CUDA kernel failed. A portable function may use only C, and other "
+                "portable definitions. The compiler says:\n" +
+                opencl::restore_names(bytes));
+  return bytes;
+}
+
+std::string through_cache(const std::string& source, int capability) {
+  const std::string architecture = "--gpu-architecture=sm_" + std::to_string(capability);
+  const std::string key = "NVRTC " + std::to_string(CUDART_VERSION) + " " + architecture + "\n" + source;
+  if (std::optional<std::string> binary = opencl::load_binary(key)) return std::move(*binary);
+  std::string binary = compile(source, architecture);
+  opencl::store_binary(key, binary);
+  return binary;
+}
+
+struct Programs {
+  std::mutex mutex;
+  std::map<std::tuple<const Recipe*, opencl::KernelShape, int>, UnfusedProgram> all;
+};
+
+} // namespace
+
+const UnfusedProgram& build_unfused(const Recipe& recipe, const Grid& grid, int worker) {
+  const cudaDeviceProp& device = *starpu_cuda_get_device_properties(static_cast<unsigned>(worker));
+  const int capability = 10 * device.major + device.minor;
+  const opencl::KernelShape shape = opencl::kernel_shape(recipe, grid, true, {}, gpu::block_threads);
+  auto& programs = immortal<Programs>();
+  const std::lock_guard lock(programs.mutex);
+  UnfusedProgram& program = programs.all[{&recipe, shape, capability}];
+  if (program.binary.empty()) {
+    program.shape = shape;
+    program.binary = through_cache(std::string(opencl::kernel_template("cuda/opencl_words.h")) +
+                                       opencl::assemble_source(recipe, shape),
+                                   capability);
+  }
+  return program;
+}
+
+void launch(const UnfusedProgram& program, const opencl::Launch& launch) {
+  const Queue queue = worker_queue({});
+  std::call_once(program.is_loaded, [&] {
+    queue.check(cudaLibraryLoadData(&program.library, program.binary.data(), nullptr, nullptr, 0, nullptr, nullptr, 0));
+  });
+  const opencl::KernelCalls calls = opencl::kernel_calls(program.shape, 1, launch);
+  for (const opencl::KernelCall& call : calls.in_order) {
+    std::vector<std::vector<std::byte>> parameters;
+    std::vector<void*> addresses;
+    opencl::pass_parameters(call, launch, 0, [&](const void* bytes, std::size_t size) {
+      addresses.push_back(std::memcpy(parameters.emplace_back(size).data(), bytes, size));
+    });
+    cudaKernel_t kernel = nullptr;
+    queue.check(cudaLibraryGetKernel(&kernel, program.library, call.name));
+    queue.check(cudaLaunchKernel(kernel, static_cast<unsigned>(call.groups), static_cast<unsigned>(call.threads),
+                                 addresses.data(), 0, queue.stream));
+  }
+}
+
+} // namespace asterism::detail::cuda

@@ -1,0 +1,256 @@
+// Jobs run on helper threads, which come and go as needed, since StarPU's workers must not wait. A job that calls a
+// farm runs that farm's jobs itself too, so nesting needs no further thread.
+#include "schedulers/cores.hpp"
+#include "src/runtime/failure.hpp"
+#include "src/runtime/immortal.hpp"
+#include "src/runtime/job.hpp"
+#include "src/runtime/ledger.hpp"
+#include "src/runtime/lifetime.hpp"
+
+#include <asterism/detail/batch.hpp>
+
+#include <algorithm>
+#include <condition_variable>
+#include <ranges>
+#include <thread>
+
+namespace asterism::detail {
+
+// Guarded by the pool's mutex.
+struct Batch::State {
+  struct Entry {
+    std::function<void()> job;
+    std::exception_ptr exception{};
+    bool has_ended = false;
+  };
+
+  [[nodiscard]] std::size_t startable() const {
+    return is_stopped ? 0 : std::min(entries.size() - started, most_in_flight - running);
+  }
+
+  Origin origin;
+  std::optional<Device> device;
+  std::size_t most_in_flight;
+  Account* account;
+  std::deque<Entry> entries{};
+  std::size_t started = 0; // of the entries
+  std::size_t running = 0;
+  bool is_closed = false;
+  bool is_stopped = false;
+  std::condition_variable job_ended{};
+};
+
+namespace {
+
+using State = Batch::State;
+using Lock = std::unique_lock<std::mutex>;
+
+// Beyond one for each core, so that the cores have work while jobs wait for a device.
+constexpr std::size_t default_jobs_for_each_core = 2;
+constexpr std::size_t most_helpers_for_each_core = 8;
+// Each that finds a job calls further ones.
+constexpr std::size_t most_seeking_helpers = 3;
+constexpr std::chrono::seconds helper_idle_time{1};
+
+std::exception_ptr run_to_its_end(const State& batch, const std::function<void()>& function) {
+  const auto began = std::chrono::steady_clock::now();
+  Job job(batch.origin, batch.device);
+  std::exception_ptr exception;
+  try {
+    function();
+  } catch (...) {
+    exception = std::current_exception();
+  }
+  job.wait_for_calls();
+  const std::exception_ptr of_a_call = take_failures_of(job.id);
+  batch.account->add_task(Device::Cpu, 1,
+                          std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());
+  return exception ? exception : of_a_call;
+}
+
+// All but lock() need the mutex.
+class Pool {
+public:
+  Lock lock() { return Lock(mutex_); }
+
+  void enter(State& batch) { batches_.push_back(&batch); }
+
+  void leave(State& batch) {
+    std::erase(batches_, &batch);
+    note_change();
+  }
+
+  // Call it when jobs have come or gone.
+  void note_change() {
+    std::size_t startable = 0;
+    std::size_t runnable = 0;
+    std::size_t callers = 0;
+    for (const State* batch : batches_) {
+      startable += batch->startable();
+      runnable += batch->startable() + batch->running;
+      callers += batch->origin.job != nullptr ? 1 : 0;
+    }
+    runnable_jobs = runnable - std::min(runnable, callers);
+    while (seeking_ < std::min(startable, most_seeking_helpers) && call_helper()) ++seeking_;
+  }
+
+  [[nodiscard]] bool has_help_coming() const { return seeking_ > 0; }
+
+  // The thread must have a core.
+  void run_next(State& batch, Lock& lock) {
+    State::Entry& entry = batch.entries[batch.started++];
+    ++batch.running;
+    note_change();
+    lock.unlock();
+    std::exception_ptr exception = run_to_its_end(batch, entry.job);
+    lock.lock();
+    batch.is_stopped |= exception != nullptr;
+    entry.exception = std::move(exception);
+    entry.has_ended = true;
+    --batch.running;
+    if (batch.entries.front().has_ended || batch.running == 0 || !has_help_coming()) batch.job_ended.notify_one();
+  }
+
+private:
+  bool call_helper() {
+    if (idle_ > 0) {
+      --idle_;
+      ++calls_for_help_;
+      called_.notify_one();
+      return true;
+    }
+    if (helpers_ >= most_helpers_for_each_core * cores::count()) return false;
+    try {
+      std::thread([this] { help(); }).detach();
+    } catch (const std::system_error&) {
+      return false; // the callers then run their jobs themselves
+    }
+    ++helpers_;
+    return true;
+  }
+
+  // The innermost, so that few jobs are in flight.
+  State* batch_with_a_job() {
+    const auto newest_first = std::views::reverse(batches_);
+    const auto found = std::ranges::find_if(newest_first, [](const State* batch) { return batch->startable() > 0; });
+    return found != newest_first.end() ? *found : nullptr;
+  }
+
+  void help() {
+    while (true) {
+      cores::take(cores::Claim::NewJob);
+      Lock lock(mutex_);
+      --seeking_;
+      for (State* batch = batch_with_a_job(); batch != nullptr;
+           batch = cores::is_wanted() ? nullptr : batch_with_a_job())
+        run_next(*batch, lock);
+      cores::give_back();
+      ++idle_;
+      note_change();
+      if (!called_.wait_for(lock, helper_idle_time, [&] { return calls_for_help_ > 0; })) {
+        --idle_;
+        --helpers_;
+        return;
+      }
+      --calls_for_help_;
+    }
+  }
+
+  std::mutex mutex_;
+  std::vector<State*> batches_;
+  std::size_t helpers_ = 0;
+  std::size_t seeking_ = 0; // helpers on their way to a core and a job
+  std::size_t idle_ = 0;
+  std::size_t calls_for_help_ = 0;
+  std::condition_variable called_;
+};
+
+Pool& pool() { return immortal<Pool>(); }
+
+void wait_until(State& batch, Lock& lock, const auto& holds) {
+  if (holds()) return;
+  lock.unlock();
+  {
+    const cores::Lent lent;
+    Lock relocked = pool().lock();
+    batch.job_ended.wait(relocked, holds);
+  }
+  lock.lock();
+}
+
+std::size_t most_in_flight(const FarmOptions& options) {
+  const Machine& machine = running_machine();
+  const auto refuse_farm = [&](const std::string& why) { refuse("Farm", {options.name, {}, {}}, why); };
+  if (options.device && machine.workers[*options.device].ids.empty())
+    refuse_farm(std::string("there is no ") + name_of(*options.device) +
+                " worker: " + machine.workers[*options.device].why_none);
+  if (!options.in_flight) return default_jobs_for_each_core * cores::count();
+  if (*options.in_flight < 1)
+    refuse_farm(".in_flight() is " + std::to_string(*options.in_flight) + ", but must be at least 1");
+  return static_cast<std::size_t>(*options.in_flight);
+}
+
+} // namespace
+
+Batch::Batch(const FarmOptions& options)
+    : state_(new State{here(), options.device, most_in_flight(options),
+                       &account_named(options.name.empty() ? "Farm" : options.name)}) {
+  constexpr const char* own_tasks = "the calls that its jobs make are listed under their own names";
+  state_->account->add_call({{"", own_tasks, own_tasks}});
+  const Lock lock = pool().lock();
+  pool().enter(*state_);
+  cores::begin_farm();
+}
+
+Batch::~Batch() {
+  Lock lock = pool().lock();
+  state_->is_stopped = true;
+  wait_until(*state_, lock, [&] { return state_->running == 0; });
+  pool().leave(*state_);
+  cores::end_farm();
+}
+
+void Batch::add(std::function<void()> job) {
+  const Lock lock = pool().lock();
+  state_->entries.push_back({std::move(job)});
+  pool().note_change();
+}
+
+void Batch::close() { state_->is_closed = true; }
+
+bool Batch::is_full() const {
+  const Lock lock = pool().lock();
+  return !state_->entries.empty() && (state_->is_stopped || state_->entries.size() >= state_->most_in_flight);
+}
+
+bool Batch::oldest_has_ended() const {
+  const Lock lock = pool().lock();
+  return !state_->entries.empty() && state_->entries.front().has_ended;
+}
+
+void Batch::finish_oldest() {
+  State& batch = *state_;
+  const bool has_core = cores::this_thread_has_one();
+  Lock lock = pool().lock();
+  const auto must_run_one = [&] { return batch.startable() > 0 && !pool().has_help_coming(); };
+  while (!batch.entries.front().has_ended) {
+    if (has_core && (must_run_one() || (batch.is_closed && batch.startable() > 0))) {
+      pool().run_next(batch, lock);
+    } else if (must_run_one()) {
+      lock.unlock();
+      cores::take(cores::Claim::NewJob);
+      lock.lock();
+      if (batch.startable() > 0) pool().run_next(batch, lock);
+      cores::give_back();
+    } else {
+      wait_until(batch, lock, [&] { return batch.entries.front().has_ended || must_run_one(); });
+    }
+  }
+  const State::Entry oldest = std::move(batch.entries.front());
+  batch.entries.pop_front();
+  --batch.started;
+  pool().note_change();
+  if (oldest.exception) std::rethrow_exception(oldest.exception);
+}
+
+} // namespace asterism::detail

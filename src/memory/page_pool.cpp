@@ -1,0 +1,64 @@
+#include "src/memory/page_pool.hpp"
+
+#include "src/runtime/immortal.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <deque>
+#include <mutex>
+
+namespace asterism::detail {
+namespace {
+
+constexpr std::size_t most_spare_bytes = std::size_t{256} << 20;
+
+struct SparePages {
+  std::mutex mutex;
+  std::deque<Pages> all; // newest first, since those may still be in a cache
+  std::size_t bytes = 0;
+};
+
+Pages take_spare(std::size_t bytes) {
+  auto& spare = immortal<SparePages>();
+  const std::lock_guard lock(spare.mutex);
+  const auto found = std::ranges::find(spare.all, bytes, &Pages::bytes);
+  if (found == spare.all.end()) return {};
+  const Pages pages = *found;
+  spare.all.erase(found);
+  spare.bytes -= bytes;
+  return pages;
+}
+
+} // namespace
+
+Pages take_pages(std::size_t bytes) {
+  const bool is_huge = bytes >= least_huge_page_bytes;
+  const std::size_t mapped = is_huge ? bytes : std::min(std::bit_ceil(bytes), least_huge_page_bytes - 1);
+  if (const Pages spare = is_huge ? Pages{} : take_spare(mapped); spare.address != nullptr) {
+    std::memset(spare.address, 0, bytes);
+    return spare;
+  }
+  void* const address = mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (address == MAP_FAILED) return {};
+  if (is_huge) madvise(address, mapped, MADV_HUGEPAGE);
+  return {address, mapped};
+}
+
+void give_back_pages(const Pages& pages, bool are_written) {
+  if (!are_written || pages.bytes >= least_huge_page_bytes) {
+    munmap(pages.address, pages.bytes);
+    return;
+  }
+  auto& spare = immortal<SparePages>();
+  const std::lock_guard lock(spare.mutex);
+  spare.all.push_front(pages);
+  for (spare.bytes += pages.bytes; spare.bytes > most_spare_bytes; spare.all.pop_back()) {
+    munmap(spare.all.back().address, spare.all.back().bytes);
+    spare.bytes -= spare.all.back().bytes;
+  }
+}
+
+} // namespace asterism::detail

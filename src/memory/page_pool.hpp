@@ -1,0 +1,22 @@
+// Zeroed pages for host blocks. Some that come back are kept, since faulting pages in takes several times as long as
+// clearing them, and threads wait for each other to do it.
+#pragma once
+
+#include <cstddef>
+
+namespace asterism::detail {
+
+// From here on pages are huge, and so quick to fault in.
+inline constexpr std::size_t least_huge_page_bytes = std::size_t{16} << 20;
+
+struct Pages {
+  void* address = nullptr; // null if the system has none
+  std::size_t bytes = 0;
+};
+
+// At least that many bytes. Fresh pages take no memory until they are written.
+Pages take_pages(std::size_t bytes);
+// Only pages that have been written are worth keeping.
+void give_back_pages(const Pages& pages, bool are_written);
+
+} // namespace asterism::detail

@@ -1,0 +1,224 @@
+#include "src/opencl/glue.hpp"
+
+#include "src/opencl/translator.hpp"
+
+#include <asterism/codelets/common/gpu_tuning.hpp>
+
+#include <array>
+#include <cstdint>
+
+namespace asterism::detail::opencl {
+namespace {
+
+using std::to_string;
+using Kind = ArgumentKind;
+using Texts = std::vector<std::string>;
+
+std::string words_type(const std::string& name, std::size_t words) {
+  return "typedef struct { ulong words[" + to_string(words) + "]; } " + name + ";\n";
+}
+
+std::string join(const std::string& array, int count, const char* separator) {
+  std::string joined;
+  for (int index = 0; index < count; ++index)
+    joined += (index == 0 ? "" : separator) + array + "[" + to_string(index) + "]";
+  return joined;
+}
+
+std::string fill_in(std::string_view formula, const Texts& values) {
+  std::string text;
+  for (std::size_t at = 0; at < formula.size(); ++at)
+    text += formula[at] == '$' ? "(" + values[static_cast<std::size_t>(formula[++at] - '0')] + ")"
+                               : std::string(1, formula[at]);
+  return "(" + text + ")";
+}
+
+class Glue {
+public:
+  Glue(const Recipe& recipe, bool may_stage) : recipe_(recipe), result_(translator_.name_of(recipe.result)) {
+    for (std::size_t index = 0; index < recipe.arguments.size(); ++index) declare(index);
+    functions_ = "typedef " + result_ + " ast_result;\n" + words_type("ast_carry", carry_words(recipe));
+    add_store();
+    add_values(may_stage);
+    if (recipe.pattern != Pattern::Map)
+      functions_ +=
+          "#define AST_HAS_OPERATOR\nAST_INLINE ast_result ast_combine(ast_result a, ast_result b) { return " +
+          call(recipe.op, {"a", "b"}) + "; }\n";
+  }
+
+  [[nodiscard]] std::string text() const {
+    return translator_.text() + types_ + "#define AST_PARAMETERS " + parameters_ + "\n#define AST_ARGUMENTS " +
+           arguments_ + "\n" + functions_;
+  }
+
+private:
+  void add_parameter(const std::string& type, const std::string& name) {
+    parameters_ += ", " + type + " " + name;
+    arguments_ += ", " + name;
+  }
+
+  void declare(std::size_t index) {
+    const ArgumentType& type = recipe_.arguments[index];
+    const std::string number = to_string(index);
+    if (passes_buffer(type.kind)) {
+      add_parameter(type.written ? "__global uchar*" : "__global const uchar*", "buffer" + number);
+      add_parameter("const long", "offset" + number);
+    }
+    if (passes_layout(type.kind)) add_parameter("const ast_layout", "layout" + number);
+    if (passes_value(type.kind)) {
+      types_ += words_type("ast_words" + number, words_for(type.element.bytes)) + "typedef union { ast_words" + number +
+                " words; " + translator_.name_of(type.element) + " value; } ast_union" + number + ";\n";
+      add_parameter("const ast_words" + number, "words" + number);
+    }
+  }
+
+  std::string data_of(std::size_t index) {
+    const ArgumentType& type = recipe_.arguments[index];
+    return std::string("((__global ") + (type.written ? "" : "const ") + translator_.name_of(type.element) +
+           "*)(buffer" + to_string(index) + " + offset" + to_string(index) + "))";
+  }
+
+  std::string element_at(std::size_t index, const std::string& flat) {
+    const bool is_strided = recipe_.arguments[index].kind == Kind::Strided;
+    return data_of(index) + "[" + (is_strided ? "(long)" + flat + " * layout" + to_string(index) + ".step[0]" : flat) +
+           "]";
+  }
+
+  void add_store() {
+    functions_ += "AST_INLINE void ast_store(const ulong flat, const ast_result value AST_PARAMETERS) {\n";
+    for (std::size_t index = 0; index < recipe_.outputs; ++index) {
+      const ArgumentType& type = recipe_.arguments[index];
+      const std::string value = type.member.bytes == 0
+                                    ? "value"
+                                    : "*(const " + translator_.name_of(type.member) + "*)((const uchar*)&value + " +
+                                          to_string(type.member_offset) + ")";
+      functions_ += "  " + element_at(index, "flat") + " = " + value + ";\n";
+    }
+    functions_ += "}\n";
+    if (recipe_.outputs != 1) return;
+    const ArgumentType& output = recipe_.arguments[0];
+    if (output.kind == Kind::Element && output.member.bytes == 0) functions_ += "#define AST_OUT " + data_of(0) + "\n";
+  }
+
+  void add_values(bool may_stage) {
+    const int walked_axis = recipe_.walk == Walk::Rows ? 1 : 0;
+    Texts values;
+    Texts with_staged;
+    std::string members;
+    std::string staged;
+    std::size_t staged_bytes = 0;
+    for (next_ = recipe_.outputs; next_ < recipe_.arguments.size();) {
+      const ArgumentType& type = recipe_.arguments[next_];
+      with_staged.push_back(values.emplace_back(next_value()));
+      const bool is_in_memory = type.kind == Kind::Element || type.kind == Kind::Strided || type.kind == Kind::Lazy;
+      if (!may_stage || !recipe_.are_pairs || type.along != walked_axis || !is_in_memory) continue;
+      staged_bytes += round_up(type.element.bytes, sizeof(std::uint64_t)) * line_block;
+      if (staged_bytes > gpu::most_staged_bytes / 2) continue;
+      const std::string member = "value" + to_string(values.size());
+      members += translator_.name_of(type.element) + " " + member + "; ";
+      staged += "  staged." + member + " = " + values.back() + ";\n";
+      with_staged.back() = "staged." + member;
+    }
+    const std::string place = "const ast_grid grid, const ast_position position AST_PARAMETERS) {\n";
+    functions_ += "AST_INLINE ast_result ast_value(" + place + "  return " + result_from(values) +
+                  ";\n}\n#define AST_STAGES " + (members.empty() ? "0\n" : "1\n");
+    if (members.empty()) return;
+    functions_ += "typedef struct { " + members + "} ast_staged;\nAST_INLINE ast_staged ast_stage(" + place +
+                  "  ast_staged staged;\n" + staged +
+                  "  return staged;\n}\nAST_INLINE ast_result ast_value_with(const ast_staged staged, " + place +
+                  "  return " + result_from(with_staged) + ";\n}\n";
+  }
+
+  std::string result_from(const Texts& values) {
+    if (values.empty() || recipe_.arguments[recipe_.outputs].kind != Kind::Kept) return call(recipe_.function, values);
+    return "ast_is_kept(grid, layout" + to_string(recipe_.outputs) + ", position) ? " + values[0] + " : " +
+           converted(call(recipe_.function, {values.begin() + 1, values.end()}), recipe_.result);
+  }
+
+  std::string converted(const std::string& value, const TypeInfo& type) {
+    const bool is_number = type.builtin != nullptr && !std::string_view(type.builtin).starts_with("Index");
+    return is_number ? "((" + translator_.name_of(type) + ")" + value + ")" : value;
+  }
+
+  // What the user's function receives for the next argument.
+  std::string next_value() {
+    const std::size_t index = next_++;
+    const ArgumentType& type = recipe_.arguments[index];
+    const std::string layout = "layout" + to_string(index);
+    const std::string extent = layout + ".extent";
+    const auto at = [&](int usual_axis) {
+      return "position.at[" + to_string(type.along == all_axes ? usual_axis : type.along) + "]";
+    };
+    const auto accessor = [&](const char* name) {
+      return translator_.accessor(name, translator_.name_of(type.element));
+    };
+    std::string flat = type.along == all_axes ? "position.flat" : at(0);
+    std::string value = "((ast_union" + to_string(index) + "){words" + to_string(index) + "}).value";
+    switch (type.kind) {
+    case Kind::Element:
+    case Kind::Strided:
+    case Kind::Kept: return element_at(index, flat);
+    case Kind::Scalar: return element_at(index, "0");
+    case Kind::Place: return flat;
+    case Kind::Index:
+      return type.rank == 1 ? flat
+                            : "(u_Index" + to_string(type.rank) + "D){" + join("position.at", type.rank, ", ") + "}";
+    case Kind::Whole: {
+      constexpr std::array names{"Vec", "Mat", "Ten3", "Ten4"};
+      const std::string extents = join(extent, type.rank, ", ");
+      const std::string rest = type.rank == 1 ? "" : type.rank == 2 ? ", " + extents : ", {" + extents + "}";
+      return "(" + accessor(names[static_cast<std::size_t>(type.rank - 1)]) + "){" + data_of(index) + ", " +
+             join(extent, type.rank, " * ") + rest + "}";
+    }
+    case Kind::Rows:
+      return "(" + accessor("Row") + "){" + data_of(index) + " + " + at(0) + " * " + extent + "[1], " + extent + "[1]}";
+    case Kind::Cols:
+      return "(" + accessor("Col") + "){" + data_of(index) + " + " + at(recipe_.rank - 1) + ", " +
+             join(extent, 2, ", ") + "}";
+    case Kind::Pool: return accessor("pool_of") + "(" + data_of(index) + ", " + layout + ", position)";
+    case Kind::Region:
+      return accessor("region_of") + "(" + data_of(index) + ", " + layout + ", " + value + ", " +
+             to_string(std::max(type.along, 0)) + ", grid, position)";
+    case Kind::Lazy: {
+      Texts operands(type.operands);
+      for (std::string& operand : operands) operand = next_value();
+      return converted(call(type.function, operands), type.element);
+    }
+    default: return value;
+    }
+  }
+
+  std::string call(const FunctionInfo& function, const Texts& values) {
+    const std::string cast = function.operand.portable() ? "(" + translator_.name_of(function.operand) + ")" : "";
+    switch (function.kind) {
+    case FunctionKind::Identity: return values[0];
+    case FunctionKind::Plus: return fill_in(cast + "(" + cast + "$0 + " + cast + "$1)", values);
+    case FunctionKind::Multiplies: return fill_in(cast + "(" + cast + "$0 * " + cast + "$1)", values);
+    case FunctionKind::Minimum: return fill_in("$1 < $0 ? $1 : $0", values);
+    case FunctionKind::Maximum: return fill_in("$0 < $1 ? $1 : $0", values);
+    case FunctionKind::Formula: return fill_in(function.formula, values);
+    default: break;
+    }
+    std::string list;
+    for (const std::string& value : values) list += (list.empty() ? "" : ", ") + value;
+    return translator_.name_of(*function.definition) + "(" + list + ")";
+  }
+
+  const Recipe& recipe_;
+  Translator translator_;
+  std::string result_;
+  std::size_t next_ = 0;
+  std::string types_, parameters_, arguments_, functions_;
+};
+
+} // namespace
+
+std::string glue_for(const Recipe& recipe, bool may_stage) { return Glue(recipe, may_stage).text(); }
+
+std::size_t words_for(std::size_t bytes) { return divide_up(bytes, sizeof(std::uint64_t)); }
+
+std::size_t carry_words(const Recipe& recipe) {
+  return recipe.pattern == Pattern::Scan || recipe.pattern == Pattern::Lines ? words_for(recipe.result.bytes) : 1;
+}
+
+} // namespace asterism::detail::opencl

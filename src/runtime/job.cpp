@@ -1,0 +1,44 @@
+#include "src/runtime/job.hpp"
+
+#include <utility>
+
+namespace asterism::detail {
+namespace {
+
+constinit std::atomic<StrandId> last_strand = 0;
+constinit thread_local StrandId thread_strand = 0;
+constinit thread_local Job* current_job = nullptr;
+
+} // namespace
+
+Origin here() {
+  if (current_job != nullptr) return {current_job->id, current_job};
+  if (thread_strand == 0) thread_strand = ++last_strand;
+  return {thread_strand, nullptr};
+}
+
+Job::Job(const Origin& called_from, std::optional<Device> kind)
+    : id(++last_strand), origin(called_from), device(kind || origin.job == nullptr ? kind : origin.job->device),
+      interrupted_(std::exchange(current_job, this)) {}
+
+Job::~Job() { current_job = interrupted_; }
+
+Job* Job::current() { return current_job; }
+
+void Job::add_call(std::shared_ptr<Countdown> ended) {
+  while (!calls_.empty() && calls_.front()->is_done()) calls_.pop_front();
+  calls_.push_back(std::move(ended));
+}
+
+// The latest call usually ends last, so the thread is woken once.
+void Job::wait_for_calls() {
+  for (; !calls_.empty(); calls_.pop_back()) calls_.back()->wait();
+}
+
+bool waits_for_here(StrandId strand) {
+  Origin place = here();
+  while (place.strand != strand && place.job != nullptr) place = place.job->origin;
+  return place.strand == strand;
+}
+
+} // namespace asterism::detail

@@ -1,0 +1,81 @@
+#include "support/harness.hpp"
+
+#include <limits>
+
+using std::size_t;
+namespace blas = ast::blas;
+
+BOOST_FIXTURE_TEST_SUITE(linear_algebra, UsesEveryDevice)
+
+BOOST_AUTO_TEST_CASE(level_one) {
+  for_each_cut(3, [] {
+    ast::Vector<float> x{1, -2, 2};
+    ast::Vector<float> y{4, 5, -6};
+    BOOST_TEST(blas::dot(x, y) == -18);
+    BOOST_TEST(blas::asum(y) == 15);
+    BOOST_TEST(blas::nrm2(x) == 3);
+    BOOST_TEST(blas::iamax(x) == 1U);
+    ast::Scalar<float> square;
+    blas::dot(square, x, x);
+    blas::axpy(y, square, x);
+    blas::scal(x, 2);
+    check_elements(y, {13, -13, 12});
+    blas::rot(x, y, 0.5f, 2);
+    blas::swap(x, y);
+    check_elements(y, {27, -28, 26});
+    check_elements(x, {2.5f, 1.5f, -2});
+    for (const float scale : {0x1p100f, 0x1p-100f, 0.0f})
+      BOOST_TEST(blas::nrm2(ast::Vector<float>{3 * scale, 4 * scale}) == 5 * scale);
+  });
+}
+
+BOOST_AUTO_TEST_CASE(level_one_on_complex_numbers) {
+  for_each_cut(2, [] {
+    const ast::Vector<ast::Complex> x{{1, 2}, {0, -2}};
+    ast::Vector<ast::Complex> y{{3, 0}, {1, 1}};
+    BOOST_TEST((blas::dot(x, y) == ast::Complex{1, -4}));
+    BOOST_TEST((blas::dotu(x, y) == ast::Complex{5, 4}));
+    BOOST_TEST(blas::nrm2(x) == 3);
+    blas::axpy(y, ast::Complex{0, 1}, x);
+    blas::scal(y, 2);
+    check_elements(y, {{2, 2}, {6, 2}});
+  });
+}
+
+BOOST_AUTO_TEST_CASE(products_match_plain_loops) {
+  for (const auto& sizes : {std::array<size_t, 3>{1, 1, 1}, {4, 0, 3}, {5, 300, 7}, {30, 9, 1100}}) {
+    const size_t rows = sizes[0];
+    const size_t inner = sizes[1];
+    const size_t cols = sizes[2];
+    const auto as = random_ints(rows * inner, 1, 9);
+    const auto bs = random_ints(inner * cols, 2, 9);
+    const auto a = filled(ast::Matrix<float>(rows, inner), as);
+    const auto b = filled(ast::Matrix<float>(inner, cols), bs);
+    const auto product = [&](size_t at) {
+      int sum = 0;
+      for (size_t k = 0; k < inner; ++k) sum += as[at / cols * inner + k] * bs[k * cols + at % cols];
+      return static_cast<float>(sum);
+    };
+    for_each_cut(rows * cols, [&] {
+      ast::Matrix<float> c(rows, cols, std::numeric_limits<float>::quiet_NaN());
+      blas::gemm(c, 2, a, b, 0);
+      blas::gemm(c, 1, a, b, 3);
+      check_elements(c, tabulate(c.size(), [&](size_t at) { return 7 * product(at); }));
+      ast::Vector<float> y(rows, 1);
+      blas::gemv(y, 2, a, ast::strided(ast::flat(b), static_cast<std::ptrdiff_t>(cols)), 5);
+      check_elements(y, tabulate(rows, [&](size_t row) { return 2 * product(row * cols) + 5; }));
+    });
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_product_may_replace_its_factor_but_must_fit) {
+  for_each_cut(4, [] {
+    auto m = filled(ast::Matrix<float>(2, 2), std::array{1, 2, 3, 4});
+    blas::gemm(m, m, m);
+    check_refused([&] { blas::gemm(m, m, ast::Matrix<float>(3, 2)); }, {"gemm", "2 x 2", "3 x 2"});
+    check_refused([&] { blas::gemm(m, 1, m, ast::Matrix<float>(2, 3), 1); }, {"gemm", "2 x 2", "2 x 3"});
+    check_elements(m, {7, 10, 15, 22});
+  });
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# usage: examples.sh FOLDER DEVICE. Runs each example on that kind of worker alone. Each checks its own answer.
+folder=$1 device=$2
+# shellcheck source=tests/programs/checks.sh
+. "$(dirname "$0")/checks.sh"
+[[ $device != CUDA || -e /dev/nvidiactl ]] || {
+  echo "skipped: no CUDA device"
+  exit 77
+}
+export ASTERISM_REPORT=1 STARPU_NCPU=0 STARPU_NCUDA=0 STARPU_NOPENCL=0 STARPU_WORKERS_NOBIND=1
+case $device in
+CPU) STARPU_NCPU=2 ;;
+CUDA) STARPU_NCUDA=1 ;;
+OpenCL) STARPU_NOPENCL=1 && export STARPU_OPENCL_ON_CPUS=1 ;;
+esac
+worked="expected.*$device +[1-9][0-9]* tasks"
+
+for name in nbody coulomb runge_kutta sor conjugate_gradient median_filter mandelbrot underwater_sound image_farm; do
+  expect 0 "$worked" "$folder/example-$name"
+done
+expect 0 "78540943 hits.*$worked" "$folder/example-monte_carlo"
+[[ $device == OpenCL ]] || expect 0 "product: 1 call.*$device +1 tasks" "$folder/example-cublas_call"
+for picture in coulomb sor median mandelbrot sound halved/chequer-0.png; do
+  [[ $(head -c 4 "$picture.png" | tail -c 3) == PNG ]] || fail "$picture.png is no PNG"
+done
+
+mkdir "my pictures"
+cp sor.png "my pictures/odd größe.PNG"
+head -c 200 sor.png >"my pictures/cut.png"
+expect 1 'cannot read my pictures/cut.png' "$folder/example-image_farm" "my pictures" small
+[[ -s "small/odd größe.PNG.png" ]] || fail "a bad picture stopped a good one"
+expect 1 'a folder of their own' "$folder/example-image_farm" small small/
+expect 1 'No such file.*missing' "$folder/example-image_farm" missing
+expect 1 'cannot write nowhere/sor.png' "$folder/example-sor" nowhere/sor.png
+expect 1 '^usage' "$folder/example-sor" one two

@@ -1,0 +1,108 @@
+// Red-black updates and separable filters.
+#include "support/harness.hpp"
+
+using std::size_t;
+
+namespace {
+
+constexpr long rows = 9;
+constexpr long cols = 12;
+using Cells = std::vector<int>;
+
+int at(const Cells& cells, long row, long col) {
+  return cells[static_cast<size_t>(std::clamp(row, 0L, rows - 1) * cols + std::clamp(col, 0L, cols - 1))];
+}
+
+bool is_inside(long row, long col, long down, long across) {
+  return row >= down && row < rows - down && col >= across && col < cols - across;
+}
+
+template <class F>
+Cells for_each_cell(const F& f) {
+  return tabulate(rows * cols,
+                  [&](size_t flat) { return f(static_cast<long>(flat) / cols, static_cast<long>(flat) % cols); });
+}
+
+Cells swept(const Cells& in, const Cells& kept, long colour, long border) {
+  return for_each_cell([&](long row, long col) {
+    if ((row + col) % 2 != colour || !is_inside(row, col, border, border)) return at(kept, row, col);
+    return at(in, row - 1, col) + 2 * at(in, row, col + 1) + 3 * at(in, row + 1, col + 1) + 5 * at(in, row + 1, col);
+  });
+}
+
+} // namespace
+
+BOOST_FIXTURE_TEST_SUITE(sweeps, UsesEveryDevice)
+
+// It reads a cell of its own colour too, and the grid through a second argument.
+ASTERISM_FUNCTION(int, relax, (ast::Region2D<int> r, ast::Region2D<int> again),
+                  { return r(-1, 0) + 2 * r(0, 1) + 3 * r(1, 1) + 5 * again(1, 0); });
+
+BOOST_AUTO_TEST_CASE(each_colour_reads_the_values_from_before_its_sweep) {
+  const Cells before = random_ints(rows * cols, 1);
+  const Cells other(before.size(), 7);
+  for (const long border : {0, 1}) {
+    const Cells red = swept(before, before, 0, border);
+    for_each_cut(before.size(), [&] {
+      const auto stencil =
+          ast::MapOverlap(relax).radius(1, 1).edge(border == 1 ? ast::Edge::None : ast::Edge::Duplicate);
+      const auto check = [&](ast::Update colours, bool in_place, const Cells& expected) {
+        auto in = filled(ast::Matrix<int>(rows, cols), before);
+        auto apart = filled(ast::Matrix<int>(rows, cols), other);
+        auto& out = in_place ? in : apart;
+        stencil.update(colours)(out, in, ast::region(in).radius(1, 1));
+        check_elements(out, expected);
+      };
+      const Cells both = swept(red, red, 1, border);
+      check(ast::Update::Red, true, red);
+      check(ast::Update::Black, true, swept(before, before, 1, border));
+      check(ast::Update::RedBlack, true, both);
+      check(ast::Update::Red, false, swept(before, other, 0, border));
+      check(ast::Update::RedBlack, false, for_each_cell([&](long row, long col) {
+              return is_inside(row, col, border, border) ? at(both, row, col) : 7;
+            }));
+    });
+  }
+}
+
+ASTERISM_FUNCTION(int, next_along, (ast::Region3D<int> r), { return r(0, 0, 1) + 1; });
+
+BOOST_AUTO_TEST_CASE(red_is_an_even_sum_of_all_indices) {
+  for_each_cut(8, [] {
+    ast::Tensor3<int> t(2, 2, 2);
+    const auto sweep =
+        ast::MapOverlap(next_along).radius(0, 0, 1).edge(ast::Edge::Cyclic).update(ast::Update::RedBlack);
+    sweep(t, t);
+    ast::Tensor3<int> wrong(2, 2, 3);
+    check_refused([&] { sweep(wrong, t); }, {"argument 2", "2 x 2 x 2", "2 x 2 x 3"});
+    check_elements(t, {1, 2, 2, 1, 2, 1, 1, 2});
+  });
+}
+
+ASTERISM_FUNCTION(int, lopsided, (ast::Region1D<int> r), { return r(-r.radius[0]) + 2 * r(0) + 4 * r(r.radius[0]); });
+
+BOOST_AUTO_TEST_CASE(a_separable_filter_goes_along_the_rows_and_then_down) {
+  const Cells before = random_ints(rows * cols, 2);
+  const auto filtered = [&](long down, long across) {
+    const Cells half = for_each_cell([&](long row, long col) {
+      return at(before, row, col - across) + 2 * at(before, row, col) + 4 * at(before, row, col + across);
+    });
+    return for_each_cell([&](long row, long col) {
+      return at(half, row - down, col) + 2 * at(half, row, col) + 4 * at(half, row + down, col);
+    });
+  };
+  for_each_cut(before.size(), [&] {
+    const auto filter = ast::MapOverlap(lopsided).separable();
+    auto m = filled(ast::Matrix<int>(rows, cols), before);
+    ast::Matrix<int> out(rows, cols, 7);
+    filter.radius(1, 3).edge(ast::Edge::None)(out, m);
+    const Cells all = filtered(1, 3);
+    check_elements(
+        out, for_each_cell([&](long row, long col) { return is_inside(row, col, 1, 3) ? at(all, row, col) : 7; }));
+    filter.radius(2)(m, m);
+    check_elements(m, filtered(2, 2));
+    check_refused([&] { filter.radius(1, 1, 1)(m, m); }, {"2 axes", "3 radii"});
+  });
+}
+
+BOOST_AUTO_TEST_SUITE_END()
