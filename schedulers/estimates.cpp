@@ -173,9 +173,13 @@ bool Estimates::is_unpredictable(const Team& cpus) const {
 }
 
 bool Estimates::runs_directly(const Team& cpus) const {
-  if (!situation_->may_run_directly || is_unpredictable(cpus)) return false;
+  if (!situation_->may_run_directly) return false;
   const double seconds = core_seconds_per_element_ * real(workload_->elements);
-  if (situation_->jobs > 1 && own_cores(cpus) == 1) return seconds <= tuning::longest_direct_call_in_a_farm;
+  // A job that is wrong about its call holds up no other.
+  if (situation_->jobs > 1 && own_cores(cpus) == 1 && !cpus.curve.empty())
+    return seconds <=
+           tuning::longest_direct_call_in_a_farm * std::max(real(situation_->jobs) / real(cpus.workers), 1.0);
+  if (is_unpredictable(cpus)) return false;
   // Each change of thread slows a few calls, while their data moves between caches.
   return seconds <= tuning::longest_direct_call * (situation_->ran_directly ? 2 : 1) &&
          (cpus.curve.empty() ||

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
+#include <mutex>
 #include <thread>
 
 namespace asterism::detail {
@@ -18,6 +20,18 @@ public:
 
 private:
   std::atomic_flag taken_;
+};
+
+// For stretches that mostly take microseconds. It spins for about as long as a sleep would cost.
+class PatientMutex : public std::mutex {
+public:
+  void lock() {
+    if (try_lock()) return;
+    using Clock = std::chrono::steady_clock;
+    for (const auto deadline = Clock::now() + std::chrono::microseconds(50); Clock::now() < deadline;)
+      if (try_lock()) return;
+    std::mutex::lock();
+  }
 };
 
 } // namespace asterism::detail

@@ -18,7 +18,7 @@ inline constexpr double sharing_the_host = 200e-6; // more, when transfers compe
 inline constexpr double longest_direct_call = 120e-6;
 inline constexpr double worst_direct_call = 1e-3;
 
-// While every core has a job. A longer call becomes tasks, so that cores which run out of jobs can help.
+// For each job that a core still has to run. A longer call becomes tasks, so that cores which run out of jobs can help.
 inline constexpr double longest_direct_call_in_a_farm = 4e-3;
 
 inline constexpr double most_unpaid_overruns = 2;

@@ -49,10 +49,13 @@ std::vector<FarmJob> uneven_jobs(size_t largest_side) {
 }
 
 bool are_right(std::span<const FarmJob> jobs, std::span<const float> results) {
-  return std::ranges::equal(jobs, results, [](const FarmJob& job, float result) {
-    // The largest would take long.
-    if (job.side > 400) return result > static_cast<float>(job.side * job.side);
-    return std::abs(result / (job.is_heat ? plain_heat(job.side) : plain_escape(job.side)) - 1) < 1e-3;
+  std::size_t large_jobs = 0;
+  return std::ranges::equal(jobs, results, [&](const FarmJob& job, float result) {
+    // All the largest would take long.
+    if (job.side > 400 && large_jobs++ % 15 != 0) return result > static_cast<float>(job.side * job.side);
+    const double expected = job.is_heat ? plain_heat(job.side) : plain_escape(job.side);
+    // A fused multiply-add can move a point across the set's edge.
+    return std::abs(result - expected) < 1e-3 * expected + (job.is_heat ? 0 : 2 * most_escape_steps);
   });
 }
 

@@ -6,6 +6,7 @@
 #define cl_khr_fp64
 #define AST_INLINE static __device__ __forceinline__
 #define AST_OVERLOAD AST_INLINE
+#define AST_MAKE(type) type
 #define AST_GROUP_SIZE(threads) __launch_bounds__(threads)
 
 typedef unsigned char uchar;
@@ -16,3 +17,10 @@ typedef unsigned long ulong;
 #define get_group_id(axis) ((ulong)blockIdx.x)
 #define get_local_id(axis) ((ulong)threadIdx.x)
 #define clz __clz
+
+// What INFINITY and its kin expand to. These must be constant expressions.
+#define __builtin_inff() __builtin_bit_cast(float, 0x7F800000U)
+#define __builtin_nanf(payload) __builtin_bit_cast(float, 0x7FC00000U)
+#define __builtin_inf() ((double)__builtin_inff())
+#define __builtin_huge_valf __builtin_inff
+#define __builtin_huge_val __builtin_inf

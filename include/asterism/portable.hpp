@@ -66,7 +66,7 @@ struct NoTwin {};
 
 #define ASTERISM_FUNCTION(result, name, parameters, ...)                                                               \
   namespace {                                                                                                          \
-  struct asterism_function_##name {                                                                                    \
+  struct asterism_function_##name : ::asterism::detail::math::InverseRoots {                                           \
     static const ::asterism::detail::Definition* asterism_definition();                                                \
     ASTERISM_HOST_DEVICE result operator() parameters const {                                                          \
       using namespace ::asterism::detail::math;                                                                        \
@@ -88,6 +88,7 @@ struct NoTwin {};
 #define ASTERISM_DETAIL_LAMBDA(side, parameters, ...)                                                                  \
   [=] side parameters {                                                                                                \
     using namespace ::asterism::detail::math;                                                                          \
+    using ::asterism::detail::math::inverse_roots::rsqrt, ::asterism::detail::math::inverse_roots::rsqrtf;             \
     __VA_ARGS__                                                                                                        \
   }
 

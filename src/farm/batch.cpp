@@ -28,6 +28,11 @@ struct Batch::State {
     return is_stopped ? 0 : std::min(entries.size() - started, most_in_flight - running);
   }
 
+  // The jobs that will keep the cores busy.
+  [[nodiscard]] std::size_t foreseen() const {
+    return running + (most_in_flight >= cores::count() && !is_stopped ? entries.size() - started : startable());
+  }
+
   Origin origin;
   std::optional<Device> device;
   std::size_t most_in_flight;
@@ -87,7 +92,7 @@ public:
     std::size_t callers = 0;
     for (const State* batch : batches_) {
       startable += batch->startable();
-      runnable += batch->startable() + batch->running;
+      runnable += batch->foreseen();
       callers += batch->origin.job != nullptr ? 1 : 0;
     }
     runnable_jobs = runnable - std::min(runnable, callers);

@@ -153,7 +153,7 @@ private:
       return translator_.accessor(name, translator_.name_of(type.element));
     };
     std::string flat = type.along == all_axes ? "position.flat" : at(0);
-    std::string value = "((ast_union" + to_string(index) + "){words" + to_string(index) + "}).value";
+    std::string value = "(AST_MAKE(ast_union" + to_string(index) + "){words" + to_string(index) + "}).value";
     switch (type.kind) {
     case Kind::Element:
     case Kind::Strided:
@@ -162,18 +162,18 @@ private:
     case Kind::Place: return flat;
     case Kind::Index:
       return type.rank == 1 ? flat
-                            : "(u_Index" + to_string(type.rank) + "D){" + join("position.at", type.rank, ", ") + "}";
+                            : "AST_MAKE(u_Index" + to_string(type.rank) + "D){" + join("position.at", type.rank, ", ") + "}";
     case Kind::Whole: {
       constexpr std::array names{"Vec", "Mat", "Ten3", "Ten4"};
       const std::string extents = join(extent, type.rank, ", ");
       const std::string rest = type.rank == 1 ? "" : type.rank == 2 ? ", " + extents : ", {" + extents + "}";
-      return "(" + accessor(names[static_cast<std::size_t>(type.rank - 1)]) + "){" + data_of(index) + ", " +
+      return "AST_MAKE(" + accessor(names[static_cast<std::size_t>(type.rank - 1)]) + "){" + data_of(index) + ", " +
              join(extent, type.rank, " * ") + rest + "}";
     }
     case Kind::Rows:
-      return "(" + accessor("Row") + "){" + data_of(index) + " + " + at(0) + " * " + extent + "[1], " + extent + "[1]}";
+      return "AST_MAKE(" + accessor("Row") + "){" + data_of(index) + " + " + at(0) + " * " + extent + "[1], " + extent + "[1]}";
     case Kind::Cols:
-      return "(" + accessor("Col") + "){" + data_of(index) + " + " + at(recipe_.rank - 1) + ", " +
+      return "AST_MAKE(" + accessor("Col") + "){" + data_of(index) + " + " + at(recipe_.rank - 1) + ", " +
              join(extent, 2, ", ") + "}";
     case Kind::Pool: return accessor("pool_of") + "(" + data_of(index) + ", " + layout + ", position)";
     case Kind::Region:

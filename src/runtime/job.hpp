@@ -44,7 +44,7 @@ private:
 // Whether that is this thread or its job, or one that waits for this job to end.
 bool waits_for_here(StrandId strand);
 
-// How many jobs could run now, if there were cores for them.
+// How many jobs are running or waiting for a core.
 inline constinit std::atomic<std::size_t> runnable_jobs = 0;
 
 } // namespace asterism::detail

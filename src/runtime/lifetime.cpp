@@ -32,7 +32,7 @@ constinit thread_local bool acts_as_worker = false;
 
 struct Lifetime {
   std::mutex mutex;
-  std::mutex submission;
+  PatientMutex submission;
   std::atomic<bool> running = false;
   bool has_stopped = false;
 
@@ -113,7 +113,7 @@ const Machine& running_machine() {
   return lifetime.machine;
 }
 
-std::mutex& submission_mutex() { return immortal<Lifetime>().submission; }
+PatientMutex& submission_mutex() { return immortal<Lifetime>().submission; }
 
 } // namespace asterism::detail
 

@@ -1,6 +1,7 @@
 // Starts StarPU at first use and stops it at exit.
 #pragma once
 
+#include "schedulers/spin_lock.hpp"
 #include "src/runtime/machine.hpp"
 
 #include <mutex>
@@ -12,7 +13,7 @@ const Machine& running_machine();
 
 // Held while a call or a view enters StarPU's queues, so that all its tiles see it at the same place in the order.
 // Nothing waits while holding it.
-std::mutex& submission_mutex();
+PatientMutex& submission_mutex();
 
 bool on_worker_thread();
 // Not in the child of a fork.

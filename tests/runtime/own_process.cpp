@@ -140,10 +140,13 @@ BOOST_AUTO_TEST_CASE(parts_lines_and_pools_larger_than_the_device) {
   }
   const auto sum = ast::Reduce(std::plus<>{}).on(device);
   ast::Vector<int> sums(side);
-  sum.rows(sums, grid);
-  check_elements(sums, by_rows);
+  for (const ast::Device kind : devices_under_test()) {
+    sum.on(kind).rows(sums, grid);
+    check_elements(sums, by_rows);
+  }
   sum.cols(sums, grid);
   check_elements(sums, by_cols);
+
   ast::Scalar<long> total;
   sum.start(0L).into(total, grid);
   BOOST_TEST(total.get() == std::reduce(by_rows.begin(), by_rows.end(), 0L));

@@ -43,16 +43,53 @@ ASTERISM_HOST_DEVICE constexpr auto max(A first, B second) {
   return ((a < b) | (a != a)) ? b : a; // NOLINT(misc-redundant-expression): a NaN loses, as in fmax
 }
 
+// A portable function inherits these, so that they hide CUDA's. On the host, those take a float through a double.
+struct InverseRoots {
+  template <class T>
+    requires std::is_arithmetic_v<T>
+  ASTERISM_HOST_DEVICE static auto rsqrt(T x) {
+#ifdef __CUDA_ARCH__
+    return ::rsqrt(static_cast<decltype(std::sqrt(x))>(x));
+#else
+    return 1 / std::sqrt(x);
+#endif
+  }
+
+  template <class T>
+    requires std::is_arithmetic_v<T>
+  ASTERISM_HOST_DEVICE static float rsqrtf(T x) {
+    return rsqrt(static_cast<float>(x));
+  }
+};
+
+// For lambdas.
+namespace inverse_roots {
+
 template <class T>
-  requires std::is_arithmetic_v<T>
 ASTERISM_HOST_DEVICE auto rsqrt(T x) {
-  return 1 / std::sqrt(x);
+  return InverseRoots::rsqrt(x);
 }
 
 template <class T>
-  requires std::is_arithmetic_v<T>
 ASTERISM_HOST_DEVICE float rsqrtf(T x) {
-  return 1 / std::sqrt(static_cast<float>(x));
+  return InverseRoots::rsqrtf(x);
 }
+
+} // namespace inverse_roots
 
 } // namespace asterism::detail::math
+
+// CUDA's min and max win over ours, and on the host they call these. A call to libm would keep a loop from vectorising.
+#if defined(__CUDACC__) && !defined(__CUDA_ARCH__)
+#define ASTERISM_DETAIL_INLINE_LIBM(T, name, ours)                                                                     \
+  extern "C" {                                                                                                         \
+  extern inline __attribute__((gnu_inline, always_inline)) T name(T a, T b) noexcept {                                 \
+    return asterism::detail::math::ours(a, b);                                                                         \
+  }                                                                                                                    \
+  }
+ASTERISM_DETAIL_INLINE_LIBM(float, fminf, min)
+ASTERISM_DETAIL_INLINE_LIBM(float, fmaxf, max)
+ASTERISM_DETAIL_INLINE_LIBM(double, fmin, min)
+ASTERISM_DETAIL_INLINE_LIBM(double, fmax, max)
+#undef ASTERISM_DETAIL_INLINE_LIBM
+#endif
