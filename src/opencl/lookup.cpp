@@ -56,6 +56,8 @@ const Definition* only_likely(const Token& name, std::vector<const Definition*> 
 std::string bare_name(const Definition& definition) { return tokenize(definition.name).front().text; }
 
 const Definition* look_up(const Token& name, const Definition& user) {
+  // In C++ a portable function inherits these two, so no definition can hide them.
+  if (name.qualifier.empty() && (name.text == "rsqrt" || name.text == "rsqrtf")) return nullptr;
   std::vector<const Definition*> candidates;
   for (const Definition* earlier = user.previous; earlier != nullptr; earlier = earlier->previous)
     if (std::string_view(earlier->name).starts_with(name.text) && bare_name(*earlier) == name.text)

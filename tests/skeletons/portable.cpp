@@ -52,7 +52,7 @@ namespace far {
 ASTERISM_CONSTANT(int, offset, -100);
 ASTERISM_FUNCTION(int, shift, (int x), { return near::shift(x) + offset; });
 ASTERISM_FUNCTION(int, rsqrt, (int x), { return 7 * x; });
-ASTERISM_FUNCTION(int, lonely, (int x), { return rsqrt(x); });
+ASTERISM_FUNCTION(int, lonely, (int x), { return far::rsqrt(x) + (int)(rsqrt(0.0625f) + 0.5f); });
 } // namespace far
 using far::lonely;
 ASTERISM_FUNCTION(int, shifts, (size_t i), {
