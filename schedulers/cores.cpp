@@ -18,6 +18,9 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds between_looks{4};
+// Some systems count a thread's time in ticks of 10 ms.
+constexpr std::chrono::milliseconds taken_for_blocked{22};
+constexpr std::chrono::milliseconds patience_of_a_new_job{24};
 
 constinit std::atomic<int> core_count = 1;
 constinit std::atomic<int> farms = 0;
@@ -28,12 +31,8 @@ constinit thread_local bool has_core = false;
 class Jobs {
 public:
   void take(Claim claim) {
-    Queue& queue = queue_of(claim);
     std::unique_lock lock(mutex_);
-    ++queue.threads;
-    while ((claim == Claim::NewJob && is_wanted()) || !try_to_take(claim == Claim::WaitingJob ? blocked_holders() : 0))
-      queue.woken.wait_for(lock, claim == Claim::NewJob ? 8 * between_looks : between_looks);
-    --queue.threads;
+    if (claim == Claim::WaitingJob || !wait_as_new_job(lock)) wait_before_tasks(lock);
     ++busy_with_jobs;
     holders_.push_back({own_clock()});
     lock.unlock();
@@ -80,7 +79,30 @@ private:
   struct Holder {
     clockid_t clock;
     timespec used{};
+    Clock::time_point advanced = Clock::now();
   };
+
+  // Gives up if no job is getting anywhere, since those that are blocked may be waiting for this one.
+  bool wait_as_new_job(std::unique_lock<std::mutex>& lock) {
+    Queue& queue = queue_of(Claim::NewJob);
+    const auto deadline = Clock::now() + patience_of_a_new_job;
+    const auto is_stuck = [&] {
+      return Clock::now() >= deadline && (busy_with_jobs == 0 || busy < core_count + blocked_holders());
+    };
+    ++queue.threads;
+    bool is_taken = !is_wanted() && try_to_take(0);
+    for (; !is_taken && !is_stuck(); is_taken = !is_wanted() && try_to_take(0))
+      queue.woken.wait_for(lock, patience_of_a_new_job);
+    --queue.threads;
+    return is_taken;
+  }
+
+  void wait_before_tasks(std::unique_lock<std::mutex>& lock) {
+    Queue& queue = queue_of(Claim::WaitingJob);
+    ++queue.threads;
+    while (!try_to_take(0) && !try_to_take(blocked_holders())) queue.woken.wait_for(lock, between_looks);
+    --queue.threads;
+  }
 
   Queue& queue_of(Claim claim) { return queues_[static_cast<std::size_t>(claim)]; }
 
@@ -104,7 +126,8 @@ private:
     for (Holder& holder : holders_) {
       const timespec before = holder.used;
       clock_gettime(holder.clock, &holder.used);
-      blocked_ += before.tv_sec == holder.used.tv_sec && before.tv_nsec == holder.used.tv_nsec ? 1 : 0;
+      if (before.tv_sec != holder.used.tv_sec || before.tv_nsec != holder.used.tv_nsec) holder.advanced = looked_;
+      blocked_ += looked_ - holder.advanced >= taken_for_blocked ? 1 : 0;
     }
     return blocked_;
   }

@@ -1,5 +1,6 @@
 // While a farm runs, its jobs and the CPU workers take turns on the workers' cores, so that no more threads are busy
-// than that. A free core goes first to a job that has waited for a call, then to a task, then to a new job.
+// than that. A free core goes first to a job that has waited for a call, then to a task, then to a new job. A new
+// job that has waited long while no other ran counts as the first kind.
 #pragma once
 
 #include <cstddef>

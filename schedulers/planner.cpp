@@ -64,6 +64,7 @@ private:
     experience_.borders = borders;
 
     const double seconds = estimates_.of_call(borders, Horizon::ThisCall);
+    if (situation_.jobs > 1 && knows_every_team()) return make_tasks(borders);
     if (has_overrun_ && is_for_cpus_alone(borders) && seconds < tuning::least_dealt_call && workload_.can_be_dealt()) {
       plan_.is_probe = true;
       return deal_probes();
@@ -83,6 +84,13 @@ private:
       return deal_shares(borders, tried, seconds);
     if (tried) add_probe(situation_, estimates_, *tried, seconds, borders);
     make_tasks(borders);
+  }
+
+  // Jobs of all sizes keep such models fresh, and a probe would drag a job's data to and fro.
+  [[nodiscard]] bool knows_every_team() const {
+    return std::ranges::all_of(teams_, [&](const Team& team) {
+      return !team.curve.empty() && (team.is_cpu() || 16 * team.curve.largest_size() >= real(workload_.elements));
+    });
   }
 
   // The earlier call may have had another shape, or other teams.
@@ -303,6 +311,7 @@ Plan plan(Situation& situation, Experience& experience) {
   situation.may_be_costly = is_first || has_overrun;
   situation.ran_directly = experience.ran_directly;
   Plan made = Planner(situation, experience, has_overrun).run();
+  made.is_obvious |= made.is_direct && situation.jobs > 1;
   if (!made.is_probe) experience.ran_directly = made.is_direct;
   if (has_overrun) paid += made.is_dealt() ? tuning::least_dealt_call : tuning::probe;
   return made;

@@ -69,8 +69,9 @@ ASTERISM_HOST_DEVICE void store(const StridedSink<T>& out, std::size_t flat, con
 
 template <class... Slots, class Value>
 ASTERISM_HOST_DEVICE void store(const MemberSinks<Slots...>& out, std::size_t flat, const Value& value) {
+  // All are copied first, since they may refer to the outputs.
   with_members<sizeof...(Slots)>(
-      value, [&](const auto&... members) { (store(static_cast<const Slots&>(out).sink, flat, members), ...); });
+      value, [&](const auto... members) { (store(static_cast<const Slots&>(out).sink, flat, members), ...); });
 }
 
 } // namespace asterism::detail

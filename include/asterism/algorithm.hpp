@@ -34,7 +34,7 @@ struct Gathered {
 };
 
 struct Counted {
-  static constexpr const char* asterism_formula = "$0 ? 1 : 0";
+  static constexpr const char* asterism_formula = "$0 != 0 ? 1 : 0";
   template <class T>
   ASTERISM_HOST_DEVICE std::size_t operator()(const T& holds) const {
     return holds ? 1 : 0;

@@ -79,6 +79,8 @@ using RealOf = typename decltype(field_of<T>())::Real;
 // A number becomes a T, and a Scalar stays what it is.
 template <class T, class Factor>
 decltype(auto) factor_as(const Factor& factor) {
+  static_assert(!std::is_integral_v<T> || !std::is_floating_point_v<Factor>,
+                "the elements are integers, so the factor must be one too");
   if constexpr (is_scalar<Factor>) return (factor);
   else if constexpr (std::is_convertible_v<Factor, T>) return static_cast<T>(factor);
   else return T{static_cast<RealOf<T>>(factor), 0};
@@ -90,8 +92,15 @@ bool is_known_to_be(const Factor& factor, int value) {
   else return factor_as<T>(factor) == factor_as<T>(value);
 }
 
+// Anything else would be converted without a word.
+template <class T, class... Inputs>
+constexpr void check_elements() {
+  static_assert((std::is_same_v<T, ValueOf<Inputs>> && ...), "the vectors and matrices must have one type of element");
+}
+
 template <class T, class Factor, class X>
 auto times(const Factor& factor, const X& x) {
+  check_elements<T, X>();
   return lazy(field_of<T>().multiply, factor_as<T>(factor), x);
 }
 
@@ -137,6 +146,7 @@ void axpy(Y&& y, const Alpha& alpha, const X& x) {
 // (x, y) = (c x + s y, c y - s x)
 template <class X, class Y, class T = detail::ElementOf<X>>
 void rot(X&& x, Y&& y, detail::RealOf<T> c, detail::RealOf<T> s) {
+  detail::check_elements<T, Y>();
   constexpr auto field = detail::field_of<T>();
   detail::Temporary<T, detail::OutputFor<X>::rank> new_x(selection_of(x).shape().extent);
   Map(field.add).name("rot")(new_x, lazy(field.scale, x, c), lazy(field.scale, y, s));
@@ -147,6 +157,7 @@ void rot(X&& x, Y&& y, detail::RealOf<T> c, detail::RealOf<T> s) {
 // Exchanges the elements, so it also serves slices.
 template <class X, class Y, class T = detail::ElementOf<X>>
 void swap(X&& x, Y&& y) { // NOLINT(performance-noexcept-swap, bugprone-exception-escape): unequal shapes throw
+  detail::check_elements<T, Y>();
   const auto copy_to = Map(detail::Identity{}).name("swap");
   detail::Temporary<T, detail::OutputFor<X>::rank> old_y(selection_of(x).shape().extent);
   copy_to(old_y, y);
@@ -157,16 +168,19 @@ void swap(X&& x, Y&& y) { // NOLINT(performance-noexcept-swap, bugprone-exceptio
 // The sum of conj(x) y, and of x y. The forms with an output do not wait.
 template <class X, class Y, class T = detail::ValueOf<X>>
 [[nodiscard]] T dot(const X& x, const Y& y) {
+  detail::check_elements<T, Y>();
   return detail::sum_of_products<T>("dot")(lazy(detail::field_of<T>().conjugate, x), y);
 }
 
 template <class T, class X, class Y>
 void dot(Scalar<T>& out, const X& x, const Y& y) {
+  detail::check_elements<T, X, Y>();
   detail::sum_of_products<T>("dot").into(out, lazy(detail::field_of<T>().conjugate, x), y);
 }
 
 template <class X, class Y, class T = detail::ValueOf<X>>
 [[nodiscard]] T dotu(const X& x, const Y& y) {
+  detail::check_elements<T, Y>();
   return detail::sum_of_products<T>("dotu")(x, y);
 }
 
@@ -199,6 +213,7 @@ template <class X, class T = detail::ValueOf<X>, class Real = detail::RealOf<T>>
 // y = a x
 template <class Y, detail::Dense A, class X, class T = detail::ElementOf<Y>>
 void gemv(Y&& y, const A& a, const X& x) {
+  detail::check_elements<T, A, X>();
   detail::check_product("gemv", selection_of(y).shape(), selection_of(a).shape(), detail::shape_of_inputs(x));
   detail::sum_of_products<T>("gemv").rows(y, a, detail::Side<1, X>{&x});
 }
@@ -212,6 +227,7 @@ void gemv(Y&& y, const Alpha& alpha, const A& a, const X& x, const Beta& beta) {
 // c = a b
 template <class C, detail::Dense A, detail::Dense B, class T = detail::ElementOf<C>>
 void gemm(C&& c, const A& a, const B& b) {
+  detail::check_elements<T, A, B>();
   detail::check_product("gemm", selection_of(c).shape(), selection_of(a).shape(), selection_of(b).shape());
   if (a.extent(1) == 0) return fill(c, T());
   constexpr auto field = detail::field_of<T>();

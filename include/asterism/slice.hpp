@@ -15,6 +15,10 @@ public:
   static constexpr bool refers_to_writable = Writable;
 
   explicit Slice(const Selection& selection) : selection_(selection) {}
+  Slice(const Slice&) = default;
+  ~Slice() = default;
+  // It would copy no element, so a temporary refuses it: use ast::copy().
+  Slice& operator=(const Slice&) & = default;
 
   [[nodiscard]] std::size_t size() const { return selection_.shape().size(); }
   [[nodiscard]] bool empty() const { return size() == 0; }
@@ -53,6 +57,11 @@ struct Strided {
   static constexpr bool refers_to_writable = Writable;
 
   Selection selection;
+
+  explicit Strided(const Selection& chosen) : selection(chosen) {}
+  Strided(const Strided&) = default;
+  ~Strided() = default;
+  Strided& operator=(const Strided&) & = default;
 
   [[nodiscard]] std::size_t size() const { return selection.shape().size(); }
   friend Selection selection_of(const Strided& strided) { return strided.selection; }

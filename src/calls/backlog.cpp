@@ -29,8 +29,12 @@ void add_to_backlog(const CallTicket& call, unsigned node, double seconds) {
 
 double backlog_of(unsigned node, StrandId job) {
   double seconds = 0;
-  for (const LatestCall& latest : immortal<Backlog>().calls)
-    if (latest.node == node && latest.ticket.job != job && !latest.ticket.ended->is_done()) seconds += latest.seconds;
+  for (const LatestCall& latest : immortal<Backlog>().calls) {
+    if (latest.node != node || latest.ticket.ended->is_done()) continue;
+    // A job that is in the queue already gains nothing by leaving it.
+    if (latest.ticket.job == job) return 0;
+    seconds += latest.seconds;
+  }
   return seconds;
 }
 

@@ -107,7 +107,7 @@ bool take_shortcut(Instance& instance, Call& call, const Grid& grid, Operands& o
   DirectCall direct(call, grid, operands);
   std::unique_lock lock(submission_mutex());
   // A copy, since another thread may replace it once the mutex is free.
-  const std::shared_ptr<Shortcut> shortcut = instance.shortcut;
+  const std::shared_ptr<Shortcut> shortcut = instance.shortcut();
   if (!shortcut || shortcut->uses_left <= 0 || !shortcut->suits(call, operands, wanted) || !direct.try_to_hold())
     return false;
   --shortcut->uses_left;

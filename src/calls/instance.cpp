@@ -3,6 +3,7 @@
 #include "perfmodels/model_folder.hpp"
 #include "src/calls/task.hpp"
 #include "src/runtime/immortal.hpp"
+#include "src/runtime/job.hpp"
 
 namespace asterism::detail {
 namespace {
@@ -84,6 +85,12 @@ Instance::Instance(const InstanceKey& key)
 bool Instance::take_first_turn(unsigned node, Pass pass) {
   std::atomic<NodeMask>& has_run = has_run_on_[pass == Pass::Fold ? 0 : 1];
   return (has_run.fetch_or(mask_of_node(node)) & mask_of_node(node)) == 0;
+}
+
+// Jobs differ in their sizes, so each has its own, as far as they go round.
+std::shared_ptr<Shortcut>& Instance::shortcut() {
+  const Job* const job = Job::current();
+  return shortcuts_[job != nullptr ? 1 + job->id % (shortcuts_.size() - 1) : 0];
 }
 
 Experience& Instance::experience(std::size_t elements, double depth) {

@@ -36,7 +36,7 @@ public:
 
   // These two need the submission mutex.
   Experience& experience(std::size_t elements, double depth);
-  std::shared_ptr<Shortcut> shortcut;
+  [[nodiscard]] std::shared_ptr<Shortcut>& shortcut();
 
   // The latest call that later ones should not be planned without.
   void set_awaited(std::shared_ptr<Countdown> call);
@@ -44,6 +44,7 @@ public:
   void wait_for_probe();
 
 private:
+  std::array<std::shared_ptr<Shortcut>, 64> shortcuts_;
   starpu_codelet fold_;
   starpu_codelet write_;
   std::shared_ptr<opencl::Program> opencl_program_;

@@ -75,7 +75,7 @@ void leave_shortcut(const RunningCall& running, const Operands& operands, const 
                     KindMask wanted) {
   const Call& call = running.call;
   if (!plan.is_obvious) return;
-  running.instance->shortcut = std::make_shared<Shortcut>(
+  running.instance->shortcut() = std::make_shared<Shortcut>(
       call.skeleton, call.options.name, wanted, operands.workload(), operands.depth(), plan.pieces, placement.left_out,
       running.account, placement.crews.back(), placement.kinds == mask_of(Device::Cpu));
 }

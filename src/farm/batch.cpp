@@ -1,6 +1,7 @@
 // Jobs run on helper threads, which come and go as needed, since StarPU's workers must not wait. A job that calls a
 // farm runs that farm's jobs itself too, so nesting needs no further thread.
 #include "schedulers/cores.hpp"
+#include "src/memory/storage.hpp"
 #include "src/runtime/failure.hpp"
 #include "src/runtime/immortal.hpp"
 #include "src/runtime/job.hpp"
@@ -66,6 +67,7 @@ std::exception_ptr run_to_its_end(const State& batch, const std::function<void()
   } catch (...) {
     exception = std::current_exception();
   }
+  Storage::hand_over_views(job);
   job.wait_for_calls();
   const std::exception_ptr of_a_call = take_failures_of(job.id);
   batch.account->add_task(Device::Cpu, 1,

@@ -77,7 +77,7 @@ private:
     note_use(access);
     const bool is_held = storage_->try_to_hold(access);
     tiles_.assign(tiling.tiles().begin(), tiling.tiles().end());
-    entry_ = storage_->views().insert(storage_->views().end(), {here().strand, access, {}});
+    entry_ = storage_->views().insert(storage_->views().end(), {own_a_view(), access, {}});
     ++open_views;
     for (const Tile* tile : tiles_) entry_->held.push_back(tile->handle);
     if (is_held) return nullptr;

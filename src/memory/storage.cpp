@@ -138,6 +138,15 @@ bool Storage::a_call_waits_for_this_thread() {
   });
 }
 
+void Storage::hand_over_views(const Job& ended) {
+  if (!ended.has_opened_a_view || open_views == 0) return;
+  auto& registry = immortal<Registry>();
+  const std::scoped_lock lock(submission_mutex(), registry.mutex);
+  for (Storage* storage : registry.storages)
+    for (View& view : storage->views_)
+      if (view.owner.strand == ended.id) view.owner = {ended.origin.strand, 0};
+}
+
 void Storage::close_all_views() {
   auto& registry = immortal<Registry>();
   const std::scoped_lock lock(submission_mutex(), registry.mutex);

@@ -3,6 +3,7 @@
 
 #include "schedulers/whereabouts.hpp"
 #include "src/memory/tiling.hpp"
+#include "src/runtime/job.hpp"
 
 #include <asterism/detail/storage.hpp>
 
@@ -28,7 +29,7 @@ public:
   [[nodiscard]] HostBlock& host() const { return *host_; }
 
   struct View {
-    StrandId owner;
+    ViewOwner owner;
     HostAccess access;
     std::vector<starpu_data_handle_t> held;
     bool holds_back_a_call = false; // of another thread
@@ -60,6 +61,8 @@ public:
   std::atomic<KindMask> written_by = STARPU_CPU;
 
   static bool a_call_waits_for_this_thread();
+  // A view that outlives its job belongs to the caller of the farm.
+  static void hand_over_views(const Job& ended);
 
   // For the end of the runtime, which some containers and views outlive.
   static void close_all_views();

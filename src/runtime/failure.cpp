@@ -13,19 +13,16 @@ namespace {
 
 struct Unseen {
   std::mutex mutex;
-  struct Entry {
-    std::shared_ptr<Failure> failure;
-    StrandId job;
-  };
-  std::map<CallNumber, Entry> by_call;
+  // Each job that has met a failure must hear of it.
+  std::map<std::pair<CallNumber, StrandId>, std::shared_ptr<Failure>> by_call;
 };
 
 std::shared_ptr<Failure> take_oldest_unseen(CallNumber up_to, StrandId job) {
   auto& unseen = immortal<Unseen>();
   const std::lock_guard lock(unseen.mutex);
-  const auto oldest = std::ranges::find(unseen.by_call, job, [](const auto& entry) { return entry.second.job; });
-  if (oldest == unseen.by_call.end() || oldest->first > up_to) return nullptr;
-  return unseen.by_call.extract(oldest).mapped().failure;
+  const auto oldest = std::ranges::find(unseen.by_call, job, [](const auto& entry) { return entry.first.second; });
+  if (oldest == unseen.by_call.end() || oldest->first.first > up_to) return nullptr;
+  return unseen.by_call.extract(oldest).mapped();
 }
 
 } // namespace
@@ -36,21 +33,22 @@ std::shared_ptr<Failure> record_failure(std::exception_ptr exception, const Call
   failure->call = call.number;
   auto& unseen = immortal<Unseen>();
   const std::lock_guard lock(unseen.mutex);
-  unseen.by_call.emplace(call.number, Unseen::Entry{failure, call.job});
+  unseen.by_call.emplace(std::pair(call.number, call.job), failure);
   return failure;
 }
 
 void record_inheritance(const std::shared_ptr<Failure>& failure, const CallTicket& call) {
   auto& unseen = immortal<Unseen>();
   const std::lock_guard lock(unseen.mutex);
-  if (call.number > failure->seen_after) unseen.by_call.emplace(failure->call, Unseen::Entry{failure, call.job});
+  if (call.number > failure->seen_after) unseen.by_call.emplace(std::pair(failure->call, call.job), failure);
 }
 
 void rethrow(const std::shared_ptr<Failure>& failure) {
   auto& unseen = immortal<Unseen>();
   {
     const std::lock_guard lock(unseen.mutex);
-    unseen.by_call.erase(failure->call);
+    unseen.by_call.erase(unseen.by_call.lower_bound({failure->call, 0}),
+                         unseen.by_call.lower_bound({failure->call + 1, 0}));
     failure->seen_after = last_call();
   }
   std::rethrow_exception(failure->exception);

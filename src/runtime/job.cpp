@@ -6,15 +6,16 @@ namespace asterism::detail {
 namespace {
 
 constinit std::atomic<StrandId> last_strand = 0;
+constinit std::atomic<std::uint64_t> last_view = 0;
 constinit thread_local StrandId thread_strand = 0;
 constinit thread_local Job* current_job = nullptr;
 
 } // namespace
 
 Origin here() {
-  if (current_job != nullptr) return {current_job->id, current_job};
+  if (current_job != nullptr) return {current_job->id, current_job, last_view};
   if (thread_strand == 0) thread_strand = ++last_strand;
-  return {thread_strand, nullptr};
+  return {thread_strand, nullptr, last_view};
 }
 
 Job::Job(const Origin& called_from, std::optional<Device> kind)
@@ -35,10 +36,15 @@ void Job::wait_for_calls() {
   for (; !calls_.empty(); calls_.pop_back()) calls_.back()->wait();
 }
 
-bool waits_for_here(StrandId strand) {
+ViewOwner own_a_view() {
+  if (current_job != nullptr) current_job->has_opened_a_view = true;
+  return {here().strand, ++last_view};
+}
+
+bool waits_for_here(const ViewOwner& owner) {
   Origin place = here();
-  while (place.strand != strand && place.job != nullptr) place = place.job->origin;
-  return place.strand == strand;
+  while (place.strand != owner.strand && place.job != nullptr) place = place.job->origin;
+  return place.strand == owner.strand && owner.number <= place.views;
 }
 
 } // namespace asterism::detail

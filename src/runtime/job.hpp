@@ -14,6 +14,7 @@ namespace asterism::detail {
 struct Origin {
   StrandId strand;
   const class Job* job; // null outside any farm
+  std::uint64_t views;  // how many had been opened by then, on any thread
 };
 
 Origin here();
@@ -35,14 +36,23 @@ public:
   const StrandId id;
   const Origin origin;
   const std::optional<Device> device; // for the calls that name none
+  bool has_opened_a_view = false;
 
 private:
   Job* interrupted_;
   std::deque<std::shared_ptr<Countdown>> calls_;
 };
 
-// Whether that is this thread or its job, or one that waits for this job to end.
-bool waits_for_here(StrandId strand);
+// Who has a view open, and its number in the order of all views.
+struct ViewOwner {
+  StrandId strand;
+  std::uint64_t number;
+};
+
+ViewOwner own_a_view();
+
+// Whether that is this thread or its job, or one that had the view when it called this job's farm.
+bool waits_for_here(const ViewOwner& owner);
 
 // How many jobs are running or waiting for a core.
 inline constinit std::atomic<std::size_t> runnable_jobs = 0;

@@ -36,6 +36,11 @@ BOOST_AUTO_TEST_CASE(copy_if_keeps_the_order) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(any_number_serves_as_a_condition) {
+  for_each_cut(
+      3, [] { check_elements(ast::copy_if(ast::Vector{0.5f, 0.f, -1.f}, std::multiplies<>{}, 1.f), {0.5f, -1.f}); });
+}
+
 BOOST_AUTO_TEST_CASE(the_first_extreme_wins_and_a_nan_loses) {
   const auto xs = random_ints(100000, 2);
   const ast::Vector<int> x(xs);

@@ -78,6 +78,15 @@ BOOST_AUTO_TEST_CASE(a_busy_device_keeps_the_jobs_that_gain_most_from_it) {
   BOOST_TEST(share_of_device(30e-9, 2e-3) == 1);
 }
 
+BOOST_AUTO_TEST_CASE(jobs_do_not_probe_teams_that_are_known) {
+  Program job({gpu(1e-11), cpus(30e-9)}, 1 << 20);
+  job.calls(20);
+  job.jobs = 100;
+  int probes = 0;
+  for (int call = 0; call < 20000; ++call) probes += job.call().plan.is_probe ? 1 : 0;
+  BOOST_TEST(probes == 0);
+}
+
 BOOST_AUTO_TEST_CASE(the_number_of_tasks_follows_the_cost_and_not_the_size) {
   const auto tasks = [](size_t elements, double seconds_per_element) {
     return Program({cpus(seconds_per_element)}, elements).calls(3).plan.team_of.size();

@@ -174,6 +174,15 @@ void fuse_lambdas_on_cuda(int offset) {
   check_elements(b, std::vector(b.size(), 2 * (2 + 2 * offset)));
 }
 
+BOOST_AUTO_TEST_CASE(a_tuple_may_refer_to_the_outputs, *boost::unit_test::precondition(Needs{ast::Device::Cpu})) {
+  ast::Vector<int> x{5, 1};
+  ast::Vector<int> y{2, 3};
+  ast::Map([](const int& p, const int& q) { return std::tie(q, p); })(ast::outputs(x, y), x, y);
+  check_elements(x, {2, 3});
+  check_elements(y, {5, 1});
+  static_assert(!std::is_assignable_v<decltype(ast::slice(x, 0, 1)), decltype(ast::slice(y, 0, 1))>);
+}
+
 BOOST_AUTO_TEST_CASE(lambdas_are_lazy_on_cuda, *boost::unit_test::precondition(Needs{ast::Device::Cuda})) {
   fuse_lambdas_on_cuda(7);
 }

@@ -150,6 +150,32 @@ BOOST_AUTO_TEST_CASE(a_job_may_block_on_what_needs_a_core) {
   BOOST_TEST(sum == 16 * 50005000);
 }
 
+BOOST_AUTO_TEST_CASE(jobs_may_block_on_a_farm) {
+  std::once_flag once;
+  std::vector<int> table;
+  const auto look_up = [&](int n) {
+    std::call_once(once, [&] { table = ast::Farm(triangle)(std::views::iota(0, 9)); });
+    return table[3] + std::async(std::launch::async, [n] { return ast::Farm(triangle)({n})[0]; }).get();
+  };
+  BOOST_TEST(ast::Farm(look_up)(std::vector{1, 2, 3, 4}) == (std::vector{7, 9, 12, 16}));
+}
+
+BOOST_AUTO_TEST_CASE(a_farm_is_not_starved_by_other_calls, *on_cpus) {
+  std::atomic<bool> has_run = false;
+  std::atomic<int> calls_before = 0;
+  ast::Vector<int> v(64);
+  constexpr int calls = 200;
+  for (int call = 0; call < calls; ++call)
+    ast::Map([&](size_t index) {
+      if (index == 0 && !has_run) ++calls_before;
+      if (!has_run) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      return 0;
+    }).async()(v, ast::indices(v.size()));
+  ast::farm([&] { has_run = true; });
+  ast::wait();
+  BOOST_TEST(calls_before < calls);
+}
+
 BOOST_AUTO_TEST_CASE(the_first_failing_item_reaches_the_caller) {
   std::atomic<int> started = 0;
   const auto farm = ast::Farm([&](int n) {
@@ -206,6 +232,33 @@ BOOST_AUTO_TEST_CASE(a_job_waits_for_its_own_calls_only) {
   }).get();
   view.reset();
   check_elements(held, std::vector(10, 1));
+}
+
+BOOST_AUTO_TEST_CASE(jobs_wait_for_the_views_of_a_sink) {
+  ast::Vector<int> v(100);
+  size_t next = 0;
+  int sum = 0;
+  ast::Farm([&](size_t index) {
+    ast::Map(count_up)(ast::slice(v, index, 1), ast::slice(v, index, 1));
+    return index;
+  })
+      .stream([&] { return next < v.size() ? std::optional(next++) : std::nullopt; },
+              [&](size_t index) { sum += v.read()[index]; });
+  BOOST_TEST(sum == 100);
+}
+
+BOOST_AUTO_TEST_CASE(a_view_that_a_job_returns_is_the_callers) {
+  ast::Vector<int> v(10);
+  const auto views = ast::farm([&] { return v.read(); });
+  check_refused([&] { ast::Map(count_up)(v, v); }, {"view"});
+}
+
+BOOST_AUTO_TEST_CASE(a_job_hears_of_a_failure_that_it_inherits, *on_cpus) {
+  ast::Vector<int> failed(10);
+  ast::Vector<int> out(10);
+  ast::Map([](int) -> int { throw std::domain_error("no"); })(failed, failed);
+  BOOST_CHECK_THROW(ast::farm([&] { ast::Map(count_up)(out, failed); }), std::domain_error);
+  BOOST_CHECK_THROW(ast::wait(), std::domain_error);
 }
 
 BOOST_AUTO_TEST_CASE(a_view_of_the_caller_counts_as_the_jobs_own) {
