@@ -1,11 +1,13 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(TBB REQUIRED)
+find_package(Eigen3 REQUIRED)
+find_package(Boost CONFIG REQUIRED)
 
 # A library of its own, so that only the peers get -march=native.
-add_library(benchmark-cpu-peers SHARED cpu_peers.cpp programs/cpu_peers.cpp)
+add_library(benchmark-cpu-peers SHARED cpu_peers.cpp irregular/cpu_peers.cpp irregular/inputs.cpp programs/cpu_peers.cpp)
 target_compile_features(benchmark-cpu-peers PRIVATE cxx_std_20)
 target_compile_options(benchmark-cpu-peers PRIVATE -O3 -march=native -fno-math-errno)
-target_link_libraries(benchmark-cpu-peers PRIVATE OpenMP::OpenMP_CXX TBB::tbb)
+target_link_libraries(benchmark-cpu-peers PRIVATE OpenMP::OpenMP_CXX TBB::tbb Eigen3::Eigen Boost::headers)
 asterism_warn(benchmark-cpu-peers)
 
 add_library(benchmark-calls OBJECT asterism_calls.cpp)
@@ -28,6 +30,18 @@ asterism_enable_cuda(asterism-program-benchmark)
 target_sources(asterism-program-benchmark PRIVATE programs/main.cpp timing.cpp)
 target_link_libraries(asterism-program-benchmark PRIVATE benchmark-jobs benchmark-cpu-peers)
 asterism_warn(asterism-program-benchmark)
+
+add_executable(asterism-irregular-benchmark irregular/keys.cpp irregular/matrices.cpp)
+asterism_enable_cuda(asterism-irregular-benchmark)
+target_sources(asterism-irregular-benchmark PRIVATE irregular/main.cpp timing.cpp)
+target_link_libraries(asterism-irregular-benchmark PRIVATE Asterism::asterism benchmark-cpu-peers)
+asterism_warn(asterism-irregular-benchmark)
+
+if(CMAKE_CUDA_COMPILER_LOADED AND TARGET CUDA::cusparse)
+  target_sources(asterism-irregular-benchmark PRIVATE irregular/cuda_peers.cu)
+  target_link_libraries(asterism-irregular-benchmark PRIVATE CUDA::cusparse)
+  target_compile_definitions(asterism-irregular-benchmark PRIVATE BENCHMARK_HAS_CUDA)
+endif()
 
 if(CMAKE_CUDA_COMPILER_LOADED)
   target_sources(benchmark-calls PRIVATE cuda_peers.cu)

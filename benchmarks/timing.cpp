@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdio>
+#include <iostream>
 #include <stdexcept>
 #include <thread>
 
@@ -44,6 +46,19 @@ std::vector<double> median_times(const std::vector<Contender>& contenders, const
     medians.push_back(times[times.size() / 2]);
   }
   return medians;
+}
+
+void compare(const char* name, const std::vector<Contender>& contenders, const Method& method, const Check& check,
+             double target) {
+  const std::vector<double> times = median_times(contenders, method, [&](const Contender& /*any*/) { return check; });
+  std::printf("%-22s Asterism %9.3f ms", name, times.back());
+  if (times.size() > 1) {
+    const double ratio = times.back() / *std::min_element(times.begin(), times.end() - 1);
+    std::printf("  ratio %.3f  target %.2f %s", ratio, target, ratio <= target ? "met" : "MISSED");
+  }
+  for (std::size_t peer = 0; peer + 1 < times.size(); ++peer)
+    std::printf("  | %s %.3f", contenders[peer].name.c_str(), times[peer]);
+  std::cout << std::endl; // NOLINT(performance-avoid-endl): each line takes seconds
 }
 
 } // namespace benchmark

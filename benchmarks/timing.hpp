@@ -28,4 +28,8 @@ struct Method {
 std::vector<double> median_times(const std::vector<Contender>& contenders, const Method& method,
                                  const std::function<Check(const Contender&)>& check_for);
 
+// Prints their times. Ours comes last, and the ratio is to the quickest peer.
+void compare(const char* name, const std::vector<Contender>& contenders, const Method& method, const Check& check,
+             double target);
+
 } // namespace benchmark

@@ -15,12 +15,16 @@ struct Workload {
   std::size_t work_per_element = 1;                                   // a guess, for a function that has never run
   std::size_t longest_task = std::numeric_limits<std::size_t>::max(); // what fits a device's memory
   bool folds = false;
-  bool two_passes = false;  // a scan, which reads its input twice once it is cut
-  bool known_cheap = false; // it calls no function of the user's
+  bool two_passes = false;      // a scan, which reads its input twice once it is cut
+  bool known_cheap = false;     // it calls no function of the user's
+  bool shares_memory = false;   // its tasks write to the same containers, of which each team needs its own
+  std::size_t merged_bytes = 0; // what a device then has to send
 
   [[nodiscard]] bool streams() const { return longest_task != std::numeric_limits<std::size_t>::max(); }
   // A scan must know its pieces beforehand, and so must a stencil that borrows its halos.
-  [[nodiscard]] bool can_be_dealt() const { return elements > 1 && !two_passes && (!streams() || halo_planes == 0); }
+  [[nodiscard]] bool can_be_dealt() const {
+    return elements > 1 && !two_passes && !shares_memory && (!streams() || halo_planes == 0);
+  }
   bool operator==(const Workload&) const = default;
 };
 

@@ -56,6 +56,7 @@ double Estimates::of_call(const Borders& borders, Horizon horizon) const {
   for (std::size_t team = 0; team < situation_->teams.size(); ++team)
     uses_a_bus |= borders[team] < borders[team + 1] &&
                   moving(situation_->teams[team], borders[team], borders[team + 1], horizon) > 0;
+  longest += workload_->shares_memory ? tuning::merging + real(workload_->merged_bytes) * tuning::merging_a_byte : 0;
   return longest + tuning::sharing + (uses_a_bus ? tuning::sharing_the_host : 0);
 }
 

@@ -14,6 +14,10 @@ inline constexpr double transfer = 15e-6;
 inline constexpr double sharing = 60e-6;
 inline constexpr double sharing_the_host = 200e-6; // more, when transfers compete with the CPUs for its memory
 
+// For teams that each fill a table of their own.
+inline constexpr double merging = 500e-6;
+inline constexpr double merging_a_byte = 1e-9;
+
 // The calling thread runs a call that takes no longer than this, unless it has lately taken much longer.
 inline constexpr double longest_direct_call = 120e-6;
 inline constexpr double worst_direct_call = 1e-3;

@@ -43,6 +43,7 @@ add_library(asterism SHARED
   calls/running_call.cpp
   calls/submit.cpp
   calls/task.cpp
+  calls/teams.cpp
   calls/wait.cpp
   farm/batch.cpp
   memory/host_block.cpp
@@ -64,7 +65,14 @@ add_library(asterism SHARED
   runtime/machine.cpp
   runtime/progress.cpp
   runtime/report.cpp
-  runtime/startup.cpp)
+  runtime/startup.cpp
+  
+  sparse/edge_list.cpp
+  sparse/form_choice.cpp
+  sparse/line_reader.cpp
+  sparse/matrix_market.cpp
+  sparse/pattern.cpp
+  sparse/row_table.cpp)
 add_library(Asterism::asterism ALIAS asterism)
 set_target_properties(asterism PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 

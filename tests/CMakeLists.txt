@@ -18,6 +18,10 @@ function(add_test_program name)
 endfunction()
 
 add_test_program(asterism-tests
+  irregular/by_key.cpp
+  irregular/files.cpp
+  irregular/graphs.cpp
+  irregular/sparse.cpp
   library/algorithm.cpp
   library/blas.cpp
   runtime/chains.cpp
@@ -46,7 +50,7 @@ add_test_program(asterism-tests
   skeletons/sweeps.cpp)
 asterism_enable_cuda(asterism-tests)
 # These come later, so they stay with the C++ compiler.
-target_sources(asterism-tests PRIVATE skeletons/portable_twin.cpp support/harness.cpp support/main.cpp)
+target_sources(asterism-tests PRIVATE irregular/form_choice.cpp skeletons/portable_twin.cpp support/harness.cpp support/main.cpp)
 target_link_libraries(asterism-tests PRIVATE Boost::unit_test_framework)
 if(ASTERISM_HAS_OPENCL)
   target_link_libraries(asterism-tests PRIVATE OpenCL::OpenCL)
@@ -145,6 +149,7 @@ if(TARGET asterism-demo)
 endif()
 if(TARGET asterism-benchmark)
   add_run(benchmark-results cpu COMMAND asterism-benchmark cpu 16 /dev/null WITH STARPU_NCUDA=0 STARPU_NOPENCL=0)
+  add_run(irregular-benchmark-results cpu COMMAND asterism-irregular-benchmark small WITH STARPU_NCUDA=0 STARPU_NOPENCL=0)
   add_run(program-benchmark-results cpu COMMAND asterism-program-benchmark small WITH STARPU_NCUDA=0 STARPU_NOPENCL=0)
   if(ASTERISM_HAS_OPENCL)
     add_run(hybrid-benchmark-results cpu COMMAND asterism-hybrid-benchmark 16 asterism saxpy dot scan stencil mandelbrot stream)

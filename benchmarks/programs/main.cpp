@@ -19,20 +19,6 @@ using std::size_t;
 bool has_cpus() { return asterism::worker_count(Device::Cpu) > 0; }
 bool has_cuda() { return asterism::worker_count(Device::Cuda) > 0; }
 
-// Ours comes last. The ratio is to the quickest peer.
-void compare(const char* name, const std::vector<Contender>& contenders, const Method& method, const Check& check,
-             double target) {
-  const std::vector<double> times = median_times(contenders, method, [&](const Contender& /*any*/) { return check; });
-  std::printf("%-8s Asterism %9.3f ms", name, times.back());
-  if (times.size() > 1) {
-    const double ratio = times.back() / *std::min_element(times.begin(), times.end() - 1);
-    std::printf("  ratio %.3f  target %.2f %s", ratio, target, ratio <= target ? "met" : "MISSED");
-  }
-  for (size_t peer = 0; peer + 1 < times.size(); ++peer)
-    std::printf("  | %s %.3f", contenders[peer].name.c_str(), times[peer]);
-  std::cout << std::endl; // NOLINT(performance-avoid-endl): each line takes seconds
-}
-
 std::vector<float> random_numbers(size_t count) {
   std::mt19937 engine(1);
   std::vector<float> numbers(count);

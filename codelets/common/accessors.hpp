@@ -6,6 +6,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 
 namespace asterism {
 
@@ -43,6 +44,41 @@ struct Col {
   std::size_t size, step;
 
   ASTERISM_HOST_DEVICE const T& operator()(std::size_t i) const { return data[i * step]; }
+};
+
+// The entries of one row of a sparse matrix, by rising column.
+template <class T>
+struct SparseRow {
+  const T* data;
+  const std::uint32_t* columns;
+  std::size_t size;
+
+  ASTERISM_HOST_DEVICE const T& operator()(std::size_t k) const { return data[k]; }
+};
+
+// Takes the pairs that a function emits.
+template <class Key, class Value>
+class Emitter {
+public:
+  using key_type = Key;
+  using mapped_type = Value;
+
+  // The user's function cannot name the table's type. Compilers see through the pointer once they have inlined it.
+  template <class Put>
+    requires(!std::is_same_v<Put, Emitter>)
+  ASTERISM_HOST_DEVICE Emitter(const Put& put) : put_(&put), take_(&take<Put>) {}
+
+  ASTERISM_HOST_DEVICE void operator()(Key key, Value value) const { take_(put_, key, value); }
+
+private:
+  ASTERISM_ANY_CALLEE
+  template <class Put>
+  ASTERISM_HOST_DEVICE static void take(const void* put, Key key, Value value) {
+    (*static_cast<const Put*>(put))(key, value);
+  }
+
+  const void* put_;
+  void (*take_)(const void*, Key, Value);
 };
 
 template <class T>

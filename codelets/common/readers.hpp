@@ -2,6 +2,7 @@
 #pragma once
 
 #include <asterism/codelets/common/accessors.hpp>
+#include <asterism/codelets/common/atomics.hpp>
 #include <asterism/codelets/common/region.hpp>
 
 namespace asterism::detail {
@@ -197,5 +198,33 @@ private:
          pad}};
   }
 };
+
+template <class T>
+struct SparseRowReader {
+  static constexpr Needs needs = Needs::FlatIndex;
+  const std::size_t* offsets;
+  const std::uint32_t* columns;
+  const T* values;
+
+  ASTERISM_HOST_DEVICE SparseRow<T> operator()(const Grid& /*grid*/, const Position<1>& position) const {
+    const std::size_t first = offsets[position.flat];
+    return {values + first, columns + first, offsets[position.flat + 1] - first};
+  }
+};
+
+template <class T>
+struct SharedReader {
+  static constexpr Needs needs = Needs::FlatIndex;
+  static constexpr bool writes = true;
+  T* data;
+
+  template <int Rank>
+  ASTERISM_HOST_DEVICE Shared<T> operator()(const Grid& /*grid*/, const Position<Rank>& /*position*/) const {
+    return {data};
+  }
+};
+
+template <class Reader>
+inline constexpr bool is_writer = requires { requires Reader::writes; };
 
 } // namespace asterism::detail

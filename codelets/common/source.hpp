@@ -46,6 +46,8 @@ struct Source : Slots... {
   static constexpr bool needs_neighbours = ((decltype(Slots::reader)::needs == Needs::Neighbours) || ...);
   static constexpr bool needs_coordinates = ((decltype(Slots::reader)::needs != Needs::FlatIndex) || ...);
 
+  static constexpr bool writes = (is_writer<decltype(Slots::reader)> || ...);
+
   Function function;
   Grid grid;
 

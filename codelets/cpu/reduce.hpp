@@ -79,4 +79,16 @@ auto reduce(const Source& source, const Operator& op, bool commutative, std::siz
   return fold_pairwise(0, divide_up(last - first, fold_block), fold_one_block, op);
 }
 
+// A function that writes cannot be vectorised.
+template <class Source, class Operator>
+  requires Source::writes
+auto reduce(const Source& source, const Operator& op, bool /*commutative*/, std::size_t first, std::size_t last) {
+  return run_unfused([&] {
+    const Source local = source;
+    std::optional<typename Source::value_type> total;
+    for (std::size_t at = first; at < last; ++at) append(total, local(at), op);
+    return total.value();
+  });
+}
+
 } // namespace asterism::detail::cpu

@@ -20,11 +20,39 @@ __global__ void __launch_bounds__(gpu::block_threads)
   if (at < last) store_row(out, at, load_pack(source, at).items);
 }
 
+// A block sorts its rows by the bit width of their lengths, so that the threads of a warp finish together.
+template <class Sink, class Source>
+__global__ void __launch_bounds__(gpu::block_threads)
+    map_sparse_rows(Sink out, const __grid_constant__ Source source, const std::size_t* offsets, std::size_t first,
+                    std::size_t last) {
+  __shared__ unsigned counts[gpu::block_threads];
+  __shared__ unsigned order[gpu::block_threads];
+  const std::size_t begin = first + std::size_t{blockIdx.x} * gpu::block_threads;
+  const bool has_row = begin + threadIdx.x < last;
+  const int group = has_row ? 64 - __clzll(offsets[begin + threadIdx.x + 1] - offsets[begin + threadIdx.x]) : 0;
+  counts[threadIdx.x] = 0;
+  __syncthreads();
+  unsigned place = has_row ? atomicAdd(&counts[group], 1) : 0;
+  __syncthreads();
+  for (int shorter = 0; shorter < group; ++shorter) place += counts[shorter];
+  if (has_row) order[place] = threadIdx.x;
+  __syncthreads();
+  if (has_row) store(out, begin + order[threadIdx.x], source(begin + order[threadIdx.x]));
+}
+
+template <std::size_t Index, class T>
+const std::size_t* row_offsets(const Slot<Index, SparseRowReader<T>>& slot) {
+  return slot.reader.offsets;
+}
+
 // `out` may be an element-wise input, but no other.
 template <class Sink, class Source>
 void map(const Queue& queue, const Sink& out, const Source& source, std::size_t first, std::size_t last) {
   if constexpr (Source::needs_neighbours) {
     stencil(queue, out, source, first, last);
+  } else if constexpr (requires { row_offsets(source); }) {
+    map_sparse_rows<<<static_cast<unsigned>(divide_up(last - first, gpu::block_threads)), gpu::block_threads, 0,
+                      queue.stream>>>(out, source, row_offsets(source), first, last);
   } else {
     const auto blocks = [](std::size_t threads) {
       return static_cast<unsigned>(divide_up(threads, gpu::block_threads));

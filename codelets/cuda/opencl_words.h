@@ -1,12 +1,15 @@
-// Lets NVRTC read the OpenCL source of a reproducible call, which needs neither local memory nor barriers.
+// Lets NVRTC read the OpenCL source of a reproducible call.
 
 #define __global
+#define __local
 #define __constant static __device__ const
 #define __kernel extern "C" __global__
 #define cl_khr_fp64
 #define AST_INLINE static __device__ __forceinline__
 #define AST_OVERLOAD AST_INLINE
 #define AST_MAKE(type) type
+#define AST_OF_THE_GROUP __shared__
+#define AST_FENCE __threadfence
 #define AST_GROUP_SIZE(threads) __launch_bounds__(threads)
 
 typedef unsigned char uchar;
@@ -17,6 +20,14 @@ typedef unsigned long ulong;
 #define get_group_id(axis) ((ulong)blockIdx.x)
 #define get_local_id(axis) ((ulong)threadIdx.x)
 #define clz __clz
+#define barrier(flags) __syncthreads()
+
+#define atomic_add(at, amount) atomicAdd((uint*)(at), amount)
+#define atomic_xchg(at, value) atomicExch((uint*)(at), value)
+#define atomic_cmpxchg(at, expected, desired) atomicCAS((uint*)(at), expected, desired)
+#define atom_add(at, amount) atomicAdd((unsigned long long*)(at), amount)
+#define atom_xchg(at, value) atomicExch((unsigned long long*)(at), value)
+#define atom_cmpxchg(at, expected, desired) atomicCAS((unsigned long long*)(at), expected, desired)
 
 // What INFINITY and its kin expand to. These must be constant expressions.
 #define __builtin_inff() __builtin_bit_cast(float, 0x7F800000U)

@@ -71,13 +71,23 @@ __device__ __forceinline__ const T& fold_range(const Source& source, const Opera
     if (threadIdx.x == 0) total[0] = done == begin ? cells[0] : op(total[0], cells[0]);
     done = up_to;
   };
-  if constexpr (packs_well<Source>) {
+  if constexpr (Source::writes) {
+    // Such a function is long, so it is called from one place. Its operator is commutative.
+    Unassigned<T> own;
+#pragma unroll 1
+    for (std::size_t at = begin + threadIdx.x; at < end; at += threads) {
+      const T value = source(at);
+      own.value = at < begin + threads ? value : op(own.value, value);
+    }
+    if (begin + threadIdx.x < end) cells[threadIdx.x] = own.value;
+    take_cells(static_cast<unsigned>(lesser(end - begin, threads)), end);
+  } else if constexpr (packs_well<Source>) {
     if (commutative) {
       const std::size_t up_to = fold_rounds(cells[threadIdx.x], source, op, begin, end);
       if (up_to != begin) take_cells(threads, up_to);
     }
   }
-  while (done < end) {
+  while (!Source::writes && done < end) {
     const std::size_t run = lesser(pack_width * packs_in_flight, divide_up(end - done, threads));
     const std::size_t up_to = lesser(end, done + run * threads);
     const std::size_t mine = done + run * threadIdx.x;

@@ -21,6 +21,17 @@ typedef struct {
   ulong u_size, u_extent[4];
 } AST_NAME(Ten3), AST_NAME(Ten4);
 
+typedef struct {
+  __global const AST_T* u_data;
+  __global const uint* u_columns;
+  ulong u_size;
+} AST_NAME(SparseRow);
+
+typedef struct {
+  __global AST_T* u_data;
+} AST_NAME(Shared);
+
+AST_INLINE AST_T AST_NAME(SparseRow_at)(AST_NAME(SparseRow) r, ulong k) { return r.u_data[k]; }
 AST_INLINE AST_T AST_NAME(Vec_at)(AST_NAME(Vec) v, ulong i) { return v.u_data[i]; }
 
 AST_INLINE AST_T AST_NAME(Row_at)(AST_NAME(Row) r, ulong j) { return r.u_data[j]; }

@@ -5,6 +5,8 @@
 //   ast_value, ast_combine          the user's function at a position, and the user's operator
 //   ast_store                       puts a result into the outputs
 //   AST_OUT                         the output, if it is one array of results
+//   AST_OFFSETS                     where the rows of the call's sparse matrix start
+//   AST_CHUNKS, AST_FLAGS           those of a fold of segments, which also has ast_wanted and ast_counts
 //   ast_staged, ast_stage           what a fold of pairs keeps in local memory, and how to get it at a position
 
 // All kernels have the same parameters, so that one piece of host code launches them.

@@ -39,7 +39,9 @@ int main(int argc, char** argv) {
     const example::Arguments arguments(argv + 1, argv + argc);
     const bool has_option =
         std::ranges::any_of(arguments, [](const std::string& word) { return word.starts_with('-'); });
-    if (has_option || std::ssize(arguments) > std::ranges::count(std::string_view(example::usage), '[')) {
+    const std::string_view usage = example::usage;
+    const bool takes_any_number = usage.find("]...") != std::string_view::npos;
+    if (has_option || (!takes_any_number && std::ssize(arguments) > std::ranges::count(usage, '['))) {
       std::cout << "usage: " << argv[0] << ' ' << example::usage << '\n';
       return arguments[0] == "--help" ? 0 : 1;
     }

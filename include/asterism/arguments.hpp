@@ -104,6 +104,7 @@ template <detail::Dense X>
 
 // The function receives the Row whose number is the first index of its position.
 template <detail::Dense X>
+  requires(!detail::Sparse<X>)
 [[nodiscard]] auto rows(const X& matrix) {
   static_assert(X::rank == 2, "rows() takes a matrix");
   return detail::Selected<detail::ArgumentKind::Rows, typename X::value_type, 2>{selection_of(matrix)};

@@ -1,14 +1,18 @@
 // All of Asterism.
 #pragma once
 
+#include <asterism/adaptive_matrix.hpp>
 #include <asterism/algorithm.hpp>
 #include <asterism/arguments.hpp>
 #include <asterism/blas.hpp>
+#include <asterism/by_key.hpp>
 #include <asterism/call.hpp>
 #include <asterism/complex.hpp>
 #include <asterism/device.hpp>
 #include <asterism/error.hpp>
 #include <asterism/farm.hpp>
+#include <asterism/graph.hpp>
+#include <asterism/graph_algorithms.hpp>
 #include <asterism/lazy.hpp>
 #include <asterism/map.hpp>
 #include <asterism/map_overlap.hpp>
@@ -16,9 +20,11 @@
 #include <asterism/map_pool.hpp>
 #include <asterism/map_reduce.hpp>
 #include <asterism/matrix.hpp>
+#include <asterism/matrix_market.hpp>
 #include <asterism/operators.hpp>
 #include <asterism/outputs.hpp>
 #include <asterism/portable.hpp>
+#include <asterism/pregel.hpp>
 #include <asterism/print.hpp>
 #include <asterism/random.hpp>
 #include <asterism/reduce.hpp>
@@ -26,6 +32,8 @@
 #include <asterism/scalar.hpp>
 #include <asterism/scan.hpp>
 #include <asterism/slice.hpp>
+#include <asterism/sparse_matrix.hpp>
+#include <asterism/strings.hpp>
 #include <asterism/tensor.hpp>
 #include <asterism/vector.hpp>
 #include <asterism/wait.hpp>

@@ -18,13 +18,10 @@ struct Lazy {
   std::tuple<Held<Arguments>...> arguments;
 };
 
-template <class F, class... Arguments>
-struct Binding<Lazy<F, Arguments...>> {
+// An argument that is a function with arguments of its own.
+template <class F, class Traits, class... Arguments>
+struct FunctionBinding {
   using Own = BindingList<Binding<Arguments>...>;
-  using Traits = Function<F, ParameterOf<Binding<Arguments>>...>;
-  static_assert(std::is_invocable_v<const F&, ParameterOf<Binding<Arguments>>...>,
-                "the function of lazy() must take one parameter for each further argument, and must not be mutable");
-  using Element = std::remove_cvref_t<std::invoke_result_t<const F&, ParameterOf<Binding<Arguments>>...>>;
 
   static constexpr ArgumentKind kind = ArgumentKind::Lazy;
   static constexpr int call_rank = Own::call_rank;
@@ -36,7 +33,16 @@ struct Binding<Lazy<F, Arguments...>> {
   static constexpr bool may_refer_to_caller = Traits::may_refer_to_caller || Own::may_refer_to_caller;
   static constexpr bool suits_rank(int of_call) { return Own::suits_rank(of_call); }
 
-  static void add_types(std::vector<ArgumentType>& types) {
+  static void describe(const auto& given, std::vector<Argument>& into) {
+    Argument& own = into.emplace_back();
+    if constexpr (!is_stateless) own.function = std::make_shared<const F>(given.function);
+    own.callee = callee_of(given.function);
+    std::apply([&](const auto&... arguments) { Own::describe(into, arguments...); }, given.arguments);
+  }
+
+protected:
+  template <class Element>
+  static void add_types_giving(std::vector<ArgumentType>& types) {
     types.push_back({.kind = kind,
                      .element = type_info_of<Element>(),
                      .rank = rank,
@@ -45,18 +51,11 @@ struct Binding<Lazy<F, Arguments...>> {
     Own::add_types(types);
   }
 
-  static void describe(const Lazy<F, Arguments...>& lazy, std::vector<Argument>& into) {
-    Argument& own = into.emplace_back();
-    if constexpr (!is_stateless) own.function = std::make_shared<const F>(lazy.function);
-    own.callee = callee_of(lazy.function);
-    std::apply([&](const auto&... arguments) { Own::describe(into, arguments...); }, lazy.arguments);
-  }
-
-  template <Device Where>
-  static auto reader(const Argument* arguments, void* const* data) {
+  template <template <class, class, class...> class Reader, class Given, Device Where>
+  static auto reader_giving(const Argument* arguments, void* const* data) {
     const auto held = Traits::template held_on<Where>(function_of(*arguments));
     return Own::template with_slots<Where>(arguments + 1, data + 1, [&]<class... Slots>(const Slots&... slots) {
-      return LazyReader<Element, std::remove_const_t<decltype(held)>, Slots...>{slots..., held};
+      return Reader<Given, std::remove_const_t<decltype(held)>, Slots...>{slots..., held};
     });
   }
 
@@ -70,6 +69,21 @@ private:
     } else {
       return *static_cast<const F*>(argument.function.get());
     }
+  }
+};
+
+template <class F, class... Arguments>
+struct Binding<Lazy<F, Arguments...>>
+    : FunctionBinding<F, Function<F, ParameterOf<Binding<Arguments>>...>, Arguments...> {
+  static_assert(std::is_invocable_v<const F&, ParameterOf<Binding<Arguments>>...>,
+                "the function of lazy() must take one parameter for each further argument, and must not be mutable");
+  using Element = std::remove_cvref_t<std::invoke_result_t<const F&, ParameterOf<Binding<Arguments>>...>>;
+
+  static void add_types(std::vector<ArgumentType>& types) { Binding::template add_types_giving<Element>(types); }
+
+  template <Device Where>
+  static auto reader(const Argument* arguments, void* const* data) {
+    return Binding::template reader_giving<LazyReader, Element, Where>(arguments, data);
   }
 };
 

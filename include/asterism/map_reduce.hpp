@@ -68,6 +68,12 @@ private:
                                                   start_);
   }
 
+  template <Walk Way, class Out, Sparse First, class... Arguments>
+  void lines(Out& out, const First& matrix, const Arguments&... arguments) const {
+    static_assert(Way == Walk::Rows, "to fold a sparse matrix's columns, fold the rows of its transpose()");
+    folding<First, Arguments...>().sparse_rows(out, pattern_of(matrix), function_, matrix, arguments...);
+  }
+
   template <Walk Way, class Out, class... Arguments>
   void lines(Out& out, const Arguments&... arguments) const {
     static_assert(rank_of_inputs<Arguments...> == 2, "rows() and cols() fold a matrix");

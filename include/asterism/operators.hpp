@@ -24,9 +24,21 @@ struct Maximum {
   }
 };
 
+struct KeepFirst {
+  static constexpr const char* asterism_formula = "$0";
+  static constexpr bool keeps_first = true;
+
+  template <class T>
+  ASTERISM_HOST_DEVICE constexpr T operator()(const T& a, const T& /*b*/) const {
+    return a;
+  }
+};
+
 } // namespace detail
 
 ASTERISM_DEVICE_CONSTANT detail::Minimum minimum{};
 ASTERISM_DEVICE_CONSTANT detail::Maximum maximum{};
+// The left operand. It is not commutative.
+ASTERISM_DEVICE_CONSTANT detail::KeepFirst keep_first{};
 
 } // namespace asterism

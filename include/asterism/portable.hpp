@@ -64,26 +64,32 @@ struct NoTwin {};
                          sizeof(asterism_value_##number));                                                             \
   [[maybe_unused]] ASTERISM_DEVICE_CONSTANT type name = __VA_ARGS__
 
-#define ASTERISM_FUNCTION(result, name, parameters, ...)                                                               \
+#define ASTERISM_DETAIL_LIST(...) __VA_ARGS__
+
+#define ASTERISM_DETAIL_FUNCTION(head, placeholders, result, name, parameters, ...)                                    \
   namespace {                                                                                                          \
   struct asterism_function_##name : ::asterism::detail::math::InverseRoots {                                           \
     static const ::asterism::detail::Definition* asterism_definition();                                                \
-    ASTERISM_HOST_DEVICE result operator() parameters const {                                                          \
+    ASTERISM_DETAIL_LIST head ASTERISM_HOST_DEVICE result operator() parameters const {                                \
       using namespace ::asterism::detail::math;                                                                        \
       __VA_ARGS__                                                                                                      \
     }                                                                                                                  \
   };                                                                                                                   \
   ASTERISM_DETAIL_DEFINE(asterism_definition_##name, Function, asterism_function_##name, #name,                        \
                          ASTERISM_DETAIL_TEXT(__VA_ARGS__),                                                            \
-                         ASTERISM_DETAIL_TEXT(result) "@" ASTERISM_DETAIL_TEXT(parameters));                           \
+                         ASTERISM_DETAIL_TEXT(result) "@" ASTERISM_DETAIL_TEXT(parameters), {}, nullptr, 0,            \
+                         placeholders);                                                                                \
   inline const ::asterism::detail::Definition* asterism_function_##name::asterism_definition() {                       \
     return &asterism_definition_##name;                                                                                \
   }                                                                                                                    \
-  /* Counts as a use of both, where nvcc would warn. */                                                                \
-  static_assert(sizeof(&asterism_function_##name::asterism_definition) <=                                              \
-                sizeof(&asterism_function_##name::operator()));                                                        \
+  /* These assertions count as uses, where nvcc would warn. */                                                         \
+  static_assert(sizeof(&asterism_function_##name::asterism_definition) > 0);                                           \
   }                                                                                                                    \
   [[maybe_unused]] ASTERISM_DEVICE_CONSTANT asterism_function_##name name {}
+
+#define ASTERISM_FUNCTION(result, name, parameters, ...)                                                               \
+  ASTERISM_DETAIL_FUNCTION((), "", result, name, parameters, __VA_ARGS__);                                             \
+  static_assert(sizeof(&asterism_function_##name::operator()) > 0)
 
 #define ASTERISM_DETAIL_LAMBDA(side, parameters, ...)                                                                  \
   [=] side parameters {                                                                                                \

@@ -11,6 +11,8 @@
 library_packages=(g++ make cmake ninja-build pkg-config libhwloc-dev ocl-icd-opencl-dev)
 # shellcheck disable=SC2034 # for the scripts that include this
 demo_packages=(libpng-dev libturbojpeg0-dev libexif-dev)
+# shellcheck disable=SC2034
+benchmark_packages=(libtbb-dev libeigen3-dev libboost-dev)
 
 # set_up [PACKAGE...]: provides what the library needs, and those packages.
 set_up() {

@@ -15,7 +15,7 @@ bool needs_a_copy(const Call& call, const Geometry& geometry, std::size_t index,
   const Argument& argument = call.arguments[index];
   const ArgumentType& type = call.recipe->arguments[index];
   if (argument.storage != output.storage) return false;
-  if (call.recipe->pattern == Pattern::Lines || call.recipe->pattern == Pattern::Custom) return true;
+  if (call.recipe->pattern != Pattern::Map && call.recipe->pattern != Pattern::Scan) return true;
   if (type.kind == ArgumentKind::Scalar) return geometry.shape.size() != 1;
   if (!is_element_wise(type) || type.kind == ArgumentKind::Region) return true;
   return (argument.first != output.first || argument.step != output.step) && !are_apart(argument, output);
@@ -49,7 +49,9 @@ std::vector<PendingCopy> separate_from_outputs(Call& call, const Geometry& geome
     for (std::size_t index = 0; index < types.size(); ++index) {
       Argument& argument = call.arguments[index];
       if (!types[index].written && needs_a_copy(call, geometry, index, output)) replace_by_copy(argument, copies);
-      if (types[index].written && index > written && argument.storage == output.storage && !are_apart(argument, output))
+      const bool may_repeat = types[index].kind == ArgumentKind::Shared;
+      if (types[index].written && !may_repeat && index > written && argument.storage == output.storage &&
+          !are_apart(argument, output))
         refuse(call, argument_label(call, written) + " and " + argument_label(call, index) +
                          " overlap, and both are written");
     }

@@ -12,7 +12,7 @@ using Kind = ArgumentKind;
 
 // Of an argument that follows one axis.
 std::size_t length_of(const ArgumentType& type, const Argument& argument) {
-  return argument.shape.extent[type.kind == Kind::Cols ? 1 : 0];
+  return type.kind == Kind::Offsets ? argument.rows->rows() : argument.shape.extent[type.kind == Kind::Cols ? 1 : 0];
 }
 
 struct Reference {
@@ -44,14 +44,24 @@ Reference reference_of(const Call& call) {
   return {input.shape, input.index + recipe.outputs};
 }
 
+void check_entries(const Call& call, std::size_t index, const RowTable& rows) {
+  ArgumentType type = call.recipe->arguments[index];
+  type.per_entry = false;
+  if (is_element_wise(type) && call.arguments[index].shape != Shape{1, {rows.entries()}})
+    refuse(call, "an argument has shape " + to_string(call.arguments[index].shape) + ", but the sparse matrix has " +
+                     std::to_string(rows.entries()) + " entries");
+}
+
 void check_shape(const Call& call, std::size_t index, const Reference& reference) {
   const ArgumentType& type = call.recipe->arguments[index];
   const Argument& argument = call.arguments[index];
   const auto refuse_shape = [&](const std::string& detail) {
     const std::string other =
         reference.index < call.arguments.size() ? argument_label(call, reference.index) : "the matrix of pairs";
-    refuse(call, argument_label(call, index) + " has shape " + to_string(argument.shape) + ", but " + other +
-                     " has shape " + to_string(reference.shape) + detail);
+    const std::string own =
+        argument.rows ? std::to_string(argument.rows->rows()) + " rows" : "shape " + to_string(argument.shape);
+    refuse(call, argument_label(call, index) + " has " + own + ", but " + other + " has shape " +
+                     to_string(reference.shape) + detail);
   };
   if (type.kind == Kind::Scalar && !argument.storage)
     refuse(call, argument_label(call, index) + " is a Scalar that has been moved from");
@@ -60,14 +70,15 @@ void check_shape(const Call& call, std::size_t index, const Reference& reference
   if (axis == all_axes || length_of(type, argument) == reference.shape.extent[static_cast<std::size_t>(axis)]) return;
   if (type.along != all_axes)
     refuse_shape(axis == 0 ? ": it needs one element for each row" : ": it needs one element for each column");
-  refuse_shape(type.kind == Kind::Rows ? ": rows() needs the same first extent"
+  refuse_shape(type.kind != Kind::Cols ? ": rows() needs the same first extent"
                                        : ": cols() needs the same last extent");
 }
 
 } // namespace
 
 void refuse(const char* skeleton, const CallOptions& options, const std::string& why) {
-  throw Error(skeleton + (options.name.empty() ? "" : " \"" + options.name + "\"") + ": " + why);
+  throw Error(skeleton + (options.name.empty() || options.name == skeleton ? "" : " \"" + options.name + "\"") + ": " +
+              why);
 }
 
 int followed_axis(const ArgumentType& type, int rank_of_call) {
@@ -75,6 +86,7 @@ int followed_axis(const ArgumentType& type, int rank_of_call) {
   case Kind::Element:
   case Kind::Strided:
   case Kind::Index: return type.along;
+  case Kind::Offsets:
   case Kind::Rows: return type.along != all_axes ? type.along : 0;
   case Kind::Cols: return type.along != all_axes ? type.along : rank_of_call - 1;
   default: return all_axes;
@@ -102,6 +114,14 @@ Shape shape_without_output(std::span<const ArgumentType> types, std::span<const 
   return reference_among(types, arguments).shape;
 }
 
+void check_inputs(const char* skeleton, const CallOptions& options, std::vector<ArgumentType> types,
+                  std::vector<Argument> arguments) {
+  const int rank = shape_without_output(types, arguments).rank;
+  const Recipe recipe{Pattern::Reduce, rank, {}, {}, {}, std::move(types), 0, false, false, nullptr};
+  Call call{skeleton, &recipe, nullptr, options, std::move(arguments), false};
+  check_call(call);
+}
+
 Geometry check_call(Call& call) {
   const Recipe& recipe = *call.recipe;
   const bool folds_lines = recipe.pattern == Pattern::Lines;
@@ -118,6 +138,18 @@ Geometry check_call(Call& call) {
     // The header has checked the outputs of a fold.
     if (!folds_lines || index >= recipe.outputs) check_shape(call, index, reference);
     lay_out(call, index, geometry);
+    const Argument& argument = call.arguments[index];
+    if (argument.rows && !geometry.places.rows) geometry.places.rows = argument.rows;
+    if (recipe.pattern == Pattern::Segments && recipe.arguments[index].per_entry)
+      check_entries(call, index, *geometry.places.rows);
+  }
+  // Kernels for other shapes need whole rows or planes.
+  if (recipe.rank > 1 || folds_lines || recipe.pattern == Pattern::Scan || geometry.has_regions)
+    geometry.places.rows.reset();
+  if (geometry.places.rows) geometry.shape = {1, {geometry.places.rows->work()}};
+  if (call.share) {
+    geometry.places.first = call.share->first;
+    geometry.shape = {1, {call.share->last - call.share->first}};
   }
   try {
     checked_size(reference.shape, 1);

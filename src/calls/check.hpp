@@ -7,10 +7,21 @@
 
 namespace asterism::detail {
 
+// Tasks are cut at places. These are the call's positions, unless it is a share of one or is cut by work.
+struct Places {
+  std::size_t first = 0;
+  std::shared_ptr<const RowTable> rows{};
+
+  [[nodiscard]] std::size_t position_at(std::size_t place) const {
+    return rows ? rows->row_at(first + place) : first + place;
+  }
+};
+
 struct Geometry {
   Shape shape;     // of what is cut into tasks
   Shape positions; // at which the function is called. That is the same, except in a fold of lines
   Grid grid{};
+  Places places{};
   bool has_regions = false;
   bool skips_border = false; // Edge::None leaves part of the output as it is
 };
@@ -26,8 +37,10 @@ inline bool has_output(const Call& call) { return call.recipe->pattern != Patter
 // Whether it has one element for each position of the call.
 inline bool is_element_wise(const ArgumentType& type) {
   using enum ArgumentKind;
-  return type.kind == Region || (type.along == all_axes && (type.kind == Element || type.kind == Strided ||
-                                                            type.kind == Index || type.kind == Kept));
+  if (type.per_entry) return false;
+  return type.kind == Region || type.kind == Updated ||
+         (type.along == all_axes &&
+          (type.kind == Element || type.kind == Strided || type.kind == Index || type.kind == Kept));
 }
 
 // The axis of the call that a side of a pair, rows() or cols() follows. Otherwise all_axes.

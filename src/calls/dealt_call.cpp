@@ -14,7 +14,7 @@ starpu_codelet* gate_codelet() {
   static starpu_codelet codelet = [] {
     starpu_codelet made{};
     made.where = STARPU_NOWHERE;
-    made.nbuffers = STARPU_VARIABLE_NBUFFERS;
+    allow_any_tiles(made);
     made.name = "gate";
     return made;
   }();

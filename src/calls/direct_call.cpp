@@ -68,10 +68,14 @@ void DirectCall::compute(const Cut& pieces) const {
     data[index] = storage.host_data() + call_->arguments[index].first * storage.element_bytes();
   }
   call_->body->expect_pieces(pieces.size() - 1);
-  for (std::size_t index = 0; index + 1 < pieces.size(); ++index)
-    call_->body->run_on_cpu(has_output(*call_) ? Pass::Write : Pass::Fold,
-                            {index, pieces[index], pieces[index + 1], grid_, call_->arguments.data(), data.data(),
-                             call_->recipe->outputs, cpu::Traffic::Cached});
+  for (std::size_t index = 0; index + 1 < pieces.size(); ++index) {
+    const std::size_t first = operands_->places().position_at(pieces[index]);
+    const std::size_t last = operands_->places().position_at(pieces[index + 1]);
+    if (first < last)
+      call_->body->run_on_cpu(has_output(*call_) ? Pass::Write : Pass::Fold,
+                              {index, first, last, grid_, call_->arguments.data(), data.data(), call_->recipe->outputs,
+                               cpu::Traffic::Cached});
+  }
 }
 
 std::optional<double> DirectCall::run(const Cut& pieces, Account& account) {
@@ -99,8 +103,8 @@ bool Shortcut::suits(const Call& call, const Operands& operands, KindMask wanted
     return operand.storage->tiling().tiles().size() == 1 && operand.storage->views().empty();
   };
   return call.skeleton == skeleton && call.options.name == name && !call.options.async && !call.options.split &&
-         wanted_kinds == wanted && operands.workload() == workload && operands.depth() == depth &&
-         std::ranges::all_of(operands.all(), has_one_tile);
+         call.options.team == team && wanted_kinds == wanted && operands.workload() == workload &&
+         operands.depth() == depth && std::ranges::all_of(operands.all(), has_one_tile);
 }
 
 bool take_shortcut(Instance& instance, Call& call, const Grid& grid, Operands& operands, KindMask wanted) {

@@ -41,6 +41,7 @@ struct Shortcut {
   Account* account;
   const Crew* cpus;
   bool only_cpus_can;
+  std::optional<std::size_t> team;
   std::atomic<int> uses_left = 31;
 };
 

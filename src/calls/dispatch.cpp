@@ -29,6 +29,7 @@ public:
     const std::size_t folded = pattern == Pattern::Reduce ? pieces : pattern == Pattern::Scan ? pieces - 1 : 0;
     // It is submitted last, so that it cannot end and vanish while tasks are still being tied to it.
     starpu_task* carry_step = pattern == Pattern::Scan && folded > 0 ? Task::make_carry_step(running_) : nullptr;
+    fence();
     for (std::size_t index = 0; index < tasks && piece_at(index) < folded; ++index)
       submit(Pass::Fold, index, std::min(piece_at(index + 1), folded), [&](starpu_task* task) {
         if (carry_step != nullptr) starpu_task_declare_deps_array(carry_step, 1, &task);
@@ -38,9 +39,22 @@ public:
         if (carry_step != nullptr && piece_at(index + 1) > 1) starpu_task_declare_deps_array(task, 1, &carry_step);
       });
     if (carry_step != nullptr) submit_task(carry_step);
+    fence();
   }
 
 private:
+  [[nodiscard]] bool is_fenced() const {
+    return placement_.workload.shares_memory && placement_.kinds == mask_of(Device::Cpu) && plan_.cut.size() > 2;
+  }
+
+  void fence() {
+    if (!is_fenced()) return;
+    starpu_task* const task = Task::wrap(std::make_unique<Task>(running_, operands_, Pass::Fold, 0, 0));
+    task->where = STARPU_CPU;
+    ++running_->tasks_left;
+    submit_task(task);
+  }
+
   [[nodiscard]] std::size_t piece_at(std::size_t task) const {
     const Cut& pieces = running_->pieces;
     return static_cast<std::size_t>(std::ranges::lower_bound(pieces, plan_.cut[task]) - pieces.begin());
@@ -55,7 +69,7 @@ private:
       operand.tiles = {loans.emplace_back(lenders, bytes.first, bytes.last).tile()};
     }
     starpu_task* const task =
-        Task::wrap(std::make_unique<Task>(running_, operands_, pass, piece_at(index), last_piece));
+        Task::wrap(std::make_unique<Task>(running_, operands_, pass, piece_at(index), last_piece, is_fenced()));
     route(*task, index);
     tie(task);
     ++running_->tasks_left;

@@ -41,14 +41,17 @@ ByKind<double> shares_from_variable() {
 
 } // namespace
 
-ByKind<double> fixed_shares_of(const Call& call) {
-  if (const std::optional<Split>& split = call.options.split) {
-    const ByKind<double> shares{{split->cpu, split->cuda, split->opencl}};
-    if (!is_split(shares)) refuse(call, "the shares of .split() must be finite, none negative and not all 0");
-    return shares;
-  }
+ByKind<double> fixed_shares_of(const CallOptions& options) {
+  if (options.split) return {{options.split->cpu, options.split->cuda, options.split->opencl}};
   static const ByKind<double> for_all_calls = shares_from_variable();
-  return call.recipe->pattern == Pattern::Copy ? ByKind<double>{} : for_all_calls;
+  return for_all_calls;
+}
+
+ByKind<double> fixed_shares_of(const Call& call) {
+  const ByKind<double> shares = fixed_shares_of(call.options);
+  if (call.options.split && !is_split(shares))
+    refuse(call, "the shares of .split() must be finite, none negative and not all 0");
+  return call.recipe->pattern == Pattern::Copy ? ByKind<double>{} : shares;
 }
 
 } // namespace asterism::detail

@@ -31,7 +31,7 @@ starpu_codelet make_codelet(const char* name) {
   codelet.cpu_funcs[0] = codelet.cuda_funcs[0] = codelet.opencl_funcs[0] = Task::execute;
   codelet.cuda_flags[0] = STARPU_CUDA_ASYNC;
   codelet.opencl_flags[0] = STARPU_OPENCL_ASYNC;
-  codelet.nbuffers = STARPU_VARIABLE_NBUFFERS;
+  allow_any_tiles(codelet);
   codelet.model = model_for_starpu();
   codelet.name = name;
   return codelet;

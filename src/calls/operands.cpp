@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 namespace asterism::detail {
 namespace {
@@ -38,6 +39,7 @@ double depth_of(ArgumentKind kind, const Argument& argument) {
 
 std::size_t work_of(ArgumentKind kind, const Argument& argument) {
   switch (kind) {
+  case ArgumentKind::Shared:
   case ArgumentKind::Whole: return std::min(argument.shape.size(), most_work_for_whole);
   case ArgumentKind::Rows: return argument.shape.extent[1];
   case ArgumentKind::Cols: return argument.shape.extent[0];
@@ -59,13 +61,14 @@ Need without_halo(Need need) {
 }
 
 ByteRange hull_of(const std::vector<ByteRange>& ranges) {
+  if (ranges.empty()) return {0, 0};
   return {std::ranges::min(ranges, {}, &ByteRange::first).first, std::ranges::max(ranges, {}, &ByteRange::last).last};
 }
 
 } // namespace
 
 starpu_data_access_mode Operand::mode_in(Pass pass) const {
-  if (pass == Pass::Fold || !written) return read ? STARPU_R : STARPU_NONE;
+  if ((pass == Pass::Fold && waits_for_carries) || !written) return read ? STARPU_R : STARPU_NONE;
   return read ? STARPU_RW : STARPU_W;
 }
 
@@ -84,13 +87,13 @@ bool Operand::can_stream(bool with_halos) const {
   return may_stream && std::ranges::all_of(needs, [&](const Need& need) {
            const bool is_like_first = need.bytes == first.bytes && need.backwards == first.backwards &&
                                       need.is_dense == first.is_dense && (need.is_dense || need.unit == first.unit);
-           return is_like_first && need.extent != Extent::All && need.overlap == 0 &&
+           return is_like_first && need.extent != Extent::All && need.extent != Extent::Entries && need.overlap == 0 &&
                   (need.halo_planes == 0 || (with_halos && !need.wraps));
          });
 }
 
 Operands::Operands(const Call& call, const Geometry& geometry)
-    : positions_(geometry.positions.size()),
+    : places_(geometry.places), is_share_(call.share.has_value()), positions_(geometry.positions.size()),
       plane_of_positions_(positions_ == 0 ? 1 : positions_ / geometry.positions.extent[0]),
       positions_of_a_group_(geometry.grid.line_length * geometry.grid.interleaved_lines) {
   const Recipe& recipe = *call.recipe;
@@ -98,6 +101,10 @@ Operands::Operands(const Call& call, const Geometry& geometry)
   workload_.elements = geometry.shape.size();
   workload_.plane = folds_lines ? std::max<std::size_t>(geometry.grid.interleaved_lines, 1) : plane_of_positions_;
   workload_.whole_planes = geometry.has_regions && !folds_lines;
+  if (call.grain > 0) {
+    workload_.plane = call.grain;
+    workload_.whole_planes = true;
+  }
   workload_.halo_planes = folds_lines ? 0 : geometry.grid.margin[0];
   workload_.two_passes = recipe.pattern == Pattern::Scan;
   workload_.folds = workload_.two_passes || recipe.pattern == Pattern::Reduce;
@@ -111,11 +118,16 @@ Operands::Operands(const Call& call, const Geometry& geometry)
     workload_.work_per_element +=
         recipe.pattern == Pattern::Custom ? argument.shape.size() : work_of(type.kind, argument);
     depth_ += depth_of(type.kind, argument);
+    workload_.shares_memory |= type.kind == ArgumentKind::Shared;
     of_arguments_.push_back(argument.storage ? add(argument.storage, need_of(call, index)) : none);
     if (!argument.storage) continue;
     Operand& operand = operands_[of_arguments_.back()];
     const Extent extent = operand.needs.back().extent;
     operand.written |= type.written;
+    operand.waits_for_carries = workload_.two_passes;
+    operand.is_shared |= type.kind == ArgumentKind::Shared;
+    // Rows differ too much for a bound on a task's memory.
+    operand.may_stream &= !places_.rows;
     operand.read |= type.read || geometry.skips_border || argument.shape.size() < argument.storage->elements();
     // Lines need not end where planes do.
     operand.may_stream &= !folds_lines || extent == Extent::Own ||
@@ -140,9 +152,19 @@ Need Operands::need_of(const Call& call, std::size_t index) const {
   need.through_lines = positions_of_a_group_ > 0 && !type.written;
   const int axis = followed_axis(type, call.recipe->rank);
   const std::size_t plane_bytes = need.unit * (argument.shape.size() / argument.shape.extent[0]);
+  const bool is_sparse = type.kind == ArgumentKind::Offsets || type.per_entry;
   if (type.kind == ArgumentKind::Whole || type.kind == ArgumentKind::Scalar || type.kind == ArgumentKind::Cols ||
-      axis > 0 || (need.through_lines && positions_of_a_group_ >= positions_)) {
+      type.kind == ArgumentKind::Shared || (is_sparse && !places_.rows) ||
+      (type.per_entry && (type.kind == ArgumentKind::Region || type.kind == ArgumentKind::Rows)) || axis > 0 ||
+      (need.through_lines && positions_of_a_group_ >= positions_)) {
     need.extent = Extent::All;
+  } else if (type.kind == ArgumentKind::Offsets) {
+    need.overlap = element_bytes;
+  } else if (type.per_entry) {
+    need.extent = Extent::Entries;
+    const auto before = std::span(call.arguments).first(index) | std::views::reverse;
+    need.rows =
+        std::ranges::find_if(before, [](const Argument& earlier) { return earlier.rows != nullptr; })->rows.get();
   } else if (axis == 0) {
     need.extent = Extent::Rows;
     need.unit = plane_bytes;
@@ -181,6 +203,9 @@ void Operands::add_ranges(const Need& need, std::size_t first, std::size_t last,
     ranges.push_back(need.backwards ? ByteRange{all.last - end, all.last - begin}
                                     : ByteRange{all.first + begin, all.first + end});
   };
+  first = places_.position_at(first);
+  last = places_.position_at(last);
+  if (first == last && need.extent != Extent::All) return;
   if (need.through_lines) {
     first = first / workload_.plane * positions_of_a_group_;
     last = std::min(divide_up(last, workload_.plane) * positions_of_a_group_, positions_);
@@ -191,6 +216,10 @@ void Operands::add_ranges(const Need& need, std::size_t first, std::size_t last,
   const std::size_t halo = std::min(need.halo_planes, planes);
   switch (need.extent) {
   case Extent::Own: return add_units(first, last);
+  case Extent::Entries:
+    if (need.rows->entry_at(first) < need.rows->entry_at(last))
+      add_units(need.rows->entry_at(first), need.rows->entry_at(last));
+    return;
   case Extent::All: return ranges.push_back(need.bytes);
   case Extent::Rows: return add_units(top, bottom);
   case Extent::Halo:
@@ -202,7 +231,8 @@ void Operands::add_ranges(const Need& need, std::size_t first, std::size_t last,
 }
 
 ByteRange Operands::share_of(const Operand& operand, std::size_t first, std::size_t last) const {
-  if (first == 0 && last == workload_.elements && operand.covered_bytes() == operand.bytes) return {0, operand.bytes};
+  if (first == 0 && last == workload_.elements && !is_share_ && operand.covered_bytes() == operand.bytes)
+    return {0, operand.bytes};
   std::vector<ByteRange> ranges;
   for (const Need& need : operand.needs) add_ranges(without_halo(need), first, last, ranges);
   return hull_of(ranges);
@@ -216,8 +246,8 @@ ByteRange Operands::reach_of(const Operand& operand, std::size_t first, std::siz
 
 TilingRequest Operands::tiling_for(const Operand& operand, const Cut& cut, const Cut& borders) const {
   TilingRequest request{{0, operand.bytes}, operand.streams ? Windows::PerTile : Windows::One};
-  const bool is_part =
-      operand.covered_bytes() < operand.bytes && (operand.streams || operand.bytes >= least_bytes_to_cut_around);
+  const bool is_part = (operand.covered_bytes() < operand.bytes || (is_share_ && !operand.is_needed_whole())) &&
+                       (operand.streams || operand.bytes >= least_bytes_to_cut_around);
   if (cut.size() == 2 && !is_part) return request;
   if (operand.is_needed_whole() && !is_part) {
     request.exact = cut.size() > most_tasks_on_many_tiles + 1;
@@ -238,6 +268,8 @@ TilingRequest Operands::tiling_for(const Operand& operand, const Cut& cut, const
 
 void Operands::list_tiles(const Operand& operand, std::size_t first, std::size_t last, starpu_data_access_mode mode,
                           std::vector<TileUse>& uses) const {
+  // A task within one long row has nothing to do, and must not claim to write anything.
+  if (places_.rows && places_.position_at(first) == places_.position_at(last)) return;
   if (operand.tiles.size() == 1) return uses.push_back({operand.tiles[0], mode});
   std::vector<ByteRange> ranges;
   for (const Need& need : operand.needs) add_ranges(need, first, last, ranges);

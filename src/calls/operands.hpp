@@ -16,7 +16,7 @@ struct ByteRange {
 
 // How one argument, or the output, follows the call's index space.
 struct Need {
-  enum class Extent { Own, Rows, Halo, All };
+  enum class Extent { Own, Rows, Halo, Entries, All };
 
   Extent extent;
   ByteRange bytes;      // that it covers
@@ -25,8 +25,9 @@ struct Need {
   bool wraps = false;
   std::size_t overlap = 0; // the bytes by which a pool's windows reach into the next unit
   bool backwards = false;
-  bool is_dense = true;       // its units have no gaps
-  bool through_lines = false; // it follows the positions of a fold's lines, rather than the results
+  bool is_dense = true;           // its units have no gaps
+  bool through_lines = false;     // it follows the positions of a fold's lines, rather than the results
+  const RowTable* rows = nullptr; // whose entries it follows
 };
 
 // A container of the call. It is here once, however many arguments name it: StarPU must not see a tile twice.
@@ -37,6 +38,8 @@ struct Operand {
   std::vector<Need> needs{};
   bool read = false;
   bool written = false;
+  bool is_shared = false;         // tasks write anywhere in it
+  bool waits_for_carries = false; // the output of a scan
   bool may_stream = true;
 
   // These are set when the tiles are arranged.
@@ -68,6 +71,7 @@ public:
   [[nodiscard]] const Workload& workload() const { return workload_; }
   // Whether tasks that are cut within a plane would need some of the same bytes.
   [[nodiscard]] bool share_planes() const;
+  [[nodiscard]] const Places& places() const { return places_; }
   [[nodiscard]] double depth() const { return depth_; }
 
   // At `borders`, which are among the cut's places, halos get tiles of their own and so travel without their bands.
@@ -89,6 +93,8 @@ private:
   std::vector<Operand> operands_;
 
   std::vector<std::size_t> of_arguments_;
+  Places places_;
+  bool is_share_;
   Workload workload_;
   double depth_ = 1;
   std::size_t positions_;

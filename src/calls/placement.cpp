@@ -114,6 +114,13 @@ Placement place_on(const Call& call, const Operands& operands, const Machine& ma
 
 } // namespace
 
+void narrow(Placement& placement, const Crew& wanted) {
+  const Crew* const chosen = std::ranges::count(placement.crews, &wanted) > 0 ? &wanted : placement.crews.back();
+  placement.crews = {chosen};
+  placement.kinds = mask_of(chosen->kind);
+  placement.fixed_shares = {};
+}
+
 Placement place(const Call& call, const Operands& operands, const Machine& machine, KindMask wanted) {
   const ByKind<double> shares = fixed_shares_of(call);
   Placement placement = place_on(call, operands, machine, wanted, shares);

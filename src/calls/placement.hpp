@@ -18,6 +18,9 @@ struct Placement {
   [[nodiscard]] bool has_fixed_split() const { return fixed_shares.values != ByKind<double>{}.values; }
 };
 
+// Leaves only that crew, or failing that the last.
+void narrow(Placement& placement, const Crew& wanted);
+
 // Chooses among `wanted`, and throws if none of them can.
 Placement place(const Call& call, const Operands& operands, const Machine& machine, KindMask wanted);
 

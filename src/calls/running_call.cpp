@@ -4,9 +4,10 @@
 
 namespace asterism::detail {
 
-RunningCall::RunningCall(Call made, const Grid& call_grid, Instance& of, const Placement& placement,
+RunningCall::RunningCall(Call made, const Geometry& geometry, Instance& of, const Placement& placement,
                          const Machine& running_on)
-    : call(std::move(made)), grid(call_grid), machine(&running_on), instance(&of), meter(of, placement),
+    : call(std::move(made)), grid(geometry.grid), places(geometry.places), machine(&running_on), instance(&of),
+      meter(of, placement),
       account(
           &account_named(call.options.name.empty() ? call.skeleton + instance->function_names() : call.options.name)) {}
 

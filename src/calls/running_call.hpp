@@ -10,7 +10,7 @@
 namespace asterism::detail {
 
 struct RunningCall {
-  RunningCall(Call made, const Grid& call_grid, Instance& of, const Placement& placement, const Machine& running_on);
+  RunningCall(Call made, const Geometry& geometry, Instance& of, const Placement& placement, const Machine& running_on);
 
   // The first failure stands. Tasks that start after it do nothing but mark their output.
   void fail(std::exception_ptr exception);
@@ -21,6 +21,7 @@ struct RunningCall {
 
   Call call; // without its containers, once it has tasks: they may go before those do
   Grid grid;
+  Places places;
   const Machine* machine;
   Instance* instance;
   Meter meter;

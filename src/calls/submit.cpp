@@ -18,8 +18,6 @@
 namespace asterism::detail {
 namespace {
 
-constinit thread_local ForcedCut forced_cut;
-
 // Needs the submission mutex.
 void check_views(const Call& call) {
   for (std::size_t index = 0; index < call.arguments.size(); ++index) {
@@ -77,7 +75,7 @@ void leave_shortcut(const RunningCall& running, const Operands& operands, const 
   if (!plan.is_obvious) return;
   running.instance->shortcut() = std::make_shared<Shortcut>(
       call.skeleton, call.options.name, wanted, operands.workload(), operands.depth(), plan.pieces, placement.left_out,
-      running.account, placement.crews.back(), placement.kinds == mask_of(Device::Cpu));
+      running.account, placement.crews.back(), placement.kinds == mask_of(Device::Cpu), call.options.team);
 }
 
 // Returns false if the call has run here, and so has ended.
@@ -116,10 +114,14 @@ bool start(const std::shared_ptr<RunningCall>& running, Operands operands, const
 
 void force_cut(const ForcedCut& cut) { forced_cut = cut; }
 
+KindMask wanted_kinds(const CallOptions& options) {
+  const Job* const job = Job::current();
+  const std::optional<Device> kind = options.device || options.split || job == nullptr ? options.device : job->device;
+  return kind ? mask_of(*kind) : ~KindMask{0};
+}
+
 void submit(Call call) {
-  if (const Job* job = Job::current(); job != nullptr && !call.options.device && !call.options.split)
-    call.options.device = job->device;
-  const KindMask wanted = call.options.device ? mask_of(*call.options.device) : ~KindMask{0};
+  const KindMask wanted = wanted_kinds(call.options);
   submit(std::move(call), wanted);
 }
 
@@ -136,12 +138,15 @@ void submit(Call call, KindMask wanted) {
   if (copies.empty() && forced_cut.elements_per_task == 0 &&
       take_shortcut(instance, call, geometry.grid, operands, wanted))
     return;
-  const Placement placement = place(call, operands, machine, wanted);
+  Placement placement = place(call, operands, machine, wanted);
+  if (call.options.team) narrow(placement, machine.crews[*call.options.team]);
+  else if (placement.workload.shares_memory)
+    narrow(placement, machine.crews[team_for(call.options, call.arguments).team]);
   const bool waits = call.waits;
   std::vector<std::shared_ptr<Storage>> awaited_outputs;
   for (const Operand& operand : operands.all())
     if (waits && operand.written) awaited_outputs.push_back(operand.storage);
-  const auto running = std::make_shared<RunningCall>(std::move(call), geometry.grid, instance, placement, machine);
+  const auto running = std::make_shared<RunningCall>(std::move(call), geometry, instance, placement, machine);
   running->meter.pick_kernels(running->call, geometry.grid, forced_cut.kernel_variant);
   running->account->add_call(placement.left_out);
   if (placement.workload.elements == 0) return;

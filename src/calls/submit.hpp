@@ -3,8 +3,14 @@
 #include "src/runtime/machine.hpp"
 
 #include <asterism/detail/call.hpp>
+#include <asterism/detail/testing.hpp>
 
 namespace asterism::detail {
+
+inline constinit thread_local ForcedCut forced_cut;
+
+// What .on() allows, on the call or on the farm that it comes from.
+KindMask wanted_kinds(const CallOptions& options);
 
 // As submit(call), on those of the `wanted` kinds of worker that can run it.
 void submit(Call call, KindMask wanted);

@@ -25,14 +25,14 @@ void wait_for_kernels(Device kind) { kind == Device::Cuda ? cuda::wait_for_kerne
 } // namespace
 
 Task::Task(std::shared_ptr<RunningCall> call, const Operands& operands, Pass pass, std::size_t first_piece,
-           std::size_t last_piece)
+           std::size_t last_piece, bool is_fenced)
     : call_(std::move(call)), pass_(pass), first_piece_(first_piece), last_piece_(last_piece) {
   first_use_.reserve(operands.all().size() + 1);
   uses_.reserve(operands.all().size());
   for (const Operand& operand : operands.all()) {
     first_use_.push_back(uses_.size());
-    const starpu_data_access_mode mode = operand.mode_in(pass);
-    if (mode != STARPU_NONE)
+    const starpu_data_access_mode mode = is_fenced && operand.is_shared ? STARPU_R : operand.mode_in(pass);
+    if (mode != STARPU_NONE && (first_piece < last_piece || operand.is_shared))
       operands.list_tiles(operand, call_->pieces[first_piece], call_->pieces[last_piece], mode, uses_);
   }
   first_use_.push_back(uses_.size());
@@ -108,18 +108,21 @@ void Task::launch(void** buffers) {
 
   const auto piece = [&](std::size_t first, std::size_t last) {
     return Piece{first,
-                 call_->pieces[first],
-                 call_->pieces[last],
+                 call_->places.position_at(call_->pieces[first]),
+                 call_->places.position_at(call_->pieces[last]),
                  &call_->grid,
                  call.arguments.data(),
                  addresses.data(),
                  call.recipe->outputs,
                  call_->traffic};
   };
-  if (crew_->kind != Device::Cpu) return launch_on_device(piece(first_piece_, last_piece_), locations);
+  const Piece all = piece(first_piece_, last_piece_);
+  if (all.first == all.last) return;
+  if (crew_->kind != Device::Cpu) return launch_on_device(all, locations);
   started_ = Clock::now();
   for (std::size_t index = first_piece_; index < last_piece_; ++index)
-    call_->call.body->run_on_cpu(pass_, piece(index, index + 1));
+    if (const Piece one = piece(index, index + 1); one.first < one.last && !call_->failure())
+      call_->call.body->run_on_cpu(pass_, one);
   ended_ = Clock::now();
 }
 
@@ -147,9 +150,13 @@ void Task::end() {
   const Clock::time_point previous_end = std::exchange(latest_end, ended_ ? *ended_ : Clock::now());
   record_time(previous_end, latest_end);
 
-  const std::shared_ptr<Failure> failure = call_->failure();
-  if (total_ && !failure) call_->call.body->take_total(first_piece_, total_.get());
+  try {
+    if (total_ && !call_->failure()) call_->call.body->take_total(first_piece_, total_.get());
+  } catch (...) {
+    call_->fail(std::current_exception());
+  }
   total_.reset();
+  const std::shared_ptr<Failure> failure = call_->failure();
   for (const TileUse& use : uses_) {
     use.tile->account = nullptr;
     if (use.mode == STARPU_R) continue;

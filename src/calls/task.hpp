@@ -15,9 +15,10 @@ public:
   using Clock = std::chrono::steady_clock;
 
   // It does the call's pieces [first_piece, last_piece): CPUs one by one, and a device all as one. The operands' tiles
-  // must have been arranged for it.
+  // must have been arranged for it. Fenced tasks tell StarPU that they only read what they share, and so run side by
+  // side. One without pieces is a fence: it writes just that.
   Task(std::shared_ptr<RunningCall> call, const Operands& operands, Pass pass, std::size_t first_piece,
-       std::size_t last_piece);
+       std::size_t last_piece, bool is_fenced = false);
 
   // The StarPU task owns the Task.
   static starpu_task* wrap(std::unique_ptr<Task> own);

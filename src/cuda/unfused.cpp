@@ -96,17 +96,22 @@ void launch(const UnfusedProgram& program, const opencl::Launch& launch) {
     queue.check(cudaLibraryLoadData(&program.library, program.binary.data(), nullptr, nullptr, 0, nullptr, nullptr, 0));
   });
   const opencl::KernelCalls calls = opencl::kernel_calls(program.shape, 1, launch);
+  const std::size_t total_bytes = launch.call.recipe->result.bytes;
+  void* const totals = launch.pass == Pass::Fold ? queue.scratch(calls.totals * total_bytes) : nullptr;
   for (const opencl::KernelCall& call : calls.in_order) {
     std::vector<std::vector<std::byte>> parameters;
     std::vector<void*> addresses;
-    opencl::pass_parameters(call, launch, 0, [&](const void* bytes, std::size_t size) {
-      addresses.push_back(std::memcpy(parameters.emplace_back(size).data(), bytes, size));
-    });
+    opencl::pass_parameters(call, launch, reinterpret_cast<std::uintptr_t>(totals),
+                            [&](const void* bytes, std::size_t size) {
+                              addresses.push_back(std::memcpy(parameters.emplace_back(size).data(), bytes, size));
+                            });
     cudaKernel_t kernel = nullptr;
     queue.check(cudaLibraryGetKernel(&kernel, program.library, call.name));
     queue.check(cudaLaunchKernel(kernel, static_cast<unsigned>(call.groups), static_cast<unsigned>(call.threads),
                                  addresses.data(), 0, queue.stream));
   }
+  if (totals != nullptr)
+    queue.check(cudaMemcpyAsync(launch.piece.total, totals, total_bytes, cudaMemcpyDefault, queue.stream));
 }
 
 } // namespace asterism::detail::cuda

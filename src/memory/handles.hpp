@@ -3,6 +3,7 @@
 
 #include "src/memory/tile.hpp"
 
+#include <array>
 #include <cstdlib>
 #include <span>
 
@@ -13,7 +14,14 @@ struct TileUse {
   starpu_data_access_mode mode;
 };
 
-// The task's codelet has STARPU_VARIABLE_NBUFFERS. No tile may be named twice.
+// StarPU looks up a node for each handle, even past the end of a codelet's own few. It ignores what it finds.
+inline void allow_any_tiles(starpu_codelet& codelet) {
+  static std::array<int, std::size_t{1} << 20> nodes;
+  codelet.nbuffers = STARPU_VARIABLE_NBUFFERS;
+  codelet.dyn_nodes = nodes.data();
+}
+
+// The task's codelet must allow any tiles. None may be named twice.
 inline void attach(starpu_task& task, std::span<const TileUse> uses) {
   task.nbuffers = static_cast<int>(uses.size());
   starpu_data_handle_t* handles = task.handles;

@@ -12,7 +12,7 @@
 namespace asterism::detail {
 namespace {
 
-constexpr std::size_t most_spare_slabs = 16;
+constexpr std::size_t most_spare_slabs = 128;
 constexpr std::size_t most_spare_bytes = std::size_t{2} << 30;
 
 struct Pool {

@@ -99,12 +99,13 @@ void Storage::queue_behind_views(HostAccess access, bool View::* mark) {
 }
 
 void Storage::note_call(const std::shared_ptr<Countdown>& ended, bool scatters) {
-  if (scatters || scattering_call_) scattering_call_ = ended;
+  is_scattered_ |= scatters;
+  latest_call_ = ended;
 }
 
 void Storage::refresh_whereabouts() {
-  if (!scattering_call_ || !scattering_call_->is_done()) return;
-  scattering_call_.reset();
+  if (!is_scattered_ || !latest_call_->is_done()) return;
+  is_scattered_ = false;
   for (const Tile* tile : tiling_.tiles()) {
     NodeMask holders = tile->host_is_current ? mask_of_node(host_node) : 0;
     for (unsigned node = 0; node < starpu_memory_nodes_get_count(); ++node)
@@ -175,6 +176,14 @@ void hold_back_allocations() {
   while (HostBlock::abandoned_bytes() > most_abandoned_bytes && open_views == 0 && !on_worker_thread() &&
          wait_for_oldest_call()) {
   }
+}
+
+void await_latest_call(const std::shared_ptr<Storage>& storage) {
+  if (!storage) return;
+  std::unique_lock lock(submission_mutex());
+  const std::shared_ptr<Countdown> ended = storage->latest_call();
+  lock.unlock();
+  if (ended) ended->wait();
 }
 
 void pin_storage(const std::shared_ptr<Storage>& storage) {

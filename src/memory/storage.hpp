@@ -48,6 +48,7 @@ public:
   // After a call whose tasks could go anywhere, the whereabouts are read from the tiles as soon as that has ended.
   void note_call(const std::shared_ptr<Countdown>& ended, bool scatters);
   void refresh_whereabouts();
+  [[nodiscard]] const std::shared_ptr<Countdown>& latest_call() const { return latest_call_; }
   // Takes all its tiles on the host if that needs no wait and no transfer. The caller then releases each.
   [[nodiscard]] bool try_to_hold(HostAccess access);
 
@@ -77,7 +78,8 @@ private:
   Tiling tiling_;
   std::list<View> views_;
   Whereabouts whereabouts_;
-  std::shared_ptr<Countdown> scattering_call_; // or the latest call after it
+  std::shared_ptr<Countdown> latest_call_;
+  bool is_scattered_ = false;
 };
 
 // Waits while the program is so far ahead of the workers that queued tasks or dropped containers take much memory.

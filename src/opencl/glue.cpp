@@ -7,12 +7,17 @@
 #include <array>
 #include <cstdint>
 
+#include <locale>
+#include <utility>
+
 namespace asterism::detail::opencl {
 namespace {
 
 using std::to_string;
 using Kind = ArgumentKind;
 using Texts = std::vector<std::string>;
+
+constexpr const char* place = "const ast_grid grid, const ast_position position AST_PARAMETERS) {\n";
 
 std::string words_type(const std::string& name, std::size_t words) {
   return "typedef struct { ulong words[" + to_string(words) + "]; } " + name + ";\n";
@@ -33,17 +38,28 @@ std::string fill_in(std::string_view formula, const Texts& values) {
   return "(" + text + ")";
 }
 
+// An expression, with the type of its value or of the elements that it gives access to.
+struct Value {
+  std::string text;
+  Substitute element;
+  std::string type = element.type;
+};
+
+using Values = std::vector<Value>;
+
 class Glue {
 public:
   Glue(const Recipe& recipe, bool may_stage) : recipe_(recipe), result_(translator_.name_of(recipe.result)) {
     for (std::size_t index = 0; index < recipe.arguments.size(); ++index) declare(index);
     functions_ = "typedef " + result_ + " ast_result;\n" + words_type("ast_carry", carry_words(recipe));
     add_store();
+    next_ = recipe.outputs;
+    add_sparse_parts();
     add_values(may_stage);
     if (recipe.pattern != Pattern::Map)
       functions_ +=
           "#define AST_HAS_OPERATOR\nAST_INLINE ast_result ast_combine(ast_result a, ast_result b) { return " +
-          call(recipe.op, {"a", "b"}) + "; }\n";
+          call(recipe.op, {{"a", {result_}}, {"b", {result_}}}) + "; }\n";
   }
 
   [[nodiscard]] std::string text() const {
@@ -86,7 +102,7 @@ private:
 
   void add_store() {
     functions_ += "AST_INLINE void ast_store(const ulong flat, const ast_result value AST_PARAMETERS) {\n";
-    for (std::size_t index = 0; index < recipe_.outputs; ++index) {
+    for (std::size_t index = 0; index < (recipe_.pattern == Pattern::Segments ? 1 : recipe_.outputs); ++index) {
       const ArgumentType& type = recipe_.arguments[index];
       const std::string value = type.member.bytes == 0
                                     ? "value"
@@ -100,14 +116,27 @@ private:
     if (output.kind == Kind::Element && output.member.bytes == 0) functions_ += "#define AST_OUT " + data_of(0) + "\n";
   }
 
+  void add_sparse_parts() {
+    const auto offsets = std::ranges::find(recipe_.arguments, Kind::Offsets, &ArgumentType::kind);
+    if (offsets != recipe_.arguments.end())
+      functions_ +=
+          "#define AST_OFFSETS " + data_of(static_cast<std::size_t>(offsets - recipe_.arguments.begin())) + "\n";
+    if (recipe_.pattern != Pattern::Segments) return;
+    if (recipe_.outputs > 1) functions_ += "#define AST_FLAGS " + data_of(1) + "\n";
+    functions_ += "#define AST_CHUNKS " + data_of(next_ + 1) + "\n";
+    next_ += 2;
+    for (const std::string name : {"wanted", "counts"})
+      functions_ += "AST_INLINE bool ast_" + name + "(" + place + "  return " + next_value().text + ";\n}\n";
+  }
+
   void add_values(bool may_stage) {
     const int walked_axis = recipe_.walk == Walk::Rows ? 1 : 0;
-    Texts values;
-    Texts with_staged;
+    Values values;
+    Values with_staged;
     std::string members;
     std::string staged;
     std::size_t staged_bytes = 0;
-    for (next_ = recipe_.outputs; next_ < recipe_.arguments.size();) {
+    while (next_ < recipe_.arguments.size()) {
       const ArgumentType& type = recipe_.arguments[next_];
       with_staged.push_back(values.emplace_back(next_value()));
       const bool is_in_memory = type.kind == Kind::Element || type.kind == Kind::Strided || type.kind == Kind::Lazy;
@@ -116,11 +145,11 @@ private:
       if (staged_bytes > gpu::most_staged_bytes / 2) continue;
       const std::string member = "value" + to_string(values.size());
       members += translator_.name_of(type.element) + " " + member + "; ";
-      staged += "  staged." + member + " = " + values.back() + ";\n";
-      with_staged.back() = "staged." + member;
+      staged += "  staged." + member + " = " + values.back().text + ";\n";
+      with_staged.back().text = "staged." + member;
     }
-    const std::string place = "const ast_grid grid, const ast_position position AST_PARAMETERS) {\n";
-    functions_ += "AST_INLINE ast_result ast_value(" + place + "  return " + result_from(values) +
+
+    functions_ += std::string("AST_INLINE ast_result ast_value(") + place + "  return " + result_from(values) +
                   ";\n}\n#define AST_STAGES " + (members.empty() ? "0\n" : "1\n");
     if (members.empty()) return;
     functions_ += "typedef struct { " + members + "} ast_staged;\nAST_INLINE ast_staged ast_stage(" + place +
@@ -129,21 +158,82 @@ private:
                   "  return " + result_from(with_staged) + ";\n}\n";
   }
 
-  std::string result_from(const Texts& values) {
+  std::string result_from(const Values& values) {
     if (values.empty() || recipe_.arguments[recipe_.outputs].kind != Kind::Kept) return call(recipe_.function, values);
-    return "ast_is_kept(grid, layout" + to_string(recipe_.outputs) + ", position) ? " + values[0] + " : " +
+    return "ast_is_kept(grid, layout" + to_string(recipe_.outputs) + ", position) ? " + values[0].text + " : " +
            converted(call(recipe_.function, {values.begin() + 1, values.end()}), recipe_.result);
   }
 
   std::string converted(const std::string& value, const TypeInfo& type) {
-    const bool is_number = type.builtin != nullptr && !std::string_view(type.builtin).starts_with("Index");
+    const bool is_number = type.builtin != nullptr && std::islower(type.builtin[0], std::locale::classic());
     return is_number ? "((" + translator_.name_of(type) + ")" + value + ")" : value;
   }
 
   // What the user's function receives for the next argument.
-  std::string next_value() {
+  Value next_value() {
     const std::size_t index = next_++;
     const ArgumentType& type = recipe_.arguments[index];
+    if (type.kind != Kind::Lazy) {
+      const std::string text = read(index);
+      next_ += type.operands;
+      return {text, {translator_.name_of(type.element)}, type_of(index)};
+    }
+    Values operands(type.operands);
+    for (Value& operand : operands) operand = next_value();
+    if (type.is_closure) return closure(index, operands);
+    return {converted(call(type.function, operands), type.element), {translator_.name_of(type.element)}};
+  }
+
+  // A struct of the operands, and a macro that calls the function with them.
+  Value closure(std::size_t index, const Values& operands) {
+    const ArgumentType& type = recipe_.arguments[index];
+    const Substitute own{"ast_closure" + to_string(index), "ast_call" + to_string(index)};
+    Values all;
+    std::string parameters = "self";
+    for (const TypeInfo& leading : type.leading) {
+      all.push_back({"p" + to_string(all.size()), {leading.portable() ? translator_.name_of(leading) : ""}});
+      parameters += ", " + all.back().text;
+    }
+    std::string members = "int none; ";
+    std::string list = "0";
+    for (Value operand : operands) {
+      const std::string member = "m" + to_string(all.size());
+      members += operand.type + " " + member + "; ";
+      list += ", " + std::exchange(operand.text, "(self)." + member);
+      all.push_back(std::move(operand));
+    }
+    const std::string body = call(type.function, all);
+    translator_.add("typedef struct { " + members + "} " + own.type + ";\n#define " + own.reader + "(" + parameters +
+                    ") " + (type.function.kind == FunctionKind::Portable ? body : converted(body, type.element)) +
+                    "\n");
+    if (type.is_emitter) translator_.emitter = own;
+    return {"AST_MAKE(" + own.type + "){" + list + "}", own};
+  }
+
+  std::string type_of(std::size_t index) {
+    const ArgumentType& type = recipe_.arguments[index];
+    const auto accessor = [&](const char* name) {
+      return translator_.accessor(name, translator_.name_of(type.element));
+    };
+    switch (type.kind) {
+    case Kind::Index: return type.rank == 1 ? "ulong" : "u_Index" + to_string(type.rank) + "D";
+    case Kind::Whole:
+      return accessor(std::array{"Vec", "Mat", "Ten3", "Ten4"}[static_cast<std::size_t>(type.rank - 1)]);
+    case Kind::Rows: return accessor("Row");
+    case Kind::Cols: return accessor("Col");
+    case Kind::Pool: return accessor("Pool");
+    case Kind::Region: return accessor("Region");
+    case Kind::Shared:
+    case Kind::Updated: return accessor("Shared");
+    case Kind::Offsets:
+      return translator_.accessor("SparseRow", translator_.name_of(recipe_.arguments[index + 2].element));
+    default: return translator_.name_of(type.element);
+    }
+  }
+
+  std::string read(std::size_t index) {
+    const ArgumentType& type = recipe_.arguments[index];
+    const auto made = [&](const std::string& members) { return "AST_MAKE(" + type_of(index) + "){" + members + "}"; };
     const std::string layout = "layout" + to_string(index);
     const std::string extent = layout + ".extent";
     const auto at = [&](int usual_axis) {
@@ -160,35 +250,36 @@ private:
     case Kind::Kept: return element_at(index, flat);
     case Kind::Scalar: return element_at(index, "0");
     case Kind::Place: return flat;
-    case Kind::Index:
-      return type.rank == 1 ? flat
-                            : "AST_MAKE(u_Index" + to_string(type.rank) + "D){" + join("position.at", type.rank, ", ") + "}";
+    case Kind::Index: return type.rank == 1 ? flat : made(join("position.at", type.rank, ", "));
     case Kind::Whole: {
-      constexpr std::array names{"Vec", "Mat", "Ten3", "Ten4"};
       const std::string extents = join(extent, type.rank, ", ");
       const std::string rest = type.rank == 1 ? "" : type.rank == 2 ? ", " + extents : ", {" + extents + "}";
-      return "AST_MAKE(" + accessor(names[static_cast<std::size_t>(type.rank - 1)]) + "){" + data_of(index) + ", " +
-             join(extent, type.rank, " * ") + rest + "}";
+      return made(data_of(index) + ", " + join(extent, type.rank, " * ") + rest);
     }
-    case Kind::Rows:
-      return "AST_MAKE(" + accessor("Row") + "){" + data_of(index) + " + " + at(0) + " * " + extent + "[1], " + extent + "[1]}";
-    case Kind::Cols:
-      return "AST_MAKE(" + accessor("Col") + "){" + data_of(index) + " + " + at(recipe_.rank - 1) + ", " +
-             join(extent, 2, ", ") + "}";
+    case Kind::Rows: return made(data_of(index) + " + " + at(0) + " * " + extent + "[1], " + extent + "[1]");
+    case Kind::Cols: return made(data_of(index) + " + " + at(recipe_.rank - 1) + ", " + join(extent, 2, ", "));
+    case Kind::Shared:
+    case Kind::Updated: return made(data_of(index));
+    case Kind::Offsets: {
+      const std::string first = element_at(index, flat);
+      return made(data_of(index + 2) + " + " + first + ", " + data_of(index + 1) + " + " + first + ", " +
+                  element_at(index, flat + " + 1") + " - " + first);
+    }
     case Kind::Pool: return accessor("pool_of") + "(" + data_of(index) + ", " + layout + ", position)";
     case Kind::Region:
       return accessor("region_of") + "(" + data_of(index) + ", " + layout + ", " + value + ", " +
              to_string(std::max(type.along, 0)) + ", grid, position)";
-    case Kind::Lazy: {
-      Texts operands(type.operands);
-      for (std::string& operand : operands) operand = next_value();
-      return converted(call(type.function, operands), type.element);
-    }
     default: return value;
     }
   }
 
-  std::string call(const FunctionInfo& function, const Texts& values) {
+  std::string call(const FunctionInfo& function, const Values& operands) {
+    Texts values;
+    std::vector<Substitute> types;
+    for (const Value& operand : operands) {
+      values.push_back(operand.text);
+      types.push_back(operand.element);
+    }
     const std::string cast = function.operand.portable() ? "(" + translator_.name_of(function.operand) + ")" : "";
     switch (function.kind) {
     case FunctionKind::Identity: return values[0];
@@ -201,7 +292,7 @@ private:
     }
     std::string list;
     for (const std::string& value : values) list += (list.empty() ? "" : ", ") + value;
-    return translator_.name_of(*function.definition) + "(" + list + ")";
+    return translator_.name_for(*function.definition, types) + "(" + list + ")";
   }
 
   const Recipe& recipe_;
@@ -218,7 +309,7 @@ std::string glue_for(const Recipe& recipe, bool may_stage) { return Glue(recipe,
 std::size_t words_for(std::size_t bytes) { return divide_up(bytes, sizeof(std::uint64_t)); }
 
 std::size_t carry_words(const Recipe& recipe) {
-  return recipe.pattern == Pattern::Scan || recipe.pattern == Pattern::Lines ? words_for(recipe.result.bytes) : 1;
+  return recipe.pattern == Pattern::Map || recipe.pattern == Pattern::Reduce ? 1 : words_for(recipe.result.bytes);
 }
 
 } // namespace asterism::detail::opencl

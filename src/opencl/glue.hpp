@@ -16,7 +16,9 @@ inline bool passes_buffer(ArgumentKind kind) {
          kind != ArgumentKind::Lazy;
 }
 inline bool passes_layout(ArgumentKind kind) {
-  return passes_buffer(kind) && kind != ArgumentKind::Element && kind != ArgumentKind::Scalar;
+  using enum ArgumentKind;
+  return passes_buffer(kind) && kind != Element && kind != Scalar && kind != Offsets && kind != Shared &&
+         kind != Updated;
 }
 inline bool passes_value(ArgumentKind kind) { return kind == ArgumentKind::Value || kind == ArgumentKind::Region; }
 

@@ -23,6 +23,7 @@ public:
   KernelCalls make() && {
     if (recipe_.pattern == Pattern::Map) shape_.for_gpu&& shape_.is_stencil ? stencil() : map();
     else if (recipe_.pattern == Pattern::Lines) lines();
+    else if (recipe_.pattern == Pattern::Segments) segments();
     else launch_.pass == Pass::Fold ? fold() : scan();
     return std::move(calls_);
   }
@@ -33,8 +34,9 @@ private:
   }
 
   void map() {
-    settings_.chunk = shape_.for_gpu ? gpu_tile(shape_.batch) : cpu_chunk();
-    add("map", settings_, chunks());
+    const bool is_sorted = sorts_rows(recipe_, shape_);
+    settings_.chunk = shape_.for_gpu ? gpu_tile(is_sorted ? 1 : shape_.batch) : cpu_chunk();
+    add(is_sorted ? "map_rows" : "map", settings_, chunks());
   }
 
   void stencil() {
@@ -83,6 +85,21 @@ private:
     if (plan.parts == 1) return;
     calls_.totals = count_ * plan.parts;
     add("join_parts", settings_, count_);
+  }
+
+  void segments() {
+    take_carry();
+    if (!folds_chunks(recipe_, shape_)) {
+      settings_.chunk = shape_.for_gpu ? 1 : divide_up(count_, cores_ * chunks_per_core * chunks_per_core);
+      return add("whole_rows", settings_, divide_up(chunks(), shape_.threads));
+    }
+    const ChunkRange range = launch_.call.arguments[recipe_.outputs].rows->chunks_of(settings_.first, settings_.last);
+    settings_.chunk = range.first;
+    settings_.parts = range.last - range.first;
+    // A part also says whether it is empty.
+    calls_.totals = 2 * settings_.parts;
+    add("row_chunks", settings_, settings_.parts);
+    if (range.has_parts) add("join_row_parts", settings_, divide_up(settings_.parts, shape_.threads));
   }
 
   void take_carry() { settings_.has_carry = launch_.call.body->carry_into(launch_.piece.index) != nullptr ? 1 : 0; }

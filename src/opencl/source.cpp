@@ -5,6 +5,7 @@
 
 #include <asterism/codelets/common/gpu_tuning.hpp>
 #include <asterism/codelets/common/readers.hpp>
+#include <asterism/codelets/common/segments.hpp>
 #include <asterism/codelets/cpu/tuning.hpp>
 #include <asterism/codelets/opencl/tuning.hpp>
 
@@ -22,6 +23,27 @@ bool is_stencil(const Recipe& recipe) {
          std::ranges::count(recipe.arguments, ArgumentKind::Region, &ArgumentType::kind) > 0;
 }
 
+bool writes_to_arguments(const Recipe& recipe) {
+  return recipe.pattern == Pattern::Reduce && std::ranges::count(recipe.arguments, true, &ArgumentType::written) > 0;
+}
+
+std::vector<std::string> kernel_files(const Recipe& recipe, const KernelShape& shape) {
+  const std::string folder = shape.for_gpu ? "gpu/" : "cpu/";
+  switch (recipe.pattern) {
+  case Pattern::Map:
+    if (sorts_rows(recipe, shape)) return {"gpu/sparse_rows.cl"};
+    return {folder + (shape.for_gpu && shape.is_stencil ? "stencil.cl" : "map.cl")};
+  case Pattern::Segments:
+    if (folds_chunks(recipe, shape)) return {"segments.cl", "gpu/segments.cl"};
+    return {"segments.cl"};
+  case Pattern::Lines:
+    if (shape.is_reproducible) return {"lines.cl"};
+    return {folder + "reduce.cl", "lines.cl"};
+  case Pattern::Scan: return {folder + "reduce.cl", "chunks.cl", folder + "scan.cl"};
+  default: return {writes_to_arguments(recipe) ? "writes.cl" : folder + "reduce.cl", "chunks.cl"};
+  }
+}
+
 std::string tuning_macros(const Recipe& recipe, const KernelShape& shape) {
   const std::size_t lanes = std::max<std::size_t>(std::bit_floor(cpu::lane_bytes / recipe.result.bytes), 1);
   return define("AST_WIDTH", shape.width) + define("AST_RANK", recipe.rank) +
@@ -29,7 +51,7 @@ std::string tuning_macros(const Recipe& recipe, const KernelShape& shape) {
          define("AST_BATCH", shape.batch) + define("AST_LOADS", fold_loads) + define("AST_LANES", lanes) +
          define("AST_BLOCK", cpu_block) + define("AST_REPRODUCIBLE", shape.is_reproducible ? 1 : 0) +
          define("AST_WALK", static_cast<int>(recipe.walk)) + define("AST_LINE_BLOCK", line_block) +
-         define("AST_LINE_THREADS", line_threads(shape));
+         define("AST_LINE_THREADS", line_threads(shape)) + define("AST_CHUNK_ENTRIES", chunk_entries);
 }
 
 } // namespace
@@ -55,21 +77,25 @@ KernelShape kernel_shape(const Recipe& recipe, const Grid& grid, bool for_gpu, c
   return shape;
 }
 
+bool folds_chunks(const Recipe& recipe, const KernelShape& shape) {
+  return shape.for_gpu && !shape.is_reproducible && recipe.result.bytes <= largest_chunked_accumulator / 2;
+}
+
+bool sorts_rows(const Recipe& recipe, const KernelShape& shape) {
+  return shape.for_gpu && !shape.is_reproducible && !shape.is_stencil && recipe.rank == 1 &&
+         std::ranges::count(recipe.arguments, ArgumentKind::Offsets, &ArgumentType::kind) > 0;
+}
+
 std::size_t line_threads(const KernelShape& shape) { return shape.for_gpu ? shape.threads : lines_of_a_cpu_group; }
 
 std::string assemble_source(const Recipe& recipe, const KernelShape& shape) {
   std::string source = tuning_macros(recipe, shape);
   for (const char* path : {"opencl/prelude.cl", "opencl/math.cl", "common/edge_rules.h", "opencl/grid.cl"})
     source += kernel_template(path);
+  if (writes_to_arguments(recipe)) source += kernel_template("opencl/atomics.cl");
   source += glue_for(recipe, shape.for_gpu && !shape.is_reproducible);
   source += kernel_template("opencl/source.cl");
-  const std::string folder = shape.for_gpu ? "opencl/gpu/" : "opencl/cpu/";
-  if (recipe.pattern == Pattern::Map)
-    source += kernel_template(folder + (shape.for_gpu && shape.is_stencil ? "stencil.cl" : "map.cl"));
-  else if (!shape.is_reproducible) source += kernel_template(folder + "reduce.cl");
-  if (recipe.pattern != Pattern::Map)
-    source += kernel_template(recipe.pattern == Pattern::Lines ? "opencl/lines.cl" : "opencl/chunks.cl");
-  if (recipe.pattern == Pattern::Scan) source += kernel_template(folder + "scan.cl");
+  for (const std::string& file : kernel_files(recipe, shape)) source += kernel_template("opencl/" + file);
   return source;
 }
 

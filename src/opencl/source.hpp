@@ -23,6 +23,10 @@ struct KernelShape {
 KernelShape kernel_shape(const Recipe& recipe, const Grid& grid, bool for_gpu, const gpu::Variant& variant,
                          std::size_t most_threads);
 
+// Whether a fold of segments goes by chunks, rather than by whole rows.
+bool folds_chunks(const Recipe& recipe, const KernelShape& shape);
+// Whether a map sorts its rows by length.
+bool sorts_rows(const Recipe& recipe, const KernelShape& shape);
 // Of a work-group that folds lines side by side.
 std::size_t line_threads(const KernelShape& shape);
 

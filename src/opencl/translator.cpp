@@ -17,10 +17,17 @@ namespace {
 using Kind = Token::Kind;
 
 bool is_accessor(std::string_view name) {
-  constexpr std::array<std::string_view, 14> accessors{"Vec",    "Row",      "Col",      "Mat",      "Ten3",
-                                                       "Ten4",   "Region1D", "Region2D", "Region3D", "Region4D",
-                                                       "Pool1D", "Pool2D",   "Pool3D",   "Pool4D"};
+  constexpr std::array<std::string_view, 16> accessors{
+      "SparseRow", "Shared",   "Vec",      "Row",      "Col",    "Mat",    "Ten3",   "Ten4",
+      "Region1D",  "Region2D", "Region3D", "Region4D", "Pool1D", "Pool2D", "Pool3D", "Pool4D"};
   return std::ranges::count(accessors, name) > 0;
+}
+
+std::vector<std::string> placeholders_of(const Definition& definition) {
+  std::vector<std::string> names;
+  for (const Token& token : tokenize(definition.placeholders))
+    if (token.kind == Kind::Name && token.text != "class") names.push_back(token.text);
+  return names;
 }
 
 bool is_library_type(const std::string& name) {
@@ -47,8 +54,9 @@ std::string keyword_type_name(std::span<const Token> type) {
 // One pass over the tokens of one definition.
 class Translator::Rewriter {
 public:
-  Rewriter(Translator& translator, const Definition& definition, std::string_view source)
-      : translator_(&translator), definition_(&definition), tokens_(tokenize(source)) {}
+  Rewriter(Translator& translator, const Definition& definition, std::string_view source,
+           const Substitutes& substitutes)
+      : translator_(&translator), definition_(&definition), substitutes_(&substitutes), tokens_(tokenize(source)) {}
 
   std::string run() {
     for (; at_ < tokens_.size(); ++at_) {
@@ -119,10 +127,12 @@ private:
     if (names_a_member()) return emit("u_" + token.text);
     if (const auto* const local = token.qualifier.empty() ? declarations_.find(token.text) : nullptr)
       return rewrite_local(*local);
+    if (substitutes_->contains(token.text)) return rewrite_substitute(substitutes_->at(token.text));
     if (is_accessor(token.text) && text_at(1) == "<") return rewrite_accessor_type();
+    if (token.text == "Emitter" && text_at(1) == "<") return rewrite_emitter_type();
     const Definition* const target = look_up(token, *definition_);
     if (target == nullptr) return rewrite_library_name(token);
-    const std::string name = translator_->name_of(*target);
+    const std::string name = translator_->name_of(*target, *substitutes_);
     if (target->kind == Definition::Kind::Struct || target->kind == Definition::Kind::Typedef) rewrite_type(name);
     else emit(name);
   }
@@ -140,11 +150,26 @@ private:
     emit(is_from_std && (token.text == "min" || token.text == "max") ? "ast_std_" + token.text : prefixed(token.text));
   }
 
+  void rewrite_substitute(const Substitute& substitute) {
+    emit(substitute.type);
+    declarations_.saw_type(substitute.reader);
+  }
+
+  void rewrite_emitter_type() {
+    for (std::ptrdiff_t depth = 0; at_ + 1 < tokens_.size() && (depth > 0 || text_at(1) == "<");) {
+      ++at_;
+      depth += std::ranges::count(text_at(0), '<') - std::ranges::count(text_at(0), '>');
+    }
+    rewrite_substitute(translator_->emitter);
+  }
+
   void rewrite_accessor_type() {
     const std::string& accessor = tokens_[at_].text;
     const auto rest = std::span(tokens_).subspan(at_ + 2);
     const std::span<const Token> type(rest.begin(), std::ranges::find(rest, ">", &Token::text));
-    const std::string element = translator_->element_name(type, *definition_);
+    const std::string element = !type.empty() && substitutes_->contains(type[0].text)
+                                    ? substitutes_->at(type[0].text).type
+                                    : translator_->element_name(type, *definition_);
     emit(translator_->accessor(accessor, element));
     at_ += type.size() + 2;
     declarations_.saw_type(translator_->accessor(accessor + "_at", element));
@@ -152,6 +177,7 @@ private:
 
   Translator* translator_;
   const Definition* definition_;
+  const Substitutes* substitutes_;
   std::vector<Token> tokens_;
   std::size_t at_ = 0;
   std::string out_;
@@ -159,15 +185,33 @@ private:
   bool declares_const_ = false;
 };
 
-std::string Translator::translate(const Definition& definition, std::string_view source) {
-  return Rewriter(*this, definition, source).run();
+std::string Translator::translate(const Definition& definition, std::string_view source,
+                                  const Substitutes& substitutes) {
+  return Rewriter(*this, definition, source, substitutes).run();
 }
 
-std::string Translator::name_of(const Definition& definition) {
-  if (const auto known = names_.find(*definition.tag); known != names_.end()) return known->second;
+// A template parameter stands for the type of the first argument whose parameter names it, or for that of its elements.
+std::string Translator::name_for(const Definition& function, std::span<const Substitute> arguments) {
+  Substitutes deduced;
+  const std::string_view signature = function.signature;
+  std::size_t parameter = 0;
+  for (const Token& token : tokenize(signature.substr(signature.find('@')))) {
+    if (token.text == ",") ++parameter;
+    else if (token.kind == Kind::Name && parameter < arguments.size())
+      deduced.emplace(token.text, arguments[parameter]);
+  }
+  return name_of(function, deduced);
+}
+
+std::string Translator::name_of(const Definition& definition, const Substitutes& in_scope) {
+  Substitutes substitutes;
+  for (const std::string& placeholder : placeholders_of(definition))
+    substitutes[placeholder] = in_scope.at(placeholder);
+  const std::pair key(std::type_index(*definition.tag), substitutes);
+  if (const auto known = names_.find(key); known != names_.end()) return known->second;
   const std::string bare = bare_name(definition);
   const std::string name = "d" + std::to_string(names_.size()) + "_" + bare;
-  std::string& use = names_[*definition.tag] = name;
+  std::string& use = names_[key] = name;
   // What it refers to must come before it, so its own text is added last.
   std::string own;
   switch (definition.kind) {
@@ -187,7 +231,8 @@ std::string Translator::name_of(const Definition& definition) {
     break;
   }
   case Definition::Kind::Function:
-    own = "AST_INLINE " + translate(definition, std::string(definition.signature) + "{" + definition.text + "}");
+    own = "AST_INLINE " +
+          translate(definition, std::string(definition.signature) + "{" + definition.text + "}", substitutes);
     own.replace(own.find('@'), 1, name);
   }
   text_ += own;
@@ -198,6 +243,7 @@ std::string Translator::name_of(const TypeInfo& type) {
   if (type.definition != nullptr) return name_of(*type.definition);
   if (type.builtin == nullptr)
     throw Error("a portable typedef or constant must be of numbers or of an ASTERISM_STRUCT");
+  if (type.builtin == std::string_view("Bytes")) return accessor("Vec", "u_int8_t");
   return is_type_keyword(type.builtin) ? type.builtin : prefixed(type.builtin);
 }
 

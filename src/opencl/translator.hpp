@@ -12,24 +12,41 @@
 
 namespace asterism::detail::opencl {
 
+// What a template parameter of a generic function stands for.
+struct Substitute {
+  std::string type;
+  std::string reader{}; // for a closure, what a call of one becomes
+
+  auto operator<=>(const Substitute&) const = default;
+};
+
+using Substitutes = std::map<std::string, Substitute>;
+
 // Each function returns a name in OpenCL C, after adding what it needs to the text.
 class Translator {
 public:
-  std::string name_of(const Definition& definition);
+  std::string name_of(const Definition& definition, const Substitutes& in_scope = {});
+  // A generic function for arguments of those types, or any other function.
+  std::string name_for(const Definition& function, std::span<const Substitute> arguments);
   std::string name_of(const TypeInfo& type);
   // A name from accessors.cl, such as "Vec" or "region_of", for elements of that OpenCL type.
   std::string accessor(const std::string& name, const std::string& element);
+
+  void add(const std::string& own) { text_ += own; }
+
+  Substitute emitter; // for any Emitter<Key, Value>
 
   [[nodiscard]] const std::string& text() const { return text_; }
 
 private:
   class Rewriter;
 
-  std::string translate(const Definition& definition, std::string_view source);
+  std::string translate(const Definition& definition, std::string_view source, const Substitutes& substitutes = {});
   std::string element_name(std::span<const Token> type, const Definition& user);
 
   std::string text_;
-  std::map<std::type_index, std::string> names_; // by tag, which a struct shares among the files that include it
+  // By tag, which a struct shares among the files that include it.
+  std::map<std::pair<std::type_index, Substitutes>, std::string> names_;
   std::set<std::string> accessor_elements_;
 };
 

@@ -15,7 +15,8 @@ OpenCL) STARPU_NOPENCL=1 && export STARPU_OPENCL_ON_CPUS=1 ;;
 esac
 worked="expected.*$device +[1-9][0-9]* tasks"
 
-for name in nbody coulomb runge_kutta sor conjugate_gradient median_filter mandelbrot underwater_sound image_farm; do
+for name in nbody coulomb runge_kutta sor conjugate_gradient median_filter mandelbrot underwater_sound image_farm \
+  word_count inverted_index k_means histogram sparse_solver graph_tool; do
   expect 0 "$worked" "$folder/example-$name"
 done
 expect 0 "78540943 hits.*$worked" "$folder/example-monte_carlo"
@@ -33,3 +34,18 @@ expect 1 'a folder of their own' "$folder/example-image_farm" small small/
 expect 1 'No such file.*missing' "$folder/example-image_farm" missing
 expect 1 'cannot write nowhere/sor.png' "$folder/example-sor" nowhere/sor.png
 expect 1 '^usage' "$folder/example-sor" one two
+
+printf '\357\273\277Größe größe\r\nSTAR, star' >"one two.txt"
+printf 'star\n' >three.txt
+: >empty.txt
+expect 0 '5 words, 2 different.3.star.2.größe' "$folder/example-word_count" "one two.txt" empty.txt three.txt
+expect 0 '0 words' "$folder/example-word_count" empty.txt
+expect 0 'größe.2.one two.txt.star.2.one two.txt.star.1.three.txt' "$folder/example-inverted_index" "one two.txt" empty.txt three.txt
+expect 1 'cannot read missing.txt' "$folder/example-word_count" missing.txt
+expect 1 'not plain text' "$folder/example-word_count" sor.png
+printf '%%%%MatrixMarket matrix coordinate real symmetric\n3 3 4\n1 1 2\n2 1 1\n2 2 2\n3 3 4\n' >small.mtx
+expect 0 'length of b: 13.60147.*expected' "$folder/example-sparse_solver" small.mtx
+expect 0 '2 reached, the levels sum to 1.components: 2' "$folder/example-graph_tool" small.mtx
+printf '# edges\n0 1 2.5\n1 2 4\n' >edges.txt
+expect 0 'at vertex 2.longest shortest path: 6.5' "$folder/example-graph_tool" edges.txt
+expect 1 'source is 7' "$folder/example-graph_tool" edges.txt 7

@@ -32,11 +32,29 @@ public:
 
   template <Device Where>
   [[nodiscard]] auto source(const Piece& piece) const {
+    return source<Where>(piece, piece.outputs);
+  }
+
+  // With its arguments from that entry on.
+  template <Device Where>
+  [[nodiscard]] auto source(const Piece& piece, std::size_t first) const {
     const auto held = Traits::template held_on<Where>(function_);
     return List::template with_slots<Where>(
-        piece.arguments + piece.outputs, piece.data + piece.outputs, [&]<class... Slots>(const Slots&... slots) {
+        piece.arguments + first, piece.data + first, [&]<class... Slots>(const Slots&... slots) {
           return Source<Result, Rank, std::remove_const_t<decltype(held)>, Slots...>{slots..., held, *piece.grid};
         });
+  }
+
+  static constexpr std::size_t entries = List::entries;
+
+  // As a lazy argument has them.
+  static void add_types(std::vector<ArgumentType>& types) {
+    types.push_back({.kind = ArgumentKind::Lazy,
+                     .element = type_info_of<Result>(),
+                     .rank = Rank,
+                     .function = Traits::info(),
+                     .operands = sizeof...(Bindings)});
+    List::add_types(types);
   }
 
   [[nodiscard]] const void* callee() const { return detail::callee_of(function_); }
@@ -96,8 +114,22 @@ Call make_call(const char* skeleton, const CallOptions& options, std::shared_ptr
           TypedBody::may_refer_to_caller && !options.async};
 }
 
+// Throws if sparse matrices among them have their entries in different places.
+template <class... Arguments>
+void check_same_places([[maybe_unused]] const Arguments&... arguments) {
+  if constexpr ((Sparse<Arguments> + ... + 0) > 1) {
+    std::vector<const SparsePattern*> patterns;
+    const auto note = [&]<class A>([[maybe_unused]] const A& argument) {
+      if constexpr (Sparse<A>) patterns.push_back(&pattern_of(argument));
+    };
+    (note(arguments), ...);
+    check_same_patterns(patterns);
+  }
+}
+
 template <class... Arguments>
 std::vector<Argument> describe_inputs(const Arguments&... arguments) {
+  check_same_places(arguments...);
   std::vector<Argument> all;
   all.reserve(BindingList<BindingFor<Arguments>...>::entries);
   BindingList<BindingFor<Arguments>...>::describe(all, arguments...);
@@ -106,6 +138,7 @@ std::vector<Argument> describe_inputs(const Arguments&... arguments) {
 
 template <class Out, class... Arguments>
 std::vector<Argument> describe_all(Out& out, const Arguments&... arguments) {
+  check_same_places(out, arguments...);
   std::vector<Argument> all;
   all.reserve(OutputFor<Out>::entries + BindingList<BindingFor<Arguments>...>::entries);
   OutputFor<Out>::describe(out, all);

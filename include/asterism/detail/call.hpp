@@ -5,6 +5,7 @@
 #include <asterism/codelets/cpu/tuning.hpp>
 #include <asterism/codelets/cuda/queue.hpp>
 #include <asterism/detail/recipe.hpp>
+#include <asterism/detail/row_table.hpp>
 #include <asterism/detail/selection.hpp>
 #include <asterism/device.hpp>
 
@@ -54,7 +55,8 @@ struct Argument {
   std::vector<std::byte> value{};         // a uniform value, or a region's pad
   std::shared_ptr<const void> function{}; // these two are of a lazy argument
   const void* callee = nullptr;
-  Layout layout{}; // filled in by the runtime
+  std::shared_ptr<const RowTable> rows{}; // of offsets
+  Layout layout{};                        // filled in by the runtime
 };
 
 Argument argument_for(const Selection& selection);
@@ -66,6 +68,14 @@ struct CallOptions {
   bool async = false;
   bool commutative = false;
   bool reproducible = false;
+  std::optional<std::size_t> team{}; // that runs the call if it can, so that the steps of an algorithm stay together
+};
+
+// The part of a call that one team takes.
+struct Share {
+  std::size_t team;
+  bool is_cpu;
+  std::size_t first = 0, last = 0;
 };
 
 // The share of a call that one task does, with the address of element 0 of each argument on that task's device.
@@ -122,14 +132,23 @@ struct Call {
   CallOptions options;
   std::vector<Argument> arguments; // as in the recipe
   bool waits;
-  bool exclusive = false;      // of a scan
-  std::size_t line_length = 0; // of a fold of lines
-  bool fills_border = false;   // the cells that Edge::None would leave unwritten get their kept values
+  bool exclusive = false;       // of a scan
+  std::size_t line_length = 0;  // of a fold of lines
+  bool fills_border = false;    // the cells that Edge::None would leave unwritten get their kept values
+  std::optional<Share> share{}; // all that is to be done
+  std::size_t grain = 0;        // if not 0, tasks start at multiples of it from the first position
 };
 
 // Checks the call, cuts it into tasks and submits them. Misuse throws before anything is written.
 void submit(Call call);
 
+// For a call in which each team fills containers of its own, which then take so many bytes to merge. Nothing runs.
+std::vector<Share> divide(Call call, std::size_t merged_bytes);
+// For several calls on those inputs: the team that holds them, within what the options allow.
+Share team_for(const CallOptions& options, std::span<const Argument> inputs);
+// Throws unless the element-wise ones agree in shape.
+void check_inputs(const char* skeleton, const CallOptions& options, std::vector<ArgumentType> types,
+                  std::vector<Argument> arguments);
 // The call's arguments start with the output, the kept cells and a region.
 void submit_by_colour(Call call, Update colours);
 
@@ -139,6 +158,8 @@ void check_fold_output(const char* skeleton, const CallOptions& options, std::sp
                        const Shape& wanted, const Shape& input);
 // The operands that go into each partial result. If that is all of them, one call does the whole fold.
 std::size_t first_run_length(std::size_t operands, const CallOptions& options, std::span<const Argument> inputs);
+
+void check_same_patterns(std::span<const SparsePattern* const> patterns);
 
 // Throws, with the shapes, unless `out` has that of the product.
 void check_product(const char* name, const Shape& out, const Shape& left, const Shape& right);

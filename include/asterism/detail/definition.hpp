@@ -32,6 +32,7 @@ struct Definition {
   TypeInfo type{};             // of a struct, a typedef or a constant's elements
   const void* value = nullptr; // a constant's bytes
   std::size_t value_bytes = 0;
+  const char* placeholders = "";        // the template parameters of a generic function
   const Definition* previous = nullptr; // what else of its file it can refer to
 };
 
@@ -52,6 +53,7 @@ constexpr const char* builtin_name() {
   else if constexpr (std::is_same_v<T, bool>) return "bool";
   else if constexpr (std::is_same_v<T, float>) return "float";
   else if constexpr (std::is_same_v<T, double>) return "double";
+  else if constexpr (std::is_same_v<T, Vec<char>>) return "Bytes";
   else if constexpr (std::is_same_v<T, Index2D>) return "Index2D";
   else if constexpr (std::is_same_v<T, Index3D>) return "Index3D";
   else if constexpr (std::is_same_v<T, Index4D>) return "Index4D";

@@ -6,6 +6,7 @@
 #include <asterism/detail/map_body.hpp>
 #include <asterism/detail/options.hpp>
 #include <asterism/detail/reduce_body.hpp>
+#include <asterism/detail/sparse_pattern.hpp>
 
 namespace asterism::detail {
 inline namespace ASTERISM_COMPILER_NAMESPACE {
@@ -90,6 +91,14 @@ public:
     submit_lines<Way, Pairs, 2>(out, start_, length, function, arguments...);
   }
 
+  template <class Out, class F, class... Arguments>
+  void sparse_rows(Out& out, const SparsePattern& pattern, const F& function, const Arguments&... arguments) const {
+    check_same_places(arguments...);
+    std::optional<T> start;
+    if (start_ || pattern.table->has_empty_row()) start.emplace(of_nothing("a row"));
+    fold_sparse_rows(skeleton_, *options_, joiner_.op, start, out, pattern, all_entries(), function, arguments...);
+  }
+
   template <Walk Way, bool Pairs, int Rank, class Out, class F, class... Arguments>
   void submit_lines(Out& out, const std::optional<T>& start, std::size_t length, const F& function,
                     const Arguments&... arguments) const {
@@ -112,11 +121,11 @@ private:
   template <int Rank>
   using Partials = Temporary<T, Rank>;
 
-  [[nodiscard]] T of_nothing() const {
+  [[nodiscard]] T of_nothing([[maybe_unused]] const std::string& what = "the input") const {
     if (start_) return *start_;
     if constexpr (kind_of<Op> == FunctionKind::Plus && std::is_default_constructible_v<T>) return T();
     else if constexpr (kind_of<Op> == FunctionKind::Multiplies && std::is_convertible_v<int, T>) return T(1);
-    else refuse(skeleton_, *options_, "the input is empty and the operator has no known identity; give a .start()");
+    else refuse(skeleton_, *options_, what + " is empty and the operator has no known identity; give a .start()");
   }
 
   template <class Out>

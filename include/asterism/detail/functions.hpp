@@ -14,6 +14,8 @@ namespace asterism::detail {
 // std::plus<T> and std::multiplies<T> in a form that device code may call.
 template <FunctionKind Kind, class T>
 struct Arithmetic {
+  static constexpr bool is_sum = Kind == FunctionKind::Plus && std::is_void_v<T>;
+
   template <class A, class B>
   ASTERISM_HOST_DEVICE auto operator()(A a, B b) const {
     if constexpr (std::is_void_v<T>) return apply(a, b);

@@ -16,8 +16,9 @@ enum class Pattern {
   Map,
   Reduce,
   Scan,
-  Lines,  // a fold for each element of the output
-  Custom, // the user's own bodies
+  Lines,    // a fold for each element of the output
+  Segments, // a fold for each row of a sparse matrix; segments_body.hpp has the order of its arguments
+  Custom,   // the user's own bodies
 };
 
 // A formula is a function of the library's for any type, with its OpenCL expression beside it.
@@ -43,7 +44,10 @@ enum class ArgumentKind {
   Kept,
   Scalar,
   Value,
-  Lazy, // its own arguments follow it
+  Lazy,    // its own arguments follow it
+  Offsets, // of a sparse matrix's rows. If the function is to get the rows, their columns and values follow it
+  Shared,  // any position may write any element, so one team runs the call
+  Updated, // a position may write its own element
 };
 
 struct ArgumentType {
@@ -58,6 +62,10 @@ struct ArgumentType {
   std::size_t operands = 0;
   TypeInfo member{}; // these two are of one output among several: which part of the result it takes
   std::size_t member_offset = 0;
+  bool per_entry = false;  // it follows a sparse matrix's entries, rather than its rows
+  bool is_closure = false; // a lazy argument that gives its function, to be called with these
+  std::vector<TypeInfo> leading{};
+  bool is_emitter = false; // a closure that later functions know as their Emitter
 };
 
 // There is one for each instance of a skeleton, and it is never destroyed.

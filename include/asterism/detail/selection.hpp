@@ -44,6 +44,14 @@ concept Dense = requires(const X& x) {
   { selection_of(x) } -> std::same_as<Selection>;
 };
 
+struct SparsePattern;
+
+// A sparse matrix, which is also the dense vector of its values.
+template <class X>
+concept Sparse = requires(const X& x) {
+  { pattern_of(x) } -> std::same_as<const SparsePattern&>;
+};
+
 // Whether a call may write through it. A slice is a reference, so its own constness has no say.
 template <class X>
 inline constexpr bool is_writable = [] {

@@ -20,6 +20,9 @@ std::shared_ptr<Storage> copy_storage(const std::shared_ptr<Storage>& original, 
 
 void pin_storage(const std::shared_ptr<Storage>& storage);
 
+// Waits for the latest call that uses it, and moves nothing.
+void await_latest_call(const std::shared_ptr<Storage>& storage);
+
 enum class HostAccess { Read, Write };
 
 // Waits until the host has the elements, and keeps them there for as long as the pointer lives.

@@ -1,0 +1,124 @@
+// Memory that all threads of a call write, and the operations that make that safe. atomics.cl is the OpenCL twin.
+#pragma once
+
+#include <asterism/codelets/common/platform.hpp>
+
+#include <atomic>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+namespace asterism::detail {
+
+template <class T>
+struct Shared {
+  T* data;
+};
+
+// The widest unit in which a T in an array can be read.
+template <class T>
+using WordOf = std::conditional_t<sizeof(T) % 8 == 0, unsigned long long,
+                                  std::conditional_t<sizeof(T) % 4 == 0, unsigned, unsigned char>>;
+
+// It may be out of date, and so may come from a GPU's nearest cache.
+template <class T>
+ASTERISM_HOST_DEVICE T peek(T* shared) {
+#ifdef __CUDA_ARCH__
+  return *shared;
+#else
+  return std::atomic_ref(*shared).load(std::memory_order_relaxed);
+#endif
+}
+
+// A GPU runs nothing past a branch on the result before it has that, and a fence would empty its cache.
+template <class T>
+ASTERISM_HOST_DEVICE T load_acquire(T* shared) {
+#ifdef __CUDA_ARCH__
+  return *static_cast<volatile T*>(shared);
+#else
+  return std::atomic_ref(*shared).load(std::memory_order_acquire);
+#endif
+}
+
+template <class T>
+ASTERISM_HOST_DEVICE void store_release(T* shared, std::type_identity_t<T> value) {
+#ifdef __CUDA_ARCH__
+  __threadfence();
+  *static_cast<volatile T*>(shared) = value;
+#else
+  std::atomic_ref(*shared).store(value, std::memory_order_release);
+#endif
+}
+
+// Whether it has that value after all the loads so far.
+template <class T>
+ASTERISM_HOST_DEVICE bool is_still(T* shared, std::type_identity_t<T> value) {
+#ifdef __CUDA_ARCH__
+  __threadfence();
+#endif
+  return load_acquire(shared) == value;
+}
+
+// These two return the value from before.
+template <class T>
+ASTERISM_HOST_DEVICE T compare_and_swap(T* shared, std::type_identity_t<T> expected, std::type_identity_t<T> desired) {
+#ifdef __CUDA_ARCH__
+  return atomicCAS(reinterpret_cast<WordOf<T>*>(shared), expected, desired);
+#else
+  std::atomic_ref(*shared).compare_exchange_strong(expected, desired);
+  return expected;
+#endif
+}
+
+template <class T>
+ASTERISM_HOST_DEVICE T fetch_add(T* shared, std::type_identity_t<T> amount) {
+#ifdef __CUDA_ARCH__
+  using Native = std::conditional_t<std::is_integral_v<T>, WordOf<T>, T>;
+  return static_cast<T>(atomicAdd(reinterpret_cast<Native*>(shared), static_cast<Native>(amount)));
+#else
+  return std::atomic_ref(*shared).fetch_add(amount, std::memory_order_relaxed);
+#endif
+}
+
+// Copies a value of any type that another thread may have written, word by word.
+template <class T>
+ASTERISM_HOST_DEVICE void load_fresh(T* own, T* shared) {
+  WordOf<T> words[sizeof(T) / sizeof(WordOf<T>)];
+  auto* from = reinterpret_cast<WordOf<T>*>(shared);
+  for (WordOf<T>& word : words) word = load_acquire(from++);
+  memcpy(static_cast<void*>(own), words, sizeof(T));
+}
+
+// For values of 4 or 8 bytes. If it fails, `expected` becomes what was there.
+template <class T>
+ASTERISM_HOST_DEVICE bool swap_if_same([[maybe_unused]] T* shared, [[maybe_unused]] T* expected,
+                                       [[maybe_unused]] const T* desired) {
+  if constexpr (sizeof(T) == 4 || sizeof(T) == 8) {
+    WordOf<T> before = 0;
+    WordOf<T> after = 0;
+    memcpy(&before, expected, sizeof(T));
+    memcpy(&after, desired, sizeof(T));
+    if (before == after) return true;
+    const WordOf<T> found = compare_and_swap(reinterpret_cast<WordOf<T>*>(shared), before, after);
+    memcpy(static_cast<void*>(expected), &found, sizeof(T));
+    return found == before;
+  } else {
+    return false;
+  }
+}
+
+// Whether one instruction can apply the operator to a T in memory.
+template <class T, class Op>
+inline constexpr bool adds_natively =
+    requires { requires Op::is_sum; } && std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8);
+
+// For a sum that started at zero. It sets the flag if it may be the first. Returns false if it cannot be done so.
+template <class T, class Op>
+ASTERISM_HOST_DEVICE bool add_natively([[maybe_unused]] T* sum, [[maybe_unused]] const T& value,
+                                       [[maybe_unused]] std::uint32_t* flag, const Op& /*op*/) {
+  if constexpr (adds_natively<T, Op>)
+    if (fetch_add(sum, value) == 0) *static_cast<volatile std::uint32_t*>(flag) = 2;
+  return adds_natively<T, Op>;
+}
+
+} // namespace asterism::detail

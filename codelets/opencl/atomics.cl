@@ -1,0 +1,68 @@
+// The twin of common/atomics.hpp, in OpenCL 1.2.
+
+#ifndef __CUDACC_RTC__
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#ifdef __NV_CL_C_VERSION
+// NVIDIA's mem_fence reaches only the work-group.
+#define AST_FENCE() __asm__ volatile("membar.gl;" ::: "memory")
+#else
+#define AST_FENCE() mem_fence(CLK_GLOBAL_MEM_FENCE)
+#endif
+#endif
+
+#define AST_ATOMICS(type, prefix)                                                                                      \
+  AST_OVERLOAD type u_load_acquire(volatile __global type* shared) { return *shared; }                                 \
+  AST_OVERLOAD void u_store_release(volatile __global type* shared, type value) {                                      \
+    AST_FENCE();                                                                                                       \
+    prefix##_xchg(shared, value);                                                                                      \
+  }                                                                                                                    \
+  AST_OVERLOAD type u_compare_and_swap(volatile __global type* shared, type expected, type desired) {                  \
+    return prefix##_cmpxchg(shared, expected, desired);                                                                \
+  }                                                                                                                    \
+  AST_OVERLOAD type u_fetch_add(volatile __global type* shared, type amount) { return prefix##_add(shared, amount); }
+
+AST_ATOMICS(uint, atomic)
+AST_ATOMICS(ulong, atom)
+
+// The private side may be aligned to no more than a byte.
+AST_INLINE ulong ast_word_from(const uchar* bytes, int count) {
+  ulong word = 0;
+  for (int index = 0; index < count; ++index) word |= (ulong)bytes[index] << 8 * index;
+  return word;
+}
+
+AST_INLINE void ast_word_to(uchar* bytes, ulong word, int count) {
+  for (int index = 0; index < count; ++index) bytes[index] = word >> 8 * index;
+}
+
+AST_INLINE void ast_load_fresh(uchar* own, volatile __global uchar* shared, int size) {
+  const int step = size % 8 == 0 ? 8 : size % 4 == 0 ? 4 : 1;
+  for (int at = 0; at < size; at += step)
+    ast_word_to(own + at,
+                step == 8   ? *(volatile __global ulong*)(shared + at)
+                : step == 4 ? *(volatile __global uint*)(shared + at)
+                            : shared[at],
+                step);
+}
+
+AST_INLINE bool ast_swap_if_same(__global uchar* shared, uchar* expected, const uchar* desired, int size) {
+  if (size != 4 && size != 8) return false;
+  const ulong before = ast_word_from(expected, size);
+  const ulong after = ast_word_from(desired, size);
+  if (before == after) return true;
+  const ulong found = size == 8 ? u_compare_and_swap((__global ulong*)shared, before, after)
+                                : u_compare_and_swap((__global uint*)shared, (uint)before, (uint)after);
+  ast_word_to(expected, found, size);
+  return found == before;
+}
+
+AST_INLINE bool u_is_still(volatile __global uint* shared, uint value) {
+  AST_FENCE();
+  return *shared == value;
+}
+
+#define u_peek(shared) (*(shared))
+#define u_load_fresh(own, shared) ast_load_fresh((uchar*)(own), (__global uchar*)(shared), sizeof(*(own)))
+#define u_swap_if_same(shared, expected, desired)                                                                      \
+  ast_swap_if_same((__global uchar*)(shared), (uchar*)(expected), (const uchar*)(desired), sizeof(*(desired)))
+#define u_add_natively(sum, value, flag, op) false

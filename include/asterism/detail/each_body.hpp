@@ -1,0 +1,62 @@
+// The typed half of a call whose function writes where it likes, and returns 0 or a complaint.
+#pragma once
+
+#include <asterism/codelets/cpu/dispatch.hpp>
+#include <asterism/detail/application.hpp>
+
+#ifdef __CUDACC__
+#include <asterism/codelets/cuda/reduce.cuh>
+#endif
+
+namespace asterism::detail {
+
+// If there is one, it throws, which fails the call.
+using Complain = std::function<void(std::size_t complaint)>;
+
+inline namespace ASTERISM_COMPILER_NAMESPACE {
+
+template <class Applied>
+class EachBody final : public Body {
+public:
+  static constexpr bool on_cuda = Applied::on_cuda;
+  static constexpr bool may_refer_to_caller = Applied::may_refer_to_caller;
+
+  EachBody(Applied applied, Complain complain) : applied_(std::move(applied)), complain_(std::move(complain)) {}
+
+  static const Recipe* make_recipe() {
+    return Applied::template make_recipe<EachBody, NoOutput>(Pattern::Reduce, {FunctionKind::Maximum});
+  }
+
+  void run_on_cpu(Pass /*pass*/, const Piece& piece) override {
+    const auto source = applied_.template source<Device::Cpu>(piece);
+    const std::size_t complaint = cpu::run_unfused([&] {
+      const auto local = source;
+      std::size_t found = 0;
+      for (std::size_t at = piece.first, last = piece.last; at < last && found == 0; ++at) found = local(at);
+      return found;
+    });
+    take_total(piece.index, &complaint);
+  }
+
+  void run_on_cuda(Pass /*pass*/, [[maybe_unused]] const Piece& piece,
+                   [[maybe_unused]] const cuda::Queue& queue) override {
+#ifdef __CUDACC__
+    if constexpr (on_cuda)
+      cuda::reduce(queue, static_cast<std::size_t*>(piece.total), applied_.template source<Device::Cuda>(piece),
+                   Combine<std::size_t, Maximum>{}, true, piece.first, piece.last);
+#endif
+  }
+
+  void take_total(std::size_t /*piece*/, const void* bytes) override {
+    if (const auto complaint = from_bytes<std::size_t>(bytes); complaint != 0 && complain_) complain_(complaint);
+  }
+
+  [[nodiscard]] bool is_commutative() const override { return true; }
+
+private:
+  Applied applied_;
+  Complain complain_;
+};
+
+} // namespace ASTERISM_COMPILER_NAMESPACE
+} // namespace asterism::detail

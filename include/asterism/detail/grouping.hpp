@@ -1,0 +1,181 @@
+// What a fold by key means: each team fills a table for its share of the pairs, and the tables are joined in order.
+#pragma once
+
+#include <asterism/detail/key_table.hpp>
+#include <asterism/detail/places.hpp>
+
+namespace asterism {
+
+// The distinct keys in rising order, and the total of each.
+template <class Keys, class T>
+struct KeyTotals {
+  Keys keys;
+  Vector<T> totals;
+};
+
+namespace detail {
+
+ASTERISM_FUNCTION(bool, has_total, (size_t at, Vec<uint32_t> flags), { return flags(at) != 0; });
+ASTERISM_FUNCTION(uint64_t, with_bit_flipped, (uint64_t word, uint64_t bit), { return word ^ bit; });
+ASTERISM_DETAIL_GENERIC((class T, class V, class Op), T, with_total, (T old, uint32_t flag, V total, Op op), {
+  if (flag == 0) return old;
+  return op(old, total);
+});
+
+inline namespace ASTERISM_COMPILER_NAMESPACE {
+
+// T is the type of the totals.
+template <class K, class T, class Pairs, class GivenOp>
+class Grouping {
+  static_assert(is_string_key<K> || std::has_unique_object_representations_v<K>,
+                "a key is an integer, a Vec<char>, or a struct of integers with no padding");
+  static_assert(std::is_trivially_copyable_v<T>, "the totals must be trivially copyable");
+
+  static constexpr bool is_builtin = Joiner<T, GivenOp>::Traits::builtin;
+  static constexpr bool is_sum =
+      is_builtin && (std::is_same_v<GivenOp, std::plus<>> || std::is_same_v<GivenOp, std::plus<T>>);
+  static constexpr bool is_exact = std::is_integral_v<T> || (is_builtin && kind_of<GivenOp> != FunctionKind::Plus &&
+                                                             kind_of<GivenOp> != FunctionKind::Multiplies);
+  // A float stops counting at 2^24.
+  using V = std::conditional_t<is_sum && std::is_same_v<T, float>, double, T>;
+  using Op = std::conditional_t<is_sum, std::plus<>, GivenOp>;
+  using HostKey = std::conditional_t<is_string_key<K>, std::string, K>;
+  using Result = KeyTotals<std::conditional_t<is_string_key<K>, Strings, Vector<K>>, T>;
+  using Table = KeyTable<K, V, false>;
+
+public:
+  Grouping(const CallOptions& options, const Pairs& pairs, [[maybe_unused]] const GivenOp& op)
+      : options_(options), pairs_(&pairs), op_([&] {
+          if constexpr (is_sum) return Op();
+          else return op;
+        }()),
+        work_{pairs.weight(), !options.commutative && !is_builtin, !is_exact} {}
+
+  // `first_range(steps)` is the range to try first.
+  template <class FirstRange>
+  Result totals(const FirstRange& first_range) {
+    const std::vector<Share> shares = shares_for<false>(work_.weight / 16);
+    if (shares.empty()) return {};
+    const KeyRange range = first_range(steps_for(shares.back()));
+    std::vector<Table> tables;
+    tables.reserve(shares.size());
+    for (const Share& share : shares) tables.emplace_back(steps_for(share), share, work_, range, *pairs_, op_);
+    std::vector<std::pair<HostKey, V>> all;
+    for (std::size_t index = 0; index < shares.size(); ++index) {
+      const Steps steps = steps_for(shares[index]);
+      Table& table = tables[index];
+      while (const std::optional<KeyRange> wider = next_range(table, shares[index])) {
+        table = Table(); // so that both never exist at once
+        table = Table(steps, shares[index], work_, *wider, *pairs_, op_);
+      }
+      table.join_lanes(steps, table.numbers.count(), op_);
+      if constexpr (std::is_integral_v<K>) {
+        auto [keys, places] = sorted_integers(steps, table);
+        if (shares.size() == 1)
+          return {std::move(keys), steps.template made<T>(places.size(), Gathered{}, places, whole(table.totals))};
+        const auto totals = steps.gathered(places, table.totals).to_vector();
+        for (std::size_t at = 0; const K key : keys.read()) all.emplace_back(key, totals[at++]);
+      } else {
+        const auto totals =
+            steps.template made<V>(table.numbers.count(), Identity{}, slice(table.totals, 0, table.numbers.count()))
+                .to_vector();
+        table.numbers.for_each_key([&](std::size_t number, std::string_view bytes) {
+          if constexpr (is_string_key<K>) all.emplace_back(bytes, totals[number]);
+          else all.emplace_back(from_bytes<K>(bytes.data()), totals[number]);
+        });
+      }
+    }
+    return merged(std::move(all));
+  }
+
+  template <class Out>
+  void into(Out& dense) {
+    static_assert(std::is_integral_v<K>, "into() needs integer keys");
+    const std::size_t size = dense.size();
+    const std::vector<Share> shares = shares_for<true>(size * (sizeof(V) + 4));
+    std::vector<KeyTable<K, V, true>> tables;
+    tables.reserve(shares.size());
+    // All come first, since the output may be an input.
+    for (const Share& share : shares)
+      tables.emplace_back(steps_for(share), share, work_, KeyRange{0, size, 0, 0}, *pairs_, op_);
+    for (std::size_t index = 0; index < shares.size(); ++index) {
+      const Steps steps = steps_for(shares[index]);
+      auto& table = tables[index];
+      table.join_lanes(steps, size, op_);
+      steps.map(with_total, flat(dense), flat(dense), slice(table.flags, 0, size), slice(table.totals, 0, size),
+                closure<V(V, V)>(op_));
+    }
+  }
+
+  [[nodiscard]] KeyRange first_hash_table() const {
+    const std::size_t capacity = std::bit_ceil(std::clamp<std::size_t>(work_.weight / 1024, 256, 1 << 20));
+    return KeyNumbers<K>::hashed(capacity, capacity * (2 + sizeof(K) / 8));
+  }
+
+private:
+  [[nodiscard]] Steps steps_for(const Share& share) const { return {Pairs::skeleton, options_, share}; }
+
+  template <bool ByDistance>
+  [[nodiscard]] std::vector<Share> shares_for(std::size_t merged_bytes) const {
+    std::vector<Share> shares = divide(KeyTable<K, V, ByDistance>().fold_call(options_, *pairs_, op_), merged_bytes);
+    if (options_.reproducible) shares = {{shares.front().team, shares.front().is_cpu, 0, shares.back().last}};
+    std::erase_if(shares, [](const Share& share) { return share.first == share.last; });
+    return shares;
+  }
+
+  [[nodiscard]] std::optional<KeyRange> next_range(const Table& table, const Share& share) const {
+    const std::optional<KeyRange> wider =
+        table.numbers.wider_range(Pairs::one_for_each_position ? share.last - share.first : no_number);
+    return wider && !table.numbers.is_hashed() ? first_hash_table() : wider;
+  }
+
+  // The keys, and the places of their totals.
+  static std::pair<Vector<K>, Vector<std::size_t>> sorted_integers(const Steps& steps, const Table& table) {
+    if (!table.numbers.is_hashed()) {
+      auto places = places_where(steps, table.numbers.count(), has_total, whole(table.flags));
+      return {steps.made<K>(places.size(), std::plus<>{}, places, table.numbers.range().least), std::move(places)};
+    }
+    const std::uint64_t sign = std::is_signed_v<K> ? std::uint64_t{1} << (8 * sizeof(K) - 1) : 0;
+    Vector<std::uint64_t> keys = table.numbers.short_keys(steps, sign);
+    auto places = sort_keys(steps, keys, 0, 8 * sizeof(K));
+    return {steps.made<K>(keys.size(), with_bit_flipped, keys, sign), std::move(places)};
+  }
+
+  [[nodiscard]] Result merged(std::vector<std::pair<HostKey, V>> all) const {
+    std::stable_sort(all.begin(), all.end(), [](const auto& a, const auto& b) { return precedes(a.first, b.first); });
+    std::vector<HostKey> keys;
+    std::vector<V> totals;
+    for (auto& [key, total] : all) {
+      if (!keys.empty() && !precedes(keys.back(), key)) {
+        totals.back() = static_cast<V>(op_(V(totals.back()), total));
+      } else {
+        keys.push_back(std::move(key));
+        totals.push_back(total);
+      }
+    }
+    Result result{decltype(Result::keys)(keys), Vector<T>(totals.size(), all_zero<T>())};
+    std::transform(totals.begin(), totals.end(), result.totals.write().begin(),
+                   [](const V& total) { return static_cast<T>(total); });
+    return result;
+  }
+
+  // Keys are equal only if their bytes are, whatever their operator< says.
+  static bool precedes(const HostKey& a, const HostKey& b) {
+    if constexpr (std::is_class_v<HostKey> && !is_string_key<K>) {
+      if constexpr (requires { a < b; })
+        if (a < b || b < a) return a < b;
+      return std::memcmp(&a, &b, sizeof(K)) < 0;
+    } else {
+      return a < b;
+    }
+  }
+
+  CallOptions options_;
+  const Pairs* pairs_;
+  Op op_;
+  KeyWork work_;
+};
+
+} // namespace ASTERISM_COMPILER_NAMESPACE
+} // namespace detail
+} // namespace asterism

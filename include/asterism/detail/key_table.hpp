@@ -1,0 +1,189 @@
+// One team's totals for its share of the pairs, by the numbers of their keys.
+#pragma once
+
+#include <asterism/detail/key_numbering.hpp>
+#include <asterism/detail/sorting.hpp>
+#include <asterism/detail/totals.hpp>
+
+namespace asterism::detail {
+
+// Pairs are first combined in copies of the table, so that threads seldom meet. With a grain, each lane takes that many
+// positions in a row and belongs to one task. Without, positions take the lanes in turn, whose count is a power of two.
+ASTERISM_STRUCT(Lanes, { size_t count, width, first, grain; });
+
+ASTERISM_FUNCTION(size_t, start_of_lane, (size_t position, Lanes lanes), {
+  return lanes.width * (lanes.grain > 0 ? (position - lanes.first) / lanes.grain : position & (lanes.count - 1));
+});
+
+ASTERISM_DETAIL_GENERIC((class K, class V, class Number, class Op), void, fold_pair,
+                        (K key, V value, Number number_of, size_t lane, bool is_alone, Shared<uint32_t> flags,
+                         Shared<V> totals, Op op),
+                        {
+                          const size_t number = number_of(key);
+                          if (number == no_number) return;
+                          const size_t at = lane + number;
+                          if (is_alone) fold_alone(at, value, flags, totals, op);
+                          else if (!add_natively(totals.data + at, value, flags.data + at, op))
+                            fold_among_others(at, value, flags, totals, op);
+                        });
+
+// Every 32nd of the lanes that are `stride` apart takes in those after it.
+ASTERISM_DETAIL_GENERIC((class V, class Op), size_t, fold_lanes,
+                        (size_t index, size_t keys, Lanes lanes, size_t stride, Shared<uint32_t> flags,
+                         Shared<V> totals, Op op),
+                        {
+                          const size_t own = index / keys * 32 * stride;
+                          const size_t end = min(own + 32 * stride, lanes.count);
+                          for (size_t lane = own + stride; lane < end; lane += stride) {
+                            const size_t from = lane * lanes.width + index % keys;
+                            if (flags.data[from] != 0)
+                              fold_alone(own * lanes.width + index % keys, totals.data[from], flags, totals, op);
+                          }
+                          return 0;
+                        });
+
+// With no room for the pairs, it only counts them.
+ASTERISM_DETAIL_GENERIC((class K, class V, class Number), void, record_pair,
+                        (K key, V value, Number number_of, size_t position, size_t first, size_t room,
+                         Shared<size_t> cursors, Shared<uint64_t> numbers, Shared<V> values),
+                        {
+                          const size_t at = cursors.data[position - first]++;
+                          if (at >= room) return;
+                          numbers.data[at] = number_of(key);
+                          values.data[at] = value;
+                        });
+
+ASTERISM_DETAIL_GENERIC((class V), size_t, store_run,
+                        (size_t at, Vec<uint64_t> numbers, V value, size_t width, Shared<uint32_t> flags,
+                         Shared<V> totals),
+                        {
+                          if (!starts_run(at, numbers) || numbers(at) >= width) return 0;
+                          flags.data[numbers(at)] = 2;
+                          totals.data[numbers(at)] = value;
+                          return 0;
+                        });
+
+// What is known of a fold by key before it runs.
+struct KeyWork {
+  std::size_t weight; // the elements of its largest input
+  bool keeps_order;   // its operator is not commutative
+  bool must_repeat;   // its rounding depends on the order, and must not differ between runs
+};
+
+// None if the pairs must be sorted instead. It does not depend on the number of workers, so neither does rounding.
+inline std::optional<Lanes> lanes_for(const KeyWork& work, const Share& share, std::size_t width,
+                                      std::size_t total_bytes) {
+  constexpr std::size_t most_bytes = std::size_t{1} << 30;
+  constexpr std::size_t most_on_cpus = 64;
+  constexpr std::size_t least_on_cpus = 16;
+  constexpr std::size_t work_for_one_core = 1 << 16;
+  const std::size_t positions = share.last - share.first;
+  const auto affordable = [&](std::size_t work_for_a_total, std::size_t most) {
+    const std::size_t cells = std::min(work.weight / work_for_a_total, most_bytes / (total_bytes + 4));
+    return std::clamp<std::size_t>(cells / std::max<std::size_t>(width, 1), 1, most);
+  };
+  const std::size_t count = share.is_cpu ? affordable(2, most_on_cpus) : affordable(64, 4096);
+  if (share.is_cpu && (count >= least_on_cpus || work.weight <= work_for_one_core)) {
+    const std::size_t grain = divide_up(positions, count);
+    return Lanes{divide_up(positions, grain), width, share.first, grain};
+  }
+  if (work.keeps_order || (share.is_cpu && work.must_repeat)) return {};
+  return Lanes{share.is_cpu ? 1 : std::bit_floor(count), width, 0, 0};
+}
+
+inline namespace ASTERISM_COMPILER_NAMESPACE {
+
+// `Pairs` makes the calls that hand each pair to a closure. With `ByDistance`, there is no hash table.
+template <class K, class V, bool ByDistance>
+class KeyTable {
+public:
+  KeyTable() = default;
+
+  template <class Pairs, class Op>
+  KeyTable(const Steps& steps, const Share& share, const KeyWork& work, const KeyRange& range, const Pairs& pairs,
+           const Op& op)
+      : numbers(steps, range) {
+    const std::optional<Lanes> lanes =
+        steps.options().reproducible ? std::nullopt : lanes_for(work, share, range.capacity, sizeof(V));
+    lanes_ = lanes.value_or(Lanes{1, range.capacity, 0, 0});
+    const std::size_t size = lanes_.count * lanes_.width;
+    flags = steps.zeros<std::uint32_t>(size);
+    totals = lanes && lanes_.grain == 0 ? sums_of_nothing(steps, size) : steps.zeros<V>(size);
+    if (lanes) submit_share(fold_call(steps.options(), pairs, op), share, lanes_.grain);
+    else sort_and_fold(steps, share, pairs, op);
+  }
+
+  template <class Pairs, class Op>
+  [[nodiscard]] Call fold_call(const CallOptions& options, const Pairs& pairs, const Op& op) {
+    return pairs.call(options, numbers.tally(),
+                      closure<void(K, V)>(fold_pair, number_of(), lazy(start_of_lane, FlatIndex{}, lanes_),
+                                          lanes_.grain > 0, shared(flags), shared(totals), closure<V(V, V)>(op)));
+  }
+
+  // Leaves the totals of the first `keys` numbers at the start.
+  template <class Op>
+  void join_lanes(const Steps& steps, std::size_t keys, const Op& op) {
+    for (std::size_t stride = 1; stride < lanes_.count; stride *= 32)
+      steps.for_each(fold_lanes, indices(keys * divide_up(lanes_.count, 32 * stride)), keys, lanes_, stride,
+                     shared(flags), shared(totals), closure<V(V, V)>(op));
+  }
+
+  KeyNumbers<K> numbers;
+  Vector<std::uint32_t> flags;
+  Vector<V> totals;
+
+private:
+  static void submit_share(Call call, const Share& share, std::size_t grain) {
+    call.share = share;
+    call.grain = grain;
+    submit(std::move(call));
+  }
+
+  // Adding to -0 changes no number, not even -0.
+  static Vector<V> sums_of_nothing(const Steps& steps, std::size_t size) {
+    if constexpr (std::is_floating_point_v<V>) return steps.made<V>(size, Identity{}, -V());
+    else return steps.zeros<V>(size);
+  }
+
+  auto number_of() {
+    if constexpr (ByDistance) return numbers.by_distance();
+    else return numbers.by_any_means();
+  }
+
+  template <class Pairs, class Op>
+  void sort_and_fold(const Steps& steps, const Share& share, const Pairs& pairs, const Op& op) {
+    const std::size_t positions = share.last - share.first;
+    Vector<std::size_t> cursors;
+    Vector<std::uint64_t> recorded;
+    Vector<V> values;
+    const auto record = [&] {
+      submit_share(pairs.call(steps.options(), numbers.tally(),
+                              closure<void(K, V)>(record_pair, number_of(), FlatIndex{}, share.first, values.size(),
+                                                  shared(cursors), shared(recorded), shared(values))),
+                   share, 0);
+    };
+    std::size_t count = positions;
+    if constexpr (Pairs::one_for_each_position) {
+      cursors = steps.made<std::size_t>(positions, Identity{}, indices(positions));
+    } else {
+      cursors = steps.zeros<std::size_t>(positions + 1);
+      record();
+      steps.accumulate(cursors);
+      count = steps.last_of(cursors);
+    }
+    recorded = steps.zeros<std::uint64_t>(count);
+    values = steps.zeros<V>(count);
+    record();
+    // The operator must not see the gaps that trouble leaves.
+    if (!ByDistance && numbers.wider_range()) return;
+    const auto bits = static_cast<std::size_t>(std::bit_width(lanes_.width));
+    values = steps.gathered(sort_keys(steps, recorded, 0, bits), values);
+    fold_runs(steps, recorded, values, op);
+    steps.for_each(store_run, indices(count), whole(recorded), values, lanes_.width, shared(flags), shared(totals));
+  }
+
+  Lanes lanes_{};
+};
+
+} // namespace ASTERISM_COMPILER_NAMESPACE
+} // namespace asterism::detail

@@ -1,0 +1,196 @@
+// One run of a vertex program. With many messages about, each vertex pulls them over its incoming edges, in calls that
+// all devices share. With few, one team pushes them and keeps a list of the vertices that have anything to do.
+#pragma once
+
+#include <asterism/detail/supersteps.hpp>
+#include <asterism/graph.hpp>
+
+namespace asterism {
+
+enum class Frontier { Automatic, Sparse, Dense };
+
+namespace detail {
+
+// `Along` and `Aggregator` may be Unset.
+template <class Program, class Op, class Along, class Aggregator>
+struct PregelParts {
+  Program program;
+  Op combiner;
+  Along along{};
+  Aggregator aggregator{};
+  Frontier frontier = Frontier::Automatic;
+  std::size_t most_supersteps = std::numeric_limits<std::size_t>::max();
+};
+
+template <class Op, class A>
+struct Aggregation {
+  Op op;
+  A identity;
+  std::function<bool(const A&)> is_enough{};
+};
+
+template <class Aggregator>
+struct AggregateOf : std::type_identity<char> {};
+template <class Op, class A>
+struct AggregateOf<Aggregation<Op, A>> : std::type_identity<A> {};
+
+inline namespace ASTERISM_COMPILER_NAMESPACE {
+
+template <class S, class M, class Program, class Op, class Along, class Aggregator>
+class PregelRun {
+  static constexpr bool aggregates = !std::is_same_v<Aggregator, Unset>;
+  static constexpr bool has_weights = !std::is_same_v<Along, Unset>;
+  using A = typename AggregateOf<Aggregator>::type;
+
+public:
+  PregelRun(const CallOptions& options, const PregelParts<Program, Op, Along, Aggregator>& parts, const Graph& graph,
+            Vector<S>& states)
+      : options_(options), parts_(&parts), graph_(&graph), states_(&states), total_(all_zero<A>()) {
+    options_.commutative = true;
+    const Steps steps = Steps::near(skeleton, options_, states);
+    const std::size_t vertices = graph.vertices();
+    marks_ = steps.zeros<std::uint8_t>(vertices);
+    heard_ = steps.zeros<std::uint32_t>(vertices);
+    messages_ = steps.zeros<M>(vertices);
+    sent_ = steps.zeros<M>(vertices);
+    if constexpr (aggregates) total_.set(parts.aggregator.identity);
+  }
+
+  // Gives the number of supersteps.
+  template <class... Arguments>
+  std::size_t run(const Arguments&... arguments) {
+    while (superstep_ < parts_->most_supersteps && graph_->vertices() > 0) {
+      const Activity activity = team_ ? visit_list(arguments...) : visit_all(arguments...);
+      const bool is_last = ++superstep_ == parts_->most_supersteps || activity.active == 0;
+      if constexpr (aggregates) aggregate();
+      if (!is_last) is_sparse(activity) ? push(activity) : pull(activity);
+      // The host looks at the total while the messages travel.
+      if (is_enough() || is_last) break;
+    }
+    return superstep_;
+  }
+
+private:
+  static constexpr const char* skeleton = "Pregel";
+
+  [[nodiscard]] const CallOptions& options() const { return team_ ? team_->options() : options_; }
+  [[nodiscard]] auto offsets() const { return whole(graph_->out_edges().offsets()); }
+
+  [[nodiscard]] bool is_enough() const {
+    if constexpr (aggregates) return parts_->aggregator.is_enough && parts_->aggregator.is_enough(total_.get());
+    else return false;
+  }
+
+  [[nodiscard]] bool is_sparse(const Activity& activity) const {
+    // Pushed messages meet in any order, which would change the rounding from run to run.
+    constexpr bool rounds = !std::is_integral_v<M> && kind_of<Op> != FunctionKind::Minimum &&
+                            kind_of<Op> != FunctionKind::Maximum && !std::is_same_v<Op, KeepFirst>;
+    if (options_.reproducible) return false;
+    if (parts_->frontier != Frontier::Automatic) return parts_->frontier == Frontier::Sparse;
+    return !rounds && activity.edges <= graph_->edges() / 16 && activity.active <= graph_->vertices() / 16;
+  }
+
+  // `writable` is shared() or updated().
+  template <class Writable, class... Arguments>
+  auto runner([[maybe_unused]] const Writable& writable, const Arguments&... arguments) {
+    using Run = void(Vertex*, S*, M*, bool);
+    if constexpr (aggregates)
+      return closure<Run>(run_contributing, closure<void(Vertex*, S*, M*, A*)>(parts_->program, total_, arguments...),
+                          FlatIndex{}, writable(shares_), parts_->aggregator.identity);
+    else return closure<Run>(run_plainly, closure<void(Vertex*, S*, M*)>(parts_->program, arguments...));
+  }
+
+  template <class F, class... Arguments>
+  Activity visit(const F& function, const Arguments&... arguments) const {
+    return Folding<Activity, std::remove_const_t<decltype(joined_activity)>>(skeleton, options(), joined_activity,
+                                                                             Unset{})
+        .value(function, arguments...);
+  }
+
+  template <class... Arguments>
+  Activity visit_all(const Arguments&... arguments) {
+    if constexpr (aggregates)
+      if (shares_.size() != marks_.size()) shares_ = Steps::near(skeleton, options_, marks_).zeros<A>(marks_.size());
+    return visit(visit_vertex, indices(marks_.size()), superstep_, offsets(), updated(marks_), updated(*states_),
+                 updated(heard_), updated(messages_), updated(sent_),
+                 runner([](auto& vector) { return updated(vector); }, arguments...));
+  }
+
+  template <class... Arguments>
+  Activity visit_list(const Arguments&... arguments) {
+    if constexpr (aggregates) shares_ = team_->made<A>(list_.size(), Identity{}, parts_->aggregator.identity);
+    return visit(visit_listed, list_,
+                 closure<Activity(std::size_t)>(visit_vertex, superstep_, offsets(), shared(marks_), shared(*states_),
+                                                shared(heard_), shared(messages_), shared(sent_),
+                                                runner([](auto& vector) { return shared(vector); }, arguments...)));
+  }
+
+  void aggregate() {
+    Folding<A, decltype(parts_->aggregator.op)>(skeleton, options(), parts_->aggregator.op, Unset{})
+        .into(total_, Identity{}, shares_);
+  }
+
+  void pull(const Activity& activity) {
+    team_.reset();
+    const SparseMatrix<double>& edges = graph_->in_edges();
+    const auto fold = [&](const auto& filter) {
+      const auto fold_of = [&](const auto& function, const auto&... arguments) {
+        fold_sparse_rows<M>(skeleton, options_, parts_->combiner, {}, messages_, pattern_of(edges), filter, function,
+                            arguments...);
+      };
+      if constexpr (has_weights) fold_of(parts_->along, lazy(Gathered{}, edges.columns(), whole(sent_)), edges);
+      else fold_of(Gathered{}, edges.columns(), whole(sent_));
+    };
+    if (activity.edges == edges.nnz()) fold(filter_of(lazy(Always{}), lazy(Always{})));
+    else if (activity.edges > 0)
+      fold(filter_of(lazy(is_listening, marks_), lazy(is_sender, edges.columns(), whole(marks_))));
+  }
+
+  template <class Wanted, class Counts>
+  RowFilter<Vector<std::uint32_t>, Wanted, Counts> filter_of(const Wanted& wanted, const Counts& counts) {
+    return {&heard_, wanted, counts};
+  }
+
+  void push(const Activity& activity) {
+    if (!team_) {
+      team_ = Steps::near(skeleton, options_, marks_, *states_, sent_);
+      list_ = places_where(*team_, marks_.size(), is_active, whole(marks_));
+      if (stamps_.empty()) stamps_ = team_->zeros<std::uint32_t>(marks_.size());
+    }
+    auto starts = team_->made<std::size_t>(list_.size(), items_of_vertex, list_, whole(marks_), offsets());
+    team_->accumulate(starts);
+    const PushWork work{activity.edges + activity.active, team_->on_cpu() ? 64U : 1U, superstep_};
+    auto next = team_->zeros<std::size_t>(work.items);
+    const auto pusher = closure<std::size_t(std::size_t, std::size_t)>(
+        push_message, whole(graph_->out_edges().columns()), whole(marks_), shared(heard_), shared(messages_),
+        message_of_edge(), closure<M(M, M)>(parts_->combiner));
+    team_->for_each(push_block, indices(divide_up(work.items, work.block)), work, whole(list_), whole(starts),
+                    offsets(), pusher, shared(stamps_), shared(next));
+    list_ = std::move(next);
+  }
+
+  [[nodiscard]] auto message_of_edge() const {
+    using Message = M(std::size_t, std::size_t);
+    if constexpr (has_weights)
+      return closure<Message>(message_over_edge, whole(sent_), whole(graph_->out_edges().values()),
+                              closure<M(M, double)>(parts_->along));
+    else return closure<Message>(MessageAsSent{}, whole(sent_));
+  }
+
+  CallOptions options_;
+  const PregelParts<Program, Op, Along, Aggregator>* parts_;
+  const Graph* graph_;
+  Vector<S>* states_;
+  std::size_t superstep_ = 0;
+  Vector<std::uint8_t> marks_;
+  Vector<std::uint32_t> heard_, stamps_;
+  Vector<M> messages_, sent_;
+  Vector<A> shares_;
+  Scalar<A> total_;
+  std::optional<Steps> team_; // while there is a list
+  Vector<std::size_t> list_;
+};
+
+} // namespace ASTERISM_COMPILER_NAMESPACE
+} // namespace detail
+} // namespace asterism

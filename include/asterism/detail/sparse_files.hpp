@@ -1,0 +1,33 @@
+// The compiled half of the readers and writers of sparse matrices and graphs.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <span>
+
+namespace asterism::detail {
+
+enum class NumberField { Integer, Real, Complex };
+
+struct FileNumber {
+  double re = 0, im = 0;
+  std::uint64_t whole = 0; // the size of `re` with all its digits, if that is an integer that fits
+};
+
+struct FileExtents {
+  std::size_t rows, cols;
+};
+
+// Indices start at 0. It returns false if the number does not fit.
+using TakeEntry = std::function<bool(std::uint32_t row, std::uint32_t col, const FileNumber& value)>;
+
+// These two throw an Error with the file and the line. The first gives both entries of a symmetric pair.
+FileExtents parse_matrix_market(const std::filesystem::path& path, NumberField wanted, const TakeEntry& take);
+FileExtents parse_edge_list(const std::filesystem::path& path, const TakeEntry& take);
+
+void print_matrix_market(const std::filesystem::path& path, NumberField field, std::size_t cols,
+                         std::span<const std::size_t> offsets, std::span<const std::uint32_t> columns,
+                         const std::function<FileNumber(std::size_t entry)>& value_of);
+
+} // namespace asterism::detail

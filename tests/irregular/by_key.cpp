@@ -1,0 +1,169 @@
+#include "support/elements.hpp"
+#include "support/harness.hpp"
+
+#include <climits>
+#include <map>
+
+using std::size_t;
+
+namespace {
+
+template <class Result, class Key, class Total>
+void check_totals(const Result& result, const std::map<Key, Total>& expected) {
+  std::vector<Key> keys;
+  std::vector<Total> totals;
+  for (const auto& [key, total] : expected) {
+    keys.push_back(key);
+    totals.push_back(total);
+  }
+  BOOST_TEST((result.keys.to_vector() == keys));
+  check_elements(result.totals, totals);
+}
+
+std::vector<std::vector<int>> key_samples() {
+  return {{7},
+          {0, -1, INT_MIN, INT_MAX, -1, 0, INT_MAX},
+          std::vector(5000, -3),
+          random_ints(70000, 1),
+          random_ints(70000, 2, 30000),
+          random_ints(20000, 3, INT_MAX)};
+}
+
+} // namespace
+
+BOOST_FIXTURE_TEST_SUITE(by_key, UsesEveryDevice)
+
+BOOST_AUTO_TEST_CASE(no_key_is_reserved_or_lost) {
+  for (const std::vector<int>& keys : key_samples()) {
+    const std::vector<int> values = random_ints(keys.size(), 4, 2);
+    std::map<int, int> sums;
+    for (size_t at = 0; at < keys.size(); ++at) sums[keys[at]] += values[at];
+    for_each_cut(keys.size() < 10 ? 700 : 200000,
+                 [&] { check_totals(ast::ReduceByKey(std::plus<>{})(ast::Vector(keys), ast::Vector(values)), sums); });
+  }
+  BOOST_TEST(ast::ReduceByKey(std::plus<>{})(ast::Vector<int>(), ast::Vector<int>()).keys.empty());
+}
+
+BOOST_AUTO_TEST_CASE(operands_keep_their_order) {
+  for (const std::vector<int>& keys : key_samples()) {
+    std::map<int, Interval> joined;
+    const auto values =
+        tabulate(keys.size(), [&](size_t at) { return unit_interval(static_cast<size_t>(joined[keys[at]].last++)); });
+    for_each_cut(keys.size() < 10 ? 700 : 100000,
+                 [&] { check_totals(ast::ReduceByKey(join)(ast::Vector(keys), ast::Vector(values)), joined); });
+  }
+}
+
+ASTERISM_STRUCT(Cell, { int x, y, z; });
+ASTERISM_FUNCTION(Cell, cell_of, (int number), {
+  const Cell cell = {number % 5, -7, number / 5};
+  return cell;
+});
+[[maybe_unused]] static bool operator<(const Cell& a, const Cell& b) { return std::tie(a.x, a.z) < std::tie(b.x, b.z); }
+[[maybe_unused]] static bool operator==(const Cell& a, const Cell& b) {
+  return std::tie(a.x, a.y, a.z) == std::tie(b.x, b.y, b.z);
+}
+
+BOOST_AUTO_TEST_CASE(struct_keys_and_totals_of_odd_size) {
+  const std::vector<int> numbers = random_ints(80000, 5, 3000);
+  const auto values =
+      tabulate(numbers.size(), [](size_t at) { return Bytes12{{1, static_cast<std::uint32_t>(at), 2}}; });
+  std::map<Cell, Bytes12> sums;
+  for (size_t at = 0; at < numbers.size(); ++at)
+    sums[cell_of(numbers[at])] = add12(sums[cell_of(numbers[at])], values[at]);
+  const ast::Vector<int> in(numbers);
+  for_each_cut(numbers.size(), [&] {
+    check_totals(ast::ReduceByKey(add12).commutative()(ast::lazy(cell_of, in), ast::Vector(values)), sums);
+  });
+}
+
+BOOST_AUTO_TEST_CASE(strings_of_any_length_and_any_bytes) {
+  std::vector<std::string> words{"", std::string(1, '\0'), std::string(9, '\0'), std::string(100000, 'x'), "\xFF", ""};
+  for (const int number : random_ints(3000, 6, 1000))
+    words.push_back(std::string(static_cast<size_t>(number + 1000) % 19, 'w') + std::to_string(number));
+  words.push_back(words[3]);
+  std::map<std::string, size_t> latest;
+  for (size_t at = 0; at < words.size(); ++at) latest[words[at]] = at;
+  for_each_cut(words.size(), [&] {
+    check_totals(ast::ReduceByKey(ast::maximum)(ast::Strings(words), ast::indices(words.size())), latest);
+  });
+}
+
+BOOST_AUTO_TEST_CASE(into_folds_onto_what_is_there) {
+  const auto keys = tabulate(3000, [](size_t at) { return at * at % 50; });
+  std::vector<Interval> expected(60, unit_interval(0));
+  const auto values =
+      tabulate(keys.size(), [&](size_t at) { return unit_interval(static_cast<size_t>(expected[keys[at]].last++)); });
+  for_each_cut(keys.size(), [&] {
+    ast::Vector<Interval> dense(60, unit_interval(0));
+    ast::ReduceByKey(join).into(dense, ast::Vector(keys), ast::Vector(values));
+    check_elements(dense, expected);
+    ast::ReduceByKey(join).into(dense, ast::Vector<size_t>{60}, ast::Vector{unit_interval(1)});
+    check_refused([&] { (void)dense.read(); }, {"ReduceByKey", "outside", "60 elements"});
+  });
+}
+
+ASTERISM_FUNCTION(void, emit_divisors, (ast::Emitter<int, float> emit, ast::Index2D at, int scale), {
+  const int number = (int)(at.row * 10 + at.col);
+  for (int divisor = 2; divisor <= number; ++divisor)
+    if (number % divisor == 0) emit(divisor * scale, 0.5f);
+});
+
+BOOST_AUTO_TEST_CASE(a_function_emits_any_number_of_pairs) {
+  const auto count = ast::MapReduceByKey(emit_divisors, std::plus<>{});
+  for (const int scale : {1, -1000}) {
+    std::map<int, float> expected;
+    for (int divisor = 2; divisor < 900; ++divisor)
+      expected[divisor * scale] = 0.5f * static_cast<float>(std::div(899, divisor).quot);
+    for_each_cut(2000, [&] {
+      check_totals(count(ast::indices(90, 10), scale), expected);
+      check_totals(count.reproducible()(ast::indices(90, 10), scale), expected);
+    });
+  }
+  BOOST_TEST(count(ast::indices(1, 2), 1).totals.empty());
+}
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wfloat-conversion"
+// NOLINTNEXTLINE(bugprone-narrowing-conversions): that is the point
+ASTERISM_FUNCTION(void, emit_whole_part, (ast::Emitter<int, int> emit, double x), { emit(1, x); });
+#pragma GCC diagnostic pop
+
+BOOST_AUTO_TEST_CASE(emitted_values_go_into_a_vector_from_any_kind_of_worker) {
+  const auto sum = ast::MapReduceByKey(emit_whole_part, std::plus<>{});
+  const ast::Vector<double> in(1000, 2.75);
+  ast::Vector<double> dense(2);
+  for (const ast::Device kind : devices_under_test()) sum.on(kind).into(dense, in);
+  const auto share = [](ast::Device kind) { return is_under_test(kind) ? 1.0 : 0.0; };
+  ast::farm([&] {
+    sum.split({share(ast::Device::Cpu), share(ast::Device::Cuda), share(ast::Device::OpenCl)}).into(dense, in);
+  });
+  check_elements(dense, {0, 2000.0 * static_cast<double>(devices_under_test().size() + 1)});
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(by_key_alone)
+
+BOOST_AUTO_TEST_CASE(a_float_sum_does_not_stall) {
+  const ast::Vector<int> keys(70000);
+  ast::Vector<float> values(keys.size(), 1);
+  values.write()[0] = 0x1p25f;
+  check_elements(ast::ReduceByKey(std::plus<>{})(keys, values).totals, {0x1p25f + 70000});
+}
+
+BOOST_AUTO_TEST_CASE(plain_callables_and_their_exceptions, *boost::unit_test::precondition(Needs{ast::Device::Cpu})) {
+  int limit = 100;
+  const auto skeleton =
+      ast::MapReduceByKey([&](ast::Emitter<bool, int> emit, size_t at) { emit(at % 2 == 0, limit / 100); },
+                          [&](int a, int b) { return a + b > limit ? throw std::range_error("too many") : a + b; });
+  check_totals(skeleton(ast::indices(7)), std::map<bool, int>{{false, 3}, {true, 4}});
+  BOOST_CHECK_THROW((void)skeleton(ast::indices(100000)), std::range_error);
+}
+
+BOOST_AUTO_TEST_CASE(unequal_inputs_are_refused) {
+  check_refused([] { (void)ast::ReduceByKey(std::plus<>{})(ast::Vector<int>(2), ast::Vector<int>(3)); },
+                {"ReduceByKey", "shape 2", "shape 3"});
+}
+
+BOOST_AUTO_TEST_SUITE_END()

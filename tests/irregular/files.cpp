@@ -1,0 +1,115 @@
+// Matrix Market files and edge lists.
+#include "support/sparse.hpp"
+
+#include <unistd.h>
+
+#include <fstream>
+
+namespace {
+
+class File {
+public:
+  explicit File(const std::string& text = "") { std::ofstream(path_, std::ios::binary) << text; }
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  ~File() {
+    std::error_code ignored;
+    std::filesystem::remove(path_, ignored);
+  }
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+private:
+  std::filesystem::path path_ = std::filesystem::temp_directory_path() / (std::to_string(getpid()) + " größe.mtx");
+};
+
+template <class T = double>
+ast::SparseMatrix<T> read(const std::string& after_banner) {
+  return ast::read_matrix_market<T>(File("%%MatrixMarket matrix " + after_banner).path());
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(files)
+
+BOOST_AUTO_TEST_CASE(each_format_and_symmetry) {
+  const Entries symmetric{{{0, 0}, 2}, {{0, 1}, 5}, {{1, 0}, 5}, {{2, 2}, 7}};
+  check_entries(read("coordinate real symmetric\n3 3 3\n1 1 2\n2 1 5\n3 3 7\n"), symmetric);
+  check_entries(read("array integer symmetric\n3 3\n2\n5\n0\n0\n0\n7\n"), symmetric);
+  const Entries skew{{{0, 1}, -5}, {{1, 0}, 5}};
+  check_entries(read("coordinate real skew-symmetric\n3 3 1\n2 1 5\n"), skew);
+  check_entries(read("array real skew-symmetric\n3 3\n5\n0\n0\n"), skew);
+  check_entries(read("array real general\n2 3\n1\n2\n0\n4\n5\n0\n"),
+                {{{0, 0}, 1}, {{1, 0}, 2}, {{1, 1}, 4}, {{0, 2}, 5}});
+  check_entries(read("coordinate pattern general\n2 2 3\n2 1\n1 2\n2 1\n"), {{{0, 1}, 1}, {{1, 0}, 2}});
+  check_entries(read("coordinate real general\n4 0 0\n"), {});
+  check_elements(read<ast::Complex>("coordinate complex hermitian\n2 2 3\n1 1 4 0\n2 1 1 2\n2 1 1 1\n"),
+                 {{4, 0}, {2, -3}, {2, 3}});
+}
+
+BOOST_AUTO_TEST_CASE(as_really_saved) {
+  const File file("\xEF\xBB\xBF%%MATRIXMARKET Matrix Coordinate REAL General \r\n% caf\xE9\r\n\r\n  4\t3  3\r\n"
+                  "4\t3\t1.0D+01\r\n\r\n%\r\n +1 1 +2. \r\n1 2 -.3e1");
+  check_entries(ast::read_matrix_market<double>(file.path()), {{{0, 0}, 2}, {{0, 1}, -3}, {{3, 2}, 10}});
+}
+
+BOOST_AUTO_TEST_CASE(values_come_back_exactly) {
+  const auto round_trip = []<class T>(const std::vector<T>& values) {
+    const File file;
+    const auto matrix =
+        Triplets{5, 9, {0, 0, 3, 3}, {1, 8, 0, 2}, {1, 1, 1, 1}}.matrix<double>().with_values(ast::Vector(values));
+    ast::write_matrix_market(file.path(), matrix);
+    const auto back = ast::read_matrix_market<T>(file.path());
+    BOOST_TEST((back.rows() == 5 && back.cols() == 9));
+    check_elements(back.offsets(), matrix.offsets().to_vector());
+    check_elements(back.columns(), matrix.columns().to_vector());
+    check_elements(back, values);
+  };
+  round_trip(std::vector{1.0 / 3, -5e-324, 1.2345678901234567e18, -std::numeric_limits<double>::infinity()});
+  round_trip(std::vector<std::int64_t>{INT64_MIN, INT64_MAX, 0, (1L << 53) + 1});
+  round_trip(std::vector<ast::Complex>{{0.1, -0.2}, {0, 1}, {1e300, 0}, {0, 0}});
+}
+
+BOOST_AUTO_TEST_CASE(a_broken_matrix_is_refused_with_file_and_line) {
+  const std::string general = "coordinate real general\n";
+  const std::vector<std::array<std::string, 3>> cases{
+      {general + "2 2 1\n0 1 1\n", ":3:", "from 1 to 2"},
+      {general + "2 2 1\n\n1 3 1\n", ":4:", "the column is 3"},
+      {general + "2 2 2\n1 1 1\n", ":3:", "cut short"},
+      {general + "2 2 1\n1 1", ":3:", "before the value"},
+      {general + "2 2 1\n1 1 1\n2 2 1\n", ":4:", "more entries"},
+      {general + "2 2 1\n1 1 1,5\n", ":3:", "1,5"},
+      {general + "2 2 1\n1 1 1 2\n", ":3:", "more on the line"},
+      {general + "2 2 1\n1 1 1e999\n", ":3:", "out of range"},
+      {general + "9 9 3000000000\n1 1 1\n", ":2:", "3000000000 entries"},
+      {general + "4000000000 9 1\n1 1 1\n", ":2:", "limit"},
+      {general + "9 5000000000 1\n1 1 1\n", ":2:", "limit"},
+      {general + std::string(3 << 20, '1'), ":2:", "limit"},
+      {general + std::string("2\0 ", 3), ":2:", "not plain text"},
+      {"coordinate real general\r2 2 1\r1 1 1\r", ":1:", "CR alone"},
+      {"coordinate real symmetric\n2 3 0\n", ":2:", "2 x 3"},
+      {"coordinate real skew-symmetric\n2 2 1\n1 1 4\n", ":3:", "diagonal"},
+      {"coordinate complex general\n", ":1:", "Complex"},
+      {"coordinate real diagonal\n", ":1:", "hermitian"},
+  };
+  for (const auto& broken : cases) check_refused([&] { read(broken[0]); }, {"größe.mtx" + broken[1], broken[2]});
+  check_refused([&] { read<std::int64_t>(general + "1 1 1\n1 1 0.5\n"); }, {":3:", "does not fit"});
+  check_refused([] { (void)ast::read_matrix_market<double>(File().path()); }, {"empty"});
+  check_refused([] { (void)ast::read_matrix_market<double>("missing.mtx"); }, {"missing.mtx", "No such file"});
+  check_refused([] { (void)ast::read_matrix_market<double>("."); }, {"directory"});
+  check_refused([] { ast::write_matrix_market("/dev/full", ast::SparseMatrix<double>(1, 1)); }, {"No space"});
+}
+
+BOOST_AUTO_TEST_CASE(edge_lists) {
+  const auto edges_in = [](const std::string& text) { return ast::read_edge_list(File(text).path()); };
+  const ast::Graph graph = edges_in("# From\tTo\r\n4\t0\r\n\r\n0 1 7\r\n0 1 3\r\n2 2");
+  BOOST_TEST(graph.vertices() == 5);
+  check_entries(graph.out_edges(), {{{0, 1}, 3}, {{2, 2}, 1}, {{4, 0}, 1}});
+  check_entries(graph.in_edges(), {{{1, 0}, 3}, {{2, 2}, 1}, {{0, 4}, 1}});
+  check_refused([&] { edges_in("0 1\n1 -2\n"); }, {":2:", "-2"});
+  check_refused([&] { edges_in("0,1\n"); }, {":1:", "spaces or tabs"});
+  check_refused([&] { edges_in("0 4000000000\n1 2\n"); }, {":1:", "limit"});
+  check_refused([&] { edges_in("# nothing\n"); }, {"no edges"});
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,141 @@
+#include "support/sparse.hpp"
+
+using std::size_t;
+
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+ast::Graph graph_of(const Triplets& edges) { return ast::Graph(edges.matrix<double>()); }
+
+// A skewed part, a long path that leaves it, and vertices that nothing reaches.
+Triplets sample_edges() {
+  Triplets edges = skewed_triplets(900, 900, 6000, 1);
+  edges.rows = edges.cols = 1000;
+  for (int vertex = 899; vertex < 915; ++vertex) {
+    edges.row_indices.push_back(vertex);
+    edges.col_indices.push_back(vertex + 1);
+    edges.values.push_back(2);
+  }
+  return edges;
+}
+
+// Lowers each target to next(source, weight) until nothing changes.
+template <class T, class Next>
+std::vector<T> relaxed(std::vector<T> values, const Entries& edges, const Next& next) {
+  for (std::vector<T> before; before != values;) {
+    before = values;
+    for (const auto& [ends, weight] : edges)
+      values[ends.second] = std::min<T>(values[ends.second], next(values[ends.first], weight));
+  }
+  return values;
+}
+
+std::vector<double> distances_from(size_t source, const Triplets& edges, bool is_weighted) {
+  return relaxed(tabulate(edges.rows, [&](size_t id) { return id == source ? 0 : infinity; }), edges.summed(),
+                 [&](double distance, int weight) { return distance + (is_weighted ? weight : 1); });
+}
+
+} // namespace
+
+BOOST_FIXTURE_TEST_SUITE(graphs, UsesEveryDevice)
+
+BOOST_AUTO_TEST_CASE(levels_distances_and_components) {
+  const Triplets edges = sample_edges();
+  const ast::Graph graph = graph_of(edges);
+  const auto hops = distances_from(301, edges, false);
+  Entries both_ways = edges.summed();
+  for (const auto& [ends, weight] : edges.summed()) both_ways[{ends.second, ends.first}] = weight;
+  const auto labels = relaxed(tabulate(1000, [](size_t id) { return static_cast<std::uint32_t>(id); }), both_ways,
+                              [](std::uint32_t label, int /*weight*/) { return label; });
+  for_each_cut(7000, [&] {
+    check_elements(ast::bfs(graph, 301),
+                   tabulate(1000, [&](size_t id) { return hops[id] == infinity ? -1 : static_cast<int>(hops[id]); }));
+    check_elements(ast::shortest_paths(graph, 301), distances_from(301, edges, true));
+    check_elements(ast::connected_components(graph), labels);
+  });
+}
+
+BOOST_AUTO_TEST_CASE(ranks_with_sinks_loops_and_repeated_edges) {
+  const ast::Graph graph(4, ast::Vector{0, 0, 0, 2}, ast::Vector{1, 1, 2, 2});
+  // Vertices 0 and 3 have only what every vertex gets.
+  const double base = 0.15 / (4 - 0.85 * 2.425);
+  const std::vector expected{base, 1.425 * base, 1.425 * base / 0.15, base};
+  for_each_cut(7, [&] {
+    const std::vector<double> ranks = ast::pagerank(graph).to_vector();
+    for (size_t id = 0; id < 4; ++id) BOOST_TEST(std::abs(ranks[id] - expected[id]) < 1e-9);
+    BOOST_TEST(std::abs(std::accumulate(ranks.begin(), ranks.end(), 0.0) - 1) < 1e-12);
+  });
+}
+
+// Tokens spread from the seeds. A vertex stays awake for as many supersteps as its id's last two bits say.
+ASTERISM_FUNCTION(void, spread,
+                  (ast::Vertex * vertex, int64_t* tokens, int64_t* message, int* share, int ran, ast::Vec<int> seeds), {
+                    const int64_t received = vertex->has_message      ? *message
+                                             : vertex->superstep == 0 ? seeds(vertex->id)
+                                                                      : 0;
+                    *tokens += received + ran;
+                    *share = 1;
+                    *message = received % 1000;
+                    if (received != 0) ast::send(vertex);
+                    if (vertex->superstep >= vertex->id % 4) ast::vote_to_halt(vertex);
+                  });
+
+BOOST_AUTO_TEST_CASE(both_frontiers_give_what_a_plain_loop_gives) {
+  const Triplets edges = sample_edges();
+  const ast::Graph graph = graph_of(edges);
+  const auto seeds = tabulate(1000, [](size_t id) { return id == 305 || id == 900 ? 3 : 0; });
+  std::vector<std::int64_t> expected(1000);
+  std::map<size_t, std::int64_t> inbox;
+  int ran = 0;
+  for (size_t superstep = 0; superstep < 6; ++superstep) {
+    const int before = std::exchange(ran, 0);
+    std::map<size_t, std::int64_t> sent;
+    for (size_t id = 0; id < 1000; ++id) {
+      if (!inbox.contains(id) && superstep > id % 4) continue;
+      const std::int64_t received = superstep == 0 ? seeds[id] : inbox[id];
+      expected[id] += received + before;
+      ++ran;
+      if (received != 0) sent[id] = received % 1000;
+    }
+    inbox.clear();
+    for (const auto& [ends, weight] : edges.summed())
+      if (sent.contains(ends.first)) inbox[ends.second] += sent[ends.first] * weight;
+  }
+  const auto skeleton =
+      ast::Pregel(spread, std::plus<>{}).along_edges(std::multiplies<std::int64_t>{}).aggregate(std::plus<>{}, 0);
+  const ast::Vector<int> all_seeds(seeds);
+  for (const auto frontier : {ast::Frontier::Automatic, ast::Frontier::Sparse, ast::Frontier::Dense})
+    for_each_cut(7000, [&] {
+      ast::Vector<std::int64_t> tokens(1000);
+      BOOST_TEST(skeleton.frontier(frontier).supersteps(6)(graph, tokens, ast::whole(all_seeds)) == 6);
+      check_elements(tokens, expected);
+    });
+  ast::Vector<std::int64_t> tokens(1000);
+  int last = 0;
+  const auto note = [&](int running) { return (last = running) < 0; };
+  skeleton.reproducible().until(note).supersteps(6)(graph, tokens, ast::whole(all_seeds));
+  check_elements(tokens, expected);
+  BOOST_TEST(last == ran);
+  BOOST_TEST(skeleton.until([](int running) { return running < 1000; })(graph, tokens, ast::whole(all_seeds)) == 2);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(graph_limits)
+
+BOOST_AUTO_TEST_CASE(empty_graphs_negative_weights_and_misuse) {
+  BOOST_TEST(ast::pagerank(ast::Graph()).empty());
+  const ast::Graph lonely(ast::SparseMatrix<double>(2, 2));
+  check_elements(ast::pagerank(lonely), {0.5, 0.5});
+  check_elements(ast::bfs(lonely, 1), {-1, 0});
+  check_elements(ast::connected_components(lonely), {0, 1});
+  check_elements(ast::shortest_paths(graph_of({3, 3, {0, 1, 2}, {1, 2, 0}, {-1, -1, 2}}), 0), {0, -1, -2});
+  check_refused([] { (void)ast::shortest_paths(graph_of({3, 3, {0, 1, 2}, {1, 2, 0}, {-1, -1, 1}}), 0); }, {"cycle"});
+  check_refused([&] { (void)ast::bfs(lonely, 2); }, {"bfs", "source is 2", "2 vertices"});
+  check_refused([&] { (void)ast::pagerank(lonely, {.damping = 1}); }, {"damping"});
+  check_refused([] { ast::Graph(2, ast::Vector{0, 1}, ast::Vector{1, 2}); }, {"Graph", "entry 1"});
+  check_refused([] { ast::Graph(ast::SparseMatrix<double>(2, 3)); }, {"2 x 3", "square"});
+}
+
+BOOST_AUTO_TEST_SUITE_END()
