@@ -66,7 +66,8 @@ double Estimates::of_share(const Team& team, std::size_t first, std::size_t last
   const Transfers moves = transfers(team, first, last, horizon);
   if (!team.is_cpu()) return team.backlog + on_device(team, elements, moves, device_tasks(team, elements, moves));
   const double core_seconds = core_seconds_per_element_ * real(elements);
-  if (elements == workload_->elements && moves.in == 0 && runs_directly(team)) return core_seconds;
+  if (elements == workload_->elements && moves.in == 0 && runs_directly(team))
+    return core_seconds / real(std::min(shared_pieces(), own_cores(team)));
   const double cores = real(std::min({cpu_tasks(team, elements), own_cores(team), elements}));
   const double start = tuning::cpu_call + cores * tuning::cpu_task;
   return moves.in + (workload_->two_passes && cores > 1 ? 2 : 1) * start + core_seconds / cores;
@@ -173,11 +174,17 @@ bool Estimates::is_unpredictable(const Team& cpus) const {
   return !workload_->known_cheap && (cpus.curve.empty() || situation_->may_be_costly);
 }
 
+std::size_t Estimates::shared_pieces() const {
+  const double seconds = core_seconds_per_element_ * real(workload_->elements);
+  if (situation_->jobs == 0 || workload_->two_passes || seconds <= tuning::longest_direct_call) return 1;
+  return static_cast<std::size_t>(std::min({seconds / tuning::shared_piece, real(workload_->elements), 256.0}));
+}
+
 bool Estimates::runs_directly(const Team& cpus) const {
   if (!situation_->may_run_directly) return false;
   const double seconds = core_seconds_per_element_ * real(workload_->elements);
   // A job that is wrong about its call holds up no other.
-  if (situation_->jobs > 1 && own_cores(cpus) == 1 && !cpus.curve.empty())
+  if (!cpus.curve.empty() && (shared_pieces() > 1 || (situation_->jobs > 1 && own_cores(cpus) == 1)))
     return seconds <=
            tuning::longest_direct_call_in_a_farm * std::max(real(situation_->jobs) / real(cpus.workers), 1.0);
   if (is_unpredictable(cpus)) return false;

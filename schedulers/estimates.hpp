@@ -30,6 +30,8 @@ public:
   [[nodiscard]] std::size_t task_count(const Team& team, std::size_t first, std::size_t last) const;
   // Whether the calling thread would finish the whole call sooner than tasks would.
   [[nodiscard]] bool runs_directly(const Team& cpus) const;
+  // How many pieces a direct call offers to the other threads of a farm.
+  [[nodiscard]] std::size_t shared_pieces() const;
   // Such a call gets enough tasks to be costly.
   [[nodiscard]] bool is_unpredictable(const Team& cpus) const;
   // Whether the host is expected to read the output next.

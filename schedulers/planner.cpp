@@ -230,7 +230,11 @@ private:
       plan_.device_seconds =
           estimates_.of_share(first, 0, borders[plan_.team_of.front() + 1], Horizon::ThisCall) - first.backlog;
     plan_.pieces = {0};
+    const std::size_t shared_pieces = plan_.is_direct ? estimates_.shared_pieces() : 1;
+    plan_.is_shared = shared_pieces > 1;
     if (has_fixed_pieces()) extend_evenly(plan_.pieces, workload_.elements, fold_piece(workload_), workload_);
+    else if (plan_.is_shared)
+      extend(plan_.pieces, workload_.elements, shared_pieces, cut_step(workload_, 4 * shared_pieces), Taper::None);
     else plan_.pieces = plan_.cut;
   }
 

@@ -26,6 +26,7 @@ struct Plan {
   std::vector<Hand> hands;          // one for each team, if the call is dealt out as it runs
 
   bool is_direct = false;      // the calling thread may run the one task itself
+  bool is_shared = false;      // it is direct, and a farm's other threads may take pieces
   bool is_obvious = false;     // it is direct, and so would be the plan of the same call on any data on the host
   bool pins = false;           // the containers have lost as much time as pinning them takes
   bool is_probe = false;       // some team takes part only to be measured

@@ -22,8 +22,9 @@ inline constexpr double merging_a_byte = 1e-9;
 inline constexpr double longest_direct_call = 120e-6;
 inline constexpr double worst_direct_call = 1e-3;
 
-// For each job that a core still has to run. A longer call becomes tasks, so that cores which run out of jobs can help.
-inline constexpr double longest_direct_call_in_a_farm = 4e-3;
+// Of one core's time, for each job that a core still has to run. Cores that have run out of jobs take pieces.
+inline constexpr double longest_direct_call_in_a_farm = 50e-3;
+inline constexpr double shared_piece = 25e-6;
 
 inline constexpr double most_unpaid_overruns = 2;
 

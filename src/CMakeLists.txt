@@ -46,6 +46,7 @@ add_library(asterism SHARED
   calls/teams.cpp
   calls/wait.cpp
   farm/batch.cpp
+  farm/shared_loop.cpp
   memory/host_block.cpp
   memory/host_view.cpp
   memory/page_pool.cpp

@@ -107,18 +107,8 @@ ASTERISM_HOST_DEVICE bool swap_if_same([[maybe_unused]] T* shared, [[maybe_unuse
   }
 }
 
-// Whether one instruction can apply the operator to a T in memory.
-template <class T, class Op>
-inline constexpr bool adds_natively =
-    requires { requires Op::is_sum; } && std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8);
-
-// For a sum that started at zero. It sets the flag if it may be the first. Returns false if it cannot be done so.
-template <class T, class Op>
-ASTERISM_HOST_DEVICE bool add_natively([[maybe_unused]] T* sum, [[maybe_unused]] const T& value,
-                                       [[maybe_unused]] std::uint32_t* flag, const Op& /*op*/) {
-  if constexpr (adds_natively<T, Op>)
-    if (fetch_add(sum, value) == 0) *static_cast<volatile std::uint32_t*>(flag) = 2;
-  return adds_natively<T, Op>;
-}
+// A number that one instruction can load, or add to in memory.
+template <class T>
+inline constexpr bool is_native_number = std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8);
 
 } // namespace asterism::detail

@@ -24,6 +24,25 @@ struct ElementReader {
   }
 };
 
+// For CUDA. What it reads is the first to leave the caches.
+template <class T>
+struct OnceReader {
+  static constexpr Needs needs = Needs::FlatIndex;
+  const T* data;
+
+  template <int Rank>
+  ASTERISM_HOST_DEVICE T operator()(const Grid& /*grid*/, const Position<Rank>& position) const {
+#ifdef __CUDA_ARCH__
+    const WordOf<T> word = __ldcs(reinterpret_cast<const WordOf<T>*>(data + position.flat));
+    T value;
+    memcpy(&value, &word, sizeof(T));
+    return value;
+#else
+    return data[position.flat];
+#endif
+  }
+};
+
 template <class T>
 struct StridedReader {
   static constexpr Needs needs = Needs::FlatIndex;

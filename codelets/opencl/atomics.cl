@@ -65,4 +65,4 @@ AST_INLINE bool u_is_still(volatile __global uint* shared, uint value) {
 #define u_load_fresh(own, shared) ast_load_fresh((uchar*)(own), (__global uchar*)(shared), sizeof(*(own)))
 #define u_swap_if_same(shared, expected, desired)                                                                      \
   ast_swap_if_same((__global uchar*)(shared), (uchar*)(expected), (const uchar*)(desired), sizeof(*(desired)))
-#define u_add_natively(sum, value, flag, op) false
+#define u_add_natively(at, value, flags, sums, op) false

@@ -77,15 +77,15 @@ public:
     return most;
   }
 
-  template <class Tally, class Put>
+  template <class Summed = void, class Tally, class Put>
   [[nodiscard]] Call call(const CallOptions& options, const Tally& tally, const Put& put) const {
     if constexpr (one_for_each_position)
-      return each_call(skeleton, options, complain_, put_pair, tally, put, std::get<0>(arguments_),
-                       std::get<1>(arguments_));
+      return each_call<Summed>(skeleton, options, complain_, put_pair, tally, put, once(std::get<0>(arguments_)),
+                               once(std::get<1>(arguments_)));
     else
-      return each_call(skeleton, options, complain_, emit_pairs, tally,
-                       closure<void(typename Emit::key_type, typename Emit::mapped_type)>(take_pair, put),
-                       std::get<0>(arguments_));
+      return each_call<Summed>(skeleton, options, complain_, emit_pairs, tally,
+                               closure<void(typename Emit::key_type, typename Emit::mapped_type)>(take_pair, put),
+                               std::get<0>(arguments_));
   }
 
 private:

@@ -119,7 +119,14 @@ void spmv(Y&& y, const SparseMatrix<T>& a, const X& x) { // NOLINT(cppcoreguidel
   static_assert(X::rank == 1, "spmv() multiplies by a vector");
   detail::check_elements<detail::ElementOf<Y>, SparseMatrix<T>, X>();
   detail::check_product("spmv", selection_of(y).shape(), {2, {a.rows(), a.cols()}}, selection_of(x).shape());
-  detail::sum_of_products<detail::ElementOf<Y>>("spmv").rows(y, a, lazy(detail::Gathered{}, a.columns(), whole(x)));
+  constexpr auto field = detail::field_of<T>();
+  const auto factors = lazy(detail::Gathered{}, detail::once(a.columns()), whole(x));
+  detail::CallOptions options;
+  options.name = "spmv";
+  options.commutative = true;
+  detail::FoldingFor<decltype(field.multiply), decltype(field.add), T, SparseMatrix<T>, decltype(factors)>(
+      "MapReduce", options, field.add, T())
+      .sparse_rows(y, pattern_of(a), field.multiply, detail::once(a.values()), factors);
 }
 
 } // namespace ASTERISM_COMPILER_NAMESPACE

@@ -1,7 +1,9 @@
 #include "src/calls/direct_call.hpp"
 
 #include "schedulers/tuning.hpp"
+#include "src/farm/shared_loop.hpp"
 #include "src/runtime/idle.hpp"
+#include "src/runtime/job.hpp"
 #include "src/runtime/lifetime.hpp"
 
 #include <algorithm>
@@ -59,8 +61,7 @@ bool DirectCall::hold_soon() {
   return true;
 }
 
-void DirectCall::compute(const Cut& pieces) const {
-  const ActingWorker acting;
+double DirectCall::compute(const Cut& pieces, bool is_shared) const {
   std::vector<void*> data(call_->arguments.size());
   for (std::size_t index = 0; index < data.size(); ++index) {
     if (operands_->of_arguments()[index] == Operands::none) continue;
@@ -68,25 +69,29 @@ void DirectCall::compute(const Cut& pieces) const {
     data[index] = storage.host_data() + call_->arguments[index].first * storage.element_bytes();
   }
   call_->body->expect_pieces(pieces.size() - 1);
-  for (std::size_t index = 0; index + 1 < pieces.size(); ++index) {
+  const auto run_piece = [&](std::size_t index) {
+    const ActingWorker acting;
     const std::size_t first = operands_->places().position_at(pieces[index]);
     const std::size_t last = operands_->places().position_at(pieces[index + 1]);
     if (first < last)
       call_->body->run_on_cpu(has_output(*call_) ? Pass::Write : Pass::Fold,
                               {index, first, last, grid_, call_->arguments.data(), data.data(), call_->recipe->outputs,
                                cpu::Traffic::Cached});
-  }
+  };
+  if (is_shared) return run_shared(pieces.size() - 1, run_piece);
+  const auto began = Clock::now();
+  for (std::size_t index = 0; index + 1 < pieces.size(); ++index) run_piece(index);
+  return std::chrono::duration<double>(Clock::now() - began).count();
 }
 
-std::optional<double> DirectCall::run(const Cut& pieces, Account& account) {
+std::optional<double> DirectCall::run(const Cut& pieces, bool is_shared, Account& account) {
   std::shared_ptr<Failure> failure;
-  const auto began = Clock::now();
+  double seconds = 0;
   try {
-    compute(pieces);
+    seconds = compute(pieces, is_shared);
   } catch (...) {
     failure = record_as_a_call(std::current_exception());
   }
-  const double seconds = std::chrono::duration<double>(Clock::now() - began).count();
   account.add_task(Device::Cpu, pieces.back(), seconds);
   for (const Operand& operand : operands_->all()) {
     for (Tile* tile : operand.tiles)
@@ -102,9 +107,10 @@ bool Shortcut::suits(const Call& call, const Operands& operands, KindMask wanted
   const auto has_one_tile = [](const Operand& operand) {
     return operand.storage->tiling().tiles().size() == 1 && operand.storage->views().empty();
   };
-  return call.skeleton == skeleton && call.options.name == name && !call.options.async && !call.options.split &&
-         call.options.team == team && wanted_kinds == wanted && operands.workload() == workload &&
-         operands.depth() == depth && std::ranges::all_of(operands.all(), has_one_tile);
+  return (!is_shared || Job::current() != nullptr) && call.skeleton == skeleton && call.options.name == name &&
+         !call.options.async && !call.options.split && call.options.team == team && wanted_kinds == wanted &&
+         operands.workload() == workload && operands.depth() == depth &&
+         std::ranges::all_of(operands.all(), has_one_tile);
 }
 
 bool take_shortcut(Instance& instance, Call& call, const Grid& grid, Operands& operands, KindMask wanted) {
@@ -125,7 +131,7 @@ bool take_shortcut(Instance& instance, Call& call, const Grid& grid, Operands& o
   }
   lock.unlock();
   shortcut->account->add_call(shortcut->left_out);
-  const double seconds = direct.run(shortcut->pieces, *shortcut->account).value_or(0);
+  const double seconds = direct.run(shortcut->pieces, shortcut->is_shared, *shortcut->account).value_or(0);
   if (seconds <= 2 * tuning::longest_direct_call) return true;
   shortcut->uses_left = 0;
   instance.with_model([&](StoredModel& model) {

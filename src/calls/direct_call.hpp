@@ -1,4 +1,4 @@
-// Runs a short call on the calling thread, which is sooner done than handed to a worker.
+// Runs a short call, or one of a farm's job, on the calling thread, which is sooner done than handed to a worker.
 #pragma once
 
 #include "src/calls/instance.hpp"
@@ -17,10 +17,10 @@ public:
   [[nodiscard]] bool hold_soon();
 
   // Releases the tiles, and returns the function's time, or nothing if it failed. Call it without the mutex.
-  std::optional<double> run(const Cut& pieces, Account& account);
+  std::optional<double> run(const Cut& pieces, bool is_shared, Account& account);
 
 private:
-  void compute(const Cut& pieces) const;
+  [[nodiscard]] double compute(const Cut& pieces, bool is_shared) const;
 
   Call* call_;
   const Grid* grid_;
@@ -37,6 +37,7 @@ struct Shortcut {
   Workload workload;
   double depth;
   Cut pieces;
+  bool is_shared;
   ByKind<std::string> left_out;
   Account* account;
   const Crew* cpus;

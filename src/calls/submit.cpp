@@ -73,9 +73,10 @@ void leave_shortcut(const RunningCall& running, const Operands& operands, const 
                     KindMask wanted) {
   const Call& call = running.call;
   if (!plan.is_obvious) return;
-  running.instance->shortcut() = std::make_shared<Shortcut>(
-      call.skeleton, call.options.name, wanted, operands.workload(), operands.depth(), plan.pieces, placement.left_out,
-      running.account, placement.crews.back(), placement.kinds == mask_of(Device::Cpu), call.options.team);
+  running.instance->shortcut() =
+      std::make_shared<Shortcut>(call.skeleton, call.options.name, wanted, operands.workload(), operands.depth(),
+                                 plan.pieces, plan.is_shared, placement.left_out, running.account,
+                                 placement.crews.back(), placement.kinds == mask_of(Device::Cpu), call.options.team);
 }
 
 // Returns false if the call has run here, and so has ended.
@@ -97,7 +98,7 @@ bool start(const std::shared_ptr<RunningCall>& running, Operands operands, const
   if (plan.is_direct && direct.hold_soon()) {
     leave_shortcut(*running, operands, placement, plan, wanted);
     lock.unlock();
-    if (const std::optional<double> seconds = direct.run(plan.pieces, *running->account))
+    if (const std::optional<double> seconds = direct.run(plan.pieces, plan.is_shared, *running->account))
       running->meter.add_task(*placement.crews.back(), placement.workload.elements, *seconds);
     running->meter.finish(false);
     return false;

@@ -12,7 +12,7 @@ namespace asterism::detail {
 namespace {
 
 Share share_of(const Machine& machine, const Crew& crew, std::size_t first = 0, std::size_t last = 0) {
-  return {static_cast<std::size_t>(&crew - machine.crews.data()), crew.kind == Device::Cpu, first, last};
+  return {static_cast<std::size_t>(&crew - machine.crews.data()), crew.kind, first, last};
 }
 
 std::size_t next_turn() {

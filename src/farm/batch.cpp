@@ -1,6 +1,7 @@
 // Jobs run on helper threads, which come and go as needed, since StarPU's workers must not wait. A job that calls a
 // farm runs that farm's jobs itself too, so nesting needs no further thread.
 #include "schedulers/cores.hpp"
+#include "src/farm/shared_loop.hpp"
 #include "src/memory/storage.hpp"
 #include "src/runtime/failure.hpp"
 #include "src/runtime/immortal.hpp"
@@ -75,7 +76,9 @@ std::exception_ptr run_to_its_end(const State& batch, const std::function<void()
   return exception ? exception : of_a_call;
 }
 
-// All but lock() need the mutex.
+constinit std::atomic<std::size_t> startable_jobs = 0;
+
+// All but lock() and call_for_a_hand() need the mutex.
 class Pool {
 public:
   Lock lock() { return Lock(mutex_); }
@@ -98,7 +101,14 @@ public:
       callers += batch->origin.job != nullptr ? 1 : 0;
     }
     runnable_jobs = runnable - std::min(runnable, callers);
+    startable_jobs = startable;
     while (seeking_ < std::min(startable, most_seeking_helpers) && call_helper()) ++seeking_;
+  }
+
+  void call_for_a_hand() {
+    if (seeking_ >= most_seeking_helpers) return;
+    const Lock lock(mutex_, std::try_to_lock);
+    if (lock && call_helper()) ++seeking_;
   }
 
   [[nodiscard]] bool has_help_coming() const { return seeking_ > 0; }
@@ -148,9 +158,15 @@ private:
       cores::take(cores::Claim::NewJob);
       Lock lock(mutex_);
       --seeking_;
-      for (State* batch = batch_with_a_job(); batch != nullptr;
-           batch = cores::is_wanted() ? nullptr : batch_with_a_job())
-        run_next(*batch, lock);
+      do {
+        for (State* batch = batch_with_a_job(); batch != nullptr;
+             batch = cores::is_wanted() ? nullptr : batch_with_a_job())
+          run_next(*batch, lock);
+        note_change();
+        lock.unlock();
+        join_shared_loops([] { return startable_jobs > 0 || runnable_jobs == 0 || cores::is_wanted(); });
+        lock.lock();
+      } while (startable_jobs > 0 && !cores::is_wanted());
       cores::give_back();
       ++idle_;
       note_change();
@@ -166,7 +182,7 @@ private:
   std::mutex mutex_;
   std::vector<State*> batches_;
   std::size_t helpers_ = 0;
-  std::size_t seeking_ = 0; // helpers on their way to a core and a job
+  std::atomic<std::size_t> seeking_ = 0; // helpers on their way to a core and a job
   std::size_t idle_ = 0;
   std::size_t calls_for_help_ = 0;
   std::condition_variable called_;
@@ -198,6 +214,8 @@ std::size_t most_in_flight(const FarmOptions& options) {
 }
 
 } // namespace
+
+void call_for_a_hand() { pool().call_for_a_hand(); }
 
 Batch::Batch(const FarmOptions& options)
     : state_(new State{here(), options.device, most_in_flight(options),

@@ -1,17 +1,18 @@
 #include <asterism/detail/form_choice.hpp>
 
 #include <algorithm>
-#include <bit>
 
 namespace asterism::detail {
 namespace {
 
 // Until both forms have been timed, they are compared by the bytes that they read, with these allowances.
-constexpr double cost_of_gathering = 1.15;
+constexpr double cost_of_gathering = 1.4;
 constexpr double bytes_to_convert_an_entry = 60;
 // A form that is held, or predicted to be this close, is tried once that costs so small a share of the time spent.
 constexpr double worth_a_try = 1.5;
 constexpr double share_for_tries = 0.05;
+// Against a form that is not held and predicted to be this much slower, no time could change the choice.
+constexpr double out_of_reach = 4;
 constexpr double least_gain = 0.03;
 constexpr std::size_t products_between_timings = 64;
 
@@ -50,8 +51,10 @@ Form FormChoice::choose() {
 }
 
 bool FormChoice::wants_time() const {
+  const Form other = other_than(current_);
+  if (!record(other).is_held && bytes_of_product(other) > out_of_reach * bytes_of_product(current_)) return false;
   const std::size_t count = record(current_).products;
-  return std::has_single_bit(count) || count % products_between_timings == 0;
+  return count == 2 || count == 3 || count % products_between_timings == 0;
 }
 
 void FormChoice::note_product(double seconds) {

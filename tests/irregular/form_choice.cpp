@@ -34,8 +34,8 @@ BOOST_AUTO_TEST_CASE(a_clear_gain_is_taken_at_once) {
 }
 
 BOOST_AUTO_TEST_CASE(a_small_gain_waits_until_it_would_pay_for_the_conversion) {
-  BOOST_TEST(sparse_products(Form::Dense, 0.5, 20, 1, 0.87) == 0);
-  BOOST_TEST(sparse_products(Form::Dense, 0.5, 1000, 1, 0.87) > 900);
+  BOOST_TEST(sparse_products(Form::Dense, 0.4, 20, 1, 0.87) == 0);
+  BOOST_TEST(sparse_products(Form::Dense, 0.4, 1000, 1, 0.87) > 900);
   BOOST_TEST(sparse_products(Form::Sparse, 1, 1000, 1, 1.7) < 20);
 }
 

@@ -140,6 +140,29 @@ BOOST_AUTO_TEST_CASE(jobs_run_side_by_side_on_the_workers_cores, *on_cpus) {
   BOOST_WARN_LE(peak.most, cores);
 }
 
+BOOST_AUTO_TEST_CASE(free_cores_help_with_a_jobs_call, *on_cpus) {
+  enum class Errand { None, Meet, Throw };
+  std::atomic<bool> has_reached_the_end = false;
+  constexpr size_t size = 200000;
+  const auto root = [&](size_t at, Errand errand) {
+    if (errand == Errand::Meet && at + 1 == size) has_reached_the_end = true;
+    if (errand == Errand::Meet && at == 0)
+      while (!has_reached_the_end) std::this_thread::yield();
+    if (errand == Errand::Throw && at > size / 2) throw std::range_error("in a piece");
+    return std::cbrt(static_cast<double>(at * at * at));
+  };
+  const auto job = [&](Errand errand) {
+    ast::Vector<double> roots(size);
+    ast::Map(root)(roots, ast::indices(size), errand);
+    return ast::Reduce(std::plus<>{})(roots);
+  };
+  const auto farm = ast::Farm(job).on(ast::Device::Cpu);
+  std::vector<double> sums = farm(std::vector<Errand>(12));
+  if (ast::worker_count(ast::Device::Cpu) > 1) sums.push_back(farm({Errand::Meet})[0]);
+  for (const double sum : sums) BOOST_TEST(std::abs(sum - 0.5 * size * (size - 1)) < 1);
+  BOOST_CHECK_THROW(static_cast<void>(farm({Errand::Throw})), std::range_error);
+}
+
 BOOST_AUTO_TEST_CASE(a_job_may_block_on_what_needs_a_core) {
   std::mutex mutex;
   int sum = 0;

@@ -74,8 +74,10 @@ struct CallOptions {
 // The part of a call that one team takes.
 struct Share {
   std::size_t team;
-  bool is_cpu;
+  Device kind;
   std::size_t first = 0, last = 0;
+
+  [[nodiscard]] bool is_cpu() const { return kind == Device::Cpu; }
 };
 
 // The share of a call that one task does, with the address of element 0 of each argument on that task's device.

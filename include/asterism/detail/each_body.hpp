@@ -5,7 +5,7 @@
 #include <asterism/detail/application.hpp>
 
 #ifdef __CUDACC__
-#include <asterism/codelets/cuda/reduce.cuh>
+#include <asterism/codelets/cuda/each.cuh>
 #endif
 
 namespace asterism::detail {
@@ -15,7 +15,8 @@ using Complain = std::function<void(std::size_t complaint)>;
 
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
-template <class Applied>
+// `Summed` is void, or the type that the function passes to add_natively().
+template <class Applied, class Summed>
 class EachBody final : public Body {
 public:
   static constexpr bool on_cuda = Applied::on_cuda;
@@ -42,8 +43,9 @@ public:
                    [[maybe_unused]] const cuda::Queue& queue) override {
 #ifdef __CUDACC__
     if constexpr (on_cuda)
-      cuda::reduce(queue, static_cast<std::size_t*>(piece.total), applied_.template source<Device::Cuda>(piece),
-                   Combine<std::size_t, Maximum>{}, true, piece.first, piece.last);
+      cuda::for_each<Summed>(queue, static_cast<std::size_t*>(piece.total),
+                             applied_.template source<Device::Cuda>(piece), Combine<std::size_t, Maximum>{},
+                             piece.first, piece.last);
 #endif
   }
 

@@ -46,7 +46,7 @@ private:
   Form current_ = Form::Dense;
   std::array<Record, 2> records_{};
   std::size_t products_ = 0; // of these contents
-  double last_run_ = 8;      // products that the contents before had, or a guess
+  double last_run_ = 16;     // products that the contents before had, or a guess
 };
 
 } // namespace detail

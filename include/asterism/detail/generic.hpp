@@ -72,6 +72,22 @@ struct Binding<Selected<Kind, T, 1>> : BindingOf<Kind, T, 1> {
   }
 };
 
+template <class T, int Rank>
+struct Binding<Selected<ArgumentKind::Element, T, Rank>> : BindingOf<ArgumentKind::Element, T, Rank> {
+  template <Device Where>
+  static auto reader(const Argument* /*argument*/, void* const* data) {
+    return std::conditional_t<Where == Device::Cuda, OnceReader<T>, ElementReader<T>>{Binding::elements(data)};
+  }
+};
+
+// An argument that leaves a GPU's caches to what the call reads or writes at random.
+template <class A>
+decltype(auto) once(const A& argument) {
+  if constexpr (requires { requires Dense<A> && is_native_number<typename A::value_type>; })
+    return Selected<ArgumentKind::Element, typename A::value_type, A::rank>{selection_of(argument)};
+  else return argument;
+}
+
 // With either, the function of a fold receives a Shared<T> for the whole vector.
 template <class X>
 Selected<ArgumentKind::Shared, typename X::value_type, 1> shared(X& vector) {

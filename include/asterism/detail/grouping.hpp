@@ -42,6 +42,7 @@ class Grouping {
   using HostKey = std::conditional_t<is_string_key<K>, std::string, K>;
   using Result = KeyTotals<std::conditional_t<is_string_key<K>, Strings, Vector<K>>, T>;
   using Table = KeyTable<K, V, false>;
+  static constexpr std::size_t few_keys = 2048;
 
 public:
   Grouping(const CallOptions& options, const Pairs& pairs, [[maybe_unused]] const GivenOp& op)
@@ -49,7 +50,7 @@ public:
           if constexpr (is_sum) return Op();
           else return op;
         }()),
-        work_{pairs.weight(), !options.commutative && !is_builtin, !is_exact} {}
+        work_{pairs.weight(), !options.commutative && !is_builtin, !is_exact, adds_natively<V, Op>} {}
 
   // `first_range(steps)` is the range to try first.
   template <class FirstRange>
@@ -59,17 +60,24 @@ public:
     const KeyRange range = first_range(steps_for(shares.back()));
     std::vector<Table> tables;
     tables.reserve(shares.size());
-    for (const Share& share : shares) tables.emplace_back(steps_for(share), share, work_, range, *pairs_, op_);
+    for (const Share& share : shares)
+      tables.emplace_back(steps_for(share), share, work_, first_try(range, share), *pairs_, op_);
     std::vector<std::pair<HostKey, V>> all;
     for (std::size_t index = 0; index < shares.size(); ++index) {
       const Steps steps = steps_for(shares[index]);
       Table& table = tables[index];
-      while (const std::optional<KeyRange> wider = next_range(table, shares[index])) {
+      // Given keys have been measured for a range without a hash table.
+      const bool may_overflow = range.cells > 0 || !Pairs::one_for_each_position;
+      while (const std::optional<KeyRange> wider = may_overflow ? next_range(table, shares[index]) : std::nullopt) {
         table = Table(); // so that both never exist at once
         table = Table(steps, shares[index], work_, *wider, *pairs_, op_);
       }
       table.join_lanes(steps, table.numbers.count(), op_);
       if constexpr (std::is_integral_v<K>) {
+        if (table.numbers.range().capacity <= few_keys && (steps.on_cpu() || table.totals.size() <= few_keys)) {
+          append_few_integers(table, all);
+          continue;
+        }
         auto [keys, places] = sorted_integers(steps, table);
         if (shares.size() == 1)
           return {std::move(keys), steps.template made<T>(places.size(), Gathered{}, places, whole(table.totals))};
@@ -118,7 +126,7 @@ private:
   template <bool ByDistance>
   [[nodiscard]] std::vector<Share> shares_for(std::size_t merged_bytes) const {
     std::vector<Share> shares = divide(KeyTable<K, V, ByDistance>().fold_call(options_, *pairs_, op_), merged_bytes);
-    if (options_.reproducible) shares = {{shares.front().team, shares.front().is_cpu, 0, shares.back().last}};
+    if (options_.reproducible) shares = {{shares.front().team, shares.front().kind, 0, shares.back().last}};
     std::erase_if(shares, [](const Share& share) { return share.first == share.last; });
     return shares;
   }
@@ -126,7 +134,26 @@ private:
   [[nodiscard]] std::optional<KeyRange> next_range(const Table& table, const Share& share) const {
     const std::optional<KeyRange> wider =
         table.numbers.wider_range(Pairs::one_for_each_position ? share.last - share.first : no_number);
-    return wider && !table.numbers.is_hashed() ? first_hash_table() : wider;
+    if (wider && !table.numbers.is_hashed()) return first_try(first_hash_table(), share);
+    return wider && table.numbers.range().capacity < first_hash_table().capacity ? first_hash_table() : wider;
+  }
+
+  // A GPU finds keys faster in a table that fits its nearest cache, and soon learns if that is too small.
+  static KeyRange first_try(const KeyRange& range, const Share& share) {
+    if (share.is_cpu() || range.cells == 0 || range.capacity <= few_keys) return range;
+    return KeyNumbers<K>::hashed(few_keys, range.pool_words / (range.capacity / few_keys));
+  }
+
+  // The host is done with these before a device has started the calls that it would take.
+  static void append_few_integers(const Table& table, std::vector<std::pair<HostKey, V>>& all) {
+    const auto totals = table.totals.read();
+    if (table.numbers.is_hashed())
+      return table.numbers.for_each_key([&](std::size_t number, std::string_view bytes) {
+        all.emplace_back(from_bytes<K>(bytes.data()), totals[number]);
+      });
+    const auto flags = table.flags.read();
+    for (std::size_t number = 0; number < table.numbers.count(); ++number)
+      if (flags[number] != 0) all.emplace_back(static_cast<K>(table.numbers.range().least + number), totals[number]);
   }
 
   // The keys, and the places of their totals.

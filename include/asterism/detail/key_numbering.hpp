@@ -98,6 +98,13 @@ ASTERISM_DETAIL_GENERIC((class K, class Size, class Word), size_t, number_by_has
                           hash = stirred(hash);
                           const uint64_t tag = tag_of(hash, size);
                           size_t cell = hash & (range.cells - 1);
+                          // A cell is filled once, so a match is true however old the view. Only 0 looks unfilled.
+                          for (size_t at = cell; size <= 8 && first_word != 0; at = (at + 1) & (range.cells - 1)) {
+                            const uint64_t head = peek(cells.data + 2 * at);
+                            if (head <= 1) break;
+                            if ((head & ((1UL << tag_bits) - 1)) == tag && peek(cells.data + 2 * at + 1) == first_word)
+                              return head >> tag_bits;
+                          }
                           size_t number = no_number;
                           // No thread leaves the loop with a cell half filled, since the others of its warp may be
                           // waiting for that.

@@ -1,6 +1,7 @@
 // One team's totals for its share of the pairs, by the numbers of their keys.
 #pragma once
 
+#include <asterism/codelets/common/sums.hpp>
 #include <asterism/detail/key_numbering.hpp>
 #include <asterism/detail/sorting.hpp>
 #include <asterism/detail/totals.hpp>
@@ -15,17 +16,24 @@ ASTERISM_FUNCTION(size_t, start_of_lane, (size_t position, Lanes lanes), {
   return lanes.width * (lanes.grain > 0 ? (position - lanes.first) / lanes.grain : position & (lanes.count - 1));
 });
 
+// The numbers that one pass over the pairs takes.
+ASTERISM_STRUCT(NumberWindow, { size_t first, count; });
+
 ASTERISM_DETAIL_GENERIC((class K, class V, class Number, class Op), void, fold_pair,
-                        (K key, V value, Number number_of, size_t lane, bool is_alone, Shared<uint32_t> flags,
-                         Shared<V> totals, Op op),
+                        (K key, V value, Number number_of, NumberWindow window, size_t lane, bool is_alone,
+                         Shared<uint32_t> flags, Shared<V> totals, Op op),
                         {
                           const size_t number = number_of(key);
-                          if (number == no_number) return;
+                          if (number - window.first >= window.count) return;
                           const size_t at = lane + number;
                           if (is_alone) fold_alone(at, value, flags, totals, op);
-                          else if (!add_natively(totals.data + at, value, flags.data + at, op))
+                          else if (!add_natively(at, value, flags, totals, op))
                             fold_among_others(at, value, flags, totals, op);
                         });
+
+// Completes what add_natively() leaves: a sum that is no longer -0 has had a value.
+ASTERISM_DETAIL_GENERIC((class V), uint32_t, flag_of_sum, (uint32_t flag, V sum),
+                        { return flag != 0 || sum != 0 || copysign((V)1, sum) > 0 ? 2 : 0; });
 
 // Every 32nd of the lanes that are `stride` apart takes in those after it.
 ASTERISM_DETAIL_GENERIC((class V, class Op), size_t, fold_lanes,
@@ -63,11 +71,15 @@ ASTERISM_DETAIL_GENERIC((class V), size_t, store_run,
                           return 0;
                         });
 
+template <class V, class Op>
+inline constexpr bool adds_natively = is_native_number<V> && std::is_same_v<Op, std::plus<>>;
+
 // What is known of a fold by key before it runs.
 struct KeyWork {
   std::size_t weight; // the elements of its largest input
   bool keeps_order;   // its operator is not commutative
   bool must_repeat;   // its rounding depends on the order, and must not differ between runs
+  bool adds_natively;
 };
 
 // None if the pairs must be sorted instead. It does not depend on the number of workers, so neither does rounding.
@@ -82,13 +94,23 @@ inline std::optional<Lanes> lanes_for(const KeyWork& work, const Share& share, s
     const std::size_t cells = std::min(work.weight / work_for_a_total, most_bytes / (total_bytes + 4));
     return std::clamp<std::size_t>(cells / std::max<std::size_t>(width, 1), 1, most);
   };
-  const std::size_t count = share.is_cpu ? affordable(2, most_on_cpus) : affordable(64, 4096);
-  if (share.is_cpu && (count >= least_on_cpus || work.weight <= work_for_one_core)) {
+  // A CUDA block has sums of its own, so lanes need only keep its threads apart.
+  if (share.kind == Device::Cuda && work.adds_natively)
+    return Lanes{std::bit_floor(std::max<std::size_t>(1024 / std::max<std::size_t>(width, 1), 1)), width, 0, 0};
+  const std::size_t count = share.is_cpu() ? affordable(2, most_on_cpus) : affordable(64, 4096);
+  if (share.is_cpu() && (count >= least_on_cpus || work.weight <= work_for_one_core)) {
     const std::size_t grain = divide_up(positions, count);
     return Lanes{divide_up(positions, grain), width, share.first, grain};
   }
-  if (work.keeps_order || (share.is_cpu && work.must_repeat)) return {};
-  return Lanes{share.is_cpu ? 1 : std::bit_floor(count), width, 0, 0};
+  if (work.keeps_order || (share.is_cpu() && work.must_repeat)) return {};
+  return Lanes{share.is_cpu() ? 1 : std::bit_floor(count), width, 0, 0};
+}
+
+// A GPU adds several times faster to sums that fit its cache, which pays for reading the pairs a few times.
+inline std::size_t passes_for(const Share& share, std::size_t table_bytes) {
+  constexpr std::size_t cached_bytes = std::size_t{22} << 20;
+  const std::size_t passes = divide_up(table_bytes, cached_bytes);
+  return passes > 1 && passes <= 4 && 4 * (share.last - share.first) >= table_bytes ? passes : 1;
 }
 
 inline namespace ASTERISM_COMPILER_NAMESPACE {
@@ -109,15 +131,16 @@ public:
     const std::size_t size = lanes_.count * lanes_.width;
     flags = steps.zeros<std::uint32_t>(size);
     totals = lanes && lanes_.grain == 0 ? sums_of_nothing(steps, size) : steps.zeros<V>(size);
-    if (lanes) submit_share(fold_call(steps.options(), pairs, op), share, lanes_.grain);
+    if (lanes) fold(steps, share, pairs, op);
     else sort_and_fold(steps, share, pairs, op);
   }
 
   template <class Pairs, class Op>
-  [[nodiscard]] Call fold_call(const CallOptions& options, const Pairs& pairs, const Op& op) {
-    return pairs.call(options, numbers.tally(),
-                      closure<void(K, V)>(fold_pair, number_of(), lazy(start_of_lane, FlatIndex{}, lanes_),
-                                          lanes_.grain > 0, shared(flags), shared(totals), closure<V(V, V)>(op)));
+  [[nodiscard]] Call fold_call(const CallOptions& options, const Pairs& pairs, const Op& op, NumberWindow window = {}) {
+    return pairs.template call<std::conditional_t<adds_natively<V, Op>, V, void>>(
+        options, numbers.tally(),
+        closure<void(K, V)>(fold_pair, number_of(), window, lazy(start_of_lane, FlatIndex{}, lanes_), lanes_.grain > 0,
+                            shared(flags), shared(totals), closure<V(V, V)>(op)));
   }
 
   // Leaves the totals of the first `keys` numbers at the start.
@@ -148,6 +171,18 @@ private:
   auto number_of() {
     if constexpr (ByDistance) return numbers.by_distance();
     else return numbers.by_any_means();
+  }
+
+  template <class Pairs, class Op>
+  void fold(const Steps& steps, const Share& share, const Pairs& pairs, const Op& op) {
+    const bool sums_on_cuda = adds_natively<V, Op> && share.kind == Device::Cuda;
+    const bool may_repeat = sums_on_cuda && Pairs::one_for_each_position && !numbers.is_hashed();
+    const std::size_t passes = may_repeat ? passes_for(share, lanes_.width * sizeof(V)) : 1;
+    const std::size_t each = divide_up(lanes_.width, passes);
+    for (std::size_t pass = 0; pass < passes; ++pass)
+      submit_share(fold_call(steps.options(), pairs, op, {pass * each, each}), share, lanes_.grain);
+    if constexpr (adds_natively<V, Op> && std::is_floating_point_v<V>)
+      if (lanes_.grain == 0) steps.map(flag_of_sum, flags, flags, totals);
   }
 
   template <class Pairs, class Op>

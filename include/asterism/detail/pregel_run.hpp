@@ -138,8 +138,9 @@ private:
         fold_sparse_rows<M>(skeleton, options_, parts_->combiner, {}, messages_, pattern_of(edges), filter, function,
                             arguments...);
       };
-      if constexpr (has_weights) fold_of(parts_->along, lazy(Gathered{}, edges.columns(), whole(sent_)), edges);
-      else fold_of(Gathered{}, edges.columns(), whole(sent_));
+      if constexpr (has_weights)
+        fold_of(parts_->along, lazy(Gathered{}, once(edges.columns()), whole(sent_)), once(edges));
+      else fold_of(Gathered{}, once(edges.columns()), whole(sent_));
     };
     if (activity.edges == edges.nnz()) fold(filter_of(lazy(Always{}), lazy(Always{})));
     else if (activity.edges > 0)

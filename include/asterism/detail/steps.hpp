@@ -15,18 +15,19 @@ struct ThisCompiler {};
 template <class T, class Compiler>
 using Later = std::conditional_t<std::is_void_v<Compiler>, Compiler, T>;
 
-template <class F, class... Arguments>
+template <class Summed = void, class F, class... Arguments>
 Call each_call(const char* skeleton, const CallOptions& options, Complain complain, const F& function,
                const Arguments&... arguments) {
   using Applied = Application<std::size_t, rank_of_inputs<Arguments...>, F, BindingFor<Arguments>...>;
-  return make_call(skeleton, options, std::make_shared<EachBody<Applied>>(Applied(function), std::move(complain)),
+  return make_call(skeleton, options,
+                   std::make_shared<EachBody<Applied, Summed>>(Applied(function), std::move(complain)),
                    describe_inputs(arguments...));
 }
 
 class Steps {
 public:
   Steps(const char* skeleton, CallOptions options, const Share& share)
-      : skeleton_(skeleton), options_(std::move(options)), on_cpu_(share.is_cpu) {
+      : skeleton_(skeleton), options_(std::move(options)), on_cpu_(share.is_cpu()) {
     options_.team = share.team;
     options_.split.reset();
   }
