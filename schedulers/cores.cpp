@@ -52,7 +52,7 @@ public:
 
   void offer_core() {
     if (busy >= core_count) return;
-    const bool resumes = queue_of(Claim::WaitingJob).threads > 0;
+    const bool resumes = has_one_waiting();
     if (!resumes && policy::has_tasks_for_cpus()) return policy::wake_cpus();
     Queue& queue = queue_of(resumes ? Claim::WaitingJob : Claim::NewJob);
     if (queue.threads == 0) return;
@@ -60,9 +60,9 @@ public:
     queue.woken.notify_one();
   }
 
-  bool is_wanted() {
-    return busy > core_count || queue_of(Claim::WaitingJob).threads > 0 || policy::has_tasks_for_cpus();
-  }
+  bool has_one_waiting() { return queue_of(Claim::WaitingJob).threads > 0; }
+
+  bool is_wanted() { return busy > core_count || has_one_waiting() || policy::has_tasks_for_cpus(); }
 
   bool try_to_seat() {
     if (try_to_take(0)) return true;
@@ -156,6 +156,10 @@ bool are_rationed() { return farms > 0; }
 bool may_be_free() { return !are_rationed() || busy < core_count; }
 
 bool Seat::take() {
+  if (are_rationed() && jobs().has_one_waiting()) {
+    leave();
+    return false;
+  }
   if (is_taken_) return true;
   if (!are_rationed()) ++busy;
   else if (!jobs().try_to_seat()) return false;

@@ -21,6 +21,7 @@ struct RowChunk {
 struct ChunkRange {
   std::size_t first, last;
   bool has_parts;
+  bool is_skewed; // it has long rows among short ones, as a graph has, whose columns are then scattered too
 };
 
 // A fold that may still be empty.

@@ -118,7 +118,8 @@ void reduce(const Queue& queue, typename Source::value_type* result, const Sourc
             bool commutative, std::size_t first, std::size_t last) {
   constexpr unsigned threads = fold_threads<T>;
   const std::size_t count = last - first;
-  const std::size_t tile = count < gpu::least_elements_to_batch ? threads : threads * pack_width * packs_in_flight;
+  const std::size_t tile =
+      Source::writes || count < gpu::least_elements_to_batch ? threads : threads * pack_width * packs_in_flight;
   const std::size_t chunk = gpu::chunk_size(count, tile);
   const auto chunks = static_cast<unsigned>(divide_up(count, chunk));
   T* const totals = chunks == 1 ? result : static_cast<T*>(queue.scratch(chunks * sizeof(T)));

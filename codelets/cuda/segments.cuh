@@ -13,11 +13,11 @@ inline constexpr unsigned entries_of_a_thread = chunk_entries / gpu::block_threa
 __device__ inline unsigned cell_of(unsigned entry) { return entry + entry / entries_of_a_thread; }
 
 // Whatever the rows' lengths, each thread loads as many entries and folds as many. Only then does a thread take a row,
-// and join what the others have left of it.
+// and join what the others have left of it. With `by_warps`, each warp has first joined its threads' parts.
 template <class Segments>
 __global__ void __launch_bounds__(gpu::block_threads)
     fold_row_chunks(const __grid_constant__ Segments segments, const RowChunk* chunks,
-                    Partial<typename Segments::T>* parts, std::size_t first, std::size_t last) {
+                    Partial<typename Segments::T>* parts, std::size_t first, std::size_t last, bool by_warps) {
   using T = typename Segments::T;
   constexpr bool all_count = Segments::all_count;
   __shared__ Cells<T, chunk_entries + gpu::block_threads> cells;
@@ -68,7 +68,7 @@ __global__ void __launch_bounds__(gpu::block_threads)
   };
   // From the right, so that each run's total ends up in its first cell.
   const unsigned mine = threadIdx.x * entries_of_a_thread;
-  const unsigned my_heads = heads[mine / 32] >> mine % 32 | 1;
+  const unsigned my_heads = heads[mine / 32] >> mine % 32 & ((1U << entries_of_a_thread) - 1);
   Partial<T> run;
 #pragma unroll
   for (unsigned index = entries_of_a_thread; index-- > 0;) {
@@ -78,10 +78,25 @@ __global__ void __launch_bounds__(gpu::block_threads)
       run.room.value = run.present ? segments.op(cells[cell_of(at)], run.room.value) : cells[cell_of(at)];
       run.present = true;
     }
-    if ((my_heads >> index & 1) == 0) continue;
+    if (index > 0 && (my_heads >> index & 1) == 0) continue;
     cells[cell_of(at)] = run.room.value;
     if constexpr (!all_count) present[at] = run.present;
     run.present = false;
+  }
+  if (by_warps) {
+    // The threads after this one whose first cells belong to the same row as its own.
+    const unsigned ends =
+        __ballot_sync(~0U, (my_heads & 1) != 0 || mine >= count) >> 1 | __ballot_sync(~0U, my_heads > 1) | 1U << 31;
+    const auto reach = static_cast<unsigned>(__ffs(static_cast<int>(ends >> threadIdx.x % 32)) - 1);
+    if (mine < count) take(run, mine);
+    for (unsigned gap = 1; __any_sync(~0U, gap <= reach); gap *= 2) {
+      __syncwarp();
+      if (gap <= reach) take(run, mine + gap * entries_of_a_thread);
+      __syncwarp();
+      if (gap > reach || !run.present) continue;
+      cells[cell_of(mine)] = run.room.value;
+      if constexpr (!all_count) present[mine] = true;
+    }
   }
   __syncthreads();
 
@@ -92,8 +107,11 @@ __global__ void __launch_bounds__(gpu::block_threads)
     const unsigned to = place_of(row_end);
     Partial<T> total;
     if (from < to) take(total, from);
+    const unsigned stride = (by_warps ? 32 : 1) * entries_of_a_thread;
+    unsigned at = from;
+    if (from % entries_of_a_thread != 0 && (at = (from | (entries_of_a_thread - 1)) + 1) < to) take(total, at);
 #pragma unroll 4
-    for (unsigned at = (from | (entries_of_a_thread - 1)) + 1; at < to; at += entries_of_a_thread) take(total, at);
+    for (at = (at | (stride - 1)) + 1; at < to; at += stride) take(total, at);
     if (row_end - row_begin > chunk_entries) parts[blockIdx.x] = total;
     else segments.finish(row, total);
   }
@@ -134,8 +152,13 @@ void fold_segments(const Queue& queue, const Segments& segments, [[maybe_unused]
   } else {
     const std::size_t count = range.last - range.first;
     auto* const parts = static_cast<Partial<T>*>(queue.scratch(count * sizeof(Partial<T>)));
-    fold_row_chunks<<<static_cast<unsigned>(count), gpu::block_threads, 0, queue.stream>>>(
-        segments, chunks + range.first, parts, first, last);
+    // Scattered reads gain more from a large cache than from many blocks at once.
+    cudaLaunchAttribute small_shared_memory{cudaLaunchAttributePreferredSharedMemoryCarveout, {}, {}};
+    small_shared_memory.val.sharedMemCarveout = 25;
+    const cudaLaunchConfig_t launch{static_cast<unsigned>(count), gpu::block_threads,       0, queue.stream,
+                                    &small_shared_memory,         range.is_skewed ? 1U : 0U};
+    queue.check(cudaLaunchKernelEx(&launch, fold_row_chunks<Segments>, segments, chunks + range.first, parts, first,
+                                   last, range.is_skewed));
     if (range.has_parts)
       join_row_parts<<<blocks(count), gpu::block_threads, 0, queue.stream>>>(segments, chunks + range.first, parts,
                                                                              count);

@@ -17,6 +17,8 @@ struct Unseen {
   std::map<std::pair<CallNumber, StrandId>, std::shared_ptr<Failure>> by_call;
 };
 
+StrandId current_job() { return Job::current() != nullptr ? Job::current()->id : 0; }
+
 std::shared_ptr<Failure> take_oldest_unseen(CallNumber up_to, StrandId job) {
   auto& unseen = immortal<Unseen>();
   const std::lock_guard lock(unseen.mutex);
@@ -31,6 +33,7 @@ std::shared_ptr<Failure> record_failure(std::exception_ptr exception, const Call
   auto failure = std::make_shared<Failure>();
   failure->exception = std::move(exception);
   failure->call = call.number;
+  failure->job = call.job;
   auto& unseen = immortal<Unseen>();
   const std::lock_guard lock(unseen.mutex);
   unseen.by_call.emplace(std::pair(call.number, call.job), failure);
@@ -40,23 +43,23 @@ std::shared_ptr<Failure> record_failure(std::exception_ptr exception, const Call
 void record_inheritance(const std::shared_ptr<Failure>& failure, const CallTicket& call) {
   auto& unseen = immortal<Unseen>();
   const std::lock_guard lock(unseen.mutex);
-  if (call.number > failure->seen_after) unseen.by_call.emplace(std::pair(failure->call, call.job), failure);
+  if (call.number > failure->seen_after || call.job != failure->job)
+    unseen.by_call.emplace(std::pair(failure->call, call.job), failure);
 }
 
 void rethrow(const std::shared_ptr<Failure>& failure) {
   auto& unseen = immortal<Unseen>();
   {
     const std::lock_guard lock(unseen.mutex);
-    unseen.by_call.erase(unseen.by_call.lower_bound({failure->call, 0}),
-                         unseen.by_call.lower_bound({failure->call + 1, 0}));
+    unseen.by_call.erase({failure->call, failure->job});
+    unseen.by_call.erase({failure->call, current_job()});
     failure->seen_after = last_call();
   }
   std::rethrow_exception(failure->exception);
 }
 
 void rethrow_oldest_unseen(CallNumber up_to) {
-  const Job* const job = Job::current();
-  if (const auto failure = take_oldest_unseen(up_to, job != nullptr ? job->id : 0)) {
+  if (const auto failure = take_oldest_unseen(up_to, current_job())) {
     failure->settled = true;
     rethrow(failure);
   }

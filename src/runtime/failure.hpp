@@ -10,6 +10,7 @@ namespace asterism::detail {
 struct Failure {
   std::exception_ptr exception;
   CallNumber call = 0;
+  StrandId job = 0;
   CallNumber seen_after = UINT64_MAX; // the last call made before a caller caught it
   std::atomic<bool> settled = false;  // wait() has thrown it, so its marks no longer count
 };
@@ -27,7 +28,7 @@ struct FailureMark {
 
 std::shared_ptr<Failure> record_failure(std::exception_ptr exception, const CallTicket& call);
 
-// A call made after the failure was caught did not run either, and the next wait() must say so.
+// A call of another job, or made after the failure was caught, did not run either, and the next wait() must say so.
 void record_inheritance(const std::shared_ptr<Failure>& failure, const CallTicket& call);
 
 [[noreturn]] void rethrow(const std::shared_ptr<Failure>& failure);

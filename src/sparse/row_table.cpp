@@ -31,7 +31,8 @@ ChunkRange RowTable::chunks_of(std::size_t first_row, std::size_t last_row) cons
     return static_cast<std::size_t>(std::ranges::lower_bound(chunks_, row, {}, &RowChunk::row) - chunks_.begin());
   };
   const std::size_t first = first_from(first_row);
-  return {chunks_[first].row == first_row ? first : first - 1, first_from(last_row), has_parts_};
+  return {chunks_[first].row == first_row ? first : first - 1, first_from(last_row), has_parts_,
+          has_parts_ && entries() / rows() < chunk_entries / 8};
 }
 
 } // namespace asterism::detail

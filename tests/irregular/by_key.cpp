@@ -44,6 +44,19 @@ BOOST_AUTO_TEST_CASE(no_key_is_reserved_or_lost) {
   BOOST_TEST(ast::ReduceByKey(std::plus<>{})(ast::Vector<int>(), ast::Vector<int>()).keys.empty());
 }
 
+BOOST_AUTO_TEST_CASE(a_key_whose_values_sum_to_zero_is_kept) {
+  for (const size_t run : {size_t{2}, size_t{300}}) {
+    // Keys come in runs, and every fourth is missing. Their values are 0, -0, or 1.5 and -1.5 in turn.
+    const auto keys = tabulate(60000, [&](size_t at) { return static_cast<int>(at / run * 4 / 3); });
+    const auto values = tabulate(
+        keys.size(), [&](size_t at) { return std::array{0.F, -0.F, at % 2 == 0 ? 1.5F : -1.5F}.at(at / run % 3); });
+    std::map<int, float> sums;
+    for (const int key : keys) sums[key] = 0;
+    for_each_cut(200000,
+                 [&] { check_totals(ast::ReduceByKey(std::plus<>{})(ast::Vector(keys), ast::Vector(values)), sums); });
+  }
+}
+
 BOOST_AUTO_TEST_CASE(operands_keep_their_order) {
   for (const std::vector<int>& keys : key_samples()) {
     std::map<int, Interval> joined;

@@ -108,7 +108,7 @@ inline std::optional<Lanes> lanes_for(const KeyWork& work, const Share& share, s
 
 // A GPU adds several times faster to sums that fit its cache, which pays for reading the pairs a few times.
 inline std::size_t passes_for(const Share& share, std::size_t table_bytes) {
-  constexpr std::size_t cached_bytes = std::size_t{22} << 20;
+  constexpr std::size_t cached_bytes = std::size_t{28} << 20;
   const std::size_t passes = divide_up(table_bytes, cached_bytes);
   return passes > 1 && passes <= 4 && 4 * (share.last - share.first) >= table_bytes ? passes : 1;
 }

@@ -32,16 +32,22 @@ ASTERISM_FUNCTION(uint32_t, bits_set, (uint32_t mask), {
   return ((mask + (mask >> 4)) & 0x0F0F0F0FU) * 0x01010101U >> 24;
 });
 
-// A thread takes 1 bit or all 32 of a mask.
-ASTERISM_FUNCTION(size_t, list_places,
-                  (size_t own, uint32_t bits, Vec<uint32_t> masks, Vec<size_t> before, Shared<size_t> places), {
-                    const size_t block = own * bits / 32;
-                    const uint32_t first = 1U << own * bits % 32;
-                    size_t to = before(block) + bits_set(masks(block) & (first - 1));
-                    for (uint32_t mask = bits == 1 ? masks(block) & first : masks(block); mask != 0; mask &= mask - 1)
-                      places.data[to++] = 32 * block + bits_set((mask - 1) & ~mask);
-                    return 0;
-                  });
+ASTERISM_FUNCTION(size_t, list_places, (size_t block, uint32_t mask, size_t before, Shared<size_t> places), {
+  for (; mask != 0; mask &= mask - 1) places.data[before++] = 32 * block + bits_set((mask - 1) & ~mask);
+  return 0;
+});
+
+// `gaps` is the number of places at which it does not hold.
+ASTERISM_FUNCTION(size_t, nth_place, (size_t rank, size_t gaps, Vec<uint32_t> masks, Vec<size_t> before), {
+  const size_t least = rank / 32;
+  const Vec<size_t> near = {before.data + least, (rank + gaps) / 32 - least + 1};
+  const size_t block = least + rank_among(rank + 1, near) - 1;
+  const uint32_t earlier = (uint32_t)(rank - before(block));
+  uint32_t bit = 0;
+  for (uint32_t step = 16; step > 0; step /= 2)
+    if (bits_set(masks(block) & ((1U << (bit + step)) - 1)) <= earlier) bit += step;
+  return 32 * block + bit;
+});
 
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
@@ -55,11 +61,12 @@ Vector<std::size_t> places_where(const Steps& steps, std::size_t count, const Ho
                                                closure<bool(std::size_t)>(holds, arguments...));
   auto before = steps.made<std::size_t>(blocks, bits_set, masks);
   steps.accumulate(before);
-  auto places = steps.zeros<std::size_t>(steps.last_of(before));
+  const std::size_t found = steps.last_of(before);
   // A GPU's neighbouring threads should write neighbouring places.
-  const std::uint32_t bits = !steps.on_cpu() && places.size() > count / 4 ? 1 : 32;
-  if (!places.empty())
-    steps.for_each(list_places, indices(blocks * 32 / bits), bits, whole(masks), whole(before), shared(places));
+  if (!steps.on_cpu() && found > count / 2)
+    return steps.made<std::size_t>(found, nth_place, indices(found), count - found, whole(masks), whole(before));
+  auto places = steps.zeros<std::size_t>(found);
+  if (found > 0) steps.for_each(list_places, indices(blocks), masks, before, shared(places));
   return places;
 }
 
