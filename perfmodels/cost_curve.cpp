@@ -74,6 +74,14 @@ double CostCurve::seconds(double elements) const {
   return std::min(between, std::ranges::min_element(above, points_.end(), {}, seconds_of)->median.seconds);
 }
 
+double CostCurve::seconds_at_best(double elements) const {
+  double best = seconds(elements);
+  for (const Point& point : points_)
+    if (point.median.elements <= elements && point.median.elements * near_factor >= elements)
+      best = std::min(best, point.median.rate() * elements);
+  return best;
+}
+
 // Further elements cost what the measured ones added to the quickest task. A flat curve must rise some time.
 double CostCurve::extrapolate(double elements) const {
   const Sample top{std::max(points_.back().median.elements, width_), points_.back().median.seconds};

@@ -44,6 +44,8 @@ public:
   [[nodiscard]] double largest_size() const { return empty() ? 0 : points_.back().median.elements; }
   // For any size. The curve must not be empty.
   [[nodiscard]] double seconds(double elements) const;
+  // The same, or what a somewhat smaller size suggests if that is less.
+  [[nodiscard]] double seconds_at_best(double elements) const;
   // The recent samples near that size, as multiples of their median.
   struct Spread {
     double quickest, slowest, latest;

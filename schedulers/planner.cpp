@@ -23,7 +23,7 @@ public:
   Plan run() && {
     if (std::ranges::any_of(teams_, [](const Team& team) { return team.fixed_share > 0; }))
       make_tasks(fixed_borders(situation_));
-    else if (teams_.size() == 1 || is_trivial()) plan_without_choice();
+    else if (teams_.size() == 1 || is_trivial() || is_too_short_for_a_busy_farm()) plan_without_choice();
     else if (std::ranges::all_of(teams_, [](const Team& team) { return team.curve.empty(); })) plan_new_function();
     else if (const std::optional<std::size_t> holder = untried_holder()) try_holder(*holder);
     else plan_known_function();
@@ -36,6 +36,16 @@ private:
     const Team& cpus = teams_.back();
     return cpus.is_cpu() && estimates_.runs_directly(cpus) &&
            estimates_.of_share(cpus, 0, workload_.elements, Horizon::ThisCall) < tuning::device_call;
+  }
+
+  // Calls go to a device one at a time, while each core runs one of its own. A size whose few samples met new pages
+  // would never come back to the CPUs, so smaller ones speak for it.
+  [[nodiscard]] bool is_too_short_for_a_busy_farm() const {
+    const Team& cpus = teams_.back();
+    static const double toll = std::getenv("TOLL") ? std::atof(std::getenv("TOLL")) * 1e-6 : tuning::device_task;
+    return situation_.jobs > 1 && cpus.is_cpu() && !cpus.curve.empty() &&
+           (holds_the_inputs(host_node) || std::ranges::none_of(situation_.data, &Datum::read)) &&
+           cpus.curve.seconds_at_best(real(workload_.elements)) < real(std::min(situation_.jobs, cpus.workers)) * toll;
   }
 
   void plan_without_choice() {

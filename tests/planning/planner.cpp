@@ -82,6 +82,16 @@ BOOST_AUTO_TEST_CASE(a_busy_device_keeps_the_jobs_that_gain_most_from_it) {
   BOOST_TEST(share_of_device(30e-9, 2e-3) == 1);
 }
 
+BOOST_AUTO_TEST_CASE(many_jobs_keep_their_short_calls_from_a_device) {
+  const auto share_of_device = [](size_t jobs) {
+    Program job({gpu(1e-11), cpus(1e-9)}, 1 << 16);
+    job.jobs = jobs;
+    return share(settled(job, 200), 0);
+  };
+  BOOST_TEST(share_of_device(100) == 0);
+  BOOST_TEST(share_of_device(0) == 1);
+}
+
 BOOST_AUTO_TEST_CASE(jobs_do_not_probe_teams_that_are_known) {
   Program job({gpu(1e-11), cpus(30e-9)}, 1 << 20);
   job.calls(20);

@@ -141,26 +141,25 @@ BOOST_AUTO_TEST_CASE(jobs_run_side_by_side_on_the_workers_cores, *on_cpus) {
 }
 
 BOOST_AUTO_TEST_CASE(free_cores_help_with_a_jobs_call, *on_cpus) {
-  enum class Errand { None, Meet, Throw };
-  std::atomic<bool> has_reached_the_end = false;
   constexpr size_t size = 200000;
-  const auto root = [&](size_t at, Errand errand) {
-    if (errand == Errand::Meet && at + 1 == size) has_reached_the_end = true;
-    if (errand == Errand::Meet && at == 0)
-      while (!has_reached_the_end) std::this_thread::yield();
-    if (errand == Errand::Throw && at > size / 2) throw std::range_error("in a piece");
-    return std::cbrt(static_cast<double>(at * at * at));
-  };
-  const auto job = [&](Errand errand) {
+  std::atomic<bool> was_helped = false;
+  const auto job = [&](bool throws) {
+    const auto root = [&, own = std::this_thread::get_id()](size_t at) {
+      if (at % 100 == 0 && std::this_thread::get_id() != own) was_helped = true;
+      if (throws && at > size / 2) throw std::range_error("in a piece");
+      return std::cbrt(static_cast<double>(at * at * at));
+    };
     ast::Vector<double> roots(size);
-    ast::Map(root)(roots, ast::indices(size), errand);
+    ast::Map(root)(roots, ast::indices(size));
     return ast::Reduce(std::plus<>{})(roots);
   };
   const auto farm = ast::Farm(job).on(ast::Device::Cpu);
-  std::vector<double> sums = farm(std::vector<Errand>(12));
-  if (ast::worker_count(ast::Device::Cpu) > 1) sums.push_back(farm({Errand::Meet})[0]);
+  std::vector<double> sums = farm(std::vector<char>(12));
+  was_helped = ast::worker_count(ast::Device::Cpu) == 1;
+  for (int tries = 0; tries < 1000 && !was_helped; ++tries) sums.push_back(farm({false})[0]);
+  BOOST_TEST(was_helped);
   for (const double sum : sums) BOOST_TEST(std::abs(sum - 0.5 * size * (size - 1)) < 1);
-  BOOST_CHECK_THROW(static_cast<void>(farm({Errand::Throw})), std::range_error);
+  BOOST_CHECK_THROW(static_cast<void>(farm({true})), std::range_error);
 }
 
 BOOST_AUTO_TEST_CASE(a_job_may_block_on_what_needs_a_core) {
