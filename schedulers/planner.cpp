@@ -42,10 +42,10 @@ private:
   // would never come back to the CPUs, so smaller ones speak for it.
   [[nodiscard]] bool is_too_short_for_a_busy_farm() const {
     const Team& cpus = teams_.back();
-    static const double toll = std::getenv("TOLL") ? std::atof(std::getenv("TOLL")) * 1e-6 : tuning::device_task;
     return situation_.jobs > 1 && cpus.is_cpu() && !cpus.curve.empty() &&
            (holds_the_inputs(host_node) || std::ranges::none_of(situation_.data, &Datum::read)) &&
-           cpus.curve.seconds_at_best(real(workload_.elements)) < real(std::min(situation_.jobs, cpus.workers)) * toll;
+           cpus.curve.seconds_at_best(real(workload_.elements)) <
+               real(std::min(situation_.jobs, cpus.workers)) * tuning::device_task;
   }
 
   void plan_without_choice() {
