@@ -41,6 +41,7 @@ public:
   explicit Arrays(const Problem& given)
       : problem(given), size(given.x.size()), memory_(std::aligned_alloc(huge_page, 2 * padded_bytes()), std::free),
         x(static_cast<float*>(memory_.get())),
+        // NOLINTNEXTLINE(bugprone-sizeof-expression)
         y(x + padded_bytes() / sizeof(float) + 320) { // out of step with x, so that loads do not wait for stores
     madvise(memory_.get(), 2 * padded_bytes(), MADV_HUGEPAGE);
 #pragma omp parallel for schedule(static)

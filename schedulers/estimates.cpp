@@ -176,7 +176,9 @@ bool Estimates::is_unpredictable(const Team& cpus) const {
 
 std::size_t Estimates::shared_pieces() const {
   const double seconds = core_seconds_per_element_ * real(workload_->elements);
-  if (situation_->jobs == 0 || workload_->two_passes || seconds <= tuning::longest_direct_call) return 1;
+  if (situation_->jobs == 0 || situation_->data_is_busy || workload_->two_passes ||
+      seconds <= tuning::longest_direct_call)
+    return 1;
   return static_cast<std::size_t>(std::min({seconds / tuning::shared_piece, real(workload_->elements), 256.0}));
 }
 

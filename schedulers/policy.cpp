@@ -239,24 +239,32 @@ private:
   std::uint64_t wake_ups_ = 0;
 };
 
-constinit Scheduler* scheduler = nullptr;
+constinit std::atomic<Scheduler*> running_scheduler = nullptr;
+
+Scheduler& scheduler() { return *running_scheduler; }
+
+// None is ever destroyed, since a farm's helper may still be looking at it when StarPU stops.
+Scheduler* new_scheduler() {
+  static auto* const all = new std::deque<Scheduler>;
+  return &all->emplace_back();
+}
 
 starpu_sched_policy make_definition() {
   starpu_sched_policy made{};
   made.policy_name = "asterism";
   made.policy_description = "follows Asterism's planner";
-  made.init_sched = [](unsigned /*context*/) { scheduler = new Scheduler; };
-  made.deinit_sched = [](unsigned /*context*/) { delete std::exchange(scheduler, nullptr); };
+  made.init_sched = [](unsigned /*context*/) { running_scheduler = new_scheduler(); };
+  made.deinit_sched = [](unsigned /*context*/) { running_scheduler = nullptr; };
   made.push_task = [](starpu_task* task) {
-    scheduler->push(task);
+    scheduler().push(task);
     return 0;
   };
-  made.pop_task = [](unsigned /*context*/) { return scheduler->pop(starpu_worker_get_id_check()); };
+  made.pop_task = [](unsigned /*context*/) { return scheduler().pop(starpu_worker_get_id_check()); };
   // A task bound to one worker does not pass through push_task.
   made.push_task_notify = [](starpu_task* /*task*/, int worker, int /*perf_worker*/, unsigned /*context*/) {
-    if (starpu_worker_get_type(worker) == STARPU_CPU_WORKER) scheduler->wake_cpus();
+    if (starpu_worker_get_type(worker) == STARPU_CPU_WORKER) scheduler().wake_cpus();
   };
-  made.pre_exec_hook = [](starpu_task* task, unsigned /*context*/) { scheduler->note_start(task); };
+  made.pre_exec_hook = [](starpu_task* task, unsigned /*context*/) { scheduler().note_start(task); };
   made.prefetches = 1;
   made.worker_type = STARPU_WORKER_LIST;
   return made;
@@ -290,19 +298,25 @@ starpu_sched_policy* yielding(const starpu_sched_policy& original) {
   return &changed;
 }
 
-bool is_active() { return scheduler != nullptr; }
+bool is_active() { return running_scheduler != nullptr; }
 
 void route(starpu_task& task, int worker, Prefetch prefetch) {
   task.workerid = static_cast<unsigned>(worker);
   task.sched_data = &routes[static_cast<std::size_t>(prefetch)];
 }
 
-bool has_tasks_for_cpus() { return scheduler != nullptr && scheduler->has_tasks_for_cpus(); }
-
-void wake_cpus() {
-  if (scheduler != nullptr) scheduler->wake_cpus();
+bool has_tasks_for_cpus() {
+  const Scheduler* const running = running_scheduler;
+  return running != nullptr && running->has_tasks_for_cpus();
 }
 
-bool cpus_are_idle() { return scheduler != nullptr && scheduler->cpus_are_idle(); }
+void wake_cpus() {
+  if (Scheduler* const running = running_scheduler) running->wake_cpus();
+}
+
+bool cpus_are_idle() {
+  const Scheduler* const running = running_scheduler;
+  return running != nullptr && running->cpus_are_idle();
+}
 
 } // namespace asterism::detail::policy

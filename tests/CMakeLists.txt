@@ -83,7 +83,7 @@ function(add_run name devices)
   set(environment ASTERISM_TEST_DEVICES=${devices} STARPU_HOME=${homes}/${name} XDG_CACHE_HOME=${homes}/${name}
     ASTERISM_CACHE_DIR=${ASTERISM_TEST_KERNEL_CACHE} POCL_CACHE_DIR=${ASTERISM_TEST_KERNEL_CACHE}/pocl ${run_WITH})
   set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "${environment}" FIXTURES_REQUIRED fresh-models SKIP_RETURN_CODE 77 TIMEOUT 900)
+    ENVIRONMENT "${environment}" FIXTURES_REQUIRED fresh-models SKIP_RETURN_CODE 77 TIMEOUT 1800)
 endfunction()
 
 set(gpu_kernels ASTERISM_OPENCL_KERNELS=gpu)

@@ -47,7 +47,7 @@ struct Forms : Vectors {
   }
 
   template <class Matrix>
-  void multiply(Matrix&& matrix) { // NOLINT(cppcoreguidelines-missing-std-forward)
+  void multiply(Matrix&& matrix) {
     for (int product = 0; product < 100; ++product) {
       if constexpr (requires { ast::spmv(y, matrix, x); }) ast::spmv(y, matrix, x);
       else ast::blas::gemv(y, matrix, x);

@@ -26,7 +26,7 @@ ASTERISM_HOST_DEVICE T peek(T* shared) {
 #ifdef __CUDA_ARCH__
   return *shared;
 #else
-  return std::atomic_ref(*shared).load(std::memory_order_relaxed);
+  return std::atomic_ref(*shared).load(std::memory_order_acquire);
 #endif
 }
 
@@ -83,7 +83,7 @@ ASTERISM_HOST_DEVICE T fetch_add(T* shared, std::type_identity_t<T> amount) {
 // Copies a value of any type that another thread may have written, word by word.
 template <class T>
 ASTERISM_HOST_DEVICE void load_fresh(T* own, T* shared) {
-  WordOf<T> words[sizeof(T) / sizeof(WordOf<T>)];
+  WordOf<T> words[sizeof(T) / sizeof(WordOf<T>)]; // NOLINT(bugprone-sizeof-expression)
   auto* from = reinterpret_cast<WordOf<T>*>(shared);
   for (WordOf<T>& word : words) word = load_acquire(from++);
   memcpy(static_cast<void*>(own), words, sizeof(T));

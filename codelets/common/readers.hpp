@@ -168,14 +168,15 @@ struct KeptReader {
 
   ASTERISM_HOST_DEVICE Kept<T> operator()(const Grid& grid, const Position<Rank>& position) const {
     auto sum = static_cast<std::size_t>(layout.colour);
-    bool at_border = false;
+    bool is_kept = false;
     ASTERISM_UNROLL
     for (int axis = 0; axis < Rank; ++axis) {
       const auto border = static_cast<std::size_t>(layout.radius[axis]);
       sum += position.at[axis];
-      at_border |= (position.at[axis] < border) | (position.at[axis] + border >= grid.extent[axis]);
+      is_kept |= (position.at[axis] < border) | (position.at[axis] + border >= grid.extent[axis]);
     }
-    return {static_cast<bool>(at_border | (sum % 2 != 0)), data[position.flat]};
+    is_kept |= sum % 2 != 0;
+    return {is_kept, data[position.flat]};
   }
 };
 

@@ -3,7 +3,7 @@
 
 #include <asterism/codelets/common/grid.hpp>
 
-#if defined(__clang__)
+#ifdef __clang__
 #define ASTERISM_HOT_LOOP __attribute__((flatten, noinline))
 #define ASTERISM_UNFUSED_LOOP ASTERISM_HOT_LOOP
 #define ASTERISM_INDEPENDENT_ITERATIONS

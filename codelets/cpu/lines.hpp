@@ -25,7 +25,7 @@ struct HeldReader {
 
 template <int Axis, std::size_t Count, class Reader>
 const Reader& hold(const Reader& reader, const Grid& /*grid*/, std::size_t /*first*/, std::size_t /*count*/) {
-  return reader;
+  return reader; // NOLINT(bugprone-return-const-ref-from-parameter): it lives in the source
 }
 
 template <int Axis, std::size_t Count, class Reader, class Value = typename SideReader<Axis, Reader>::Value>

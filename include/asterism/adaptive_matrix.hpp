@@ -64,7 +64,7 @@ public:
 
   // y = a x
   template <class Y, detail::Dense X, class = detail::ThisCompiler>
-  void multiply(Y&& y, const X& x) { // NOLINT(cppcoreguidelines-missing-std-forward)
+  void multiply(Y&& y, const X& x) {
     detail::check_product("spmv", selection_of(y).shape(), {2, {rows(), cols()}}, selection_of(x).shape());
     take_stock();
     const bool is_dense = choice_.choose() == Form::Dense;

@@ -37,7 +37,7 @@ struct Counted {
   static constexpr const char* asterism_formula = "$0 != 0 ? 1 : 0";
   template <class T>
   ASTERISM_HOST_DEVICE std::size_t operator()(const T& holds) const {
-    return holds ? 1 : 0;
+    return static_cast<bool>(holds) ? 1 : 0;
   }
 };
 
@@ -110,8 +110,6 @@ Located<T> extreme(const char* name, const In& in) {
 
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
-// NOLINTBEGIN(cppcoreguidelines-missing-std-forward): an output may be a temporary that refers to a container
-
 template <class Out>
 void fill(Out&& out, const detail::ElementOf<Out>& value) {
   Map(detail::Identity{}).name("fill")(out, value);
@@ -133,8 +131,6 @@ void transpose(Out&& out, const In& matrix) {
   static_assert(In::rank == 2, "transpose() takes a matrix");
   Map(detail::Transposed{}).name("transpose")(out, indices(matrix.extent(1), matrix.extent(0)), whole(matrix));
 }
-
-// NOLINTEND(cppcoreguidelines-missing-std-forward)
 
 // The elements of a container or slice for which predicate(element, args...) holds, in order. It waits for their
 // number.

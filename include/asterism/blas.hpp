@@ -81,7 +81,7 @@ template <class T, class Factor>
 decltype(auto) factor_as(const Factor& factor) {
   static_assert(!std::is_integral_v<T> || !std::is_floating_point_v<Factor>,
                 "the elements are integers, so the factor must be one too");
-  if constexpr (is_scalar<Factor>) return (factor);
+  if constexpr (is_scalar<Factor>) return factor;
   else if constexpr (std::is_convertible_v<Factor, T>) return static_cast<T>(factor);
   else return T{static_cast<RealOf<T>>(factor), 0};
 }
@@ -126,8 +126,6 @@ void scale_and_add(const char* name, Out& out, const Alpha& alpha, const Beta& b
 
 namespace blas {
 inline namespace ASTERISM_COMPILER_NAMESPACE {
-
-// NOLINTBEGIN(cppcoreguidelines-missing-std-forward): an output may be a temporary that refers to a container
 
 using asterism::copy;
 
@@ -245,8 +243,6 @@ template <class C, class Alpha, detail::Dense A, detail::Dense B, class Beta>
 void gemm(C&& c, const Alpha& alpha, const A& a, const B& b, const Beta& beta) {
   detail::scale_and_add("gemm", c, alpha, beta, [&](auto& product) { gemm(product, a, b); });
 }
-
-// NOLINTEND(cppcoreguidelines-missing-std-forward)
 
 } // namespace ASTERISM_COMPILER_NAMESPACE
 } // namespace blas

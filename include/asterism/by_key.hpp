@@ -26,8 +26,8 @@ ASTERISM_DETAIL_GENERIC((class Take, class Emit), size_t, emit_pairs, (Shared<si
 
 // Keys as unsigned numbers in the same order.
 ASTERISM_STRUCT(KeyBounds, { uint64_t least, greatest; });
-ASTERISM_FUNCTION(KeyBounds, bounds_of_key, (uint64_t key, uint64_t sign), {
-  const KeyBounds bounds = {key ^ sign, key ^ sign};
+ASTERISM_DETAIL_GENERIC((class K), KeyBounds, bounds_of_key, (K key, uint64_t sign), {
+  const KeyBounds bounds = {(uint64_t)key ^ sign, (uint64_t)key ^ sign};
   return bounds;
 });
 ASTERISM_FUNCTION(KeyBounds, joined_bounds, (KeyBounds a, KeyBounds b), {
@@ -127,8 +127,7 @@ public:
 
   // Folds each value into dense[key], and returns at once.
   template <class Out, class Keys, class Values>
-  void into(Out&& dense, const Keys& keys,
-            const Values& values) const { // NOLINT(cppcoreguidelines-missing-std-forward)
+  void into(Out&& dense, const Keys& keys, const Values& values) const {
     check_pair_inputs("ReduceByKey", this->options_, keys, values);
     Pairs<Keys, Values> pairs(keys, values);
     pairs.bound_keys(this->options_, dense.size());
@@ -164,7 +163,7 @@ public:
   }
 
   template <class Out, class... Arguments>
-  void into(Out&& dense, const Arguments&... arguments) const { // NOLINT(cppcoreguidelines-missing-std-forward)
+  void into(Out&& dense, const Arguments&... arguments) const {
     const auto emit = emitting(arguments...);
     Pairs<decltype(emit)> pairs(emit);
     pairs.bound_keys(this->options_, dense.size());

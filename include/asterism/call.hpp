@@ -169,8 +169,6 @@ Declared<typename X::value_type, Reads, Writes> declare(X& container) {
 
 } // namespace detail
 
-// NOLINTBEGIN(cppcoreguidelines-missing-std-forward): only the container's address is kept
-
 template <class X>
 [[nodiscard]] auto reads(const X& container) {
   return detail::declare<true, false>(container);
@@ -186,8 +184,6 @@ template <class X>
 [[nodiscard]] auto updates(X&& container) {
   return detail::declare<true, true>(container);
 }
-
-// NOLINTEND(cppcoreguidelines-missing-std-forward)
 
 // Call().cpu(f).cuda(g).opencl(h)(reads(a), writes(b), values...) runs one of the bodies, which must all mean the same.
 [[nodiscard]] inline detail::CallSkeleton<> Call() { return {{}, {}, {}, {}}; }

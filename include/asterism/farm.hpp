@@ -45,7 +45,7 @@ public:
 
   // A std::vector of the results in the order of the items, or nothing if the worker returns nothing.
   template <std::ranges::input_range Items>
-  auto operator()(Items&& items) const { // NOLINT(cppcoreguidelines-missing-std-forward): the items stay where they are
+  auto operator()(Items&& items) const {
     using Reference = std::ranges::range_reference_t<Items>;
     // An item that the range does not keep is moved into its job.
     constexpr bool lasts = std::ranges::forward_range<Items> && std::is_lvalue_reference_v<Reference>;
@@ -68,8 +68,7 @@ public:
   // source() gives a std::optional, which is empty at the end. sink(result) gets the results in order. Both run on the
   // calling thread.
   template <class Source, class Sink>
-  void stream(Source&& source,
-              Sink&& sink) const { // NOLINT(cppcoreguidelines-missing-std-forward): they are called often
+  void stream(Source&& source, Sink&& sink) const {
     Flight<typename std::invoke_result_t<Source&>::value_type, std::remove_reference_t<Sink>> flight(*this, sink);
     while (auto item = source()) flight.add(std::move(*item), true);
     flight.finish();
@@ -145,7 +144,7 @@ template <class Worker>
 
 // Runs unlike jobs side by side, and gives a tuple of their results.
 template <class... Jobs>
-auto farm(Jobs&&... jobs) { // NOLINT(cppcoreguidelines-missing-std-forward): they are called where they are
+auto farm(Jobs&&... jobs) {
   static_assert((std::is_invocable_v<Jobs&> && ...), "a job of farm() takes no parameter");
   std::tuple<std::optional<decltype(detail::result_or_nothing(jobs))>...> results;
   return std::apply(

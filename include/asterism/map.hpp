@@ -13,7 +13,7 @@ public:
   explicit MapSkeleton(F function) : WithCallOptions<MapSkeleton>({}), function_(std::move(function)) {}
 
   template <class Out, class... Arguments>
-  void operator()(Out&& out, const Arguments&... arguments) const { // NOLINT(cppcoreguidelines-missing-std-forward)
+  void operator()(Out&& out, const Arguments&... arguments) const {
     submit_map("Map", this->options_, function_, out, arguments...);
   }
 

@@ -33,8 +33,7 @@ public:
   [[nodiscard]] auto update(Update colours) const { return remade<Sweep::Coloured>(pad_, colours); }
 
   template <class Out, Dense In, class... Arguments>
-  void operator()(Out&& out, const In& in,
-                  const Arguments&... arguments) const { // NOLINT(cppcoreguidelines-missing-std-forward)
+  void operator()(Out&& out, const In& in, const Arguments&... arguments) const {
     static_assert(Form == Sweep::Whole || Form == Sweep::Coloured || In::rank == 2,
                   "along_rows(), along_cols() and separable() are for matrices");
     if constexpr (Form == Sweep::Separable) sweep_twice(out, in, arguments...);

@@ -41,8 +41,8 @@ public:
   explicit MapPairsSkeleton(F function) : WithCallOptions<MapPairsSkeleton>({}), function_(std::move(function)) {}
 
   template <class Out, class Vertical, class Horizontal, class... Arguments>
-  void operator()(Out&& out, // NOLINT(cppcoreguidelines-missing-std-forward)
-                  const Vertical& vertical, const Horizontal& horizontal, const Arguments&... arguments) const {
+  void operator()(Out&& out, const Vertical& vertical, const Horizontal& horizontal,
+                  const Arguments&... arguments) const {
     static_assert(OutputFor<Out>::rank == 2, "the output of MapPairs is a matrix");
     with_sides(vertical, horizontal, [&](const auto&... sides) {
       submit_map("MapPairs", this->options_, function_, out, sides..., arguments...);
@@ -66,8 +66,6 @@ public:
     return {function_, op_, this->options_, std::move(value)};
   }
 
-  // NOLINTBEGIN(cppcoreguidelines-missing-std-forward): an output may be a temporary that refers to a container
-
   template <class Out, class... Arguments>
   void operator()(Out&& out, const Arguments&... arguments) const {
     lines<Walk::Rows>(out, arguments...);
@@ -82,8 +80,6 @@ public:
   void cols(Out&& out, const Arguments&... arguments) const {
     lines<Walk::Cols>(out, arguments...);
   }
-
-  // NOLINTEND(cppcoreguidelines-missing-std-forward)
 
 private:
   template <Walk Way, class Out, class Vertical, class Horizontal, class... Arguments>

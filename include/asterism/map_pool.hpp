@@ -45,8 +45,7 @@ public:
   }
 
   template <class Out, Dense In, class... Arguments>
-  void operator()(Out&& out, const In& in,
-                  const Arguments&... arguments) const { // NOLINT(cppcoreguidelines-missing-std-forward)
+  void operator()(Out&& out, const In& in, const Arguments&... arguments) const {
     submit_map("MapPool", this->options_, function_, out,
                PoolsOf<typename In::value_type, In::rank>{selection_of(in), pool_}, arguments...);
   }

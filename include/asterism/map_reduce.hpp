@@ -36,8 +36,6 @@ public:
     }
   }
 
-  // NOLINTBEGIN(cppcoreguidelines-missing-std-forward): an output may be a temporary that refers to a container
-
   // These three return at once.
   template <class Out, class... Arguments>
   void into(Out&& out, const Arguments&... arguments) const {
@@ -53,8 +51,6 @@ public:
   void cols(Out&& out, const Arguments&... arguments) const {
     lines<Walk::Cols>(out, arguments...);
   }
-
-  // NOLINTEND(cppcoreguidelines-missing-std-forward)
 
 private:
   static constexpr bool is_plain_reduce = std::is_same_v<F, Identity>;

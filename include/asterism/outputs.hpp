@@ -61,8 +61,7 @@ private:
 // Several outputs of one shape. They take, in order, the members of the struct, pair or tuple that the function
 // returns.
 template <class... Outs>
-[[nodiscard]] detail::Outputs<std::remove_cvref_t<Outs>...>
-outputs(Outs&&... outs) { // NOLINT(cppcoreguidelines-missing-std-forward)
+[[nodiscard]] detail::Outputs<std::remove_cvref_t<Outs>...> outputs(Outs&&... outs) {
   static_assert(sizeof...(Outs) >= 1 && sizeof...(Outs) <= detail::most_outputs, "outputs() takes 1 to 8 outputs");
   static_assert((detail::is_output<std::remove_reference_t<Outs>> && ...),
                 "each output is a container that is not const, or a part of one");

@@ -22,7 +22,7 @@ std::ostream& operator<<(std::ostream& stream, const X& container) {
   const auto elements = container.read();
   const std::streamsize width = stream.width(0);
   const std::size_t row = container.extent(X::rank - 1);
-  const std::size_t plane = X::rank > 2 ? row * container.extent(X::rank - 2) : elements.size();
+  const std::size_t plane = X::rank > 2 ? row * container.extent(std::max(X::rank, 2) - 2) : elements.size();
   for (std::size_t index = 0; index < elements.size(); ++index) {
     if (index > 0) stream << (index % plane == 0 ? "\n\n" : index % row == 0 ? "\n" : " ");
     stream.width(width);

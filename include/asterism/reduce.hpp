@@ -28,7 +28,7 @@ public:
   }
 
   template <class Out, class In>
-  void into(Out&& out, const In& matrix) const { // NOLINT(cppcoreguidelines-missing-std-forward)
+  void into(Out&& out, const In& matrix) const {
     OfRows<In> of_rows({shape_of_inputs(matrix).extent[0]});
     MapReduceSkeleton<Identity, RowOp>({}, row_op_, this->options_, {}).rows(of_rows, matrix);
     MapReduceSkeleton<Identity, Op, Start>({}, op_, this->options_, start_).into(out, of_rows);

@@ -25,7 +25,7 @@ public:
   }
 
   template <class Out, class In>
-  void operator()(Out&& out, const In& in) const { // NOLINT(cppcoreguidelines-missing-std-forward)
+  void operator()(Out&& out, const In& in) const {
     using Input = BindingFor<In>;
     using T = typename OutputFor<Out>::Element;
     static_assert(Input::element_wise && !Input::has_regions,
@@ -56,8 +56,7 @@ private:
   static constexpr bool is_exclusive = !std::is_same_v<Start, Unset>;
 
   template <class F, class Out, class... Arguments>
-  void map(const F& function, Out&& out,
-           const Arguments&... arguments) const { // NOLINT(cppcoreguidelines-missing-std-forward)
+  void map(const F& function, Out&& out, const Arguments&... arguments) const {
     submit_map("Scan", this->options_, function, out, arguments...);
   }
 

@@ -72,8 +72,6 @@ using SliceOf = Slice<typename Plain::value_type, Rank, is_writable<Plain>>;
 
 } // namespace detail
 
-// NOLINTBEGIN(cppcoreguidelines-missing-std-forward): only the container's address is kept
-
 // `count` indices of the first axis, from `first` on: some elements of a vector, or some rows of a matrix.
 template <class X>
   requires detail::Dense<std::remove_reference_t<X>>
@@ -95,7 +93,5 @@ template <class X, class Plain = std::remove_reference_t<X>>
   static_assert(Plain::rank == 1, "strided() takes a vector; flat() makes one of any container");
   return detail::Strided<typename Plain::value_type, detail::is_writable<Plain>>{selection_of(vector).strided(step)};
 }
-
-// NOLINTEND(cppcoreguidelines-missing-std-forward)
 
 } // namespace asterism

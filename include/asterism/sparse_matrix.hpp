@@ -115,7 +115,7 @@ template <class T>
 
 // y = a x
 template <class Y, class T, detail::Dense X>
-void spmv(Y&& y, const SparseMatrix<T>& a, const X& x) { // NOLINT(cppcoreguidelines-missing-std-forward)
+void spmv(Y&& y, const SparseMatrix<T>& a, const X& x) {
   static_assert(X::rank == 1, "spmv() multiplies by a vector");
   detail::check_elements<detail::ElementOf<Y>, SparseMatrix<T>, X>();
   detail::check_product("spmv", selection_of(y).shape(), {2, {a.rows(), a.cols()}}, selection_of(x).shape());

@@ -28,7 +28,7 @@ template <class T, std::integral... Extents>
 // A Vector over a std::vector, an array or a span.
 template <std::ranges::contiguous_range Range>
   requires std::ranges::borrowed_range<Range> && std::ranges::sized_range<Range>
-[[nodiscard]] auto wrap(Range&& elements) { // NOLINT(cppcoreguidelines-missing-std-forward): only its address is kept
+[[nodiscard]] auto wrap(Range&& elements) {
   return wrap(std::ranges::data(elements), std::ranges::size(elements));
 }
 

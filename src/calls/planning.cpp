@@ -25,6 +25,8 @@ Situation situation_of(const RunningCall& running, const Operands& operands, con
   for (const Operand& operand : operands.all()) {
     Storage& storage = *operand.storage;
     storage.refresh_whereabouts();
+    situation.data_is_busy |= (storage.latest_call() && !storage.latest_call()->is_done()) ||
+                              storage.whereabouts().missing_on(host_node, 0, storage.bytes()) > 0;
     situation.data.push_back({&storage.whereabouts(), operand.read, operand.written, operand.is_needed_whole(),
                               storage.host().is_pinned(), storage.host().pinning_seconds()});
   }

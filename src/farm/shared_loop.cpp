@@ -48,7 +48,7 @@ public:
     }
     if (taken == 0) return;
     ticks_ += (Clock::now() - began).count();
-    if ((ended_ += taken) == count_) ended_.notify_one();
+    if (ended_.fetch_add(taken) + taken == count_) ended_.notify_one();
   }
 
   double finish() {

@@ -24,7 +24,9 @@ std::shared_ptr<Failure> take_oldest_unseen(CallNumber up_to, StrandId job) {
   const std::lock_guard lock(unseen.mutex);
   const auto oldest = std::ranges::find(unseen.by_call, job, [](const auto& entry) { return entry.first.second; });
   if (oldest == unseen.by_call.end() || oldest->first.first > up_to) return nullptr;
-  return unseen.by_call.extract(oldest).mapped();
+  std::shared_ptr<Failure> failure = std::move(unseen.by_call.extract(oldest).mapped());
+  if (!unseen.by_call.contains({failure->call, failure->job})) failure->settled = true;
+  return failure;
 }
 
 } // namespace
@@ -43,7 +45,8 @@ std::shared_ptr<Failure> record_failure(std::exception_ptr exception, const Call
 void record_inheritance(const std::shared_ptr<Failure>& failure, const CallTicket& call) {
   auto& unseen = immortal<Unseen>();
   const std::lock_guard lock(unseen.mutex);
-  if (call.number > failure->seen_after || call.job != failure->job)
+  const auto caught = failure->caught.find(call.job);
+  if (caught == failure->caught.end() || call.number > caught->second)
     unseen.by_call.emplace(std::pair(failure->call, call.job), failure);
 }
 
@@ -51,26 +54,20 @@ void rethrow(const std::shared_ptr<Failure>& failure) {
   auto& unseen = immortal<Unseen>();
   {
     const std::lock_guard lock(unseen.mutex);
-    unseen.by_call.erase({failure->call, failure->job});
     unseen.by_call.erase({failure->call, current_job()});
-    failure->seen_after = last_call();
+    failure->caught[current_job()] = last_call();
   }
   std::rethrow_exception(failure->exception);
 }
 
 void rethrow_oldest_unseen(CallNumber up_to) {
-  if (const auto failure = take_oldest_unseen(up_to, current_job())) {
-    failure->settled = true;
-    rethrow(failure);
-  }
+  if (const auto failure = take_oldest_unseen(up_to, current_job())) rethrow(failure);
 }
 
 std::exception_ptr take_failures_of(StrandId job) {
   std::exception_ptr oldest;
-  while (const auto failure = take_oldest_unseen(UINT64_MAX, job)) {
-    failure->settled = true;
+  while (const auto failure = take_oldest_unseen(UINT64_MAX, job))
     if (!oldest) oldest = failure->exception;
-  }
   return oldest;
 }
 

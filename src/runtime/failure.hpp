@@ -4,6 +4,7 @@
 #include "src/runtime/progress.hpp"
 
 #include <exception>
+#include <map>
 
 namespace asterism::detail {
 
@@ -11,8 +12,8 @@ struct Failure {
   std::exception_ptr exception;
   CallNumber call = 0;
   StrandId job = 0;
-  CallNumber seen_after = UINT64_MAX; // the last call made before a caller caught it
-  std::atomic<bool> settled = false;  // wait() has thrown it, so its marks no longer count
+  std::map<StrandId, CallNumber> caught; // by which jobs, and the last call made before that
+  std::atomic<bool> settled = false;     // wait() has thrown it and its own job knows, so its marks no longer count
 };
 
 // On a tile whose contents a call failed to compute.

@@ -22,7 +22,7 @@ Origin here();
 // It is its thread's current job for as long as it exists.
 class Job {
 public:
-  Job(const Origin& origin, std::optional<Device> device);
+  Job(const Origin& called_from, std::optional<Device> kind);
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
   ~Job();

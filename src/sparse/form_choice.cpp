@@ -54,7 +54,7 @@ bool FormChoice::wants_time() const {
   const Form other = other_than(current_);
   if (!record(other).is_held && bytes_of_product(other) > out_of_reach * bytes_of_product(current_)) return false;
   const std::size_t count = record(current_).products;
-  return count == 2 || count == 3 || count % products_between_timings == 0;
+  return (count >= 2 && measured_rate(current_) == 0) || count % products_between_timings == 0;
 }
 
 void FormChoice::note_product(double seconds) {

@@ -44,6 +44,21 @@ BOOST_AUTO_TEST_CASE(measured_times_overrule_the_prediction) {
   BOOST_TEST(sparse_products(Form::Dense, 0.7, 1000, 1, 0.5) > 700);
 }
 
+BOOST_AUTO_TEST_CASE(products_are_timed_only_once_there_is_a_choice) {
+  FormChoice choice;
+  const auto timed_products = [&](double entries) {
+    choice.restart(Form::Sparse, {1e3, 1e6, entries, 8});
+    int timed = 0;
+    for (int product = 0; product < 10; ++product) {
+      BOOST_TEST((choice.choose() == Form::Sparse));
+      if (choice.wants_time()) choice.note_product(++timed);
+    }
+    return timed;
+  };
+  BOOST_TEST(timed_products(1e3) == 0);
+  BOOST_TEST(timed_products(4e5) == 2);
+}
+
 BOOST_AUTO_TEST_CASE(contents_that_change_before_each_product_are_not_converted_again_and_again) {
   FormChoice choice;
   int conversions = 0;

@@ -65,6 +65,8 @@ BOOST_AUTO_TEST_CASE(jobs_run_their_own_calls_in_pieces_that_others_can_take) {
   job.jobs = 2;
   const Plan shared = job.call().plan;
   BOOST_TEST((shared.is_direct && shared.is_shared && shared.pieces.size() > 32));
+  job.data_is_busy = true;
+  BOOST_TEST(job.call().plan.team_of.size() >= 7U);
   Program long_job({cpus(2e-7)}, 1 << 20);
   long_job.jobs = 2;
   BOOST_TEST(long_job.calls(3).plan.team_of.size() >= 7U);

@@ -43,6 +43,7 @@ Situation Program::situation() {
                           is_device(hardware[team]) ? backlog : 0});
   }
   made.jobs = jobs;
+  made.data_is_busy = data_is_busy;
   made.data[1].read = reads_y;
   if (table.bytes() > 0) made.data.push_back({&table, true, false, true, pinned});
   made.surprises = model_.surprises();

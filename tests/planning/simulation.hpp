@@ -48,6 +48,7 @@ public:
   bool reads_y = true;
   Whereabouts table{0}; // a whole() argument, unless it is empty
   std::vector<double> fixed_shares;
+  bool data_is_busy = false;
   std::size_t jobs = 0; // of a farm that it is part of
   double backlog = 0;   // on each device
   // The cost of the elements before that fraction of the call, as a fraction of all.

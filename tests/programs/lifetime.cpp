@@ -30,7 +30,7 @@ struct Survivor {
   }
 } survivor;
 
-ast::Vector<int> early{1, 2, 3}; // NOLINT(cert-err58-cpp)
+ast::Vector<int> early{1, 2, 3};
 
 void add_from_temporaries(int amount) {
   ast::Map(add).name(std::string(40, 'n'))(survivor.values, survivor.values, amount);

@@ -98,7 +98,7 @@ BOOST_AUTO_TEST_CASE(a_stream_keeps_its_order_and_its_bound) {
     BOOST_TEST((taken - delivered < 3 && std::this_thread::get_id() == caller));
     return taken < 100 ? std::optional(std::make_unique<int>(taken++)) : std::nullopt;
   };
-  ast::Farm([](std::unique_ptr<int> n) { return triangle(*n % 10 * 1000) - triangle(*n % 10 * 1000) + *n; })
+  ast::Farm([](std::unique_ptr<int> n) { return triangle(*n % 10 * 1000) >= 0 ? *n : -1; })
       .in_flight(3)
       .stream(source, [&](int n) { BOOST_TEST((n == delivered++ && std::this_thread::get_id() == caller)); });
   BOOST_TEST(delivered == 100);
@@ -281,6 +281,25 @@ BOOST_AUTO_TEST_CASE(a_job_hears_of_a_failure_that_it_inherits, *on_cpus) {
   ast::Map([](int) -> int { throw std::domain_error("no"); })(failed, failed);
   BOOST_CHECK_THROW(ast::farm([&] { ast::Map(count_up)(out, failed); }), std::domain_error);
   BOOST_CHECK_THROW(ast::wait(), std::domain_error);
+}
+
+BOOST_AUTO_TEST_CASE(a_job_that_catches_an_inherited_failure_hides_it_from_no_one, *on_cpus) {
+  ast::Vector<int> failed(10);
+  ast::Map([](int) -> int { throw std::domain_error("no"); })(failed, failed);
+  const auto catches = [&](bool waits) {
+    std::vector outputs(20, ast::Vector<int>(10));
+    for (ast::Vector<int>& out : outputs) ast::Map(count_up)(out, failed);
+    try {
+      if (waits) ast::wait();
+      else static_cast<void>(outputs.front().read());
+    } catch (const std::domain_error&) {
+      return true;
+    }
+    return false;
+  };
+  BOOST_TEST(ast::Farm(catches).in_flight(1)({false, true, false}) == std::vector(3, true));
+  BOOST_CHECK_THROW(static_cast<void>(failed.read()), std::domain_error);
+  ast::wait();
 }
 
 BOOST_AUTO_TEST_CASE(a_view_of_the_caller_counts_as_the_jobs_own) {

@@ -37,7 +37,8 @@ BOOST_AUTO_TEST_CASE(empty_shapes_write_nothing) {
     ast::Map(axpy)(some, some, some, 1);
     ast::Vector<int> none;
     ast::Map(axpy)(none, none, none, 1);
-    for (ast::Matrix<int> matrix : {ast::Matrix<int>(0, 5), ast::Matrix<int>(5, 0)}) {
+    for (const size_t rows : {size_t{0}, size_t{5}}) {
+      ast::Matrix<int> matrix(rows, 5 - rows);
       ast::Map(axpy)(ast::flat(matrix), ast::flat(matrix), none, 1);
       BOOST_TEST(matrix.to_vector().empty());
     }

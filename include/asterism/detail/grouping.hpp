@@ -67,11 +67,7 @@ public:
       const Steps steps = steps_for(shares[index]);
       Table& table = tables[index];
       // Given keys have been measured for a range without a hash table.
-      const bool may_overflow = range.cells > 0 || !Pairs::one_for_each_position;
-      while (const std::optional<KeyRange> wider = may_overflow ? next_range(table, shares[index]) : std::nullopt) {
-        table = Table(); // so that both never exist at once
-        table = Table(steps, shares[index], work_, *wider, *pairs_, op_);
-      }
+      if (range.cells > 0 || !Pairs::one_for_each_position) grow_until_it_fits(table, shares[index]);
       table.join_lanes(steps, table.numbers.count(), op_);
       if constexpr (std::is_integral_v<K>) {
         if (table.numbers.range().capacity <= few_keys && (steps.on_cpu() || table.totals.size() <= few_keys)) {
@@ -129,6 +125,13 @@ private:
     if (options_.reproducible) shares = {{shares.front().team, shares.front().kind, 0, shares.back().last}};
     std::erase_if(shares, [](const Share& share) { return share.first == share.last; });
     return shares;
+  }
+
+  void grow_until_it_fits(Table& table, const Share& share) const {
+    while (const std::optional<KeyRange> wider = next_range(table, share)) {
+      table = Table(); // so that both never exist at once
+      table = Table(steps_for(share), share, work_, *wider, *pairs_, op_);
+    }
   }
 
   [[nodiscard]] std::optional<KeyRange> next_range(const Table& table, const Share& share) const {

@@ -97,13 +97,13 @@ inline std::optional<Lanes> lanes_for(const KeyWork& work, const Share& share, s
   // A CUDA block has sums of its own, so lanes need only keep its threads apart.
   if (share.kind == Device::Cuda && work.adds_natively)
     return Lanes{std::bit_floor(std::max<std::size_t>(1024 / std::max<std::size_t>(width, 1), 1)), width, 0, 0};
-  const std::size_t count = share.is_cpu() ? affordable(2, most_on_cpus) : affordable(64, 4096);
-  if (share.is_cpu() && (count >= least_on_cpus || work.weight <= work_for_one_core)) {
-    const std::size_t grain = divide_up(positions, count);
+  const std::size_t lanes = share.is_cpu() ? affordable(2, most_on_cpus) : affordable(64, 4096);
+  if (share.is_cpu() && (lanes >= least_on_cpus || work.weight <= work_for_one_core)) {
+    const std::size_t grain = divide_up(positions, lanes);
     return Lanes{divide_up(positions, grain), width, share.first, grain};
   }
   if (work.keeps_order || (share.is_cpu() && work.must_repeat)) return {};
-  return Lanes{share.is_cpu() ? 1 : std::bit_floor(count), width, 0, 0};
+  return Lanes{share.is_cpu() ? 1 : std::bit_floor(lanes), width, 0, 0};
 }
 
 // A GPU adds several times faster to sums that fit its cache, which pays for reading the pairs a few times.

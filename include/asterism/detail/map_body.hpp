@@ -60,8 +60,7 @@ Call map_call(const char* skeleton, const CallOptions& options, const F& functio
 }
 
 template <class F, class Out, class... Arguments>
-void submit_map(const char* skeleton, const CallOptions& options, const F& function,
-                Out&& out, // NOLINT(cppcoreguidelines-missing-std-forward)
+void submit_map(const char* skeleton, const CallOptions& options, const F& function, Out&& out,
                 const Arguments&... arguments) {
   submit(map_call<typename MapResult<F, Out, Arguments...>::type>(skeleton, options, function, out, arguments...));
 }

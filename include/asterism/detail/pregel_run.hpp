@@ -43,9 +43,9 @@ class PregelRun {
   using A = typename AggregateOf<Aggregator>::type;
 
 public:
-  PregelRun(const CallOptions& options, const PregelParts<Program, Op, Along, Aggregator>& parts, const Graph& graph,
+  PregelRun(CallOptions options, const PregelParts<Program, Op, Along, Aggregator>& parts, const Graph& graph,
             Vector<S>& states)
-      : options_(options), parts_(&parts), graph_(&graph), states_(&states), total_(all_zero<A>()) {
+      : options_(std::move(options)), parts_(&parts), graph_(&graph), states_(&states), total_(all_zero<A>()) {
     options_.commutative = true;
     const Steps steps = Steps::near(skeleton, options_, states);
     const std::size_t vertices = graph.vertices();
@@ -101,7 +101,7 @@ private:
   }
 
   template <class F, class... Arguments>
-  Activity visit(const F& function, const Arguments&... arguments) const {
+  [[nodiscard]] Activity visit(const F& function, const Arguments&... arguments) const {
     return Folding<Activity, std::remove_const_t<decltype(joined_activity)>>(skeleton, options(), joined_activity,
                                                                              Unset{})
         .value(function, arguments...);

@@ -12,6 +12,8 @@ ASTERISM_STRUCT(KeyLayout, { size_t rows, cols, column_bits; });
 // All ones if it is outside the matrix, as a negative index is.
 ASTERISM_FUNCTION(uint64_t, key_of_entry, (uint64_t row, uint64_t col, KeyLayout layout),
                   { return row < layout.rows && col < layout.cols ? row << layout.column_bits | col : ~0UL; });
+ASTERISM_DETAIL_GENERIC((class I, class J), uint64_t, key_of_indices, (I row, J col, KeyLayout layout),
+                        { return key_of_entry((uint64_t)row, (uint64_t)col, layout); });
 ASTERISM_FUNCTION(uint64_t, key_of_cell, (size_t cell, KeyLayout layout),
                   { return key_of_entry(cell / layout.cols, cell % layout.cols, layout); });
 ASTERISM_FUNCTION(uint64_t, column_of_key, (uint64_t key, KeyLayout layout),
@@ -84,7 +86,7 @@ template <class T, class Rows, class Cols, class Op>
 SparseParts<T> from_coordinates(const Steps& steps, const KeyLayout& layout, const Rows& rows, const Cols& cols,
                                 Vector<T> values, const Op& op) {
   const std::size_t count = values.size();
-  auto keys = steps.made<std::uint64_t>(count, key_of_entry, rows, cols, layout);
+  auto keys = steps.made<std::uint64_t>(count, key_of_indices, rows, cols, layout);
   const std::size_t fault = count == 0 ? 0 : steps.fold(fault_of_key, maximum, indices(count), whole(keys));
   if (fault == 0) return from_sorted_keys(steps, layout, keys, std::move(values));
   if (fault > 1)

@@ -43,8 +43,7 @@ public:
   [[nodiscard]] bool on_cpu() const { return on_cpu_; }
 
   template <class F, class Out, class... Arguments>
-  void map(const F& function, Out&& out, // NOLINT(cppcoreguidelines-missing-std-forward)
-           const Arguments&... arguments) const {
+  void map(const F& function, Out&& out, const Arguments&... arguments) const {
     submit_map(skeleton_, options_, function, out, arguments...);
   }
 
