@@ -19,6 +19,13 @@ ASTERISM_FUNCTION(size_t, word_length, (asterism::Vec<char> text, size_t at), {
   return end - at;
 });
 
+// UTF-8's no-break space, and U+2000 to U+203F: further spaces, dashes and quotes.
+inline void blank_punctuation(std::string& text, std::size_t start) {
+  for (const auto& [lead, bytes] : {std::pair("\xC2\xA0", 2UL), std::pair("\xE2\x80", 3UL)})
+    for (std::size_t at = text.find(lead, start); at != std::string::npos; at = text.find(lead, at))
+      text.replace(at, bytes, bytes, ' ');
+}
+
 // Adds the file's bytes and a newline.
 inline void append_file(std::string& text, const std::string& path) {
   std::ifstream file(path, std::ios::binary);
@@ -29,6 +36,7 @@ inline void append_file(std::string& text, const std::string& path) {
   if (text.find('\0', start) != std::string::npos)
     throw std::runtime_error(path + " is not plain text. Unpack a compressed file, and save UTF-16 as UTF-8");
   if (text.compare(start, 3, "\xEF\xBB\xBF") == 0) text.erase(start, 3);
+  blank_punctuation(text, start);
   text += '\n';
 }
 

@@ -3,6 +3,8 @@
 #include <asterism/detail/sparse_files.hpp>
 #include <asterism/detail/sparse_pattern.hpp>
 
+#include <cmath>
+
 namespace asterism::detail {
 
 FileExtents parse_edge_list(const std::filesystem::path& path, const TakeEntry& take) {
@@ -10,6 +12,7 @@ FileExtents parse_edge_list(const std::filesystem::path& path, const TakeEntry& 
   std::size_t vertices = 0;
   std::size_t line_of_largest = 0;
   std::size_t edges = 0;
+  bool has_weights = false;
   const auto vertex = [&](const char* what) {
     const std::uint64_t number = reader.count(what);
     if (number >= largest_sparse_extent)
@@ -24,7 +27,12 @@ FileExtents parse_edge_list(const std::filesystem::path& path, const TakeEntry& 
   for (; reader.next_line('#'); ++edges) {
     const std::uint32_t from = vertex("the edge's source");
     const std::uint32_t to = vertex("the edge's target");
-    const FileNumber weight = reader.has_word() ? reader.number("the weight") : FileNumber{1, 0, 1};
+    if (edges == 0) has_weights = reader.has_word();
+    if (reader.has_word() != has_weights)
+      reader.fail(has_weights ? "this edge has no weight, but the first has one"
+                              : "this edge has a third column, but the first has none");
+    const FileNumber weight = has_weights ? reader.number("the weight") : FileNumber{1, 0, 1};
+    if (std::isnan(weight.re)) reader.fail("the weight is NaN");
     reader.expect_end();
     take(from, to, weight);
   }

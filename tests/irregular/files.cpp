@@ -102,11 +102,15 @@ BOOST_AUTO_TEST_CASE(a_broken_matrix_is_refused_with_file_and_line) {
 
 BOOST_AUTO_TEST_CASE(edge_lists) {
   const auto edges_in = [](const std::string& text) { return ast::read_edge_list(File(text).path()); };
-  const ast::Graph graph = edges_in("# From\tTo\r\n4\t0\r\n\r\n0 1 7\r\n0 1 3\r\n2 2");
+  const ast::Graph graph = edges_in("# From\tTo\r\n4\t0\t1\r\n\r\n0 1 7\r\n0 1 3\r\n2 2 1");
   BOOST_TEST(graph.vertices() == 5);
   check_entries(graph.out_edges(), {{{0, 1}, 3}, {{2, 2}, 1}, {{4, 0}, 1}});
   check_entries(graph.in_edges(), {{{1, 0}, 3}, {{2, 2}, 1}, {{0, 4}, 1}});
   check_refused([&] { edges_in("0 1\n1 -2\n"); }, {":2:", "-2"});
+  check_entries(edges_in("1 0\n").out_edges(), {{{1, 0}, 1}});
+  check_refused([&] { edges_in("0 1 2\n1 2\n"); }, {":2:", "no weight"});
+  check_refused([&] { edges_in("0 1\n1 2 2\n"); }, {":2:", "third column"});
+  check_refused([&] { edges_in("0 1 nan\n"); }, {":1:", "NaN"});
   check_refused([&] { edges_in("0,1\n"); }, {":1:", "spaces or tabs"});
   check_refused([&] { edges_in("0 4000000000\n1 2\n"); }, {":1:", "limit"});
   check_refused([&] { edges_in("# nothing\n"); }, {"no edges"});

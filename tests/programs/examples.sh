@@ -35,7 +35,7 @@ expect 1 'No such file.*missing' "$folder/example-image_farm" missing
 expect 1 'cannot write nowhere/sor.png' "$folder/example-sor" nowhere/sor.png
 expect 1 '^usage' "$folder/example-sor" one two
 
-printf '\357\273\277Größe größe\r\nSTAR, star' >"one two.txt"
+printf '\357\273\277Größe\302\240größe\r\n\342\200\234STAR\342\200\235, star' >"one two.txt"
 printf 'star\n' >three.txt
 : >empty.txt
 expect 0 '5 words, 2 different.3.star.2.größe' "$folder/example-word_count" "one two.txt" empty.txt three.txt
