@@ -164,7 +164,7 @@ BOOST_AUTO_TEST_CASE(a_plain_function_may_return_a_tuple_or_be_lazy,
     BOOST_TEST(ast::report().at("lazy and plain").on(kind).left_out.find("plain") != std::string::npos);
 }
 
-void fuse_lambdas_on_cuda(int offset) {
+static void fuse_lambdas_on_cuda(int offset) {
   ast::Vector<int> a(1 << 20, 1);
   ast::Vector<int> b(a.size());
   const auto shifted = ASTERISM_LAMBDA((int x), { return x + offset; });
