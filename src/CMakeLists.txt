@@ -67,7 +67,6 @@ add_library(asterism SHARED
   runtime/progress.cpp
   runtime/report.cpp
   runtime/startup.cpp
-  
   sparse/edge_list.cpp
   sparse/form_choice.cpp
   sparse/line_reader.cpp

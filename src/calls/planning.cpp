@@ -11,6 +11,12 @@
 namespace asterism::detail {
 namespace {
 
+bool is_busy(const Operand& operand) {
+  Storage& storage = *operand.storage;
+  return (storage.latest_call() && !storage.latest_call()->is_done()) ||
+         storage.whereabouts().missing_on(host_node, 0, storage.bytes()) > 0;
+}
+
 Situation situation_of(const RunningCall& running, const Operands& operands, const Placement& placement) {
   Situation situation{placement.workload, {}, {}};
   situation.teams.reserve(placement.crews.size());
@@ -25,14 +31,13 @@ Situation situation_of(const RunningCall& running, const Operands& operands, con
   for (const Operand& operand : operands.all()) {
     Storage& storage = *operand.storage;
     storage.refresh_whereabouts();
-    situation.data_is_busy |= (storage.latest_call() && !storage.latest_call()->is_done()) ||
-                              storage.whereabouts().missing_on(host_node, 0, storage.bytes()) > 0;
     situation.data.push_back({&storage.whereabouts(), operand.read, operand.written, operand.is_needed_whole(),
                               storage.host().is_pinned(), storage.host().pinning_seconds()});
   }
   if (const Job* job = Job::current()) {
     situation.jobs = std::max<std::size_t>(runnable_jobs, 1);
     for (Team& team : situation.teams) team.backlog = backlog_of(team.node, job->id);
+    situation.data_is_busy = std::ranges::any_of(operands.all(), is_busy);
   }
   // Its function may wait for the caller to go on.
   situation.may_run_directly = !running.call.options.async;

@@ -34,9 +34,10 @@ std::size_t missing_on(unsigned node, const std::set<Storage*>& inputs) {
 Share team_for(const CallOptions& options, std::span<const Argument> inputs) {
   const Machine& machine = running_machine();
   const ByKind<double> shares = fixed_shares_of(options);
+  const KindMask wanted = wanted_kinds(options);
   std::vector<const Crew*> crews;
   for (const Crew& crew : machine.crews)
-    if ((wanted_kinds(options) & mask_of(crew.kind)) != 0) crews.push_back(&crew);
+    if ((wanted & mask_of(crew.kind)) != 0) crews.push_back(&crew);
   // The first call will say why.
   if (crews.empty()) return share_of(machine, machine.crews.back());
   if (forced_cut.deal_to_kinds) return share_of(machine, *crews[next_turn() % crews.size()]);

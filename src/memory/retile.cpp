@@ -85,7 +85,7 @@ starpu_codelet* make_codelet(starpu_task& task, std::size_t tiles) {
   task.callback_arg_free = 1;
   auto* const codelet = static_cast<starpu_codelet*>(task.callback_arg);
   codelet->cpu_funcs[0] = codelet->cuda_funcs[0] = codelet->opencl_funcs[0] = hand_over;
-  allow_any_tiles(*codelet);
+  codelet->nbuffers = STARPU_VARIABLE_NBUFFERS;
   codelet->specific_nodes = 1;
   codelet->dyn_nodes = reinterpret_cast<int*>(codelet + 1);
   codelet->model = negligible_cost();

@@ -6,7 +6,6 @@
 
 #include <array>
 #include <cstdint>
-
 #include <locale>
 #include <utility>
 

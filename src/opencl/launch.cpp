@@ -8,8 +8,7 @@ namespace {
 
 OpenClMemory memory_of(const Location& location) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps a buffer as an integer
-  return {reinterpret_cast<cl_mem>(location.slab),
-          static_cast<std::size_t>(location.offset)}; // NOLINT(performance-no-int-to-ptr)
+  return {reinterpret_cast<cl_mem>(location.slab), static_cast<std::size_t>(location.offset)};
 }
 
 void copy(const ClDevice& device, const Launch& launch) {
