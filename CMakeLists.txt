@@ -5,6 +5,7 @@ option(ASTERISM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(ASTERISM_BUILD_EXAMPLES "Build the demo" ${PROJECT_IS_TOP_LEVEL})
 option(ASTERISM_BUILD_BENCHMARKS "Build the benchmarks, which need OpenMP and oneTBB" OFF)
 option(ASTERISM_USE_NVCC "Give the tests, the demo and the benchmarks CUDA codelets, if there is a toolkit" ON)
+option(ASTERISM_WITH_MPI "Support clusters, if there is StarPU-MPI" ON)
 option(ASTERISM_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

@@ -21,6 +21,15 @@ if(ASTERISM_HAS_OPENCL)
   find_package(OpenCL REQUIRED)
 endif()
 
+if(ASTERISM_WITH_MPI)
+  pkg_check_modules(STARPU_MPI IMPORTED_TARGET starpumpi-1.4)
+endif()
+if(ASTERISM_WITH_MPI AND STARPU_MPI_FOUND)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+  set(ASTERISM_HAS_MPI ${MPI_FOUND})
+endif()
+
 # For the library, and for tests that use StarPU themselves.
 add_library(asterism_starpu INTERFACE)
 target_link_libraries(asterism_starpu INTERFACE PkgConfig::STARPU Threads::Threads)

@@ -35,6 +35,14 @@ std::size_t Whereabouts::missing_on(unsigned node, std::size_t first, std::size_
   return missing;
 }
 
+Whereabouts Whereabouts::part(std::size_t first, std::size_t last) const {
+  Whereabouts made = *this;
+  made.stretches_.assign(std::ranges::upper_bound(stretches_, first, {}, &Stretch::end),
+                         std::ranges::lower_bound(stretches_, last, {}, &Stretch::end) + 1);
+  for (Stretch& stretch : made.stretches_) stretch.end = std::min(stretch.end, last) - first;
+  return made;
+}
+
 // The host's copy of a probe's piece is not worth another tile on every later task.
 std::vector<std::size_t> Whereabouts::seams() const {
   std::vector<std::size_t> places;

@@ -57,6 +57,9 @@ public:
   [[nodiscard]] std::size_t missing_on(unsigned node, std::size_t first, std::size_t last) const;
   [[nodiscard]] std::span<const Stretch> stretches() const { return stretches_; }
 
+  // As if the container had only those bytes.
+  [[nodiscard]] Whereabouts part(std::size_t first, std::size_t last) const;
+
   // The places at which a merge of tiles would move bytes, or lose a device's copy.
   [[nodiscard]] std::vector<std::size_t> seams() const;
 

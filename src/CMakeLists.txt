@@ -11,7 +11,9 @@ add_library(asterism-planning OBJECT
   ../schedulers/planner.cpp
   ../schedulers/probes.cpp
   ../schedulers/shares.cpp
-  ../schedulers/whereabouts.cpp)
+  ../schedulers/whereabouts.cpp
+  cluster/holdings.cpp
+  cluster/partition.cpp)
 set_target_properties(asterism-planning PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_include_directories(asterism-planning PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_features(asterism-planning PUBLIC cxx_std_20)
@@ -40,12 +42,23 @@ add_library(asterism SHARED
   calls/operands.cpp
   calls/placement.cpp
   calls/planning.cpp
+  calls/rank_shares.cpp
   calls/running_call.cpp
   calls/submit.cpp
   calls/task.cpp
   calls/teams.cpp
   calls/wait.cpp
-  farm/batch.cpp
+  cluster/claims.cpp
+  cluster/exchange.cpp
+  cluster/membership.cpp
+  cluster/neighbours.cpp
+  cluster/spread.cpp
+  cluster/step.cpp
+  cluster/world.cpp
+  containers/making.cpp
+  containers/viewing.cpp
+  farm/local_batch.cpp
+  farm/ranks_batch.cpp
   farm/shared_loop.cpp
   memory/host_block.cpp
   memory/host_view.cpp
@@ -61,6 +74,7 @@ add_library(asterism SHARED
   runtime/failure.cpp
   runtime/idle.cpp
   runtime/job.cpp
+  runtime/launch.cpp
   runtime/ledger.cpp
   runtime/lifetime.cpp
   runtime/machine.cpp
@@ -91,6 +105,21 @@ target_link_libraries(asterism PRIVATE asterism_starpu ${CMAKE_DL_LIBS})
 # Calls within the library need not be open to interposition, which shows in the time of a small call.
 target_compile_options(asterism PRIVATE -fno-semantic-interposition)
 asterism_warn(asterism)
+
+# Only a rank of several loads this, so no other program pays for MPI's libraries.
+set(mpi_library asterism-mpi-${PROJECT_VERSION})
+set_source_files_properties(cluster/membership.cpp PROPERTIES
+  COMPILE_DEFINITIONS ASTERISM_MPI_LIBRARY="lib${mpi_library}.so")
+if(ASTERISM_HAS_MPI)
+  add_library(asterism-mpi MODULE mpi/transport.cpp)
+  set_target_properties(asterism-mpi PROPERTIES OUTPUT_NAME ${mpi_library})
+  target_include_directories(asterism-mpi PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+  target_compile_features(asterism-mpi PRIVATE cxx_std_20)
+  target_link_libraries(asterism-mpi PRIVATE asterism_starpu PkgConfig::STARPU_MPI MPI::MPI_CXX)
+  asterism_warn(asterism-mpi)
+  add_dependencies(asterism asterism-mpi)
+  set_target_properties(asterism PROPERTIES BUILD_RPATH $ORIGIN)
+endif()
 
 if(ASTERISM_HAS_CUDA)
   target_sources(asterism PRIVATE cuda/backend.cpp cuda/unfused.cpp)

@@ -86,7 +86,9 @@ private:
   static double seconds_to_make(const Make& make) {
     const auto start = std::chrono::steady_clock::now();
     detail::await_latest_call(make().storage());
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    // All ranks must come to the same choice.
+    return std::ranges::max(detail::values_of_ranks("AdaptiveMatrix", taken.count()));
   }
 
   template <class Make>

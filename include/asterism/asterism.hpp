@@ -7,6 +7,7 @@
 #include <asterism/blas.hpp>
 #include <asterism/by_key.hpp>
 #include <asterism/call.hpp>
+#include <asterism/cluster.hpp>
 #include <asterism/complex.hpp>
 #include <asterism/device.hpp>
 #include <asterism/error.hpp>

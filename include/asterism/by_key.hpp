@@ -118,7 +118,7 @@ public:
       if constexpr (std::is_integral_v<K> && rank_of_inputs<Keys> > 0) {
         const std::uint64_t sign = std::is_signed_v<K> ? std::uint64_t{1} << 63 : 0;
         const KeyBounds bounds = steps.fold(bounds_of_key, joined_bounds, keys, sign);
-        if (const std::uint64_t span = bounds.greatest - bounds.least; span < 2 * pairs.weight() + 1024)
+        if (const std::uint64_t span = bounds.greatest - bounds.least; span < 2 * grouping.weight() + 1024)
           return KeyRange{bounds.least ^ sign, span + 1, 0, 0};
       }
       return grouping.first_hash_table();

@@ -7,21 +7,9 @@
 #include <ranges>
 #include <string_view>
 #include <tuple>
-#include <variant>
 
 namespace asterism {
 namespace detail {
-
-// A job that returns nothing gives std::monostate.
-template <class F, class... Item>
-auto result_or_nothing(F& job, Item&&... item) {
-  if constexpr (std::is_void_v<std::invoke_result_t<F&, Item...>>) {
-    std::invoke(job, std::forward<Item>(item)...);
-    return std::monostate();
-  } else {
-    return std::invoke(job, std::forward<Item>(item)...);
-  }
-}
 
 template <class Worker>
 class FarmSkeleton {
@@ -89,37 +77,38 @@ private:
     static_assert(std::is_invocable_v<const Worker&, Item>, "the worker must take an item, and must not be mutable");
 
   public:
-    Flight(const FarmSkeleton& farm, Sink& sink) : worker_(&farm.worker_), sink_(&sink), batch_(farm.options_) {}
+    Flight(const FarmSkeleton& farm, Sink& sink)
+        : worker_(&farm.worker_), sink_(&sink), batch_(make_batch(farm.options_, jobs_that_give<ResultFor<Item>>)) {}
 
     void add(Item&& item, bool is_bounded) {
       Entry& entry = entries_.emplace_back(Entry{std::forward<Item>(item)});
-      batch_.add([worker = worker_, &entry] {
-        entry.result.emplace(result_or_nothing(*worker, std::forward<Item>(entry.item)));
-      });
-      while (is_bounded && (batch_.is_full() || batch_.oldest_has_ended())) pass_on_oldest();
+      batch_->add([worker = worker_,
+                   &entry] { entry.result.value.emplace(result_or_nothing(*worker, std::forward<Item>(entry.item))); },
+                  entry.result.packer());
+      while (is_bounded && (batch_->is_full() || batch_->oldest_has_ended())) pass_on_oldest();
     }
 
     void finish() {
-      batch_.close();
+      batch_->close();
       while (!entries_.empty()) pass_on_oldest();
     }
 
   private:
     struct Entry {
       Item item;
-      std::optional<ResultFor<Item>> result{};
+      Outcome<ResultFor<Item>> result{};
     };
 
     void pass_on_oldest() {
-      batch_.finish_oldest();
-      (*sink_)(std::move(*entries_.front().result));
+      entries_.front().result.take(batch_->finish_oldest());
+      (*sink_)(std::move(*entries_.front().result.value));
       entries_.pop_front();
     }
 
     const Worker* worker_;
     Sink* sink_;
     std::deque<Entry> entries_;
-    Batch batch_; // it goes first, since its jobs use the entries
+    std::unique_ptr<Batch> batch_; // it goes first, since its jobs use the entries
   };
 
   template <class Change>
@@ -146,14 +135,16 @@ template <class Worker>
 template <class... Jobs>
 auto farm(Jobs&&... jobs) {
   static_assert((std::is_invocable_v<Jobs&> && ...), "a job of farm() takes no parameter");
-  std::tuple<std::optional<decltype(detail::result_or_nothing(jobs))>...> results;
+  std::tuple<detail::Outcome<decltype(detail::result_or_nothing(jobs))>...> results;
   return std::apply(
       [&](auto&... result) {
-        detail::Batch batch({});
-        (batch.add([&job = jobs, &slot = result] { slot.emplace(detail::result_or_nothing(job)); }), ...);
-        batch.close();
-        for (std::size_t left = sizeof...(Jobs); left > 0; --left) batch.finish_oldest();
-        return std::tuple<decltype(detail::result_or_nothing(jobs))...>(std::move(*result)...);
+        const auto batch = detail::make_batch({}, detail::jobs_that_give<decltype(detail::result_or_nothing(jobs))...>);
+        (batch->add([&job = jobs, &slot = result.value] { slot.emplace(detail::result_or_nothing(job)); },
+                    result.packer()),
+         ...);
+        batch->close();
+        (result.take(batch->finish_oldest()), ...);
+        return std::tuple<decltype(detail::result_or_nothing(jobs))...>(std::move(*result.value)...);
       },
       results);
 }

@@ -31,12 +31,13 @@ struct Report {
   std::vector<SkeletonReport> skeletons; // in the order of their first calls
   std::size_t bytes_to_devices = 0;      // both count the transfers for host views too
   std::size_t bytes_to_host = 0;
+  std::size_t bytes_to_ranks = 0; // that this rank has sent to others
 
   // Throws if no skeleton of that name has been called.
   [[nodiscard]] const SkeletonReport& at(std::string_view name) const;
 };
 
-// Totals since the program started. Waits for the calls submitted so far.
+// This rank's totals since the program started. Waits for the calls submitted so far.
 Report report();
 
 std::ostream& operator<<(std::ostream& stream, const Report& report);

@@ -16,7 +16,9 @@ benchmark_packages=(libtbb-dev libeigen3-dev libboost-dev)
 
 # set_up [PACKAGE...]: provides what the library needs, and those packages.
 set_up() {
-  need_packages "${library_packages[@]}" "$@"
+  local mpi_packages=()
+  ! wants_mpi || mpi_packages=(libopenmpi-dev openmpi-bin)
+  need_packages "${library_packages[@]}" "${mpi_packages[@]}" "$@"
   [[ -n $(cuda_root) ]] || say "Going on without CUDA, which needs a toolkit of version $least_cuda or later"
   provide_starpu
 }
@@ -35,7 +37,8 @@ configure() {
   mkdir -p "$folder"
   : >"$folder/configure.log"
   logged "$folder/configure.log" cmake -S "$source_dir" -B "$folder" --no-warn-unused-cli "${options[@]}" \
-    "-DASTERISM_BUNDLE_STARPU=$([[ -n $starpu_prefix ]] && echo ON || echo OFF)" "$@"
+    "-DASTERISM_BUNDLE_STARPU=$([[ -n $starpu_prefix ]] && echo ON || echo OFF)" \
+    "-DASTERISM_WITH_MPI=$(wants_mpi && echo ON || echo OFF)" "$@"
 }
 
 # build FOLDER [TARGET]

@@ -22,6 +22,8 @@ logged() {
   }
 }
 
+wants_mpi() { [[ ${ASTERISM_WITH_MPI:-1} != 0 ]]; }
+
 least_cuda=12.8
 
 cuda_version() { "$1/bin/nvcc" --version | sed -n 's/.*release \([0-9.]*\).*/\1/p'; }

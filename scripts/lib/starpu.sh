@@ -4,10 +4,11 @@
 : "${source_dir:?}" "${cache_dir:?}" # from common.sh
 
 # Change this with the patches or options below, so that cached builds are made again.
-starpu_recipe=1
+starpu_recipe=2
 
 system_starpu_will_do() {
   pkg-config --exists starpu-1.4 || return 1
+  ! wants_mpi || pkg-config --exists starpumpi-1.4 || return 1
   local macros
   # shellcheck disable=SC2046 # the flags are separate words
   macros=$(cpp -dM $(pkg-config --cflags starpu-1.4) -include starpu_config.h /dev/null) || return 1
@@ -60,6 +61,10 @@ patch_starpu() {
 \t\tint number = devid;\
 #endif\
 \t\tHASH_FIND_INT(gpu_devices_already_used, \&number,/' "$1/src/core/devices.c"
+  # The MPI thread polls without rest, which takes a core from the workers.
+  sed -i -e '/^static void \*_starpu_mpi_progress_thread_func/i static void _starpu_mpi_nap(void);' \
+    -e '/We release the lock to avoid monopolizing it/i _starpu_mpi_nap();' "$1/mpi/src/mpi/starpu_mpi_mpi.c"
+  cat "$source_dir/scripts/lib/starpu_mpi_nap.c" >>"$1/mpi/src/mpi/starpu_mpi_mpi.c"
   # An installed copy would complain at each start once the cache that it was built in is gone.
   sed -i 's/_STARPU_MSG("Warning: directory <%s> as set/_STARPU_DEBUG("Warning: directory <%s> as set/' \
     "$1/src/core/perfmodel/perfmodel.c"
@@ -80,7 +85,8 @@ build_starpu() {
   fi
   patch_starpu "$work/source"
   local options=(--with-fxt --enable-opencl --enable-maxcpus=256 --enable-maxbuffers=16 --enable-blas-lib=none
-    --disable-{build-doc,build-examples,build-tests,fortran,starpupy,socl,starpufft,hip,static,mpi,starpurm})
+    --disable-{build-doc,build-examples,build-tests,fortran,starpupy,socl,starpufft,hip,static,starpurm})
+  if wants_mpi; then options+=(--enable-mpi); else options+=(--disable-mpi); fi
   if [[ -n $cuda ]]; then options+=("--with-cuda-dir=$cuda"); else options+=(--disable-cuda); fi
   (
     cd "$work/source" || exit
@@ -100,7 +106,7 @@ provide_starpu() {
   system_starpu_will_do && return
   local toolkit=no-cuda
   [[ -z $(cuda_root) ]] || toolkit=cuda-$(cuda_version "$(cuda_root)")
-  starpu_prefix=$cache_dir/starpu-$starpu_recipe-$toolkit
+  starpu_prefix=$cache_dir/starpu-$starpu_recipe-$toolkit$(wants_mpi || echo -no-mpi)
   [[ -e $starpu_prefix/complete ]] || build_starpu "$starpu_prefix"
   export PKG_CONFIG_PATH=$starpu_prefix/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
 }

@@ -25,9 +25,8 @@ void replace_by_copy(Argument& argument, std::vector<PendingCopy>& copies) {
   auto copy = std::ranges::find(copies, argument.storage, &PendingCopy::from);
   if (copy == copies.end()) {
     const std::size_t elements = argument.storage->elements();
-    copy =
-        copies.insert(copy, {std::make_shared<Storage>(elements, argument.storage->element_bytes()), argument.storage,
-                             argument.shape.size() == elements ? argument.shape : Shape{1, {elements}}});
+    copy = copies.insert(copy, {argument.storage->make_alike(), argument.storage,
+                                argument.shape.size() == elements ? argument.shape : Shape{1, {elements}}});
   }
   argument.storage = copy->to;
 }

@@ -9,7 +9,7 @@ namespace {
 
 // Only for a container that a read view of this thread keeps current on the host.
 std::shared_ptr<Storage> copy_from_host(const Storage& viewed) {
-  auto copy = std::make_shared<Storage>(viewed.elements(), viewed.element_bytes());
+  auto copy = viewed.make_alike();
   std::memcpy(copy->host_data(), viewed.host_data(), viewed.bytes());
   return copy;
 }

@@ -122,6 +122,12 @@ void check_inputs(const char* skeleton, const CallOptions& options, std::vector<
   check_call(call);
 }
 
+void narrow_to_share(const Call& call, Geometry& geometry) {
+  if (!call.share) return;
+  geometry.places.first = call.share->first;
+  geometry.shape = {1, {call.share->last - call.share->first}};
+}
+
 Geometry check_call(Call& call) {
   const Recipe& recipe = *call.recipe;
   const bool folds_lines = recipe.pattern == Pattern::Lines;
@@ -147,10 +153,7 @@ Geometry check_call(Call& call) {
   if (recipe.rank > 1 || folds_lines || recipe.pattern == Pattern::Scan || geometry.has_regions)
     geometry.places.rows.reset();
   if (geometry.places.rows) geometry.shape = {1, {geometry.places.rows->work()}};
-  if (call.share) {
-    geometry.places.first = call.share->first;
-    geometry.shape = {1, {call.share->last - call.share->first}};
-  }
+  narrow_to_share(call, geometry);
   try {
     checked_size(reference.shape, 1);
   } catch (const Error& error) {

@@ -28,6 +28,7 @@ struct Geometry {
 
 // Also fills in each argument's layout.
 Geometry check_call(Call& call);
+void narrow_to_share(const Call& call, Geometry& geometry);
 
 // Like "argument 2", counting the output.
 std::string argument_label(const Call& call, std::size_t index);

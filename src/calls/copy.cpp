@@ -75,7 +75,7 @@ std::shared_ptr<Storage> copy_storage(const std::shared_ptr<Storage>& original, 
     if (!running_machine().workers[kind].ids.empty()) staffed |= mask_of(kind);
   const KindMask nearby = original->written_by & staffed;
   hold_back_allocations();
-  auto copy = std::make_shared<Storage>(original->elements(), original->element_bytes());
+  auto copy = original->make_alike();
   submit_copy(copy, original, shape, nearby != 0 ? nearby : staffed);
   return copy;
 }

@@ -21,24 +21,28 @@ public:
              const Plan& plan, const ForcedCut& forced)
       : running_(running), operands_(operands), placement_(placement), plan_(plan), forced_(forced) {}
 
-  // A scan folds all pieces but the last, and each piece but the first then needs a carry.
+  // A scan folds all pieces but the last, and each piece but the first then needs a carry. With other ranks, all do
+  // both.
   void run() {
     const Pattern pattern = running_->call.recipe->pattern;
     const std::size_t tasks = plan_.cut.size() - 1;
     const std::size_t pieces = running_->pieces.size() - 1;
-    const std::size_t folded = pattern == Pattern::Reduce ? pieces : pattern == Pattern::Scan ? pieces - 1 : 0;
-    // It is submitted last, so that it cannot end and vanish while tasks are still being tied to it.
+    const std::size_t spared = running_->folded ? 0 : 1;
+    const std::size_t folded = pattern == Pattern::Reduce ? pieces : pattern == Pattern::Scan ? pieces - spared : 0;
+    // These are submitted last, so that they cannot end and vanish while tasks are still being tied to them.
     starpu_task* carry_step = pattern == Pattern::Scan && folded > 0 ? Task::make_carry_step(running_) : nullptr;
+    starpu_task* const after_folds = running_->folded ? Task::make_signal(running_->folded) : carry_step;
     fence();
     for (std::size_t index = 0; index < tasks && piece_at(index) < folded; ++index)
       submit(Pass::Fold, index, std::min(piece_at(index + 1), folded), [&](starpu_task* task) {
-        if (carry_step != nullptr) starpu_task_declare_deps_array(carry_step, 1, &task);
+        if (after_folds != nullptr) starpu_task_declare_deps_array(after_folds, 1, &task);
       });
     for (std::size_t index = 0; index < tasks && pattern != Pattern::Reduce; ++index)
       submit(Pass::Write, index, piece_at(index + 1), [&](starpu_task* task) {
-        if (carry_step != nullptr && piece_at(index + 1) > 1) starpu_task_declare_deps_array(task, 1, &carry_step);
+        if (carry_step != nullptr && piece_at(index + 1) > spared) starpu_task_declare_deps_array(task, 1, &carry_step);
       });
-    if (carry_step != nullptr) submit_task(carry_step);
+    if (running_->folded) running_->carry_step = carry_step;
+    if (after_folds != nullptr) submit_task(after_folds);
     fence();
   }
 

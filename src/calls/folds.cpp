@@ -1,5 +1,6 @@
 // What the headers ask when they take a fold or a product in several calls.
 #include "src/calls/check.hpp"
+#include "src/cluster/partition.hpp"
 #include "src/memory/shape.hpp"
 #include "src/memory/storage.hpp"
 #include "src/runtime/lifetime.hpp"
@@ -11,7 +12,6 @@
 namespace asterism::detail {
 namespace {
 
-constexpr std::size_t most_partials = 256;
 constexpr std::size_t shortest_run = 16;
 
 // Whether the call is bound for one device in any case, so that nothing is lost if it cannot be cut.
@@ -39,7 +39,9 @@ bool is_for_one_device(const CallOptions& options, std::span<const Argument> inp
 
 std::size_t first_run_length(std::size_t operands, const CallOptions& options, std::span<const Argument> inputs) {
   if (options.reproducible) return line_block;
-  if (operands <= most_partials || is_for_one_device(options, inputs)) return operands;
+  // So that no run crosses between ranks.
+  const std::size_t most_partials = Partition::steps_for_each_rank * sharing_ranks();
+  if (operands <= most_partials || (!is_collective() && is_for_one_device(options, inputs))) return operands;
   return std::max(std::bit_ceil(divide_up(operands, most_partials)), shortest_run);
 }
 

@@ -122,7 +122,10 @@ Operands::Operands(const Call& call, const Geometry& geometry)
     of_arguments_.push_back(argument.storage ? add(argument.storage, need_of(call, index)) : none);
     if (!argument.storage) continue;
     Operand& operand = operands_[of_arguments_.back()];
-    const Extent extent = operand.needs.back().extent;
+    Need& need = operand.needs.back();
+    const Extent extent = need.extent;
+    need.read = type.read || geometry.skips_border || !need.is_dense;
+    need.written = type.written;
     operand.written |= type.written;
     operand.waits_for_carries = workload_.two_passes;
     operand.is_shared |= type.kind == ArgumentKind::Shared;
@@ -190,7 +193,7 @@ bool Operands::share_planes() const {
 std::size_t Operands::add(const std::shared_ptr<Storage>& storage, const Need& need) {
   auto operand = std::ranges::find(operands_, storage, &Operand::storage);
   if (operand == operands_.end())
-    operand = operands_.insert(operand, {storage, storage->bytes(), storage->element_bytes()});
+    operand = operands_.insert(operand, {storage, storage->bytes(), storage->element_bytes(), storage->is_spread});
   operand->needs.push_back(need);
   return static_cast<std::size_t>(operand - operands_.begin());
 }
@@ -244,10 +247,20 @@ ByteRange Operands::reach_of(const Operand& operand, std::size_t first, std::siz
   return hull_of(ranges);
 }
 
+std::vector<ByteRange> Operands::ranges_of(const Need& need, std::size_t first, std::size_t last) const {
+  std::vector<ByteRange> ranges;
+  if (first < last) add_ranges(need, first, last, ranges);
+  return ranges;
+}
+
+std::size_t Operands::start_of(const Need& need, std::size_t element) const {
+  return ranges_of(without_halo(need), element, element + 1).front().first;
+}
+
 TilingRequest Operands::tiling_for(const Operand& operand, const Cut& cut, const Cut& borders) const {
   TilingRequest request{{0, operand.bytes}, operand.streams ? Windows::PerTile : Windows::One};
   const bool is_part = (operand.covered_bytes() < operand.bytes || (is_share_ && !operand.is_needed_whole())) &&
-                       (operand.streams || operand.bytes >= least_bytes_to_cut_around);
+                       (operand.streams || operand.is_spread || operand.bytes >= least_bytes_to_cut_around);
   if (cut.size() == 2 && !is_part) return request;
   if (operand.is_needed_whole() && !is_part) {
     request.exact = cut.size() > most_tasks_on_many_tiles + 1;

@@ -8,12 +8,6 @@
 
 namespace asterism::detail {
 
-struct ByteRange {
-  std::size_t first, last;
-
-  bool operator==(const ByteRange&) const = default;
-};
-
 // How one argument, or the output, follows the call's index space.
 struct Need {
   enum class Extent { Own, Rows, Halo, Entries, All };
@@ -28,6 +22,8 @@ struct Need {
   bool is_dense = true;           // its units have no gaps
   bool through_lines = false;     // it follows the positions of a fold's lines, rather than the results
   const RowTable* rows = nullptr; // whose entries it follows
+  bool read = false;              // or written only in part
+  bool written = false;
 };
 
 // A container of the call. It is here once, however many arguments name it: StarPU must not see a tile twice.
@@ -35,6 +31,8 @@ struct Operand {
   std::shared_ptr<Storage> storage;
   std::size_t bytes = 0;
   std::size_t element_bytes = 0;
+  bool is_spread = false;         // over ranks
+  std::size_t room_bytes = bytes; // that it takes on a device
   std::vector<Need> needs{};
   bool read = false;
   bool written = false;
@@ -80,6 +78,10 @@ public:
   // From the first to the last byte that the elements [first, last) of the call need: without the halos, and with.
   [[nodiscard]] ByteRange share_of(const Operand& operand, std::size_t first, std::size_t last) const;
   [[nodiscard]] ByteRange reach_of(const Operand& operand, std::size_t first, std::size_t last) const;
+
+  [[nodiscard]] std::vector<ByteRange> ranges_of(const Need& need, std::size_t first, std::size_t last) const;
+  // The first byte that an element needs, without its halo.
+  [[nodiscard]] std::size_t start_of(const Need& need, std::size_t element) const;
 
   // Appends the tiles that the elements [first, last) of the call need.
   void list_tiles(const Operand& operand, std::size_t first, std::size_t last, starpu_data_access_mode mode,

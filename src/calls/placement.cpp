@@ -60,11 +60,11 @@ std::size_t longest_task(const Operands& operands, const Workers& workers, bool 
   std::size_t halo = 0;
   for (const Operand& operand : operands.all()) {
     const bool streams = operand.can_stream(halos_stream);
-    (streams ? streamed : resident) += operand.bytes;
-    if (!streams && operand.bytes > workers.largest_allocation) return 0;
+    (streams ? streamed : resident) += operand.room_bytes;
+    if (!streams && operand.room_bytes > workers.largest_allocation) return 0;
     if (!streams) continue;
-    covered += operand.covered_bytes();
-    largest_streamed = std::max(largest_streamed, operand.bytes);
+    covered += operands.share_of(operand, 0, workload.elements).size();
+    largest_streamed = std::max(largest_streamed, operand.room_bytes);
     halo = std::max(halo, 2 * std::min(operand.halo_planes(), workload.elements / workload.plane) * workload.plane);
   }
   if (resident + streamed <= workers.usable_bytes && largest_streamed <= workers.largest_allocation) return SIZE_MAX;

@@ -6,6 +6,7 @@
 #include "src/runtime/job.hpp"
 
 #include <algorithm>
+#include <list>
 #include <utility>
 
 namespace asterism::detail {
@@ -17,7 +18,9 @@ bool is_busy(const Operand& operand) {
          storage.whereabouts().missing_on(host_node, 0, storage.bytes()) > 0;
 }
 
-Situation situation_of(const RunningCall& running, const Operands& operands, const Placement& placement) {
+// The planner sees only this rank's part of a spread container, whose whereabouts are kept in `parts`.
+Situation situation_of(const RunningCall& running, const Operands& operands, const Placement& placement,
+                       std::list<Whereabouts>& parts) {
   Situation situation{placement.workload, {}, {}};
   situation.teams.reserve(placement.crews.size());
   for (const Crew* crew : placement.crews) {
@@ -31,7 +34,11 @@ Situation situation_of(const RunningCall& running, const Operands& operands, con
   for (const Operand& operand : operands.all()) {
     Storage& storage = *operand.storage;
     storage.refresh_whereabouts();
-    situation.data.push_back({&storage.whereabouts(), operand.read, operand.written, operand.is_needed_whole(),
+    const Whereabouts* whereabouts = &storage.whereabouts();
+    if (operand.is_spread)
+      if (const ByteRange own = operands.share_of(operand, 0, placement.workload.elements); own.size() > 0)
+        whereabouts = &parts.emplace_back(whereabouts->part(own.first, own.last));
+    situation.data.push_back({whereabouts, operand.read, operand.written, operand.is_needed_whole(),
                               storage.host().is_pinned(), storage.host().pinning_seconds()});
   }
   if (const Job* job = Job::current()) {
@@ -40,7 +47,7 @@ Situation situation_of(const RunningCall& running, const Operands& operands, con
     situation.data_is_busy = std::ranges::any_of(operands.all(), is_busy);
   }
   // Its function may wait for the caller to go on.
-  situation.may_run_directly = !running.call.options.async;
+  situation.may_run_directly = !running.call.options.async && !running.folded;
   situation.may_deal = policy::is_active();
   return situation;
 }
@@ -57,10 +64,27 @@ void note_shares(const Operands& operands, const Operand& operand, const Placeme
   }
 }
 
+// Only the planes at the ends of a rank's share then wait for halos, and they can travel while the rest is computed.
+void set_borders_apart(Plan& plan, const Workload& workload) {
+  const std::size_t border = workload.halo_planes * workload.plane;
+  if (plan.is_direct || plan.is_dealt() || plan.team_of.empty() || workload.folds || workload.streams() ||
+      border == 0 || workload.elements < 8 * border)
+    return;
+  for (const std::size_t place : {border, workload.elements - border}) {
+    const auto after = std::ranges::lower_bound(plan.cut, place);
+    if (*after == place) continue;
+    const auto task = plan.team_of.begin() + (after - plan.cut.begin() - 1);
+    plan.team_of.insert(task, std::size_t{*task});
+    plan.cut.insert(after, place);
+  }
+  plan.pieces = plan.cut;
+}
+
 } // namespace
 
 Plan plan_call(RunningCall& running, const Operands& operands, const Placement& placement, const ForcedCut& forced) {
-  Situation situation = situation_of(running, operands, placement);
+  std::list<Whereabouts> parts;
+  Situation situation = situation_of(running, operands, placement, parts);
   const Workload& workload = placement.workload;
   Plan made;
   if (forced.elements_per_task == 0) {
@@ -72,6 +96,7 @@ Plan plan_call(RunningCall& running, const Operands& operands, const Placement& 
     for (std::size_t team = 0; forced.as_grains && workload.can_be_dealt() && team < situation.teams.size(); ++team)
       made.hands.push_back(unknown_hand(situation.teams[team], workload));
   }
+  if (running.is_ranks_share) set_borders_apart(made, workload);
   running.meter.start(made, std::move(situation));
   return made;
 }

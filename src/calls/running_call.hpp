@@ -7,6 +7,8 @@
 #include "src/runtime/idle.hpp"
 #include "src/runtime/ledger.hpp"
 
+#include <starpu.h>
+
 namespace asterism::detail {
 
 struct RunningCall {
@@ -34,6 +36,10 @@ struct RunningCall {
   std::vector<CallNumber> acknowledged; // of each operand, when the call was made
   CallTicket ticket;
   std::atomic<std::size_t> tasks_left = 0;
+  bool is_ranks_share = false;
+  // These two are of a scan on several ranks. Its caller waits for the folds, and submits the step once it has a carry.
+  std::shared_ptr<Countdown> folded;
+  starpu_task* carry_step = nullptr;
   std::optional<Awake> awake; // unless it needs no worker
 
 private:

@@ -1,4 +1,4 @@
-// The one path of every call: check, place, plan, arrange the tiles, start the tasks.
+// The one path of every call: check, take this rank's share, place, plan, arrange the tiles, start the tasks.
 #include "src/calls/submit.hpp"
 
 #include "src/calls/aliases.hpp"
@@ -10,6 +10,8 @@
 #include "src/calls/dispatch.hpp"
 #include "src/calls/instance.hpp"
 #include "src/calls/planning.hpp"
+#include "src/calls/rank_shares.hpp"
+#include "src/cluster/world.hpp"
 #include "src/runtime/job.hpp"
 #include "src/runtime/lifetime.hpp"
 
@@ -80,8 +82,8 @@ void leave_shortcut(const RunningCall& running, const Operands& operands, const 
 }
 
 // Returns false if the call has run here, and so has ended.
-bool start(const std::shared_ptr<RunningCall>& running, Operands operands, const Placement& placement,
-           KindMask wanted) {
+bool start(const std::shared_ptr<RunningCall>& running, Operands operands, const Placement& placement, KindMask wanted,
+           Turn turn) {
   std::unique_lock lock(submission_mutex());
   // Another thread's write may have come between.
   if (open_views > 0) check_views(running->call);
@@ -98,6 +100,7 @@ bool start(const std::shared_ptr<RunningCall>& running, Operands operands, const
   if (plan.is_direct && direct.hold_soon()) {
     leave_shortcut(*running, operands, placement, plan, wanted);
     lock.unlock();
+    turn = {};
     if (const std::optional<double> seconds = direct.run(plan.pieces, plan.is_shared, *running->account))
       running->meter.add_task(*placement.crews.back(), placement.workload.elements, *seconds);
     running->meter.finish(false);
@@ -106,9 +109,31 @@ bool start(const std::shared_ptr<RunningCall>& running, Operands operands, const
   if (!running->awake) running->awake.emplace();
   start_tasks(running, std::move(operands), placement, std::move(plan));
   lock.unlock();
+  turn = {};
   running->end_task();
   std::ranges::for_each(to_pin, pin_storage);
   return true;
+}
+
+// From the exchange on, the other ranks count on this one.
+void run_share(RankShares& ranks, const std::shared_ptr<RunningCall>& running, Operands operands,
+               const Placement& placement, KindMask wanted) noexcept try {
+  const bool waits = running->call.waits;
+  const bool needs_a_carry = ranks.joins_totals() && placement.workload.two_passes;
+  running->is_ranks_share = true;
+  if (needs_a_carry) running->folded = std::make_shared<Countdown>(1);
+  Turn turn = ranks.exchange();
+  if (placement.workload.elements == 0) turn = {};
+  const bool has_tasks = turn && start(running, std::move(operands), placement, wanted, std::move(turn));
+  if (needs_a_carry) {
+    if (has_tasks) running->folded->wait();
+    ranks.join_totals();
+    if (has_tasks) submit_task(running->carry_step);
+  }
+  if (has_tasks && waits) running->ticket.ended->wait();
+  if (ranks.joins_totals() && !needs_a_carry) ranks.join_totals();
+} catch (...) {
+  end_job(std::current_exception());
 }
 
 } // namespace
@@ -127,16 +152,19 @@ void submit(Call call) {
 }
 
 void submit(Call call, KindMask wanted) {
-  const Geometry geometry = check_call(call);
+  Geometry geometry = check_call(call);
   const Machine& machine = running_machine();
   if (open_views > 0) {
     const std::lock_guard lock(submission_mutex());
     check_views(call);
   }
   const std::vector<PendingCopy> copies = separate_from_outputs(call, geometry);
+  std::optional<RankShares> ranks;
+  if (is_collective() && geometry.shape.size() > 0) ranks.emplace(call, geometry).narrow(call, geometry);
   Operands operands(call, geometry);
+  const bool is_local = !make_room(operands) && !ranks;
   Instance& instance = Instance::of(call);
-  if (copies.empty() && forced_cut.elements_per_task == 0 &&
+  if (is_local && copies.empty() && forced_cut.elements_per_task == 0 &&
       take_shortcut(instance, call, geometry.grid, operands, wanted))
     return;
   Placement placement = place(call, operands, machine, wanted);
@@ -150,12 +178,14 @@ void submit(Call call, KindMask wanted) {
   const auto running = std::make_shared<RunningCall>(std::move(call), geometry, instance, placement, machine);
   running->meter.pick_kernels(running->call, geometry.grid, forced_cut.kernel_variant);
   running->account->add_call(placement.left_out);
-  if (placement.workload.elements == 0) return;
+  if (placement.workload.elements == 0 && !ranks) return;
 
   for (const PendingCopy& copy : copies) submit_copy(copy.to, copy.from, copy.shape, placement.kinds);
   if (placement.crews.size() > 1 && !placement.has_fixed_split()) instance.wait_for_probe();
   hold_back_calls();
-  if (!start(running, std::move(operands), placement, wanted) || !waits) return;
+  if (ranks) return run_share(*ranks, running, std::move(operands), placement, wanted);
+  Turn turn = is_local ? Turn() : claim_operands(operands);
+  if (!start(running, std::move(operands), placement, wanted, std::move(turn)) || !waits) return;
   running->ticket.ended->wait();
   if (const std::shared_ptr<Failure> failure = running->failure()) {
     for (const auto& output : awaited_outputs) output->acknowledged = running->ticket.number;

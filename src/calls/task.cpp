@@ -62,6 +62,14 @@ starpu_task* Task::make_carry_step(const std::shared_ptr<RunningCall>& call) {
   return task;
 }
 
+starpu_task* Task::make_signal(const std::shared_ptr<Countdown>& signal) {
+  starpu_task* const task = starpu_task_create();
+  task->name = "signal";
+  task->epilogue_callback_func = Countdown::count_down_and_drop;
+  task->epilogue_callback_arg = new std::shared_ptr(signal);
+  return task;
+}
+
 double Task::expected_microseconds(starpu_task* task, starpu_perfmodel_arch* arch, unsigned /*implementation*/) {
   const Task& own = *static_cast<const Task*>(task->cl_arg);
   const Machine& machine = *own.call_->machine;

@@ -24,6 +24,8 @@ public:
   static starpu_task* wrap(std::unique_ptr<Task> own);
   // The step between a scan's passes. It needs no worker.
   static starpu_task* make_carry_step(const std::shared_ptr<RunningCall>& call);
+  // Nor does this, which counts down.
+  static starpu_task* make_signal(const std::shared_ptr<Countdown>& signal);
 
   // The codelet function of every kind of worker.
   static void execute(void** buffers, void* task) { static_cast<Task*>(task)->run(buffers); }

@@ -2,6 +2,7 @@
 #include "src/calls/fixed_split.hpp"
 #include "src/calls/instance.hpp"
 #include "src/calls/planning.hpp"
+#include "src/calls/rank_shares.hpp"
 #include "src/calls/submit.hpp"
 #include "src/runtime/lifetime.hpp"
 
@@ -29,9 +30,7 @@ std::size_t missing_on(unsigned node, const std::set<Storage*>& inputs) {
   return bytes;
 }
 
-} // namespace
-
-Share team_for(const CallOptions& options, std::span<const Argument> inputs) {
+Share nearest_team(const CallOptions& options, std::span<const Argument> inputs) {
   const Machine& machine = running_machine();
   const ByKind<double> shares = fixed_shares_of(options);
   const KindMask wanted = wanted_kinds(options);
@@ -55,10 +54,11 @@ Share team_for(const CallOptions& options, std::span<const Argument> inputs) {
   return share_of(machine, *std::ranges::min(crews, {}, reluctance));
 }
 
-std::vector<Share> divide(Call call, std::size_t merged_bytes) {
-  const Geometry geometry = check_call(call);
+// They count from the start of the call's share.
+std::vector<Share> divide_among_teams(Call call, const Geometry& geometry, std::size_t merged_bytes) {
   const Machine& machine = running_machine();
-  const Operands operands(call, geometry);
+  Operands operands(call, geometry);
+  make_room(operands);
   Placement placement = place(call, operands, machine, wanted_kinds(call.options));
   const std::size_t elements = placement.workload.elements;
   if (placement.crews.size() == 1 || elements == 0) return {share_of(machine, *placement.crews.back(), 0, elements)};
@@ -83,6 +83,30 @@ std::vector<Share> divide(Call call, std::size_t merged_bytes) {
       shares.push_back(share_of(machine, *placement.crews[plan.team_of[task]], plan.cut[task]));
     shares.back().last = plan.cut[task + 1];
   }
+  return shares;
+}
+
+} // namespace
+
+Share team_for(const CallOptions& options, std::span<const Argument> inputs) {
+  const Share share = nearest_team(options, inputs);
+  return {share.team, is_collective() ? Device::Cpu : share.kind};
+}
+
+std::vector<Share> divide(Call call, std::size_t merged_bytes) {
+  Geometry geometry = check_call(call);
+  const bool is_empty = geometry.shape.size() == 0;
+  if (is_collective() && !is_empty) {
+    RankShares ranks(call, geometry, call.options.reproducible ? RankShares::Way::OneRank : RankShares::Way::Shared);
+    ranks.narrow(call, geometry);
+    ranks.exchange(true);
+  }
+  std::vector<Share> shares = divide_among_teams(std::move(call), geometry, merged_bytes);
+  for (Share& share : shares) {
+    share.first += geometry.places.first;
+    share.last += geometry.places.first;
+  }
+  if (is_empty) shares.clear();
   return shares;
 }
 

@@ -1,8 +1,10 @@
 // The public functions that wait for all calls.
+#include "src/cluster/step.hpp"
 #include "src/memory/storage.hpp"
 #include "src/runtime/job.hpp"
 #include "src/runtime/lifetime.hpp"
 
+#include <asterism/detail/ranks.hpp>
 #include <asterism/error.hpp>
 #include <asterism/wait.hpp>
 
@@ -23,7 +25,10 @@ CallNumber wait_for_calls_so_far() {
 } // namespace
 } // namespace detail
 
-void wait() { detail::rethrow_oldest_unseen(detail::wait_for_calls_so_far()); }
+void wait() {
+  detail::rethrow_oldest_unseen(detail::wait_for_calls_so_far());
+  if (detail::is_collective()) detail::meet("wait()");
+}
 
 Report report() {
   detail::wait_for_calls_so_far();

@@ -58,6 +58,15 @@ std::size_t multiprocessors_of_worker(int worker) {
       starpu_cuda_get_device_properties(static_cast<unsigned>(worker))->multiProcessorCount);
 }
 
+std::vector<std::string> bus_addresses() {
+  std::vector<std::string> all;
+  std::array<char, 32> address{};
+  while (cudaDeviceGetPCIBusId(address.data(), address.size(), static_cast<int>(all.size())) == cudaSuccess)
+    all.emplace_back(address.data());
+  static_cast<void>(cudaGetLastError());
+  return all;
+}
+
 bool pin(void* memory, std::size_t bytes) {
   if (cudaHostRegister(memory, bytes, cudaHostRegisterPortable) == cudaSuccess) return true;
   static_cast<void>(cudaGetLastError());

@@ -6,11 +6,14 @@
 
 #include <memory>
 #include <span>
+#include <string>
 
 namespace asterism::detail::cuda {
 
 bool is_built();
 std::size_t multiprocessors_of_worker(int worker);
+// Of the devices that this process sees, in their order. StarPU need not be running.
+std::vector<std::string> bus_addresses();
 
 // Returns false if the memory could not be pinned.
 bool pin(void* memory, std::size_t bytes);

@@ -5,6 +5,9 @@
 #include <asterism/codelets/common/grid.hpp>
 #include <asterism/error.hpp>
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
@@ -28,6 +31,8 @@ std::size_t next_stagger() {
   static constinit std::atomic<std::size_t> count = 0;
   return count++ % 16 * 5 * slab_alignment;
 }
+
+std::size_t page_bytes() { return static_cast<std::size_t>(getpagesize()); }
 
 } // namespace
 
@@ -57,26 +62,47 @@ HostBlock::~HostBlock() {
 
 bool HostBlock::is_mapped() const { return bytes_ >= least_mapped_bytes && !is_the_users(); }
 
+void HostBlock::discard(ByteRange bytes) {
+  const std::lock_guard lock(pinning_);
+  if (!is_mapped() || pinned_) return;
+  const auto stagger = static_cast<std::size_t>(data_ - static_cast<std::byte*>(allocation_));
+  const std::size_t first = round_up(stagger + bytes.first, page_bytes());
+  const std::size_t last = (stagger + bytes.last) / page_bytes() * page_bytes();
+  if (first < last) madvise(static_cast<std::byte*>(allocation_) + first, last - first, MADV_DONTNEED);
+}
+
+ByteRange HostBlock::confine(ByteRange bytes) {
+  const std::lock_guard lock(pinning_);
+  const std::size_t stagger = reinterpret_cast<std::uintptr_t>(data_) % page_bytes();
+  travelling_ = {std::max((stagger + bytes.first) / page_bytes() * page_bytes(), stagger) - stagger,
+                 std::min(round_up(stagger + bytes.last, page_bytes()) - stagger, bytes_)};
+  travelling_bytes_ = travelling_.size();
+  return travelling_;
+}
+
 void HostBlock::before_cuda_transfer(std::size_t bytes) {
-  if (transferred_.fetch_add(bytes) + bytes > trips_before_pinning * bytes_) pin();
+  if (transferred_.fetch_add(bytes) + bytes > trips_before_pinning * travelling_bytes_) pin();
 }
 
 // A small block shares its pages with other allocations. If pinning fails, transfers still work, more slowly.
 void HostBlock::pin() {
   if (!is_mapped() || pinning_was_tried_.exchange(true)) return;
+  const std::lock_guard lock(pinning_);
+  const std::size_t bytes = travelling_.size();
   const auto began = std::chrono::steady_clock::now();
-  pinned_ = cuda::pin(allocation_, allocated_bytes_);
+  pinned_from_ = data_ + travelling_.first;
+  pinned_ = cuda::pin(pinned_from_, bytes);
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
-  if (pinned_ && bytes_ >= least_huge_page_bytes) pinning_seconds_a_byte = taken.count() / static_cast<double>(bytes_);
+  if (pinned_ && bytes >= least_huge_page_bytes) pinning_seconds_a_byte = taken.count() / static_cast<double>(bytes);
 }
 
 double HostBlock::pinning_seconds() const {
   if (!is_mapped() || pinning_was_tried_) return 0;
-  return least_pinning_seconds + static_cast<double>(bytes_) * pinning_seconds_a_byte;
+  return least_pinning_seconds + static_cast<double>(travelling_bytes_) * pinning_seconds_a_byte;
 }
 
 void HostBlock::unpin() {
-  if (pinned_.exchange(false)) cuda::unpin(allocation_);
+  if (pinned_.exchange(false)) cuda::unpin(pinned_from_);
 }
 
 void HostBlock::abandon(bool stayed_on_host) {

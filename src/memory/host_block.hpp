@@ -1,10 +1,12 @@
 // The host memory of one container.
 #pragma once
 
+#include "src/memory/byte_range.hpp"
 #include "src/memory/page_pool.hpp"
 
 #include <atomic>
 #include <cstddef>
+#include <mutex>
 
 namespace asterism::detail {
 
@@ -25,6 +27,13 @@ public:
   [[nodiscard]] std::size_t size() const { return bytes_; }
 
   [[nodiscard]] bool is_the_users() const { return allocated_bytes_ == 0; }
+  // Whether it has pages of its own.
+  [[nodiscard]] bool is_mapped() const;
+
+  // Frees the whole pages among those bytes, unless they are pinned. Their contents are then unspecified.
+  void discard(ByteRange bytes);
+  // Only the pages with these bytes will go to devices, and so may be pinned. It gives their bytes.
+  ByteRange confine(ByteRange bytes);
 
   // Pinning takes longer than several plain transfers, so only a block that keeps travelling is pinned.
   void before_cuda_transfer(std::size_t bytes);
@@ -39,13 +48,15 @@ public:
   static std::size_t abandoned_bytes();
 
 private:
-  [[nodiscard]] bool is_mapped() const;
-
   std::size_t bytes_;
   std::size_t allocated_bytes_ = 0;
   void* allocation_ = nullptr;
   Pages pages_;
   std::byte* data_ = nullptr;
+  std::mutex pinning_;
+  ByteRange travelling_{0, bytes_};
+  std::atomic<std::size_t> travelling_bytes_ = bytes_;
+  void* pinned_from_ = nullptr;
   std::atomic<std::size_t> transferred_ = 0;
   std::atomic<bool> pinning_was_tried_ = false;
   std::atomic<bool> pinned_ = false;

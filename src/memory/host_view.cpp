@@ -1,5 +1,5 @@
-// A host view holds all of a container's tiles on the host.
-#include "src/memory/storage.hpp"
+#include "src/memory/host_view.hpp"
+
 #include "src/runtime/idle.hpp"
 #include "src/runtime/job.hpp"
 #include "src/runtime/lifetime.hpp"
@@ -13,11 +13,6 @@
 namespace asterism::detail {
 namespace {
 
-void count_arrival(void* argument) {
-  const std::unique_ptr<std::shared_ptr<Countdown>> arrivals(static_cast<std::shared_ptr<Countdown>*>(argument));
-  (*arrivals)->count_down();
-}
-
 // StarPU evicts nothing that is held for writing, and a call that needed the room would spin for ever.
 constinit std::atomic<std::size_t> bytes_held_on_devices = 0;
 
@@ -27,12 +22,19 @@ bool would_crowd_a_device(std::size_t bytes, const Machine& machine) {
   });
 }
 
+// Needs the submission mutex.
+void throw_if_blocked(const Storage& storage, HostAccess access) {
+  if (storage.blocks_this_thread(access))
+    throw Error("a new view of the container would wait for one that this thread has open; close that first");
+}
+
 class OpenView {
 public:
-  OpenView(std::shared_ptr<Storage> storage, HostAccess access) : storage_(std::move(storage)) {
+  OpenView(std::shared_ptr<Storage> storage, HostAccess access, ViewTerms terms)
+      : storage_(std::move(storage)), kept_(terms.kept) {
     const Machine& machine = running_machine();
     std::optional<Awake> awake;
-    if (const std::shared_ptr<Countdown> arrivals = request(access, machine, awake)) arrivals->wait();
+    if (const std::shared_ptr<Countdown> arrivals = request(access, std::move(terms), machine, awake)) arrivals->wait();
   }
   OpenView(const OpenView&) = delete;
   OpenView& operator=(const OpenView&) = delete;
@@ -42,6 +44,10 @@ public:
     const std::vector<starpu_data_handle_t> held = std::move(entry_->held);
     storage_->views().erase(entry_);
     lock.unlock();
+    if (kept_ && !held.empty()) {
+      storage_->host().discard({0, kept_->first});
+      storage_->host().discard({kept_->last, storage_->bytes()});
+    }
     std::ranges::for_each(held, starpu_data_release);
     bytes_held_on_devices -= held_on_devices_;
     --open_views;
@@ -59,10 +65,11 @@ public:
 
 private:
   // Returns null if the tiles are here already. The workers are then left asleep.
-  std::shared_ptr<Countdown> request(HostAccess access, const Machine& machine, std::optional<Awake>& awake) {
+  std::shared_ptr<Countdown> request(HostAccess access, ViewTerms terms, const Machine& machine,
+                                     std::optional<Awake>& awake) {
+    const Turn turn = std::move(terms.turn);
     const std::lock_guard lock(submission_mutex());
-    if (storage_->blocks_this_thread(access))
-      throw Error("a new view of the container would wait for one that this thread has open; close that first");
+    throw_if_blocked(*storage_, access);
     storage_->queue_behind_views(access, &Storage::View::holds_back_a_view);
     Tiling& tiling = storage_->tiling();
     if (tiling.tiles().empty()) tiling.arrange({{0, storage_->bytes()}});
@@ -77,14 +84,14 @@ private:
     note_use(access);
     const bool is_held = storage_->try_to_hold(access);
     tiles_.assign(tiling.tiles().begin(), tiling.tiles().end());
-    entry_ = storage_->views().insert(storage_->views().end(), {own_a_view(), access, {}});
+    entry_ = storage_->views().insert(storage_->views().end(), {own_a_view(), access, {}, terms.is_partial});
     ++open_views;
     for (const Tile* tile : tiles_) entry_->held.push_back(tile->handle);
     if (is_held) return nullptr;
     awake.emplace();
     auto arrivals = std::make_shared<Countdown>(tiles_.size());
     for (starpu_data_handle_t handle : entry_->held)
-      starpu_data_acquire_cb(handle, access == HostAccess::Write ? STARPU_RW : STARPU_R, count_arrival,
+      starpu_data_acquire_cb(handle, access == HostAccess::Write ? STARPU_RW : STARPU_R, Countdown::count_down_and_drop,
                              new std::shared_ptr(arrivals));
     return arrivals;
   }
@@ -97,6 +104,7 @@ private:
   }
 
   std::shared_ptr<Storage> storage_;
+  std::optional<ByteRange> kept_;
   std::vector<const Tile*> tiles_;
   std::size_t held_on_devices_ = 0;
   std::list<Storage::View>::iterator entry_;
@@ -104,9 +112,14 @@ private:
 
 } // namespace
 
-std::shared_ptr<void> open_on_host(const std::shared_ptr<Storage>& storage, HostAccess access) {
-  if (!storage) return nullptr;
-  const auto view = std::make_shared<OpenView>(storage, access);
+void check_view(const Storage& storage, HostAccess access) {
+  running_machine();
+  const std::lock_guard lock(submission_mutex());
+  throw_if_blocked(storage, access);
+}
+
+std::shared_ptr<void> open_view(const std::shared_ptr<Storage>& storage, HostAccess access, ViewTerms terms) {
+  const auto view = std::make_shared<OpenView>(storage, access, std::move(terms));
   view->throw_if_marked();
   return {view, storage->host_data()};
 }

@@ -1,6 +1,7 @@
 #include "src/memory/page_pool.hpp"
 
 #include "src/runtime/immortal.hpp"
+#include "src/runtime/launch.hpp"
 
 #include <sys/mman.h>
 
@@ -41,7 +42,9 @@ Pages take_pages(std::size_t bytes) {
     std::memset(spare.address, 0, bytes);
     return spare;
   }
-  void* const address = mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  // A rank touches only its part, so the whole may be larger than its machine's memory.
+  const int flags = MAP_PRIVATE | MAP_ANONYMOUS | (is_one_of_several() ? MAP_NORESERVE : 0);
+  void* const address = mmap(nullptr, mapped, PROT_READ | PROT_WRITE, flags, -1, 0);
   if (address == MAP_FAILED) return {};
   if (is_huge) madvise(address, mapped, MADV_HUGEPAGE);
   return {address, mapped};

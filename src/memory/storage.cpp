@@ -1,7 +1,6 @@
 #include "src/memory/storage.hpp"
 
 #include "schedulers/cores.hpp"
-#include "src/memory/shape.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/immortal.hpp"
 #include "src/runtime/job.hpp"
@@ -10,7 +9,6 @@
 #include <asterism/error.hpp>
 
 #include <algorithm>
-#include <cstring>
 #include <unordered_set>
 #include <utility>
 
@@ -35,26 +33,16 @@ bool is_at_rest_on_host(const Tile& tile) {
   return is_valid;
 }
 
-// Copies the first element over the rest, in blocks that stay in the cache.
-void replicate(std::byte* data, std::size_t element_bytes, std::size_t bytes) {
-  const std::size_t block = round_up(16384, element_bytes);
-  for (std::size_t filled = element_bytes; filled < bytes;) {
-    const std::size_t step = std::min({filled, block, bytes - filled});
-    std::memcpy(data + filled, data, step);
-    filled += step;
-  }
-}
-
 } // namespace
 
-Storage::Storage(std::size_t elements, std::size_t element_bytes)
-    : Storage(element_bytes, std::make_shared<HostBlock>(elements * element_bytes)) {}
+Storage::Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows)
+    : Storage(element_bytes, rows, std::make_shared<HostBlock>(elements * element_bytes)) {}
 
-Storage::Storage(std::size_t elements, std::size_t element_bytes, void* data)
-    : Storage(element_bytes, std::make_shared<HostBlock>(elements * element_bytes, data)) {}
+Storage::Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows, void* data)
+    : Storage(element_bytes, rows, std::make_shared<HostBlock>(elements * element_bytes, data)) {}
 
-Storage::Storage(std::size_t element_bytes, std::shared_ptr<HostBlock> host)
-    : element_bytes_(element_bytes), host_(std::move(host)), tiling_(host_), whereabouts_(host_->size()) {
+Storage::Storage(std::size_t element_bytes, std::size_t rows, std::shared_ptr<HostBlock> host)
+    : element_bytes_(element_bytes), rows_(rows), host_(std::move(host)), tiling_(host_), whereabouts_(host_->size()) {
   auto& registry = immortal<Registry>();
   const std::lock_guard lock(registry.mutex);
   const auto overlaps = [&](const Storage* other) {
@@ -77,6 +65,15 @@ Storage::~Storage() {
   else host_->abandon(!may_be_on_a_device && !tiling_.tiles().empty());
 }
 
+std::shared_ptr<Storage> Storage::make_alike() const {
+  return std::make_shared<Storage>(elements(), element_bytes_, rows_);
+}
+
+const std::shared_ptr<std::atomic<int>>& Storage::transfers() {
+  if (!transfers_) transfers_ = std::make_shared<std::atomic<int>>(0);
+  return transfers_;
+}
+
 // A worker must not wait.
 void Storage::hand_back_memory() {
   if (tiling_.tiles().empty() || !workers_are_running()) return;
@@ -90,7 +87,7 @@ bool Storage::blocks_this_thread(HostAccess access) const {
   return std::ranges::any_of(views_, [&](const View& view) {
     // A read that comes after a waiting write must wait for it, and so for the view.
     return waits_for_here(view.owner) &&
-           (conflict(access, view.access) || view.holds_back_a_call || view.holds_back_a_view);
+           (conflict(access, view.access) || view.is_partial || view.holds_back_a_call || view.holds_back_a_view);
   });
 }
 
@@ -116,7 +113,7 @@ void Storage::refresh_whereabouts() {
 
 // StarPU's attempt sees pending tasks, but would wait for another holder or for a transfer.
 bool Storage::try_to_hold(HostAccess access) {
-  if (direct_writes > 0 || (access == HostAccess::Write && direct_reads > 0) ||
+  if (direct_writes > 0 || (access == HostAccess::Write && direct_reads > 0) || (transfers_ && *transfers_ > 0) ||
       std::ranges::any_of(views_, [&](const View& view) { return conflict(access, view.access); }))
     return false;
   const std::span tiles = tiling_.tiles();
@@ -184,30 +181,6 @@ void await_latest_call(const std::shared_ptr<Storage>& storage) {
   const std::shared_ptr<Countdown> ended = storage->latest_call();
   lock.unlock();
   if (ended) ended->wait();
-}
-
-void pin_storage(const std::shared_ptr<Storage>& storage) {
-  if (storage && !running_machine().workers[Device::Cuda].ids.empty()) storage->host().pin();
-}
-
-std::shared_ptr<Storage> wrap_storage(const Shape& shape, std::size_t element_bytes, void* data) {
-  const std::size_t elements = checked_size(shape, element_bytes);
-  if (elements == 0) return nullptr;
-  if (data == nullptr) throw Error("wrap: the pointer is null, but the shape is " + to_string(shape));
-  return std::make_shared<Storage>(elements, element_bytes, data);
-}
-
-std::shared_ptr<Storage> make_storage(const Shape& shape, std::size_t element_bytes, const void* value) {
-  const std::size_t elements = checked_size(shape, element_bytes);
-  if (elements == 0) return nullptr;
-  hold_back_allocations();
-  auto storage = std::make_shared<Storage>(elements, element_bytes);
-  const std::span bytes(static_cast<const std::byte*>(value), element_bytes);
-  if (std::ranges::any_of(bytes, [](std::byte byte) { return byte != std::byte{0}; })) {
-    std::ranges::copy(bytes, storage->host_data());
-    replicate(storage->host_data(), element_bytes, storage->bytes());
-  }
-  return storage;
 }
 
 } // namespace asterism::detail

@@ -12,12 +12,17 @@
 
 namespace asterism::detail {
 
+class Spread;
+
+// See take_turn(). It is empty for a container that is not spread over ranks.
+using Turn = std::unique_lock<std::mutex>;
+
 class Storage {
 public:
   // All zero.
-  Storage(std::size_t elements, std::size_t element_bytes);
+  Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows);
   // Over the user's memory.
-  Storage(std::size_t elements, std::size_t element_bytes, void* data);
+  Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows, void* data);
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
   ~Storage();
@@ -25,13 +30,23 @@ public:
   [[nodiscard]] std::size_t elements() const { return host_->size() / element_bytes_; }
   [[nodiscard]] std::size_t element_bytes() const { return element_bytes_; }
   [[nodiscard]] std::size_t bytes() const { return host_->size(); }
+  // The extent of the first axis.
+  [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] std::byte* host_data() const { return host_->data(); }
   [[nodiscard]] HostBlock& host() const { return *host_; }
+  [[nodiscard]] const std::shared_ptr<HostBlock>& shared_host() const { return host_; }
+  // A new container of the same shape.
+  [[nodiscard]] std::shared_ptr<Storage> make_alike() const;
+
+  // It is set before the flag is, and never again.
+  std::shared_ptr<Spread> spread;
+  std::atomic<bool> is_spread = false;
 
   struct View {
     ViewOwner owner;
     HostAccess access;
     std::vector<starpu_data_handle_t> held;
+    bool is_partial = false;
     bool holds_back_a_call = false; // of another thread
     bool holds_back_a_view = false;
   };
@@ -55,6 +70,8 @@ public:
   // Calls that hold it while they run on their callers' threads.
   std::atomic<int> direct_reads = 0;
   std::atomic<int> direct_writes = 0;
+  // Messages to and from other ranks that hold tiles or wait to. They may outlast it. Needs the submission mutex.
+  [[nodiscard]] const std::shared_ptr<std::atomic<int>>& transfers();
 
   // The last call whose failure a read of this container has thrown.
   std::atomic<CallNumber> acknowledged = 0;
@@ -70,15 +87,17 @@ public:
   static void leave_runtime();
 
 private:
-  Storage(std::size_t element_bytes, std::shared_ptr<HostBlock> host);
+  Storage(std::size_t element_bytes, std::size_t rows, std::shared_ptr<HostBlock> host);
   void hand_back_memory();
 
   std::size_t element_bytes_;
+  std::size_t rows_;
   std::shared_ptr<HostBlock> host_;
   Tiling tiling_;
   std::list<View> views_;
   Whereabouts whereabouts_;
   std::shared_ptr<Countdown> latest_call_;
+  std::shared_ptr<std::atomic<int>> transfers_;
   bool is_scattered_ = false;
 };
 

@@ -9,6 +9,9 @@ namespace {
 
 // A boundary outlasts this many calls that do not want it, so that calls with different cuts can take turns.
 constexpr std::uint64_t patience = 8;
+// A kernel may load a little past what it needs, and the next call may have halos.
+constexpr std::size_t least_margin = std::size_t{256} << 10;
+constexpr std::size_t margins_in_a_room = 32;
 
 } // namespace
 
@@ -22,15 +25,39 @@ Tiling::~Tiling() {
 }
 
 bool Tiling::must_change_for(const TilingRequest& request) const {
-  return tiles_.empty() || request.windows != windows_ ||
-         (windows_ == Windows::PerTile && request.boundaries != boundaries());
+  return tiles_.empty() || request.windows != windows_ || room_has_changed_ ||
+         (windows_ == Windows::PerTile && with_edges(request.boundaries) != boundaries());
 }
 
 void Tiling::arrange(const TilingRequest& request) {
   ++uses_;
-  if (tiles_.size() == 1 && request.boundaries.size() == 2 && request.windows == windows_) return;
+  if (tiles_.size() == 1 && request.boundaries.size() == 2 && request.windows == windows_ && !room_has_changed_) return;
   if (must_change_for(request)) rebuild(request.boundaries, request.windows);
   else if (windows_ == Windows::One) adjust(boundaries_to_keep(request));
+}
+
+void Tiling::cut_at(std::vector<std::size_t> wanted) {
+  std::ranges::sort(wanted);
+  for (Tile* tile : tiles_)
+    if (std::ranges::binary_search(wanted, tile->first_byte)) tile->start_needed_at = uses_;
+  std::ranges::copy(boundaries(), std::back_inserter(wanted));
+  wanted.push_back(host_->size());
+  wanted = with_edges(std::move(wanted));
+  if (tiles_.empty() || room_has_changed_ || (windows_ == Windows::PerTile && wanted != boundaries()))
+    rebuild(wanted, windows_);
+  else adjust(wanted);
+}
+
+std::size_t Tiling::make_room(ByteRange needed) {
+  const auto with_margin = [&](std::size_t margin) {
+    return ByteRange{needed.first - std::min(needed.first, margin), std::min(needed.last + margin, host_->size())};
+  };
+  if (room_ && (needed.size() == 0 || hull_of(*room_, with_margin(least_margin / 2)) == *room_)) return room_->size();
+  const ByteRange wanted = with_margin(least_margin + needed.size() / margins_in_a_room);
+  room_ = host_->confine(room_ ? hull_of(*room_, wanted) : wanted);
+  room_has_changed_ |= room_->size() < host_->size() || !edges_.empty();
+  if (room_has_changed_) edges_.insert(edges_.end(), {room_->first, room_->last});
+  return room_->size();
 }
 
 void Tiling::leave_devices() { rebuild(boundaries(), windows_); }
@@ -46,6 +73,13 @@ std::vector<std::size_t> Tiling::boundaries() const {
   return all;
 }
 
+std::vector<std::size_t> Tiling::with_edges(std::vector<std::size_t> boundaries) const {
+  boundaries.insert(boundaries.end(), edges_.begin(), edges_.end());
+  std::ranges::sort(boundaries);
+  boundaries.erase(std::ranges::unique(boundaries).begin(), boundaries.end());
+  return boundaries;
+}
+
 std::vector<std::size_t> Tiling::boundaries_to_keep(const TilingRequest& request) {
   std::vector<std::size_t> kept = request.boundaries;
   for (Tile* tile : tiles_) {
@@ -54,8 +88,7 @@ std::vector<std::size_t> Tiling::boundaries_to_keep(const TilingRequest& request
              std::ranges::binary_search(request.seams, tile->first_byte))
       kept.push_back(tile->first_byte);
   }
-  std::ranges::sort(kept);
-  return kept;
+  return with_edges(std::move(kept));
 }
 
 std::vector<Tile*> Tiling::make_tiles(std::span<const std::size_t> boundaries,
@@ -64,15 +97,19 @@ std::vector<Tile*> Tiling::make_tiles(std::span<const std::size_t> boundaries,
   for (std::size_t index = 0; index + 1 < boundaries.size(); ++index) {
     const std::size_t first = boundaries[index];
     const std::size_t last = boundaries[index + 1];
-    made.push_back(Tile::make(shared ? shared : std::make_shared<Window>(host_, first, last), first, last));
+    const bool shares = shared && (!room_ || hull_of(*room_, {first, last}) == *room_);
+    made.push_back(Tile::make(shares ? shared : std::make_shared<Window>(host_, first, last), first, last));
     made.back()->start_needed_at = uses_;
   }
   return made;
 }
 
 void Tiling::rebuild(std::span<const std::size_t> boundaries, Windows windows) {
+  const ByteRange room = room_.value_or(ByteRange{0, host_->size()});
   std::vector<Tile*> made =
-      make_tiles(boundaries, windows == Windows::One ? std::make_shared<Window>(host_, 0, host_->size()) : nullptr);
+      make_tiles(with_edges({boundaries.begin(), boundaries.end()}),
+                 windows == Windows::One ? std::make_shared<Window>(host_, room.first, room.last) : nullptr);
+  room_has_changed_ = false;
   if (!tiles_.empty()) retile(tiles_, made, Handover::OnHost);
   tiles_ = std::move(made);
   windows_ = windows;

@@ -4,6 +4,7 @@
 
 #include "src/memory/tile.hpp"
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -35,6 +36,11 @@ public:
   // Whether a kernel would be wrong, rather than slow, without arrange().
   [[nodiscard]] bool must_change_for(const TilingRequest& request) const;
   void arrange(const TilingRequest& request);
+  // Adds those boundaries, and drops none.
+  void cut_at(std::vector<std::size_t> wanted);
+  // From the first call on, slabs on devices hold only the bytes that have been asked for, and a margin. It gives their
+  // number.
+  std::size_t make_room(ByteRange needed);
   // Frees the slabs on devices, once the calls so far have ended.
   void leave_devices();
   // Waits for the calls so far, and leaves the contents in the host block.
@@ -44,6 +50,7 @@ public:
 
 private:
   [[nodiscard]] std::vector<std::size_t> boundaries() const;
+  [[nodiscard]] std::vector<std::size_t> with_edges(std::vector<std::size_t> boundaries) const;
   [[nodiscard]] std::vector<std::size_t> boundaries_to_keep(const TilingRequest& request);
   [[nodiscard]] std::vector<Tile*> make_tiles(std::span<const std::size_t> boundaries,
                                               const std::shared_ptr<Window>& shared) const;
@@ -54,6 +61,10 @@ private:
   std::vector<Tile*> tiles_;
   Windows windows_ = Windows::One;
   std::uint64_t uses_ = 0;
+  std::optional<ByteRange> room_;
+  bool room_has_changed_ = false;
+  // The ends of all rooms so far. Any of them may be pinned, and a transfer must not cross the end of pinned memory.
+  std::vector<std::size_t> edges_;
 };
 
 } // namespace asterism::detail

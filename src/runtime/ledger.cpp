@@ -1,5 +1,6 @@
 #include "src/runtime/ledger.hpp"
 
+#include "src/cluster/world.hpp"
 #include "src/runtime/immortal.hpp"
 
 #include <starpu.h>
@@ -8,6 +9,7 @@
 #include <atomic>
 #include <deque>
 #include <iostream>
+#include <sstream>
 #include <unordered_map>
 
 namespace asterism::detail {
@@ -22,6 +24,7 @@ struct Ledger {
   std::unordered_map<std::string, Account*> by_name;
   std::atomic<std::size_t> bytes_to_devices = 0;
   std::atomic<std::size_t> bytes_to_host = 0;
+  std::atomic<std::size_t> bytes_to_ranks = 0;
 };
 
 } // namespace
@@ -69,17 +72,24 @@ void count_transfer(Account* account, std::size_t bytes, bool to_host) {
   if (account != nullptr) account->add_bytes(bytes);
 }
 
+void count_sent(std::size_t bytes) { immortal<Ledger>().bytes_to_ranks += bytes; }
+
 Report report_so_far() {
   auto& ledger = immortal<Ledger>();
   const std::lock_guard lock(ledger.mutex);
-  Report report{{}, ledger.bytes_to_devices, ledger.bytes_to_host};
+  Report report{{}, ledger.bytes_to_devices, ledger.bytes_to_host, ledger.bytes_to_ranks};
   for (const Account& account : ledger.accounts) report.skeletons.push_back(account.snapshot());
   return report;
 }
 
 void print_report_if_asked() {
   const char* asked = starpu_getenv("ASTERISM_REPORT");
-  if (asked != nullptr && *asked != '\0' && std::string_view(asked) != "0") std::cerr << report_so_far();
+  if (asked == nullptr || *asked == '\0' || std::string_view(asked) == "0") return;
+  // In one piece, since all ranks print at once.
+  std::ostringstream text;
+  if (world().ranks > 1) text << "Rank " << world().rank << " of " << world().ranks << ":\n";
+  text << report_so_far();
+  std::cerr << text.str();
 }
 
 } // namespace asterism::detail

@@ -33,6 +33,8 @@ Account& account_named(const std::string& name);
 
 // `account` is null for a transfer that no task asked for.
 void count_transfer(Account* account, std::size_t bytes, bool to_host);
+// To another rank.
+void count_sent(std::size_t bytes);
 
 Report report_so_far();
 void print_report_if_asked();

@@ -2,12 +2,14 @@
 
 #include "schedulers/cores.hpp"
 #include "src/calls/instance.hpp"
+#include "src/cluster/membership.hpp"
 #include "src/cuda/backend.hpp"
 #include "src/memory/slab_pool.hpp"
 #include "src/memory/storage.hpp"
 #include "src/runtime/failure.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/immortal.hpp"
+#include "src/runtime/launch.hpp"
 #include "src/runtime/ledger.hpp"
 #include "src/runtime/progress.hpp"
 #include "src/runtime/startup.hpp"
@@ -66,6 +68,7 @@ void stop() {
   const std::lock_guard lock(lifetime.mutex);
   const Awake awake;
   finish_calls();
+  leave_ranks();
   print_unseen_failures();
   Instance::save_models();
   Storage::leave_runtime();
@@ -81,8 +84,13 @@ void stop() {
 void start(Lifetime& lifetime) {
   const bool started_by_user = starpu_is_initialized() != 0;
   // After a stop the process is exiting: only a static object's destructor gets here, and the drivers may be gone.
-  start_starpu(lifetime.has_stopped ? Staffing::OneCpu : program_has_cuda_codelets ? Staffing::All : Staffing::NoCuda);
+  const Staffing staffing = lifetime.has_stopped        ? Staffing::OneCpu
+                            : program_has_cuda_codelets ? Staffing::All
+                                                        : Staffing::NoCuda;
+  const bool has_other_ranks = is_one_of_several() && !lifetime.has_stopped;
+  start_starpu(staffing, has_other_ranks ? connect_to_ranks(staffing == Staffing::All) : std::nullopt);
   lifetime.machine = survey_machine(program_has_cuda_codelets);
+  if (has_other_ranks) meet_ranks(lifetime.machine);
   cores::set_count(lifetime.machine.cores_for_jobs);
   pthread_atfork(nullptr, nullptr, [] { is_forked_child = true; });
   if (!started_by_user) start_idling(lifetime.machine);

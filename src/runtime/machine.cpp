@@ -2,6 +2,7 @@
 
 #include "src/cuda/backend.hpp"
 #include "src/opencl/backend.hpp"
+#include "src/runtime/launch.hpp"
 
 #include <hwloc.h>
 #include <starpu.h>
@@ -78,7 +79,14 @@ void form_crews(Machine& machine) {
       if (machine.crews.empty() || machine.crews.back().node != node) {
         const Bus bus = kind == Device::Cpu ? slowest : bus_of(kind, node);
         slowest = {std::min(slowest.pinned, bus.pinned), std::min(slowest.pageable, bus.pageable)};
-        machine.crews.push_back({kind, node, {}, hardware_of(kind, id), bus, width_of(kind, id)});
+        machine.crews.push_back(
+            {kind,
+             node,
+             {},
+             hardware_of(kind, id),
+             bus,
+             width_of(kind, id),
+             kind == Device::Cuda || (kind == Device::OpenCl && !opencl::facts_of_worker(id).is_cpu)});
       }
       machine.crews.back().workers.push_back(id);
       machine.crew_numbers[static_cast<std::size_t>(id)] = machine.crews.size() - 1;
@@ -121,7 +129,7 @@ Machine survey_machine(bool program_has_cuda_codelets) {
   form_crews(machine);
   machine.cache_bytes = last_level_cache_bytes();
   const std::size_t cores = usable_cores();
-  machine.oversubscribed = starpu_worker_get_count() > cores;
+  machine.oversubscribed = starpu_worker_get_count() > cores || is_one_of_several();
   Workers& opencl_workers = machine.workers[Device::OpenCl];
   for (const int id : opencl_workers.ids) {
     const opencl::DeviceFacts facts = opencl::facts_of_worker(id);

@@ -44,6 +44,7 @@ struct Crew {
   std::string hardware; // the name under which its models are stored
   Bus bus;
   std::size_t width = 1; // the elements that it works on at once
+  bool is_gpu = false;
 };
 
 struct Machine {
@@ -57,7 +58,7 @@ struct Machine {
   std::size_t cache_bytes = 0;           // of all the CPUs' last caches together
   std::size_t cores_for_jobs = 1;        // those of the CPU workers, or without any those that no device takes
   bool has_free_core = false;            // that no worker is on
-  bool oversubscribed = false;           // workers share cores with each other, or with an OpenCL driver's threads
+  bool oversubscribed = false;           // workers share cores with each other, an OpenCL driver's threads or MPI's
 };
 
 // StarPU must be running.

@@ -42,6 +42,11 @@ void Countdown::count_down() {
   if (--left_ == 0) left_.notify_all();
 }
 
+void Countdown::count_down_and_drop(void* argument) {
+  const std::unique_ptr<std::shared_ptr<Countdown>> owner(static_cast<std::shared_ptr<Countdown>*>(argument));
+  (*owner)->count_down();
+}
+
 // Waking a thread takes longer than a small call.
 void Countdown::spin() const {
   if (is_done() || cores::are_rationed()) return;

@@ -21,6 +21,8 @@ public:
   explicit Countdown(std::size_t count) : left_(static_cast<int>(count)) {}
 
   void count_down();
+  // A callback for StarPU, whose argument is a new std::shared_ptr<Countdown>.
+  static void count_down_and_drop(void* argument);
   void wait() const;
   // Gives up after that time.
   void wait_for(std::chrono::milliseconds longest) const;

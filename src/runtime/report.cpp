@@ -45,6 +45,7 @@ std::ostream& operator<<(std::ostream& stream, const Report& report) {
   for (const SkeletonReport& skeleton : report.skeletons) print_skeleton(text, skeleton);
   text << "In all, " << megabytes(report.bytes_to_devices) << " MB moved to devices and "
        << megabytes(report.bytes_to_host) << " MB to the host.\n";
+  if (report.bytes_to_ranks > 0) text << megabytes(report.bytes_to_ranks) << " MB went to other ranks.\n";
   return stream << text.str();
 }
 

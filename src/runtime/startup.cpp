@@ -2,12 +2,13 @@
 
 #include "perfmodels/model_folder.hpp"
 #include "schedulers/policy.hpp"
+#include "src/runtime/temporary_variables.hpp"
 
 #include <asterism/error.hpp>
 
 #include <starpu.h>
 
-#include <cstdlib>
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <system_error>
@@ -15,35 +16,6 @@
 
 namespace asterism::detail {
 namespace {
-
-// NOLINTBEGIN(concurrency-mt-unsafe): StarPU has no other way in for these settings
-
-// Changes to the environment, undone again so that child processes do not inherit them.
-class TemporaryVariables {
-public:
-  TemporaryVariables() = default;
-  TemporaryVariables(const TemporaryVariables&) = delete;
-  TemporaryVariables& operator=(const TemporaryVariables&) = delete;
-  ~TemporaryVariables() {
-    for (const auto& [name, value] : before_) value ? setenv(name, value->c_str(), 1) : unsetenv(name);
-  }
-
-  // Null removes it.
-  void set(const char* name, const char* value) {
-    const char* old = std::getenv(name);
-    before_.emplace_back(name, old != nullptr ? std::optional<std::string>(old) : std::nullopt);
-    value != nullptr ? setenv(name, value, 1) : unsetenv(name);
-  }
-
-  void set_default(const char* name, const char* value) {
-    if (std::getenv(name) == nullptr) set(name, value);
-  }
-
-private:
-  std::vector<std::pair<const char*, std::optional<std::string>>> before_;
-};
-
-// NOLINTEND(concurrency-mt-unsafe)
 
 std::string policy_name() {
   const char* value = starpu_getenv("STARPU_SCHED");
@@ -85,8 +57,15 @@ starpu_conf configuration(Staffing staffing) {
 
 } // namespace
 
-void start_starpu(Staffing staffing) {
+void start_starpu(Staffing staffing, const std::optional<std::vector<unsigned>>& own_gpus) {
   starpu_conf conf = configuration(staffing);
+  if (own_gpus) {
+    conf.ncuda = static_cast<int>(own_gpus->size());
+    conf.use_explicit_workers_cuda_gpuid = 1;
+    std::ranges::copy(*own_gpus, conf.workers_cuda_gpuid);
+    // OpenCL would take up those of the other ranks.
+    conf.nopencl = 0;
+  }
   TemporaryVariables variables;
   // The name would take precedence.
   if (conf.sched_policy != nullptr) variables.set("STARPU_SCHED", nullptr);

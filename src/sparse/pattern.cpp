@@ -16,6 +16,7 @@ SparsePattern::SparsePattern(std::size_t col_count, Vector<std::size_t> row_offs
 }
 
 const SparsePattern& SparsePattern::none() {
+  const Alone alone;
   static const auto* const pattern = new SparsePattern(0, {0}, {});
   return *pattern;
 }

@@ -2,6 +2,7 @@
 
 #include <asterism/detail/testing.hpp>
 
+#include <numeric>
 #include <random>
 
 namespace {
@@ -26,18 +27,31 @@ void run_with(const ast::detail::ForcedCut& cut, const std::function<void()>& bo
 
 } // namespace
 
+std::size_t sum_of_ranks(std::size_t own) {
+  const std::vector<std::size_t> all = ast::detail::values_of_ranks("a test's sum", own);
+  return std::reduce(all.begin(), all.end());
+}
+
 UsesEveryDevice::UsesEveryDevice() : before_(ast::report()) {}
 
 void UsesEveryDevice::teardown() const {
   ast::wait();
   const ast::Report after = ast::report();
+  // A rank may have owned no row.
   for (const ast::Device kind : devices_under_test())
-    BOOST_TEST(tasks_on(after, kind) > tasks_on(before_, kind), "kind " << static_cast<int>(kind) << " ran a task");
+    BOOST_TEST(sum_of_ranks(tasks_on(after, kind) - tasks_on(before_, kind)) > 0U,
+               "kind " << static_cast<int>(kind) << " ran a task");
 }
 
 boost::test_tools::assertion_result Needs::operator()(boost::unit_test::test_unit_id /*test*/) const {
   boost::test_tools::assertion_result result(is_under_test(kind));
   result.message() << "it needs a kind of worker that is not under test";
+  return result;
+}
+
+boost::test_tools::assertion_result has_one_rank(boost::unit_test::test_unit_id /*test*/) {
+  boost::test_tools::assertion_result result(ast::cluster::size() == 1);
+  result.message() << "it is about one process";
   return result;
 }
 

@@ -11,6 +11,8 @@
 #include <initializer_list>
 #include <string>
 
+std::size_t sum_of_ranks(std::size_t own);
+
 // Fails a test in which a kind of worker under test ran no task.
 class UsesEveryDevice {
 public:
@@ -26,6 +28,10 @@ struct Needs {
   ast::Device kind;
   boost::test_tools::assertion_result operator()(boost::unit_test::test_unit_id /*test*/) const;
 };
+
+// A precondition of the tests that catch a function's exception, share containers among threads, or count tasks.
+boost::test_tools::assertion_result has_one_rank(boost::unit_test::test_unit_id test);
+inline const auto on_one_rank = boost::unit_test::precondition(has_one_rank);
 
 // Runs `body` with the planner's cut, and with others down to one element a task. In some the kinds take turns, and in
 // one they are dealt chunks.

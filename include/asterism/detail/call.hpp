@@ -4,6 +4,7 @@
 #include <asterism/codelets/common/region.hpp>
 #include <asterism/codelets/cpu/tuning.hpp>
 #include <asterism/codelets/cuda/queue.hpp>
+#include <asterism/detail/ranks.hpp>
 #include <asterism/detail/recipe.hpp>
 #include <asterism/detail/row_table.hpp>
 #include <asterism/detail/selection.hpp>
@@ -125,6 +126,11 @@ public:
   // Called once between a scan's passes.
   virtual void make_carries() {}
   [[nodiscard]] virtual const void* carry_into(std::size_t /*piece*/) const { return nullptr; }
+
+  // These three join the folds of several ranks. A scan takes the totals of the ranks before its own, and a fold all.
+  [[nodiscard]] virtual bool totals_travel() const { return false; }
+  [[nodiscard]] virtual Parcel packed_total() const { return {}; }
+  virtual void take_totals_of_ranks(std::span<const Parcel> /*totals*/) {}
 };
 
 struct Call {
@@ -145,8 +151,11 @@ struct Call {
 void submit(Call call);
 
 // For a call in which each team fills containers of its own, which then take so many bytes to merge. Nothing runs.
+// It gives no share if the call is empty. Otherwise it gives this rank's, which may be one that is empty, and brings
+// their inputs here.
 std::vector<Share> divide(Call call, std::size_t merged_bytes);
-// For several calls on those inputs: the team that holds them, within what the options allow.
+// For several calls on those inputs: the team that holds them, within what the options allow. Ranks must make the
+// same calls whatever their devices, so where they call together its kind is given as CPU.
 Share team_for(const CallOptions& options, std::span<const Argument> inputs);
 // Throws unless the element-wise ones agree in shape.
 void check_inputs(const char* skeleton, const CallOptions& options, std::vector<ArgumentType> types,

@@ -1,4 +1,5 @@
-// What a fold by key means: each team fills a table for its share of the pairs, and the tables are joined in order.
+// What a fold by key means: each team fills a table for its share of the pairs, and the tables are joined in order,
+// those of other ranks too.
 #pragma once
 
 #include <asterism/detail/key_table.hpp>
@@ -50,7 +51,8 @@ public:
           if constexpr (is_sum) return Op();
           else return op;
         }()),
-        work_{pairs.weight(), !options.commutative && !is_builtin, !is_exact, adds_natively<V, Op>} {}
+        work_{divide_up(pairs.weight(), sharing_ranks()), !options.commutative && !is_builtin, !is_exact,
+              adds_natively<V, Op>} {}
 
   // `first_range(steps)` is the range to try first.
   template <class FirstRange>
@@ -58,12 +60,11 @@ public:
     const std::vector<Share> shares = shares_for<false>(work_.weight / 16);
     if (shares.empty()) return {};
     const KeyRange range = first_range(steps_for(shares.back()));
-    std::vector<Table> tables;
-    tables.reserve(shares.size());
-    for (const Share& share : shares)
-      tables.emplace_back(steps_for(share), share, work_, first_try(range, share), *pairs_, op_);
+    const bool has_other_ranks = is_collective();
+    std::optional<Alone> alone(std::in_place);
+    std::vector<Table> tables = filled_tables<false>(shares, range);
     std::vector<std::pair<HostKey, V>> all;
-    for (std::size_t index = 0; index < shares.size(); ++index) {
+    for (std::size_t index = 0; index < tables.size(); ++index) {
       const Steps steps = steps_for(shares[index]);
       Table& table = tables[index];
       // Given keys have been measured for a range without a hash table.
@@ -75,7 +76,7 @@ public:
           continue;
         }
         auto [keys, places] = sorted_integers(steps, table);
-        if (shares.size() == 1)
+        if (shares.size() == 1 && !has_other_ranks)
           return {std::move(keys), steps.template made<T>(places.size(), Gathered{}, places, whole(table.totals))};
         const auto totals = steps.gathered(places, table.totals).to_vector();
         for (std::size_t at = 0; const K key : keys.read()) all.emplace_back(key, totals[at++]);
@@ -89,7 +90,8 @@ public:
         });
       }
     }
-    return merged(std::move(all));
+    alone.reset();
+    return merged(has_other_ranks ? of_all_ranks(all) : std::move(all));
   }
 
   template <class Out>
@@ -97,19 +99,31 @@ public:
     static_assert(std::is_integral_v<K>, "into() needs integer keys");
     const std::size_t size = dense.size();
     const std::vector<Share> shares = shares_for<true>(size * (sizeof(V) + 4));
-    std::vector<KeyTable<K, V, true>> tables;
-    tables.reserve(shares.size());
+    std::optional<Alone> alone(std::in_place);
     // All come first, since the output may be an input.
-    for (const Share& share : shares)
-      tables.emplace_back(steps_for(share), share, work_, KeyRange{0, size, 0, 0}, *pairs_, op_);
-    for (std::size_t index = 0; index < shares.size(); ++index) {
-      const Steps steps = steps_for(shares[index]);
-      auto& table = tables[index];
-      table.join_lanes(steps, size, op_);
-      steps.map(with_total, flat(dense), flat(dense), slice(table.flags, 0, size), slice(table.totals, 0, size),
-                closure<V(V, V)>(op_));
+    std::vector<KeyTable<K, V, true>> tables = filled_tables<true>(shares, {0, size, 0, 0});
+    std::vector<std::size_t> sizes;
+    for (std::size_t index = 0; index < tables.size(); ++index) {
+      tables[index].join_lanes(steps_for(shares[index]), size, op_);
+      sizes.push_back(tables[index].totals.size());
+    }
+    alone.reset();
+    const auto sizes_of_ranks = values_of_ranks(Pairs::skeleton, sizes);
+    for (std::size_t rank = 0; rank < sizes_of_ranks.size(); ++rank) {
+      for (std::size_t index = 0; index < sizes_of_ranks[rank].size(); ++index) {
+        KeyTable<K, V, true> none;
+        auto& table = index < tables.size() ? tables[index] : none;
+        const auto flags = of_rank(rank, sizes_of_ranks[rank][index], table.flags);
+        const auto totals = of_rank(rank, sizes_of_ranks[rank][index], table.totals);
+        steps_for(shares[std::min(index, shares.size() - 1)])
+            .map(with_total, flat(dense), flat(dense), slice(flags, 0, size), slice(totals, 0, size),
+                 closure<V(V, V)>(op_));
+      }
     }
   }
+
+  // The elements of the largest input, for each rank.
+  [[nodiscard]] std::size_t weight() const { return work_.weight; }
 
   [[nodiscard]] KeyRange first_hash_table() const {
     const std::size_t capacity = std::bit_ceil(std::clamp<std::size_t>(work_.weight / 1024, 256, 1 << 20));
@@ -122,9 +136,25 @@ private:
   template <bool ByDistance>
   [[nodiscard]] std::vector<Share> shares_for(std::size_t merged_bytes) const {
     std::vector<Share> shares = divide(KeyTable<K, V, ByDistance>().fold_call(options_, *pairs_, op_), merged_bytes);
-    if (options_.reproducible) shares = {{shares.front().team, shares.front().kind, 0, shares.back().last}};
-    std::erase_if(shares, [](const Share& share) { return share.first == share.last; });
+    if (options_.reproducible && !shares.empty())
+      shares = {{shares.front().team, shares.front().kind, shares.front().first, shares.back().last}};
     return shares;
+  }
+
+  template <bool ByDistance>
+  [[nodiscard]] auto filled_tables(const std::vector<Share>& shares, const KeyRange& range) const {
+    std::vector<KeyTable<K, V, ByDistance>> tables;
+    tables.reserve(shares.size());
+    for (const Share& share : shares)
+      if (share.first < share.last)
+        tables.emplace_back(steps_for(share), share, work_, first_try(range, share), *pairs_, op_);
+    return tables;
+  }
+
+  static std::vector<std::pair<HostKey, V>> of_all_ranks(const std::vector<std::pair<HostKey, V>>& own) {
+    std::vector<std::pair<HostKey, V>> all;
+    for (const auto& some : values_of_ranks(Pairs::skeleton, own)) all.insert(all.end(), some.begin(), some.end());
+    return all;
   }
 
   void grow_until_it_fits(Table& table, const Share& share) const {

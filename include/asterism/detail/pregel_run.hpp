@@ -87,7 +87,9 @@ private:
                             kind_of<Op> != FunctionKind::Maximum && !std::is_same_v<Op, KeepFirst>;
     if (options_.reproducible) return false;
     if (parts_->frontier != Frontier::Automatic) return parts_->frontier == Frontier::Sparse;
-    return !rounds && activity.edges <= graph_->edges() / 16 && activity.active <= graph_->vertices() / 16;
+    // One rank would have to do all the pushing.
+    return !rounds && !is_collective() && activity.edges <= graph_->edges() / 16 &&
+           activity.active <= graph_->vertices() / 16;
   }
 
   // `writable` is shared() or updated().

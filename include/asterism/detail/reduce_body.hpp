@@ -48,6 +48,19 @@ public:
     if constexpr (std::is_trivially_copyable_v<T>) totals_[piece].emplace(from_bytes<T>(bytes));
   }
 
+  [[nodiscard]] bool totals_travel() const override { return can_travel<T>(); }
+
+  [[nodiscard]] Parcel packed_total() const override {
+    if constexpr (can_travel<T>()) return detail::packed(total({}));
+    else return {};
+  }
+
+  void take_totals_of_ranks(std::span<const Parcel> totals) override {
+    expect_pieces(totals.size());
+    for (std::size_t rank = 0; rank < totals.size(); ++rank)
+      if (std::optional<T> total = total_in(totals[rank])) totals_[rank].emplace(std::move(*total));
+  }
+
   // After the call has ended: `start` and then every piece's total, in order.
   [[nodiscard]] std::optional<T> total(std::optional<T> start) const {
     std::vector<const T*> totals;
@@ -60,6 +73,11 @@ public:
   }
 
 protected:
+  static std::optional<T> total_in([[maybe_unused]] const Parcel& parcel) {
+    if constexpr (can_travel<T>()) return unpacked<std::optional<T>>(parcel);
+    else return {};
+  }
+
   [[nodiscard]] auto cpu_op() const { return joiner_.template on<Device::Cpu>(); }
   [[nodiscard]] auto cuda_op() const { return joiner_.template on<Device::Cuda>(); }
 

@@ -19,7 +19,7 @@ class ScanBody final : public ReduceBody<Application<T, Input::call_rank, Identi
 
 public:
   ScanBody(const Joiner<T, Op>& joiner, const std::optional<T>& exclusive_start)
-      : Base(Applied({}), joiner), start_(exclusive_start) {}
+      : Base(Applied({}), joiner), start_(exclusive_start), is_exclusive_(start_.has_value()) {}
 
   static const Recipe* make_recipe() {
     return Applied::template make_recipe<ScanBody, OneOutput<T, Input::call_rank, ArgumentKind::Element>>(
@@ -30,7 +30,7 @@ public:
     if (pass == Pass::Fold) return Base::run_on_cpu(pass, piece);
     auto* const out = static_cast<T*>(piece.data[0]);
     const auto source = this->applied_.template source<Device::Cpu>(piece);
-    if (start_)
+    if (is_exclusive_)
       cpu::scan<true>(out, source, this->cpu_op(), carry(piece.index), piece.traffic, piece.first, piece.last);
     else cpu::scan<false>(out, source, this->cpu_op(), carry(piece.index), piece.traffic, piece.first, piece.last);
   }
@@ -40,11 +40,11 @@ public:
 #ifdef __CUDACC__
     [[maybe_unused]] auto* const out = static_cast<T*>(piece.data[0]);
     if constexpr (Base::on_cuda && Base::OpTraits::builtin && std::is_same_v<Input, ElementBinding<T, 1>>)
-      cuda::scan_with_cub(queue, out, static_cast<const T*>(piece.data[1]), cub_op(), carry(piece.index),
-                          start_.has_value(), piece.first, piece.last);
+      cuda::scan_with_cub(queue, out, static_cast<const T*>(piece.data[1]), cub_op(), carry(piece.index), is_exclusive_,
+                          piece.first, piece.last);
     else if constexpr (Base::on_cuda)
       cuda::scan(queue, out, this->applied_.template source<Device::Cuda>(piece), this->cuda_op(),
-                 this->joiner_.commutative, carry(piece.index), start_.has_value(), piece.first, piece.last);
+                 this->joiner_.commutative, carry(piece.index), is_exclusive_, piece.first, piece.last);
 #endif
   }
 
@@ -55,6 +55,11 @@ public:
       cpu::append(running, this->totals_[piece].value(), this->cpu_op());
       this->totals_[piece] = running;
     }
+  }
+
+  void take_totals_of_ranks(std::span<const Parcel> totals) override {
+    for (const Parcel& parcel : totals)
+      if (const std::optional<T> total = Base::total_in(parcel)) cpu::append(start_, *total, this->cpu_op());
   }
 
   [[nodiscard]] const void* carry_into(std::size_t piece) const override { return carry(piece); }
@@ -73,7 +78,8 @@ private:
     return before ? &*before : nullptr;
   }
 
-  std::optional<T> start_;
+  std::optional<T> start_; // the carry into the first piece
+  bool is_exclusive_;
 };
 
 } // namespace ASTERISM_COMPILER_NAMESPACE

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <asterism/algorithm.hpp>
+#include <asterism/cluster.hpp>
 #include <asterism/detail/each_body.hpp>
 #include <asterism/detail/generic.hpp>
 
@@ -22,6 +23,18 @@ Call each_call(const char* skeleton, const CallOptions& options, Complain compla
   return make_call(skeleton, options,
                    std::make_shared<EachBody<Applied, Summed>>(Applied(function), std::move(complain)),
                    describe_inputs(arguments...));
+}
+
+// The vector of that size that one rank has made on its own, for calls of all.
+template <class T>
+Vector<T> of_rank(std::size_t rank, std::size_t size, Vector<T>& own) {
+  if (!is_collective()) return std::move(own);
+  Vector<T> vector = [&] {
+    const Alone alone;
+    return rank == cluster::rank() ? std::move(own) : Vector<T>(size, all_zero<T>());
+  }();
+  take_from_rank(selection_of(vector).storage(), rank);
+  return vector;
 }
 
 class Steps {

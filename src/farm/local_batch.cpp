@@ -1,6 +1,7 @@
 // Jobs run on helper threads, which come and go as needed, since StarPU's workers must not wait. A job that calls a
 // farm runs that farm's jobs itself too, so nesting needs no further thread.
 #include "schedulers/cores.hpp"
+#include "src/farm/batches.hpp"
 #include "src/farm/shared_loop.hpp"
 #include "src/memory/storage.hpp"
 #include "src/runtime/failure.hpp"
@@ -9,17 +10,16 @@
 #include "src/runtime/ledger.hpp"
 #include "src/runtime/lifetime.hpp"
 
-#include <asterism/detail/batch.hpp>
-
 #include <algorithm>
 #include <condition_variable>
 #include <ranges>
 #include <thread>
 
 namespace asterism::detail {
+namespace {
 
-// Guarded by the pool's mutex.
-struct Batch::State {
+// Of one batch. Guarded by the pool's mutex.
+struct State {
   struct Entry {
     std::function<void()> job;
     std::exception_ptr exception{};
@@ -47,13 +47,8 @@ struct Batch::State {
   std::condition_variable job_ended{};
 };
 
-namespace {
-
-using State = Batch::State;
 using Lock = std::unique_lock<std::mutex>;
 
-// Beyond one for each core, so that the cores have work while jobs wait for a device.
-constexpr std::size_t default_jobs_for_each_core = 2;
 constexpr std::size_t most_helpers_for_each_core = 8;
 // Each that finds a job calls further ones.
 constexpr std::size_t most_seeking_helpers = 3;
@@ -213,69 +208,81 @@ std::size_t most_in_flight(const FarmOptions& options) {
   return static_cast<std::size_t>(*options.in_flight);
 }
 
+class LocalBatch final : public Batch {
+public:
+  explicit LocalBatch(const FarmOptions& options)
+      : state_(new State{here(), options.device, most_in_flight(options),
+                         &account_named(options.name.empty() ? "Farm" : options.name)}) {
+    constexpr const char* own_tasks = "the calls that its jobs make are listed under their own names";
+    state_->account->add_call({{"", own_tasks, own_tasks}});
+    const Lock lock = pool().lock();
+    pool().enter(*state_);
+    cores::begin_farm();
+  }
+
+  LocalBatch(const LocalBatch&) = delete;
+  LocalBatch& operator=(const LocalBatch&) = delete;
+
+  ~LocalBatch() override {
+    Lock lock = pool().lock();
+    state_->is_stopped = true;
+    wait_until(*state_, lock, [&] { return state_->running == 0; });
+    pool().leave(*state_);
+    cores::end_farm();
+  }
+
+  void add(std::function<void()> job, std::function<Parcel()> /*pack*/) override {
+    const Lock lock = pool().lock();
+    state_->entries.push_back({std::move(job)});
+    pool().note_change();
+  }
+
+  void close() override { state_->is_closed = true; }
+
+  [[nodiscard]] bool is_full() const override {
+    const Lock lock = pool().lock();
+    return !state_->entries.empty() && (state_->is_stopped || state_->entries.size() >= state_->most_in_flight);
+  }
+
+  [[nodiscard]] bool oldest_has_ended() override {
+    const Lock lock = pool().lock();
+    return !state_->entries.empty() && state_->entries.front().has_ended;
+  }
+
+  std::optional<Parcel> finish_oldest() override {
+    State& batch = *state_;
+    const bool has_core = cores::this_thread_has_one();
+    Lock lock = pool().lock();
+    const auto must_run_one = [&] { return batch.startable() > 0 && !pool().has_help_coming(); };
+    while (!batch.entries.front().has_ended) {
+      if (has_core && (must_run_one() || (batch.is_closed && batch.startable() > 0))) {
+        pool().run_next(batch, lock);
+      } else if (must_run_one()) {
+        lock.unlock();
+        cores::take(cores::Claim::NewJob);
+        lock.lock();
+        if (batch.startable() > 0) pool().run_next(batch, lock);
+        cores::give_back();
+      } else {
+        wait_until(batch, lock, [&] { return batch.entries.front().has_ended || must_run_one(); });
+      }
+    }
+    const State::Entry oldest = std::move(batch.entries.front());
+    batch.entries.pop_front();
+    --batch.started;
+    pool().note_change();
+    if (oldest.exception) std::rethrow_exception(oldest.exception);
+    return std::nullopt;
+  }
+
+private:
+  std::unique_ptr<State> state_;
+};
+
 } // namespace
 
 void call_for_a_hand() { pool().call_for_a_hand(); }
 
-Batch::Batch(const FarmOptions& options)
-    : state_(new State{here(), options.device, most_in_flight(options),
-                       &account_named(options.name.empty() ? "Farm" : options.name)}) {
-  constexpr const char* own_tasks = "the calls that its jobs make are listed under their own names";
-  state_->account->add_call({{"", own_tasks, own_tasks}});
-  const Lock lock = pool().lock();
-  pool().enter(*state_);
-  cores::begin_farm();
-}
-
-Batch::~Batch() {
-  Lock lock = pool().lock();
-  state_->is_stopped = true;
-  wait_until(*state_, lock, [&] { return state_->running == 0; });
-  pool().leave(*state_);
-  cores::end_farm();
-}
-
-void Batch::add(std::function<void()> job) {
-  const Lock lock = pool().lock();
-  state_->entries.push_back({std::move(job)});
-  pool().note_change();
-}
-
-void Batch::close() { state_->is_closed = true; }
-
-bool Batch::is_full() const {
-  const Lock lock = pool().lock();
-  return !state_->entries.empty() && (state_->is_stopped || state_->entries.size() >= state_->most_in_flight);
-}
-
-bool Batch::oldest_has_ended() const {
-  const Lock lock = pool().lock();
-  return !state_->entries.empty() && state_->entries.front().has_ended;
-}
-
-void Batch::finish_oldest() {
-  State& batch = *state_;
-  const bool has_core = cores::this_thread_has_one();
-  Lock lock = pool().lock();
-  const auto must_run_one = [&] { return batch.startable() > 0 && !pool().has_help_coming(); };
-  while (!batch.entries.front().has_ended) {
-    if (has_core && (must_run_one() || (batch.is_closed && batch.startable() > 0))) {
-      pool().run_next(batch, lock);
-    } else if (must_run_one()) {
-      lock.unlock();
-      cores::take(cores::Claim::NewJob);
-      lock.lock();
-      if (batch.startable() > 0) pool().run_next(batch, lock);
-      cores::give_back();
-    } else {
-      wait_until(batch, lock, [&] { return batch.entries.front().has_ended || must_run_one(); });
-    }
-  }
-  const State::Entry oldest = std::move(batch.entries.front());
-  batch.entries.pop_front();
-  --batch.started;
-  pool().note_change();
-  if (oldest.exception) std::rethrow_exception(oldest.exception);
-}
+std::unique_ptr<Batch> make_local_batch(const FarmOptions& options) { return std::make_unique<LocalBatch>(options); }
 
 } // namespace asterism::detail

@@ -1,0 +1,23 @@
+// The parts of the cluster benchmark. All ranks run each, and rank 0 prints.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+namespace benchmark {
+
+// Times the 3D heat solver beside one written by hand, and gives its memory and traffic.
+void compare_heat(std::size_t side);
+
+// Measures the constants of a LogGP model with that many elements on each rank, and prints its estimate.
+void estimate_scaling(std::size_t elements);
+
+// What the ranks' records of holdings cost a stencil, for each rank of a large job.
+double seconds_of_records();
+
+// The slowest rank's time.
+double seconds_of(const std::function<void()>& action);
+double median_of(std::vector<double> values);
+
+} // namespace benchmark

@@ -1,0 +1,142 @@
+#include "src/cluster/exchange.hpp"
+
+#include "src/runtime/idle.hpp"
+#include "src/runtime/lifetime.hpp"
+
+#include <asterism/detail/ranks.hpp>
+
+namespace asterism::detail {
+namespace {
+
+// Holds some tiles on the host, in order with the calls, from when they are ready until it is dropped.
+class Hold {
+public:
+  using Use = std::function<void(const std::shared_ptr<Hold>&)>;
+
+  Hold(Storage& storage, Use use) : transfers_(storage.transfers()), use_(std::move(use)) { ++*transfers_; }
+  Hold(const Hold&) = delete;
+  Hold& operator=(const Hold&) = delete;
+  ~Hold() {
+    std::ranges::for_each(handles_, starpu_data_release);
+    --*transfers_;
+  }
+
+  // Needs the submission mutex.
+  static void request(Storage& storage, ByteRange bytes, starpu_data_access_mode mode, Use use) {
+    const auto hold = std::make_shared<Hold>(storage, std::move(use));
+    for (const Tile* tile : covering(storage.tiling().tiles(), bytes.first, bytes.last))
+      hold->handles_.push_back(tile->handle);
+    hold->awaited_ = hold->handles_.size();
+    for (starpu_data_handle_t handle : hold->handles_)
+      starpu_data_acquire_cb(handle, mode, count_arrival, new std::shared_ptr(hold));
+  }
+
+private:
+  static void count_arrival(void* argument) {
+    const std::unique_ptr<std::shared_ptr<Hold>> hold(static_cast<std::shared_ptr<Hold>*>(argument));
+    if (--(*hold)->awaited_ == 0) (*hold)->use_(*hold);
+  }
+
+  Awake awake_; // a device's worker may have to bring the tiles
+  std::shared_ptr<std::atomic<int>> transfers_;
+  Use use_;
+  std::vector<starpu_data_handle_t> handles_;
+  std::atomic<std::size_t> awaited_ = 0;
+};
+
+// A large message ends only when its receiver is ready. If that waited for a tile that it is itself sending from, both
+// would wait for ever. So each stretch gets tiles of its own, unless all are only read and a view would delay them.
+void cut_around(Storage& storage, std::span<const Move> moves, std::span<const ByteRange> dropped) {
+  const bool writes = !dropped.empty() || !std::ranges::all_of(moves, &Move::is_outward);
+  if (!writes && !storage.views().empty()) return;
+  std::vector<std::size_t> boundaries;
+  for (const Move& move : moves) boundaries.insert(boundaries.end(), {move.bytes.first, move.bytes.last});
+  for (const ByteRange& bytes : dropped) boundaries.insert(boundaries.end(), {bytes.first, bytes.last});
+  storage.queue_behind_views(HostAccess::Write, &Storage::View::holds_back_a_call);
+  storage.tiling().cut_at(std::move(boundaries));
+}
+
+void post(Step& step, Storage& storage, const Move& move) {
+  const auto [first, last] = move.bytes;
+  Hold::request(storage, move.bytes, move.is_outward ? STARPU_R : STARPU_W,
+                step.prepare(move.is_outward, move.peer, {storage.host_data() + first, move.bytes.size()}));
+  if (move.is_outward) storage.whereabouts().copy_to(host_node, first, last);
+  else storage.whereabouts().keep_on(mask_of_node(host_node), first, last);
+}
+
+std::vector<ByteRange> outdated_guests(Storage& storage) {
+  if (!std::exchange(storage.spread->has_guests, false) || !storage.host().is_mapped()) return {};
+  return storage.spread->holdings().lacking();
+}
+
+} // namespace
+
+Exchange::Exchange() : turn_((met_world(), take_turn())) {}
+
+Exchange::Entry& Exchange::entry_of(Storage& storage, std::size_t rank, ByteRange bytes) {
+  for (const std::size_t word : {storage.spread->number, storage.bytes(), rank, bytes.first, bytes.last}) mention(word);
+  const auto found = std::ranges::find(entries_, &storage, &Entry::storage);
+  return found != entries_.end() ? *found : entries_.emplace_back(Entry{&storage});
+}
+
+void Exchange::bring(Storage& storage, std::size_t rank, ByteRange bytes) {
+  storage.spread->holdings().bring(rank, bytes, entry_of(storage, rank, bytes).moves);
+}
+
+void Exchange::bring_to_all(Storage& storage, ByteRange bytes) {
+  storage.spread->holdings().bring_to_all(bytes, entry_of(storage, world().ranks, bytes).moves);
+}
+
+void Exchange::give(Storage& storage, std::size_t rank, ByteRange bytes) {
+  entry_of(storage, ~rank, bytes).is_written = true;
+  storage.spread->holdings().give(rank, bytes);
+}
+
+void Exchange::give_to_owners(Storage& storage, ByteRange bytes) {
+  for (std::size_t rank = 0; rank < world().ranks; ++rank) {
+    const ByteRange home = home_of(storage, rank);
+    const ByteRange common{std::max(home.first, bytes.first), std::min(home.last, bytes.last)};
+    if (common.first < common.last) give(storage, rank, common);
+  }
+}
+
+Turn Exchange::start(std::string_view what) {
+  Step step(what, fingerprint_);
+  const std::lock_guard lock(submission_mutex());
+  for (Entry& entry : entries_) {
+    Storage& storage = *entry.storage;
+    const std::vector<ByteRange> dropped = entry.is_written ? outdated_guests(storage) : std::vector<ByteRange>();
+    if (entry.moves.empty() && dropped.empty()) continue;
+    join_moves(entry.moves);
+    cut_around(storage, entry.moves, dropped);
+    for (const Move& move : entry.moves) post(step, storage, move);
+    for (const ByteRange& bytes : dropped)
+      Hold::request(storage, bytes, STARPU_W,
+                    [host = storage.shared_host(), bytes](const auto& /*hold*/) { host->discard(bytes); });
+  }
+  return std::move(turn_);
+}
+
+void complete_wrapped(Storage& storage) {
+  Exchange exchange;
+  exchange.bring_to_all(storage, {0, storage.bytes()});
+  exchange.start("the end of a wrapped container");
+}
+
+void complete_wrapped(const char* what) {
+  const std::vector<std::shared_ptr<Storage>> all = Spread::all_wrapped();
+  Exchange exchange;
+  for (const auto& storage : all)
+    if (storage->views().empty()) exchange.bring_to_all(*storage, {0, storage->bytes()});
+  exchange.start(what);
+}
+
+void take_from_rank(const std::shared_ptr<Storage>& storage, std::size_t rank) {
+  if (!storage) return;
+  Spread::of(storage);
+  Exchange exchange;
+  exchange.give(*storage, rank, {0, storage->bytes()});
+  exchange.start("the joining of tables");
+}
+
+} // namespace asterism::detail

@@ -1,0 +1,44 @@
+// A step that moves bytes of containers between ranks. All ranks state the needs of all, and each posts its own part.
+#pragma once
+
+#include "src/cluster/spread.hpp"
+#include "src/cluster/step.hpp"
+
+namespace asterism::detail {
+
+class Exchange {
+public:
+  Exchange();
+
+  // The containers must be spread, and outlive this. Bring all that the step reads before giving what it writes.
+  void bring(Storage& storage, std::size_t rank, ByteRange bytes);
+  void bring_to_all(Storage& storage, ByteRange bytes);
+  void give(Storage& storage, std::size_t rank, ByteRange bytes);
+  // Each to the rank that owns its row.
+  void give_to_owners(Storage& storage, ByteRange bytes);
+
+  // Anything else on which the ranks must agree.
+  void mention(std::uint64_t word) { fingerprint_.add(word); }
+
+  // Returns at once. The moves come after the calls so far, and before those that are queued during the turn.
+  Turn start(std::string_view what);
+
+private:
+  struct Entry {
+    Storage* storage;
+    std::vector<Move> moves{};
+    bool is_written = false;
+  };
+
+  Entry& entry_of(Storage& storage, std::size_t rank, ByteRange bytes);
+
+  Turn turn_;
+  Fingerprint fingerprint_;
+  std::vector<Entry> entries_;
+};
+
+// The user's memory gets all elements on every rank: that of one container, or of all that are left.
+void complete_wrapped(Storage& storage);
+void complete_wrapped(const char* what);
+
+} // namespace asterism::detail

@@ -1,0 +1,20 @@
+// How a rank joins the others as its runtime starts, and leaves them.
+#pragma once
+
+#include "src/runtime/machine.hpp"
+
+#include <optional>
+
+namespace asterism::detail {
+
+// Before StarPU starts. Ranks on one machine that see the same cores and GPUs divide them: this binds the calling
+// thread to its rank's cores, and gives its CUDA devices, or nothing if it has them to itself.
+std::optional<std::vector<unsigned>> connect_to_ranks(bool may_use_cuda);
+
+// Once StarPU runs.
+void meet_ranks(const Machine& machine);
+
+// At exit, or when the program ends MPI.
+void leave_ranks();
+
+} // namespace asterism::detail

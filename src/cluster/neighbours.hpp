@@ -1,0 +1,17 @@
+// Ranks on one machine that were not given cores and GPUs of their own divide them. All ranks call both functions.
+#pragma once
+
+#include "src/mpi/transport.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace asterism::detail {
+
+// Binds the calling thread, whose binding StarPU then takes for its own.
+void take_own_cores(Transport& transport);
+
+// CUDA's numbers for this rank's GPUs, or nothing if it need not share any.
+std::optional<std::vector<unsigned>> take_own_gpus(Transport& transport, bool may_use_cuda);
+
+} // namespace asterism::detail

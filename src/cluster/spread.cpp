@@ -1,0 +1,64 @@
+#include "src/cluster/spread.hpp"
+
+#include "src/cluster/world.hpp"
+#include "src/runtime/immortal.hpp"
+#include "src/runtime/lifetime.hpp"
+
+namespace asterism::detail {
+namespace {
+
+struct Directory {
+  std::mutex turn;
+  std::mutex mutex;
+  std::map<std::uint64_t, std::weak_ptr<Storage>> by_number;
+  std::uint64_t last_number = 0;
+};
+
+} // namespace
+
+Spread& Spread::of(const std::shared_ptr<Storage>& storage) {
+  if (storage->is_spread) return *storage->spread;
+  auto& directory = immortal<Directory>();
+  const std::scoped_lock lock(directory.mutex, submission_mutex());
+  // Its transfers may be under way, and must not come to span pinned and pageable memory.
+  if (storage->may_be_on_a_device) storage->tiling().make_room({0, storage->bytes()});
+  storage->spread = std::make_shared<Spread>(++directory.last_number, storage->bytes());
+  storage->is_spread = true;
+  directory.by_number.emplace(directory.last_number, storage);
+  return *storage->spread;
+}
+
+std::shared_ptr<Storage> Spread::find(std::uint64_t number) {
+  auto& directory = immortal<Directory>();
+  const std::lock_guard lock(directory.mutex);
+  const auto found = directory.by_number.find(number);
+  return found != directory.by_number.end() ? found->second.lock() : nullptr;
+}
+
+std::vector<std::shared_ptr<Storage>> Spread::all_wrapped() {
+  auto& directory = immortal<Directory>();
+  std::vector<std::shared_ptr<Storage>> all;
+  std::unique_lock lock(directory.mutex);
+  for (const auto& [number, storage] : directory.by_number) all.push_back(storage.lock());
+  lock.unlock();
+  std::erase_if(all, [](const auto& storage) { return !storage || !storage->host().is_the_users(); });
+  return all;
+}
+
+Spread::~Spread() {
+  auto& directory = immortal<Directory>();
+  const std::lock_guard lock(directory.mutex);
+  directory.by_number.erase(number);
+}
+
+Holdings& Spread::holdings() { return holdings_ ? *holdings_ : holdings_.emplace(bytes_, world().rank, world().ranks); }
+
+ByteRange home_of(const Storage& storage, std::size_t rank) {
+  const std::size_t row_bytes = storage.bytes() / storage.rows();
+  return {partition().border(rank, storage.rows()) * row_bytes,
+          partition().border(rank + 1, storage.rows()) * row_bytes};
+}
+
+Turn take_turn() { return Turn(immortal<Directory>().turn); }
+
+} // namespace asterism::detail

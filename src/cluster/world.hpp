@@ -1,0 +1,34 @@
+// The ranks of the job, and how one of them ends it.
+#pragma once
+
+#include "src/cluster/partition.hpp"
+#include "src/mpi/transport.hpp"
+
+#include <atomic>
+#include <exception>
+#include <optional>
+#include <string>
+
+namespace asterism::detail {
+
+struct World {
+  Transport* transport = nullptr;
+  std::size_t rank = 0;
+  std::size_t ranks = 1;
+  std::optional<Partition> partition; // these two are set when the ranks have met
+  std::vector<std::size_t> cores;     // of each rank, for a farm's jobs
+  std::atomic<bool> has_met = false;
+  std::atomic<bool> has_parted = false;
+};
+
+// It is filled in as the runtime starts.
+World& world();
+// Starts the runtime if this is one of several ranks.
+const World& met_world();
+const Partition& partition();
+
+// Prints the reason with this rank's number, and ends all ranks.
+[[noreturn]] void end_job(const std::string& why);
+[[noreturn]] void end_job(const std::exception_ptr& exception);
+
+} // namespace asterism::detail

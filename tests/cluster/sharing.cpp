@@ -1,0 +1,193 @@
+// Who does the work, and what travels. These hold for any number of ranks.
+#include "support/harness.hpp"
+#include "support/simple_functions.hpp"
+
+#include <sys/resource.h>
+
+#include <map>
+#include <set>
+
+using std::size_t;
+namespace cluster = ast::cluster;
+
+namespace {
+
+ASTERISM_FUNCTION(int, above_and_below, (ast::Region3D<int> r), { return r(-1, 0, 0) + r(1, 0, 0) - r(0, 0, 0); });
+ASTERISM_FUNCTION(int, last_digit, (size_t i), { return (int)(i % 10); });
+ASTERISM_STRUCT(Both, { int same, negated; });
+ASTERISM_FUNCTION(Both, with_negation, (size_t i), {
+  const Both both = {(int)i, -(int)i};
+  return both;
+});
+
+// Each step also sends a short notice.
+constexpr size_t notices = 1024;
+
+template <class Action>
+size_t bytes_sent_by(const Action& action) {
+  const size_t before = ast::report().bytes_to_ranks;
+  action();
+  return ast::report().bytes_to_ranks - before;
+}
+
+size_t elements_done_here(const std::string& name) {
+  const ast::SkeletonReport done = ast::report().at(name);
+  return done.cpu.elements + done.cuda.elements + done.opencl.elements;
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(ranks)
+
+BOOST_FIXTURE_TEST_CASE(a_rank_computes_the_rows_that_it_owns, UsesEveryDevice) {
+  ast::Vector<int> v(30000);
+  with_cut(1000, [&] { ast::Map(numbered).name("owned")(v, ast::indices(v.size())); });
+  BOOST_TEST(elements_done_here("owned") == cluster::read_local(v).rows());
+  BOOST_TEST(sum_of_ranks(elements_done_here("owned")) == v.size());
+}
+
+BOOST_AUTO_TEST_CASE(maps_folds_and_scans_send_no_elements) {
+  ast::Vector<int> v(1000003, 1);
+  ast::Scalar<int> total;
+  const size_t sent = bytes_sent_by([&] {
+    ast::Map(count_up)(v, v);
+    ast::Reduce(std::plus<>{}).into(total, v);
+    BOOST_TEST(ast::Reduce(std::plus<>{})(v) == total.get());
+    ast::Scan(std::plus<>{})(v, v);
+  });
+  BOOST_TEST(sent <= 4 * notices + 1024 * sizeof(int));
+  check_elements(v, tabulate(v.size(), [](size_t at) { return 2 * static_cast<int>(at + 1); }));
+}
+
+BOOST_AUTO_TEST_CASE(a_stencil_sends_only_its_borders) {
+  constexpr size_t plane_bytes = sizeof(int) * 100 * 100;
+  for (const ast::Edge edge : {ast::Edge::Duplicate, ast::Edge::Cyclic}) {
+    ast::Tensor3<int> a(96, 100, 100, 3);
+    ast::Tensor3<int> b(96, 100, 100);
+    constexpr size_t steps = 10;
+    const size_t sent = sum_of_ranks(bytes_sent_by([&] {
+      for (size_t step = 0; step < steps; ++step, swap(a, b))
+        ast::MapOverlap(above_and_below).radius(1, 0, 0).edge(edge)(b, a);
+    }));
+    const size_t borders = cluster::size() - (edge == ast::Edge::Cyclic && cluster::size() > 1 ? 0 : 1);
+    BOOST_TEST(sent >= steps * 2 * borders * plane_bytes);
+    BOOST_TEST(sent <= steps * 2 * borders * (plane_bytes + notices));
+    check_elements(a, std::vector(a.size(), 3));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_whole_argument_travels_once_until_it_changes) {
+  ast::Vector<int> table(50000);
+  ast::Vector<int> out(50000);
+  const auto mirror = [&] { ast::Map(mirrored)(out, ast::indices(out.size()), ast::whole(table)); };
+  for (const int first : {0, 7}) {
+    ast::iota(table, first);
+    BOOST_TEST(sum_of_ranks(bytes_sent_by(mirror)) >= (cluster::size() - 1) * table.size() * sizeof(int));
+    BOOST_TEST(bytes_sent_by(mirror) <= notices);
+    BOOST_TEST(out.read()[49999] == first);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_sparse_product_brings_only_the_columns_near_its_entries) {
+  constexpr size_t n = 300000;
+  // Each row has its own column and, in a ring, the next.
+  const ast::Vector<size_t> rows(tabulate(2 * n, [](size_t entry) { return entry / 2; }));
+  const ast::Vector<size_t> cols(tabulate(2 * n, [](size_t entry) { return (entry + 1) / 2 % n; }));
+  const auto ring = ast::SparseMatrix<int>::from_triplets(n, n, rows, cols, ast::Vector<int>(2 * n, 1));
+  ast::Vector<int> x(n);
+  ast::Vector<int> y(n);
+  ast::spmv(y, ring, x);
+  ast::iota(x);
+  BOOST_TEST(bytes_sent_by([&] { ast::spmv(y, ring, x); }) <= n * sizeof(int) / 50);
+  check_elements(y, tabulate(n, [](size_t row) { return static_cast<int>(row + (row + 1) % n); }));
+}
+
+BOOST_AUTO_TEST_CASE(each_rank_folds_its_own_pairs_by_key) {
+  ast::Vector<int> keys(200000);
+  ast::Map(last_digit)(keys, ast::indices(keys.size()));
+  const ast::Vector<int> ones(keys.size(), 1);
+  ast::Vector<int> counts(10, 1);
+  const size_t sent = bytes_sent_by([&] {
+    check_elements(ast::ReduceByKey(std::plus<>{})(keys, ones).totals, std::vector(10, 20000));
+    ast::ReduceByKey(std::plus<>{}).into(counts, keys, ones);
+  });
+  BOOST_TEST(sent <= 16 * notices);
+  check_elements(counts, std::vector(10, 20001));
+}
+
+BOOST_AUTO_TEST_CASE(outputs_may_lie_in_each_others_gaps) {
+  ast::Vector<int> v(301);
+  ast::Map(with_negation)(ast::outputs(ast::strided(ast::slice(v, 0, 200), 2), ast::strided(ast::slice(v, 101, 200), 2)),
+                          ast::indices(100));
+  check_elements(v, tabulate(301, [](size_t at) {
+                   const int place = static_cast<int>(at);
+                   if (at % 2 == 0) return at < 200 ? place / 2 : 0;
+                   return at > 100 ? (101 - place) / 2 : 0;
+                 }));
+}
+
+BOOST_AUTO_TEST_CASE(a_farms_jobs_run_once_and_on_every_rank) {
+  std::atomic<size_t> runs = 0;
+  const auto where = ast::Farm([&](int /*item*/) {
+    ++runs;
+    return cluster::rank();
+  })(std::vector<int>(3000));
+  BOOST_TEST(sum_of_ranks(runs) == 3000U);
+  BOOST_TEST(std::set(where.begin(), where.end()).size() == cluster::size());
+}
+
+BOOST_AUTO_TEST_CASE(results_of_all_kinds_reach_all_ranks) {
+  using Words = std::map<std::string, std::vector<std::optional<int>>>;
+  const auto results = ast::Farm([](int item) {
+    return std::tuple(Words{{std::to_string(item), {item, {}}}, {"", {}}}, ast::Matrix<int>(2, 40000, item),
+                      std::vector{true, item > 2});
+  })(std::views::iota(0, 6));
+  for (int item = 0; const auto& [words, matrix, truths] : results) {
+    BOOST_TEST((words == Words{{std::to_string(item), {item, {}}}, {"", {}}} && truths == std::vector{true, item > 2}));
+    BOOST_TEST((matrix.rows() == 2 && ast::Reduce(std::plus<>{})(matrix) == 80000 * item));
+    ++item;
+  }
+}
+
+BOOST_AUTO_TEST_CASE(jobs_read_and_write_the_callers_containers) {
+  ast::Vector<int> table(1000);
+  ast::iota(table);
+  ast::Matrix<int> rows(24, 1000);
+  ast::Vector<int> counter(3);
+  ast::Farm([&](size_t row) {
+    ast::Map(std::plus<>{})(ast::flat(ast::slice(rows, row, 1)), table, 1000 * static_cast<int>(row));
+    ast::Map(count_up)(counter, counter);
+  })(std::views::iota(0UL, 24UL));
+  check_elements(rows, tabulate(24000, [](size_t at) { return static_cast<int>(at); }));
+  check_elements(counter, {24, 24, 24});
+}
+
+BOOST_AUTO_TEST_CASE(jobs_whose_results_cannot_travel_must_not_write_outside) {
+  ast::Vector<int> v{1, 2, 3};
+  const auto [outcome] = ast::farm([&] {
+    auto made = std::make_unique<int>(ast::Reduce(std::plus<>{})(v));
+    try {
+      ast::fill(v, 0);
+    } catch (const ast::Error&) {
+      *made = -*made;
+    }
+    return made;
+  });
+  BOOST_TEST(*outcome == (cluster::size() > 1 ? -6 : 6));
+}
+
+BOOST_AUTO_TEST_CASE(a_rank_keeps_only_its_part_in_memory, *boost::unit_test::disabled()) {
+  const auto peak_after = [](size_t planes) {
+    ast::Tensor3<int> a(planes, 512, 512, 3);
+    ast::Tensor3<int> b = a;
+    for (int step = 0; step < 4; ++step, swap(a, b)) ast::MapOverlap(above_and_below).radius(1, 0, 0)(b, a);
+    BOOST_TEST(ast::Reduce(ast::maximum)(a) == 3);
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return static_cast<double>(usage.ru_maxrss) * 1024;
+  };
+  const double at_start = peak_after(1);
+  BOOST_TEST(peak_after(256) - at_start <= 1.2 * 2 * (256 << 20) / static_cast<double>(cluster::size()));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

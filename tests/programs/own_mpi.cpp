@@ -1,0 +1,38 @@
+// usage: test-own-mpi [funneled]. A program that starts and ends MPI itself, and has messages of its own.
+#include "support/simple_functions.hpp"
+
+#include <mpi.h>
+
+#include <cstdio>
+#include <numeric>
+
+namespace ast = asterism;
+
+namespace {
+
+ast::Vector<int> made_before_main(1000, 1); // NOLINT(bugprone-throwing-static-initialization)
+
+} // namespace
+
+int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
+  const bool is_funneled = argc > 1;
+  int level = 0;
+  if (is_funneled) MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &level);
+  else MPI_Init(&argc, &argv);
+  std::vector<int> memory(1000);
+  int rows = 0;
+  {
+    auto wrapped = ast::wrap(memory);
+    const auto own_rows = static_cast<int>(ast::cluster::read_local(wrapped).rows());
+    for (int step = 0; step < 200; ++step) {
+      ast::Map(std::plus<>{})(wrapped, wrapped, made_before_main);
+      ast::Map(mirrored)(wrapped, ast::indices(1000), ast::whole(wrapped));
+      if (is_funneled) ast::wait();
+      MPI_Allreduce(&own_rows, &rows, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    }
+    MPI_Finalize();
+  }
+  const int total = std::reduce(memory.begin(), memory.end());
+  std::printf("%d rows, total %d\n", rows, total);
+  return rows == 1000 && total == 200000 && ast::Reduce(std::plus<>{})(ast::Vector<int>(5, 1)) == 5 ? 0 : 1;
+}

@@ -1,0 +1,60 @@
+// usage: test-ranks CASE. Programs for ranks.sh, most of which go wrong on rank 1.
+#include "support/simple_functions.hpp"
+
+#include <csignal>
+#include <cstdio>
+#include <map>
+
+namespace ast = asterism;
+namespace cluster = ast::cluster;
+
+namespace {
+
+bool is_odd_one() { return cluster::rank() == 1; }
+
+void smooth(ast::Vector<int>& v, int steps) {
+  for (int step = 0; step < steps; ++step) ast::MapOverlap(slope).radius(1)(v, v);
+}
+
+int fail_on_odd_one(int x) { return is_odd_one() ? throw std::domain_error("the function gave up") : x; }
+
+void describe(ast::Vector<int>& v) {
+  const std::size_t rows = cluster::read_local(v).rows();
+  std::printf("rank %zu of %zu: %zu rows, %zu CPUs\n", cluster::rank(), cluster::size(), rows,
+              ast::worker_count(ast::Device::Cpu));
+}
+
+// A terabyte, of which a few pages are touched.
+void use_huge_container(ast::Vector<int>& /*v*/) {
+  ast::Matrix<char> huge(1 << 20, 1 << 20);
+  ast::fill(ast::slice(huge, 900000, 2), 3);
+  std::printf("total %d\n", ast::Reduce(std::plus<>{})(ast::slice(huge, 899999, 4)));
+}
+
+const std::map<std::string_view, void (*)(ast::Vector<int>&)> cases{
+    {"describe", describe},
+    {"huge", use_huge_container},
+    {"function", [](ast::Vector<int>& v) { ast::Map (&fail_on_odd_one)(v, v); }},
+    {"job", [](ast::Vector<int>&) { ast::Farm(fail_on_odd_one)(std::vector<int>(100)); }},
+    {"once", [](ast::Vector<int>&) { cluster::once([] { throw std::runtime_error("the disk is full"); }); }},
+    {"key", [](ast::Vector<int>& v) { ast::ReduceByKey(std::plus<>{}).into(ast::slice(v, 0, 500), ast::indices(600), ast::indices(600)); }},
+    {"throw", [](ast::Vector<int>&) { fail_on_odd_one(0); }},
+    {"sink", [](ast::Vector<int>&) { ast::Farm([](int n) { return n; }).stream([] { return std::optional(1); }, fail_on_odd_one); }},
+    {"exit", [](ast::Vector<int>&) { if (is_odd_one()) std::exit(0); }}, // NOLINT(concurrency-mt-unsafe)
+    {"exit-in-job", [](ast::Vector<int>&) { ast::Farm([](int) { if (is_odd_one()) std::exit(0); })(std::vector<int>(100)); }}, // NOLINT(concurrency-mt-unsafe)
+    {"crash", [](ast::Vector<int>&) { if (is_odd_one()) static_cast<void>(std::raise(SIGKILL)); }},
+    {"view", [](ast::Vector<int>& v) { if (is_odd_one()) static_cast<void>(v.read()); }},
+    {"size", [](ast::Vector<int>& v) { v = ast::Vector<int>(is_odd_one() ? 601 : 600); }},
+};
+
+} // namespace
+
+int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): that is one of the cases
+  if (argc != 2) return 2;
+  ast::Vector<int> v(600, 1);
+  smooth(v, 3);
+  cases.at(argv[1])(v);
+  // More than may be queued, so that a rank that is left alone comes to wait.
+  smooth(v, std::string_view(argv[1]) == "exit" ? 20000 : 3);
+  std::printf("finished with %d\n", ast::Reduce(std::plus<>{})(v));
+}
