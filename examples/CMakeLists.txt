@@ -19,8 +19,8 @@ target_link_libraries(asterism-demo PRIVATE Asterism::asterism example-image-fil
 asterism_enable_cuda(asterism-demo)
 asterism_warn(asterism-demo)
 
-foreach(name conjugate_gradient coulomb cublas_call graph_tool histogram image_farm inverted_index k_means mandelbrot
-    median_filter monte_carlo nbody runge_kutta sor sparse_solver underwater_sound word_count)
+foreach(name conjugate_gradient coulomb cublas_call graph_tool heat_3d histogram image_farm inverted_index k_means
+    mandelbrot median_filter monte_carlo nbody runge_kutta sor sparse_solver underwater_sound word_count)
   add_executable(example-${name} ${name}.cpp)
   target_link_libraries(example-${name} PRIVATE example-main)
   asterism_enable_cuda(example-${name})

@@ -14,7 +14,8 @@ ASTERISM_FUNCTION(float, diffuse, (ast::Region3D<float> t), {
   return t(0, 0, 0) / 4 + (t(-1, 0, 0) + t(1, 0, 0) + t(0, -1, 0) + t(0, 1, 0) + t(0, 0, -1) + t(0, 0, 1)) / 8;
 });
 
-const char* const example::usage = "[PICTURE]\nTakes 300 steps on 129^3 cells, and writes the middle plane to heat.png.";
+const char* const example::usage =
+    "[PICTURE]\nTakes 300 steps on 129^3 cells, and writes the middle plane to heat.png.";
 
 void example::run(const Arguments& arguments) {
   constexpr std::size_t side = 129;

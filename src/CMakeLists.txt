@@ -86,6 +86,7 @@ add_library(asterism SHARED
   sparse/line_reader.cpp
   sparse/matrix_market.cpp
   sparse/pattern.cpp
+  sparse/ranks_columns.cpp
   sparse/row_table.cpp)
 add_library(Asterism::asterism ALIAS asterism)
 set_target_properties(asterism PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -18,6 +18,8 @@ function(add_test_program name)
 endfunction()
 
 add_test_program(asterism-tests
+  cluster/host_access.cpp
+  cluster/sharing.cpp
   irregular/by_key.cpp
   irregular/files.cpp
   irregular/graphs.cpp
@@ -58,8 +60,8 @@ if(ASTERISM_HAS_OPENCL)
 endif()
 
 add_executable(asterism-planning-tests
-  planning/dealer.cpp planning/models.cpp planning/planner.cpp planning/simulation.cpp planning/whereabouts.cpp
-  support/main.cpp)
+  planning/dealer.cpp planning/holdings.cpp planning/models.cpp planning/planner.cpp planning/simulation.cpp
+  planning/whereabouts.cpp support/main.cpp)
 target_include_directories(asterism-planning-tests PRIVATE .)
 target_link_libraries(asterism-planning-tests PRIVATE asterism-planning Boost::unit_test_framework)
 asterism_warn(asterism-planning-tests)
@@ -133,6 +135,9 @@ add_run(package cpu COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${PROJE
 if(ASTERISM_HAS_OPENCL)
   add_run(opencl-cache opencl COMMAND ${scripts}/opencl_cache.sh $<TARGET_FILE:test-probe>)
   add_run(opencl.both-devices-work opencl COMMAND ${scripts}/two_devices.sh $<TARGET_FILE:test-probe> WITH ${two_devices})
+endif()
+if(ASTERISM_HAS_MPI)
+  include(cluster/Runs.cmake)
 endif()
 if(TARGET asterism-demo)
   add_run(demo cpu COMMAND ${scripts}/demo.sh $<TARGET_FILE:asterism-demo>)

@@ -15,7 +15,8 @@ double seconds_of_records() {
   const auto run = [&] {
     for (int step = 0; step < steps; ++step, std::swap(now, next), moves.clear()) {
       for (std::size_t rank = 0; rank < ranks; ++rank)
-        now.bring(rank, {std::max<std::size_t>(rank * each, 1) - 1, std::min(rank * each + each + 1, ranks * each)}, moves);
+        now.bring(rank, {std::max<std::size_t>(rank * each, 1) - 1, std::min(rank * each + each + 1, ranks * each)},
+                  moves);
       for (std::size_t rank = 0; rank < ranks; ++rank) next.give(rank, {rank * each, rank * each + each});
     }
   };

@@ -86,7 +86,9 @@ Work measure_work(size_t n, size_t side) {
   const auto matrix = ast::SparseMatrix<float>::from_triplets(n / 16, n / 16, rows, cols, x);
   const ast::Graph graph(matrix);
   ast::Map(scattered)(cols, ast::indices(n), keys);
-  const auto by_key = [&](size_t count) { return ast::ReduceByKey(std::plus<>{})(ast::slice(cols, 0, count), ast::slice(x, 0, count)); };
+  const auto by_key = [&](size_t count) {
+    return ast::ReduceByKey(std::plus<>{})(ast::slice(cols, 0, count), ast::slice(x, 0, count));
+  };
   if (ast::Reduce(std::plus<>{})(by_key(n).totals) != static_cast<float>(n)) throw std::runtime_error("a sum is wrong");
   const auto time = [](const auto& call) { return seconds_a_call(4, call); };
   return {time([&] { ast::Map(axpy)(y, x, y); }),
@@ -131,7 +133,8 @@ void estimate_scaling(size_t elements) {
   print_row("pairs", work.pair * bodies * bodies,
             [&](double p) { return work.pair * bodies * bodies / p + net.of_whole(p, 4 * bodies) + net.call(p); });
   print_row("spmv, banded", work.spmv, [&](double p) { return work.spmv + with_borders(0, 4 * rows / 100)(p); });
-  print_row("spmv, scattered", work.spmv, [&](double p) { return work.spmv + net.of_whole(p, 4 * rows * (p - 1)) + net.call(p); });
+  print_row("spmv, scattered", work.spmv,
+            [&](double p) { return work.spmv + net.of_whole(p, 4 * rows * (p - 1)) + net.call(p); });
   print_row("by key", work.by_key, [&](double p) {
     return with_totals(work.by_key)(p) + 3 * net.call(p) + net.of_totals(p, 16 * keys) + p * keys * work.merged_key;
   });

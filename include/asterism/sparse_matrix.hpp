@@ -123,7 +123,7 @@ void spmv(Y&& y, const SparseMatrix<T>& a, const X& x) {
   const auto factors = lazy(detail::Gathered{}, detail::once(a.columns()), whole(x));
   detail::CallOptions options;
   options.name = "spmv";
-  options.commutative = true;
+  options.commutative = options.gathers_by_columns = true;
   detail::FoldingFor<decltype(field.multiply), decltype(field.add), T, SparseMatrix<T>, decltype(factors)>(
       "MapReduce", options, field.add, T())
       .sparse_rows(y, pattern_of(a), field.multiply, detail::once(a.values()), factors);

@@ -161,6 +161,7 @@ Need Operands::need_of(const Call& call, std::size_t index) const {
       (type.per_entry && (type.kind == ArgumentKind::Region || type.kind == ArgumentKind::Rows)) || axis > 0 ||
       (need.through_lines && positions_of_a_group_ >= positions_)) {
     need.extent = Extent::All;
+    need.by_columns = call.options.gathers_by_columns && type.per_entry && type.kind == ArgumentKind::Whole;
   } else if (type.kind == ArgumentKind::Offsets) {
     need.overlap = element_bytes;
   } else if (type.per_entry) {

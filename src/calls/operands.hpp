@@ -22,6 +22,7 @@ struct Need {
   bool is_dense = true;           // its units have no gaps
   bool through_lines = false;     // it follows the positions of a fold's lines, rather than the results
   const RowTable* rows = nullptr; // whose entries it follows
+  bool by_columns = false;        // it is whole, but read only at the columns of the call's entries
   bool read = false;              // or written only in part
   bool written = false;
 };

@@ -86,6 +86,18 @@ void RankShares::narrow(Call& call, Geometry& geometry) const {
   narrow_to_share(call, geometry);
 }
 
+bool RankShares::follows_columns(const Need& need) const {
+  return way_ == Way::Shared && need.by_columns && all_.places().rows && !all_.places().rows->columns_of_ranks.empty();
+}
+
+std::vector<ByteRange> RankShares::ranges_of(const Need& need, std::size_t rank) const {
+  if (!follows_columns(need)) return all_.ranges_of(need, borders_[rank], borders_[rank + 1]);
+  std::vector<ByteRange> ranges;
+  for (const auto& [first, last] : all_.places().rows->columns_of_ranks[rank])
+    ranges.push_back({need.bytes.first + first * need.unit, need.bytes.first + last * need.unit});
+  return ranges;
+}
+
 Turn RankShares::exchange(bool only_reads) {
   Exchange exchange;
   exchange.mention(all_.workload().elements);
@@ -93,13 +105,13 @@ Turn RankShares::exchange(bool only_reads) {
     for (const Operand& operand : all_.all()) {
       for (const Need& need : operand.needs) {
         if (!(need.*wanted) || (only_reads && operand.written)) continue;
-        if (way_ == Way::EveryRank || (way_ == Way::Shared && need.extent == Need::Extent::All)) {
+        if (way_ == Way::EveryRank ||
+            (way_ == Way::Shared && need.extent == Need::Extent::All && !follows_columns(need))) {
           (exchange.*of_all)(*operand.storage, need.bytes);
           continue;
         }
         for (std::size_t rank = 0; rank < world().ranks; ++rank)
-          for (const ByteRange& bytes : all_.ranges_of(need, borders_[rank], borders_[rank + 1]))
-            (exchange.*of_one)(*operand.storage, rank, bytes);
+          for (const ByteRange& bytes : ranges_of(need, rank)) (exchange.*of_one)(*operand.storage, rank, bytes);
       }
     }
   };

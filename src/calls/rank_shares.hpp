@@ -30,6 +30,8 @@ public:
 
 private:
   [[nodiscard]] Cut borders_by_owners(std::size_t unit) const;
+  [[nodiscard]] bool follows_columns(const Need& need) const;
+  [[nodiscard]] std::vector<ByteRange> ranges_of(const Need& need, std::size_t rank) const;
 
   Operands all_;
   Way way_;

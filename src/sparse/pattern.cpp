@@ -1,5 +1,7 @@
 #include <asterism/detail/sparse_pattern.hpp>
 
+#include "src/sparse/ranks_columns.hpp"
+
 #include <algorithm>
 
 namespace asterism::detail {
@@ -10,7 +12,9 @@ SparsePattern::SparsePattern(std::size_t col_count, Vector<std::size_t> row_offs
                              Vector<std::uint32_t> entry_columns)
     : cols(col_count), offsets(std::move(row_offsets)), columns(std::move(entry_columns)) {
   const auto on_host = offsets.read();
-  table = std::make_shared<RowTable>(std::span(on_host.data(), on_host.size()));
+  const auto rows = std::make_shared<RowTable>(std::span(on_host.data(), on_host.size()));
+  if (is_collective()) rows->columns_of_ranks = find_columns_of_ranks(*rows, columns, cols);
+  table = rows;
   chunks = Vector<std::size_t>(2 * table->chunks().size());
   std::memcpy(chunks.write().data(), table->chunks().data(), table->chunks().size_bytes());
 }

@@ -117,8 +117,9 @@ BOOST_AUTO_TEST_CASE(each_rank_folds_its_own_pairs_by_key) {
 
 BOOST_AUTO_TEST_CASE(outputs_may_lie_in_each_others_gaps) {
   ast::Vector<int> v(301);
-  ast::Map(with_negation)(ast::outputs(ast::strided(ast::slice(v, 0, 200), 2), ast::strided(ast::slice(v, 101, 200), 2)),
-                          ast::indices(100));
+  ast::Map(with_negation)(
+      ast::outputs(ast::strided(ast::slice(v, 0, 200), 2), ast::strided(ast::slice(v, 101, 200), 2)),
+      ast::indices(100));
   check_elements(v, tabulate(301, [](size_t at) {
                    const int place = static_cast<int>(at);
                    if (at % 2 == 0) return at < 200 ? place / 2 : 0;

@@ -111,6 +111,12 @@ BOOST_AUTO_TEST_CASE(into_folds_onto_what_is_there) {
     ast::Vector<Interval> dense(60, unit_interval(0));
     ast::ReduceByKey(join).into(dense, ast::Vector(keys), ast::Vector(values));
     check_elements(dense, expected);
+  });
+}
+
+BOOST_AUTO_TEST_CASE(into_refuses_a_key_outside, *on_one_rank) {
+  for_each_cut(3000, [] {
+    ast::Vector<Interval> dense(60, unit_interval(0));
     ast::ReduceByKey(join).into(dense, ast::Vector<size_t>{60}, ast::Vector{unit_interval(1)});
     check_refused([&] { (void)dense.read(); }, {"ReduceByKey", "outside", "60 elements"});
   });
@@ -171,7 +177,7 @@ BOOST_AUTO_TEST_CASE(plain_callables_and_their_exceptions, *boost::unit_test::pr
       ast::MapReduceByKey([&](ast::Emitter<bool, int> emit, size_t at) { emit(at % 2 == 0, limit / 100); },
                           [&](int a, int b) { return a + b > limit ? throw std::range_error("too many") : a + b; });
   check_totals(skeleton(ast::indices(7)), std::map<bool, int>{{false, 3}, {true, 4}});
-  BOOST_CHECK_THROW((void)skeleton(ast::indices(100000)), std::range_error);
+  if (ast::cluster::size() == 1) BOOST_CHECK_THROW((void)skeleton(ast::indices(100000)), std::range_error);
 }
 
 BOOST_AUTO_TEST_CASE(unequal_inputs_are_refused) {

@@ -18,6 +18,10 @@ void smooth(ast::Vector<int>& v, int steps) {
 
 int fail_on_odd_one(int x) { return is_odd_one() ? throw std::domain_error("the function gave up") : x; }
 
+void leave_on_odd_one(int status) {
+  if (is_odd_one()) std::exit(status); // NOLINT(concurrency-mt-unsafe)
+}
+
 void describe(ast::Vector<int>& v) {
   const std::size_t rows = cluster::read_local(v).rows();
   std::printf("rank %zu of %zu: %zu rows, %zu CPUs\n", cluster::rank(), cluster::size(), rows,
@@ -37,13 +41,25 @@ const std::map<std::string_view, void (*)(ast::Vector<int>&)> cases{
     {"function", [](ast::Vector<int>& v) { ast::Map (&fail_on_odd_one)(v, v); }},
     {"job", [](ast::Vector<int>&) { ast::Farm(fail_on_odd_one)(std::vector<int>(100)); }},
     {"once", [](ast::Vector<int>&) { cluster::once([] { throw std::runtime_error("the disk is full"); }); }},
-    {"key", [](ast::Vector<int>& v) { ast::ReduceByKey(std::plus<>{}).into(ast::slice(v, 0, 500), ast::indices(600), ast::indices(600)); }},
+    {"key",
+     [](ast::Vector<int>& v) {
+       ast::ReduceByKey(std::plus<>{}).into(ast::slice(v, 0, 500), ast::indices(600), ast::Vector<int>(600));
+     }},
     {"throw", [](ast::Vector<int>&) { fail_on_odd_one(0); }},
-    {"sink", [](ast::Vector<int>&) { ast::Farm([](int n) { return n; }).stream([] { return std::optional(1); }, fail_on_odd_one); }},
-    {"exit", [](ast::Vector<int>&) { if (is_odd_one()) std::exit(0); }}, // NOLINT(concurrency-mt-unsafe)
-    {"exit-in-job", [](ast::Vector<int>&) { ast::Farm([](int) { if (is_odd_one()) std::exit(0); })(std::vector<int>(100)); }}, // NOLINT(concurrency-mt-unsafe)
-    {"crash", [](ast::Vector<int>&) { if (is_odd_one()) static_cast<void>(std::raise(SIGKILL)); }},
-    {"view", [](ast::Vector<int>& v) { if (is_odd_one()) static_cast<void>(v.read()); }},
+    {"sink",
+     [](ast::Vector<int>&) {
+       ast::Farm([](int n) { return n; }).stream([] { return std::optional(1); }, fail_on_odd_one);
+     }},
+    {"exit", [](ast::Vector<int>&) { leave_on_odd_one(0); }},
+    {"exit-in-job", [](ast::Vector<int>&) { ast::Farm(leave_on_odd_one)(std::vector<int>(100)); }},
+    {"crash",
+     [](ast::Vector<int>&) {
+       if (is_odd_one()) static_cast<void>(std::raise(SIGKILL));
+     }},
+    {"view",
+     [](ast::Vector<int>& v) {
+       if (is_odd_one()) static_cast<void>(v.read());
+     }},
     {"size", [](ast::Vector<int>& v) { v = ast::Vector<int>(is_odd_one() ? 601 : 600); }},
 };
 

@@ -113,7 +113,7 @@ BOOST_AUTO_TEST_CASE(on_several_threads) {
 }
 
 // Each call and view must be one step in a single order, or the elements would drift apart.
-BOOST_AUTO_TEST_CASE(threads_that_share_a_container) {
+BOOST_AUTO_TEST_CASE(threads_that_share_a_container, *on_one_rank) {
   ast::Vector<unsigned> shared(500);
   const auto add_and_look = [&](unsigned seed) {
     bool uniform = true;

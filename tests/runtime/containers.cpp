@@ -70,7 +70,7 @@ BOOST_AUTO_TEST_CASE(a_conflict_with_an_open_view_throws) {
   check_elements(b, {0, 0});
 }
 
-BOOST_AUTO_TEST_CASE(so_does_waiting_for_a_call_that_waits_for_the_view) {
+BOOST_AUTO_TEST_CASE(so_does_waiting_for_a_call_that_waits_for_the_view, *on_one_rank) {
   ast::Vector<int> a{1, 2};
   ast::Vector<int> b(2);
   {

@@ -44,13 +44,13 @@ BOOST_AUTO_TEST_CASE(on_keeps_a_call_to_one_kind_or_throws) {
       continue;
     }
     with_cut(1, [&] { BOOST_TEST(sum(ast::Vector<int>(9, 1)) == 9); });
-    BOOST_TEST(ast::report().at(name).on(kind).tasks == 9U);
+    BOOST_TEST(sum_of_ranks(ast::report().at(name).on(kind).tasks) == 9U);
   }
 }
 
 BOOST_AUTO_TEST_SUITE_END()
 
-BOOST_AUTO_TEST_SUITE(exceptions, *boost::unit_test::precondition(Needs{Device::Cpu}))
+BOOST_AUTO_TEST_SUITE(exceptions, *boost::unit_test::precondition(Needs{Device::Cpu}) * on_one_rank)
 
 ASTERISM_FUNCTION(int, next, (int x), { return x + 1; });
 

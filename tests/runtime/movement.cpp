@@ -22,7 +22,7 @@ boost::test_tools::assertion_result has_accelerator(boost::unit_test::test_unit_
 
 } // namespace
 
-BOOST_AUTO_TEST_SUITE(movement, *boost::unit_test::precondition(has_accelerator))
+BOOST_AUTO_TEST_SUITE(movement, *boost::unit_test::precondition(has_accelerator) * on_one_rank)
 
 BOOST_AUTO_TEST_CASE(a_chain_of_map_stencil_and_gather_stays_on_the_device) {
   constexpr size_t n = 300000;
@@ -84,7 +84,7 @@ BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_AUTO_TEST_SUITE(reports)
 
-BOOST_AUTO_TEST_CASE(calls_tasks_elements_and_reasons) {
+BOOST_AUTO_TEST_CASE(calls_tasks_elements_and_reasons, *on_one_rank) {
   const std::string name = "a \"name\"\nwith 100% odd text";
   ast::Vector<int> v(60);
   with_cut(10, [&] {
@@ -113,7 +113,7 @@ BOOST_FIXTURE_TEST_CASE(the_policy_gives_work_to_every_kind, UsesEveryDevice) {
   const auto every_kind_has_worked = [] {
     const ast::Report report = ast::report();
     return std::ranges::all_of(devices_under_test(),
-                               [&](Device kind) { return report.at("shared").on(kind).tasks > 0; });
+                               [&](Device kind) { return sum_of_ranks(report.at("shared").on(kind).tasks) > 0; });
   };
   int calls = 0;
   do ast::Map(count_up).name("shared")(v, v);

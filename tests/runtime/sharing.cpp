@@ -65,8 +65,9 @@ BOOST_FIXTURE_TEST_CASE(a_fixed_split_gives_each_kind_its_share, UsesEveryDevice
   const ast::SkeletonReport report = ast::report().at("split");
   for (const auto& [kind, share] :
        {std::pair(Device::Cpu, split.cpu), {Device::Cuda, split.cuda}, {Device::OpenCl, split.opencl}})
-    BOOST_TEST(std::abs(static_cast<double>(report.on(kind).elements) / n -
-                        share / (split.cpu + split.cuda + split.opencl)) < 0.002);
+    BOOST_TEST(std::abs(static_cast<double>(sum_of_ranks(report.on(kind).elements)) / n -
+                        share / (split.cpu + split.cuda + split.opencl)) <
+               0.002 * static_cast<double>(ast::cluster::size()));
 }
 
 BOOST_AUTO_TEST_CASE(a_split_that_cannot_be_followed_is_refused) {
@@ -120,7 +121,7 @@ BOOST_FIXTURE_TEST_CASE(every_kernel_variant_is_right, UsesEveryDevice) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-BOOST_AUTO_TEST_SUITE(direct_calls, *boost::unit_test::precondition(Needs{Device::Cpu}))
+BOOST_AUTO_TEST_SUITE(direct_calls, *boost::unit_test::precondition(Needs{Device::Cpu}) * on_one_rank)
 
 BOOST_AUTO_TEST_CASE(only_a_function_known_to_be_quick_runs_on_the_calling_thread) {
   ast::Vector<int> v(10);

@@ -69,11 +69,12 @@ BOOST_AUTO_TEST_CASE(misuse_and_failures, *boost::unit_test::precondition(Needs{
       ast::Call([](ast::Buffer<int> /*a*/, ast::Buffer<int> /*b*/) { throw std::domain_error("mine"); });
   check_refused([&] { failing(ast::writes(m), ast::updates(m)); }, {"Call", "argument 1", "argument 2", "overlap"});
   ast::Scalar<int> s;
+  for (const ast::Device kind : accelerators())
+    check_refused([&] { failing.on(kind)(ast::writes(m), ast::updates(s)); }, {"no body"});
+  if (ast::cluster::size() > 1) return;
   failing(ast::writes(m), ast::updates(s));
   BOOST_CHECK_THROW(static_cast<void>(s.get()), std::domain_error);
   BOOST_CHECK_THROW(static_cast<void>(m.read()), std::domain_error);
-  for (const ast::Device kind : accelerators())
-    check_refused([&] { failing.on(kind)(ast::writes(m), ast::updates(s)); }, {"no body"});
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -69,10 +69,10 @@ BOOST_AUTO_TEST_CASE(any_callable_runs_on_cpus, *precondition(Needs{Device::Cpu}
 
 BOOST_AUTO_TEST_CASE(a_callable_with_state_finishes_before_the_call_returns, *precondition(Needs{Device::Cpu})) {
   for_each_cut(1000, [] {
-    std::atomic<int> calls = 0;
-    ast::Vector<int> v(1000);
+    std::atomic<std::size_t> calls = 0;
+    ast::Vector<std::size_t> v(1000);
     ast::Map([&] { return ++calls; })(v);
-    BOOST_TEST(calls == 1000);
+    BOOST_TEST(sum_of_ranks(calls) == 1000U);
   });
 }
 

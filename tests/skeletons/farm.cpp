@@ -53,11 +53,11 @@ BOOST_FIXTURE_TEST_CASE(results_come_in_order_from_every_device, UsesEveryDevice
   const auto sizes = tabulate(60, [](size_t i) { return static_cast<int>(i * 7919 % 40000); });
   const auto expected = tabulate(sizes.size(), [&](size_t i) { return sizes[i] * (sizes[i] + 1) / 2; });
   BOOST_TEST(ast::Farm(triangle).name("triangles")(sizes) == expected);
-  BOOST_TEST(ast::report().at("triangles").cpu.tasks == sizes.size());
+  BOOST_TEST(sum_of_ranks(ast::report().at("triangles").cpu.tasks) == sizes.size());
   for (const ast::Device kind : devices_under_test()) {
-    const size_t before = ast::report().at("Map(numbered)").on(kind).elements;
+    const size_t before = sum_of_ranks(ast::report().at("Map(numbered)").on(kind).elements);
     BOOST_TEST(ast::Farm(nested).on(kind)({2, 0}) == (std::vector{8, 6}));
-    BOOST_TEST(ast::report().at("Map(numbered)").on(kind).elements == before + 6);
+    BOOST_TEST(sum_of_ranks(ast::report().at("Map(numbered)").on(kind).elements) == before + 6);
   }
 }
 
@@ -73,7 +73,7 @@ BOOST_AUTO_TEST_CASE(items_and_results_may_be_of_any_kind) {
   int effect = 0;
   const auto [word, nothing, copy] =
       ast::farm([] { return std::string("a"); }, [&] { effect = triangle(2); }, [&] { return vectors.front(); });
-  BOOST_TEST((word == "a" && effect == 3 && nothing == std::monostate()));
+  BOOST_TEST((word == "a" && sum_of_ranks(static_cast<size_t>(effect)) == 3 && nothing == std::monostate()));
   check_elements(copy, {2, 2});
 }
 
@@ -118,7 +118,7 @@ BOOST_AUTO_TEST_CASE(jobs_in_flight_are_bounded) {
     check_refused([&] { ast::Farm(job).on(ast::Device::Cuda)({1}); }, {"Farm", "no CUDA worker"});
 }
 
-BOOST_AUTO_TEST_CASE(jobs_run_side_by_side_on_the_workers_cores, *on_cpus) {
+BOOST_AUTO_TEST_CASE(jobs_run_side_by_side_on_the_workers_cores, *on_cpus* on_one_rank) {
   const size_t cores = ast::worker_count(ast::Device::Cpu);
   std::latch all_at_once(static_cast<std::ptrdiff_t>(cores));
   ast::Farm([&](int /*item*/) { all_at_once.arrive_and_wait(); })(std::vector<int>(cores));
@@ -140,7 +140,7 @@ BOOST_AUTO_TEST_CASE(jobs_run_side_by_side_on_the_workers_cores, *on_cpus) {
   BOOST_WARN_LE(peak.most, cores);
 }
 
-BOOST_AUTO_TEST_CASE(free_cores_help_with_a_jobs_call, *on_cpus) {
+BOOST_AUTO_TEST_CASE(free_cores_help_with_a_jobs_call, *on_cpus* on_one_rank) {
   constexpr size_t size = 200000;
   std::atomic<bool> was_helped = false;
   const auto job = [&](bool throws) {
@@ -169,7 +169,7 @@ BOOST_AUTO_TEST_CASE(a_job_may_block_on_what_needs_a_core) {
     const std::lock_guard lock(mutex);
     sum += std::async(triangle, n).get() + triangle(n);
   })(std::vector(8, 10000));
-  BOOST_TEST(sum == 16 * 50005000);
+  BOOST_TEST(sum_of_ranks(static_cast<size_t>(sum)) == 16U * 50005000);
 }
 
 BOOST_AUTO_TEST_CASE(jobs_may_block_on_a_farm) {
@@ -198,7 +198,7 @@ BOOST_AUTO_TEST_CASE(a_farm_is_not_starved_by_other_calls, *on_cpus) {
   BOOST_TEST(calls_before < calls);
 }
 
-BOOST_AUTO_TEST_CASE(the_first_failing_item_reaches_the_caller) {
+BOOST_AUTO_TEST_CASE(the_first_failing_item_reaches_the_caller, *on_one_rank) {
   std::atomic<int> started = 0;
   const auto farm = ast::Farm([&](int n) {
     ++started;
@@ -219,7 +219,7 @@ BOOST_AUTO_TEST_CASE(the_first_failing_item_reaches_the_caller) {
   BOOST_TEST(farm({2}) == std::vector{3});
 }
 
-BOOST_AUTO_TEST_CASE(a_failed_call_belongs_to_its_job, *on_cpus) {
+BOOST_AUTO_TEST_CASE(a_failed_call_belongs_to_its_job, *on_cpus* on_one_rank) {
   const auto fail = [] {
     ast::Vector<int> v(10);
     ast::Map([](int /*x*/) -> int { throw std::domain_error("task"); })(v, v);
@@ -240,7 +240,7 @@ BOOST_AUTO_TEST_CASE(a_failed_call_belongs_to_its_job, *on_cpus) {
   BOOST_CHECK_THROW(ast::wait(), std::domain_error);
 }
 
-BOOST_AUTO_TEST_CASE(a_job_waits_for_its_own_calls_only) {
+BOOST_AUTO_TEST_CASE(a_job_waits_for_its_own_calls_only, *on_one_rank) {
   ast::Vector<int> held(10);
   std::optional view = held.write();
   // Its call can end only after the farm has.
@@ -275,7 +275,7 @@ BOOST_AUTO_TEST_CASE(a_view_that_a_job_returns_is_the_callers) {
   check_refused([&] { ast::Map(count_up)(v, v); }, {"view"});
 }
 
-BOOST_AUTO_TEST_CASE(a_job_hears_of_a_failure_that_it_inherits, *on_cpus) {
+BOOST_AUTO_TEST_CASE(a_job_hears_of_a_failure_that_it_inherits, *on_cpus* on_one_rank) {
   ast::Vector<int> failed(10);
   ast::Vector<int> out(10);
   ast::Map([](int) -> int { throw std::domain_error("no"); })(failed, failed);
@@ -283,7 +283,7 @@ BOOST_AUTO_TEST_CASE(a_job_hears_of_a_failure_that_it_inherits, *on_cpus) {
   BOOST_CHECK_THROW(ast::wait(), std::domain_error);
 }
 
-BOOST_AUTO_TEST_CASE(a_job_that_catches_an_inherited_failure_hides_it_from_no_one, *on_cpus) {
+BOOST_AUTO_TEST_CASE(a_job_that_catches_an_inherited_failure_hides_it_from_no_one, *on_cpus* on_one_rank) {
   ast::Vector<int> failed(10);
   ast::Map([](int) -> int { throw std::domain_error("no"); })(failed, failed);
   const auto catches = [&](bool waits) {

@@ -69,6 +69,7 @@ struct CallOptions {
   bool async = false;
   bool commutative = false;
   bool reproducible = false;
+  bool gathers_by_columns = false;   // in a fold of sparse rows, an entry reads whole arguments only at its column
   std::optional<std::size_t> team{}; // that runs the call if it can, so that the steps of an algorithm stay together
 };
 

@@ -135,9 +135,11 @@ private:
   void pull(const Activity& activity) {
     team_.reset();
     const SparseMatrix<double>& edges = graph_->in_edges();
+    CallOptions by_columns = options_;
+    by_columns.gathers_by_columns = true;
     const auto fold = [&](const auto& filter) {
       const auto fold_of = [&](const auto& function, const auto&... arguments) {
-        fold_sparse_rows<M>(skeleton, options_, parts_->combiner, {}, messages_, pattern_of(edges), filter, function,
+        fold_sparse_rows<M>(skeleton, by_columns, parts_->combiner, {}, messages_, pattern_of(edges), filter, function,
                             arguments...);
       };
       if constexpr (has_weights)

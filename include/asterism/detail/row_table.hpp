@@ -8,6 +8,10 @@
 
 namespace asterism::detail {
 
+struct ColumnRange {
+  std::size_t first, last;
+};
+
 class RowTable {
 public:
   // The offsets start at 0 and do not fall.
@@ -27,6 +31,9 @@ public:
   [[nodiscard]] std::span<const RowChunk> chunks() const { return chunks_; }
   // Those with any of these rows, of which there must be one.
   [[nodiscard]] ChunkRange chunks_of(std::size_t first_row, std::size_t last_row) const;
+
+  // Where the entries of each rank's rows lie. It is empty if any rank may need any column.
+  std::vector<std::vector<ColumnRange>> columns_of_ranks;
 
 private:
   std::vector<std::size_t> offsets_;
