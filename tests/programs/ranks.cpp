@@ -1,6 +1,7 @@
 // usage: test-ranks CASE. Programs for ranks.sh, most of which go wrong on rank 1.
 #include "support/simple_functions.hpp"
 
+#include <atomic>
 #include <csignal>
 #include <cstdio>
 #include <map>
@@ -18,8 +19,10 @@ void smooth(ast::Vector<int>& v, int steps) {
 
 int fail_on_odd_one(int x) { return is_odd_one() ? throw std::domain_error("the function gave up") : x; }
 
+// Two threads must not exit at once.
 void leave_on_odd_one(int status) {
-  if (is_odd_one()) std::exit(status); // NOLINT(concurrency-mt-unsafe)
+  static std::atomic_flag is_leaving;
+  if (is_odd_one() && !is_leaving.test_and_set()) std::exit(status); // NOLINT(concurrency-mt-unsafe)
 }
 
 void describe(ast::Vector<int>& v) {

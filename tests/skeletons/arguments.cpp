@@ -199,7 +199,8 @@ BOOST_AUTO_TEST_CASE(totals_in_scalars_keep_the_host_out_of_it) {
     const ast::Report before = ast::report();
     for (int steps = 0; steps < 9; ++steps) step();
     const ast::Report after = ast::report();
-    if (ast::worker_count(kind) == 1 || kind == ast::Device::Cpu)
+    // Totals go to other ranks through the host.
+    if ((ast::worker_count(kind) == 1 && ast::cluster::size() == 1) || kind == ast::Device::Cpu)
       BOOST_TEST(after.bytes_to_host == before.bytes_to_host);
     BOOST_TEST(total.get() == 512);
   }

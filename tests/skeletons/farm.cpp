@@ -302,7 +302,7 @@ BOOST_AUTO_TEST_CASE(a_job_that_catches_an_inherited_failure_hides_it_from_no_on
   ast::wait();
 }
 
-BOOST_AUTO_TEST_CASE(a_view_of_the_caller_counts_as_the_jobs_own) {
+BOOST_AUTO_TEST_CASE(a_view_of_the_caller_counts_as_the_jobs_own, *on_one_rank) {
   ast::Vector<int> v{3, 4};
   const auto view = v.read();
   BOOST_TEST(ast::Farm([&](int n) { return n + ast::Reduce(std::plus<>{})(v); })(view) == (std::vector{10, 11}));
