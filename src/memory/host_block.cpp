@@ -90,8 +90,8 @@ void HostBlock::pin() {
   const std::lock_guard lock(pinning_);
   const std::size_t bytes = travelling_.size();
   const auto began = std::chrono::steady_clock::now();
-  pinned_from_ = data_ + travelling_.first;
-  pinned_ = cuda::pin(pinned_from_, bytes);
+  pinned_part_ = travelling_;
+  pinned_ = cuda::pin(data_ + pinned_part_.first, bytes);
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
   if (pinned_ && bytes >= least_huge_page_bytes) pinning_seconds_a_byte = taken.count() / static_cast<double>(bytes);
 }
@@ -102,7 +102,7 @@ double HostBlock::pinning_seconds() const {
 }
 
 void HostBlock::unpin() {
-  if (pinned_.exchange(false)) cuda::unpin(pinned_from_);
+  if (pinned_.exchange(false)) cuda::unpin(data_ + pinned_part_.first);
 }
 
 void HostBlock::abandon(bool stayed_on_host) {

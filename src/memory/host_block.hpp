@@ -40,6 +40,8 @@ public:
   void pin();
   void unpin();
   [[nodiscard]] bool is_pinned() const { return pinned_; }
+  // A transfer must not cross its ends.
+  [[nodiscard]] ByteRange pinned_part() const { return pinned_ ? pinned_part_ : ByteRange{0, 0}; }
   // What pinning should take, or 0 if it is done or impossible.
   [[nodiscard]] double pinning_seconds() const;
 
@@ -56,7 +58,7 @@ private:
   std::mutex pinning_;
   ByteRange travelling_{0, bytes_};
   std::atomic<std::size_t> travelling_bytes_ = bytes_;
-  void* pinned_from_ = nullptr;
+  ByteRange pinned_part_{0, 0};
   std::atomic<std::size_t> transferred_ = 0;
   std::atomic<bool> pinning_was_tried_ = false;
   std::atomic<bool> pinned_ = false;

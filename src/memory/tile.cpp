@@ -71,9 +71,18 @@ int copy(void* from, unsigned from_node, void* to, unsigned to_node, void* async
   };
   if (involves(STARPU_CUDA_RAM) && involves(STARPU_CPU_RAM)) tile.window->host()->before_cuda_transfer(bytes_of(tile));
   count_transfer(tile.account, bytes_of(tile), starpu_node_get_kind(to_node) == STARPU_CPU_RAM);
-  const std::size_t offset = tile.first_byte - tile.window->origin();
-  return starpu_interface_copy(replica(from).slab, offset, from_node, replica(to).slab, offset, to_node, bytes_of(tile),
-                               async_data);
+  const ByteRange pinned = tile.window->host()->pinned_part();
+  int status = 0;
+  std::size_t first = tile.first_byte;
+  for (const std::size_t last : {pinned.first, pinned.last, tile.last_byte}) {
+    if (last <= first || last > tile.last_byte) continue;
+    const std::size_t offset = first - tile.window->origin();
+    const int of_part = starpu_interface_copy(replica(from).slab, offset, from_node, replica(to).slab, offset, to_node,
+                                              last - first, async_data);
+    if (of_part != 0) status = of_part;
+    first = last;
+  }
+  return status;
 }
 
 starpu_data_interface_ops make_interface() {

@@ -26,7 +26,7 @@ Tiling::~Tiling() {
 
 bool Tiling::must_change_for(const TilingRequest& request) const {
   return tiles_.empty() || request.windows != windows_ || room_has_changed_ ||
-         (windows_ == Windows::PerTile && with_edges(request.boundaries) != boundaries());
+         (windows_ == Windows::PerTile && request.boundaries != boundaries());
 }
 
 void Tiling::arrange(const TilingRequest& request) {
@@ -42,7 +42,7 @@ void Tiling::cut_at(std::vector<std::size_t> wanted) {
     if (std::ranges::binary_search(wanted, tile->first_byte)) tile->start_needed_at = uses_;
   std::ranges::copy(boundaries(), std::back_inserter(wanted));
   wanted.push_back(host_->size());
-  wanted = with_edges(std::move(wanted));
+  wanted = with_room(std::move(wanted), windows_);
   if (tiles_.empty() || room_has_changed_ || (windows_ == Windows::PerTile && wanted != boundaries()))
     rebuild(wanted, windows_);
   else adjust(wanted);
@@ -54,9 +54,9 @@ std::size_t Tiling::make_room(ByteRange needed) {
   };
   if (room_ && (needed.size() == 0 || hull_of(*room_, with_margin(least_margin / 2)) == *room_)) return room_->size();
   const ByteRange wanted = with_margin(least_margin + needed.size() / margins_in_a_room);
+  const ByteRange before = room_.value_or(ByteRange{0, host_->size()});
   room_ = host_->confine(room_ ? hull_of(*room_, wanted) : wanted);
-  room_has_changed_ |= room_->size() < host_->size() || !edges_.empty();
-  if (room_has_changed_) edges_.insert(edges_.end(), {room_->first, room_->last});
+  room_has_changed_ |= room_ != before;
   return room_->size();
 }
 
@@ -73,8 +73,9 @@ std::vector<std::size_t> Tiling::boundaries() const {
   return all;
 }
 
-std::vector<std::size_t> Tiling::with_edges(std::vector<std::size_t> boundaries) const {
-  boundaries.insert(boundaries.end(), edges_.begin(), edges_.end());
+// A streamed task sees one window, so no further boundary may cut its tile.
+std::vector<std::size_t> Tiling::with_room(std::vector<std::size_t> boundaries, Windows windows) const {
+  if (room_ && windows == Windows::One) boundaries.insert(boundaries.end(), {room_->first, room_->last});
   std::ranges::sort(boundaries);
   boundaries.erase(std::ranges::unique(boundaries).begin(), boundaries.end());
   return boundaries;
@@ -88,7 +89,7 @@ std::vector<std::size_t> Tiling::boundaries_to_keep(const TilingRequest& request
              std::ranges::binary_search(request.seams, tile->first_byte))
       kept.push_back(tile->first_byte);
   }
-  return with_edges(std::move(kept));
+  return with_room(std::move(kept), Windows::One);
 }
 
 std::vector<Tile*> Tiling::make_tiles(std::span<const std::size_t> boundaries,
@@ -107,7 +108,7 @@ std::vector<Tile*> Tiling::make_tiles(std::span<const std::size_t> boundaries,
 void Tiling::rebuild(std::span<const std::size_t> boundaries, Windows windows) {
   const ByteRange room = room_.value_or(ByteRange{0, host_->size()});
   std::vector<Tile*> made =
-      make_tiles(with_edges({boundaries.begin(), boundaries.end()}),
+      make_tiles(with_room({boundaries.begin(), boundaries.end()}, windows),
                  windows == Windows::One ? std::make_shared<Window>(host_, room.first, room.last) : nullptr);
   room_has_changed_ = false;
   if (!tiles_.empty()) retile(tiles_, made, Handover::OnHost);

@@ -50,7 +50,7 @@ public:
 
 private:
   [[nodiscard]] std::vector<std::size_t> boundaries() const;
-  [[nodiscard]] std::vector<std::size_t> with_edges(std::vector<std::size_t> boundaries) const;
+  [[nodiscard]] std::vector<std::size_t> with_room(std::vector<std::size_t> boundaries, Windows windows) const;
   [[nodiscard]] std::vector<std::size_t> boundaries_to_keep(const TilingRequest& request);
   [[nodiscard]] std::vector<Tile*> make_tiles(std::span<const std::size_t> boundaries,
                                               const std::shared_ptr<Window>& shared) const;
@@ -63,8 +63,6 @@ private:
   std::uint64_t uses_ = 0;
   std::optional<ByteRange> room_;
   bool room_has_changed_ = false;
-  // The ends of all rooms so far. Any of them may be pinned, and a transfer must not cross the end of pinned memory.
-  std::vector<std::size_t> edges_;
 };
 
 } // namespace asterism::detail

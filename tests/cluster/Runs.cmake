@@ -12,8 +12,10 @@ add_run(ranks-3.unequal cpu COMMAND ${mpirun}
   -n 1 env ASTERISM_RANK_SHARE=5 ${suite} :
   -n 1 env ASTERISM_RANK_SHARE=2.5 STARPU_SCHED=eager ${suite})
 add_run(ranks-4.memory cpu COMMAND ${mpirun} -n 4 ${suite} --run_test=ranks/a_rank_keeps_only_its_part_in_memory)
-add_run(ranks-2.small-device opencl COMMAND ${mpirun} -n 2 ${suite} --run_test=alone/*_larger_than_the_device
-  WITH STARPU_LIMIT_OPENCL_MEM=64)
+foreach(device opencl cuda)
+  add_run(ranks-2.${device}.small-device ${device} COMMAND ${mpirun} -n 2 ${suite} --run_test=alone/*_larger_than_the_device
+    WITH STARPU_LIMIT_OPENCL_MEM=64 STARPU_LIMIT_CUDA_MEM=64)
+endforeach()
 
 set(cpus_only STARPU_NCUDA=0 STARPU_NOPENCL=0)
 add_test_program(test-ranks programs/ranks.cpp)

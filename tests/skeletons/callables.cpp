@@ -40,7 +40,7 @@ void check_lambdas(Device kind, int factor) {
   ast::Scan(add).on(kind)(counts, counts);
   ast::MapOverlap(shifted).radius(1).on(kind)(counts, counts);
   BOOST_TEST(ast::Reduce(add).commutative().on(kind)(counts).value == 2 + 3 + 4 + 4);
-  BOOST_TEST(ast::report().at(name).on(kind).tasks > 0U);
+  BOOST_TEST(sum_of_ranks(ast::report().at(name).on(kind).tasks) > 0U);
 }
 
 } // namespace
