@@ -3,8 +3,9 @@ project(Asterism VERSION 0.1.0 DESCRIPTION "Algorithmic skeletons on StarPU" LAN
 
 option(ASTERISM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(ASTERISM_BUILD_EXAMPLES "Build the demo" ${PROJECT_IS_TOP_LEVEL})
+option(ASTERISM_BUILD_COMMAND "Build the asterism command, which needs Eigen and CLI11" ${PROJECT_IS_TOP_LEVEL})
 option(ASTERISM_BUILD_BENCHMARKS "Build the benchmarks, which need OpenMP and oneTBB" OFF)
-option(ASTERISM_USE_NVCC "Give the tests, the demo and the benchmarks CUDA codelets, if there is a toolkit" ON)
+option(ASTERISM_USE_NVCC "Give the command, the tests, the demo and the benchmarks CUDA codelets, if there is a toolkit" ON)
 option(ASTERISM_WITH_MPI "Support clusters, if there is StarPU-MPI" ON)
 option(ASTERISM_WERROR "Treat warnings as errors" OFF)
 
@@ -26,8 +27,11 @@ if(NOT ASTERISM_USE_NVCC)
   set_property(GLOBAL PROPERTY ASTERISM_HAS_CUDA OFF)
 endif()
 # Languages can only be enabled at the top of the folders that use them.
-if(ASTERISM_BUILD_TESTS OR ASTERISM_BUILD_EXAMPLES OR ASTERISM_BUILD_BENCHMARKS)
+if(ASTERISM_BUILD_COMMAND OR ASTERISM_BUILD_TESTS OR ASTERISM_BUILD_EXAMPLES OR ASTERISM_BUILD_BENCHMARKS)
   _asterism_enable_cuda_language()
+endif()
+if(ASTERISM_BUILD_COMMAND)
+  add_subdirectory(tools)
 endif()
 if(ASTERISM_BUILD_EXAMPLES)
   add_subdirectory(examples)

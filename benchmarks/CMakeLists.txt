@@ -62,6 +62,13 @@ target_compile_features(asterism-hybrid-benchmark PRIVATE cxx_std_20)
 add_dependencies(asterism-hybrid-benchmark asterism-hybrid-contender)
 asterism_warn(asterism-hybrid-benchmark)
 
+add_executable(asterism-first-call-benchmark first_call/grids.cpp first_call/vectors.cpp)
+asterism_enable_cuda(asterism-first-call-benchmark)
+target_sources(asterism-first-call-benchmark PRIVATE first_call/main.cpp)
+target_include_directories(asterism-first-call-benchmark PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(asterism-first-call-benchmark PRIVATE Asterism::asterism)
+asterism_warn(asterism-first-call-benchmark)
+
 if(ASTERISM_HAS_MPI AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   add_library(benchmark-mpi-peer SHARED cluster/mpi_heat.cpp)
   target_compile_features(benchmark-mpi-peer PRIVATE cxx_std_20)

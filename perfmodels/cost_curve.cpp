@@ -32,6 +32,13 @@ void CostCurve::Point::add(const Sample& sample) {
   median = *middle;
 }
 
+CostCurve CostCurve::predicted(std::span<const Sample> points, double least_seconds) {
+  CostCurve curve(least_seconds);
+  curve.is_predicted_ = true;
+  for (const Sample& point : points) curve.add(point);
+  return curve;
+}
+
 double CostCurve::add(const Sample& sample) {
   const int wanted = size_class(sample.elements);
   auto point = std::ranges::lower_bound(points_, wanted, {}, &Point::size_class);
@@ -109,7 +116,7 @@ bool CostCurve::is_firm(double elements) const {
                        (median.elements * near_factor >= elements || median.seconds >= telling_seconds);
     return sum + (tells ? point.count : 0);
   };
-  return std::accumulate(points_.begin(), points_.end(), std::size_t{0}, add_telling) >= firm_samples;
+  return !is_predicted_ && std::accumulate(points_.begin(), points_.end(), std::size_t{0}, add_telling) >= firm_samples;
 }
 
 std::vector<Sample> CostCurve::samples() const {

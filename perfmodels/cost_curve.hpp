@@ -25,6 +25,10 @@ public:
   // `least_seconds` is what a task takes with no elements at all.
   explicit CostCurve(double least_seconds = 0) : least_seconds_(least_seconds) {}
 
+  // One that stands in for measurements. It is never firm.
+  static CostCurve predicted(std::span<const Sample> points, double least_seconds);
+  [[nodiscard]] bool is_predicted() const { return is_predicted_; }
+
   // Returns the factor by which a well-measured size has changed through it, or 1.
   double add(const Sample& sample);
   // If it is the first sample of its size, short, and slower than predicted, the prediction goes in beside it. One
@@ -72,6 +76,7 @@ private:
 
   double least_seconds_;
   double width_ = 1;
+  bool is_predicted_ = false;
   std::vector<Point> points_; // by size
 };
 

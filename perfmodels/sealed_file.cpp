@@ -1,5 +1,6 @@
 #include "perfmodels/sealed_file.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <fstream>
 #include <random>
@@ -26,6 +27,29 @@ std::string read_file(const fs::path& path) {
 SealedFile::SealedFile(const fs::path& folder, std::string_view name, std::string format_and_version,
                        std::string file_key)
     : path(folder / hash_of(name)), format(std::move(format_and_version)), key(std::move(file_key)) {}
+
+std::vector<fs::path> SealedFile::paths_in(const fs::path& folder, std::string_view format) {
+  std::vector<fs::path> paths;
+  std::error_code ignored;
+  for (fs::directory_iterator entry(folder, ignored); entry != fs::directory_iterator(); entry.increment(ignored))
+    if (read_file(entry->path()).starts_with(format.substr(0, format.find(' ') + 1))) paths.push_back(entry->path());
+  std::ranges::sort(paths);
+  return paths;
+}
+
+std::vector<SealedFile> SealedFile::all_in(const fs::path& folder, const std::string& format) {
+  std::vector<SealedFile> files;
+  for (const fs::path& found : paths_in(folder, format)) {
+    const std::string text = read_file(found);
+    const std::size_t key_at = text.find('\n') + 1;
+    const std::size_t body_at = text.find('\n', text.find('\n', key_at) + 1) + 1;
+    SealedFile file(folder, "", format, text.substr(key_at, body_at - key_at));
+    file.path = found;
+    // A draft has an extension.
+    if (!found.has_extension() && file.read()) files.push_back(std::move(file));
+  }
+  return files;
+}
 
 std::optional<std::string> SealedFile::read() const {
   const std::string file = read_file(path);

@@ -1,8 +1,11 @@
 // Each line of the body is one of
 //   curve "WORKER" IS_DEVICE DEPTH ELEMENTS SECONDS [ELEMENTS SECONDS]...
 //   kernel "WORKER" DEPTH_CLASS SIZE_CLASS WINNER SECONDS_SPENT       (WINNER is -1 while there is none)
+//   check "PLATFORM" PREDICTED_SECONDS MEASURED_SECONDS
+//   name "NAME"
 #include "perfmodels/stored_model.hpp"
 
+#include <algorithm>
 #include <iomanip>
 #include <sstream>
 
@@ -10,6 +13,11 @@ namespace asterism::detail {
 namespace {
 
 constexpr const char* format = "asterism-model 1";
+
+std::string on_one_line(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
+  return text;
+}
 
 void write_curve(std::ostream& text, const std::string& worker, const CostModel::Entry& entry) {
   text << "curve " << std::quoted(worker) << ' ' << entry.is_device << ' ' << entry.depth;
@@ -33,6 +41,16 @@ StoredModel::StoredModel(const std::filesystem::path& folder, const ModelIdentit
   if (!starts_afresh) load();
 }
 
+std::vector<StoredModel> StoredModel::load_all(const std::filesystem::path& folder) {
+  std::vector<StoredModel> all;
+  for (SealedFile& file : SealedFile::all_in(folder, format)) all.emplace_back(StoredModel(std::move(file))).load();
+  return all;
+}
+
+std::vector<std::filesystem::path> StoredModel::files(const std::filesystem::path& folder) {
+  return SealedFile::paths_in(folder, format);
+}
+
 KernelChoice& StoredModel::kernel_choice(const Setting& setting, double elements) {
   const std::tuple key(setting.worker, size_class(setting.depth), size_class(elements));
   const auto found = choices_.find(key);
@@ -50,7 +68,10 @@ void StoredModel::load() {
     line >> kind >> std::quoted(worker);
     long winner = -1;
     double spent = 0;
+    Check check;
     if (kind == "curve") read_curve(line, worker, costs_);
+    else if (kind == "name") name = worker;
+    else if (kind == "check" && line >> check.predicted >> check.measured) checks[worker] = check;
     else if (kind == "kernel" && line >> depth >> size >> winner >> spent)
       choices_[key] = {winner < 0 ? std::nullopt : std::optional(static_cast<std::size_t>(winner)), spent};
   }
@@ -66,6 +87,7 @@ void StoredModel::save() const {
       if (entry.updated > 0 || entry.was_rescaled) curves[worker].insert_or_assign(depth, entry);
   for (const auto& [key, choice] : choices_)
     if (choice.seconds_spent() > 0) theirs.choices_[key] = choice;
+  for (const auto& [platform, check] : checks) theirs.checks[platform] = check;
 
   std::ostringstream text;
   text.imbue(std::locale::classic());
@@ -77,6 +99,9 @@ void StoredModel::save() const {
     text << "kernel " << std::quoted(worker) << ' ' << depth << ' ' << size << ' '
          << (choice.winner() ? static_cast<long>(*choice.winner()) : -1) << ' ' << choice.seconds_spent() << '\n';
   }
+  for (const auto& [platform, check] : theirs.checks)
+    text << "check " << std::quoted(platform) << ' ' << check.predicted << ' ' << check.measured << '\n';
+  text << "name " << std::quoted(on_one_line(name)) << '\n';
   file_.write(text.view());
 }
 

@@ -1,6 +1,7 @@
 // All that has been learnt about one instance of a skeleton, and its file.
 #pragma once
 
+#include "perfmodels/check.hpp"
 #include "perfmodels/cost_model.hpp"
 #include "perfmodels/kernel_choice.hpp"
 #include "perfmodels/sealed_file.hpp"
@@ -20,11 +21,20 @@ public:
   // It starts empty if the file is missing, damaged or of another function or version.
   StoredModel(const std::filesystem::path& folder, const ModelIdentity& identity, bool starts_afresh = false);
 
+  // Of all functions and builds.
+  static std::vector<StoredModel> load_all(const std::filesystem::path& folder);
+  static std::vector<std::filesystem::path> files(const std::filesystem::path& folder);
+
+  void forget() { *this = StoredModel(file_); }
   // Keeps what other programs have stored meanwhile about other workers and depths.
   void save() const;
 
   [[nodiscard]] CostModel& costs() { return costs_; }
+  [[nodiscard]] const CostModel& costs() const { return costs_; }
   [[nodiscard]] KernelChoice& kernel_choice(const Setting& setting, double elements);
+
+  std::string name;                    // of its first call in the latest run
+  std::map<std::string, Check> checks; // of its first sample on each platform that had a model
 
 private:
   using ChoiceKey = std::tuple<std::string, int, int>; // worker, class of depth, class of size

@@ -25,6 +25,7 @@ public:
       make_tasks(fixed_borders(situation_));
     else if (teams_.size() == 1 || is_trivial() || is_too_short_for_a_busy_farm()) plan_without_choice();
     else if (std::ranges::all_of(teams_, [](const Team& team) { return team.curve.empty(); })) plan_new_function();
+    else if (situation_.is_only_predicted()) follow_prediction();
     else if (const std::optional<std::size_t> holder = untried_holder()) try_holder(*holder);
     else plan_known_function();
     return std::move(plan_);
@@ -65,6 +66,17 @@ private:
     make_tasks(borders);
   }
 
+  // Dealing makes up for its errors. Idle teams are probed from the next call on.
+  void follow_prediction() {
+    plan_.is_awaited = true;
+    const auto [borders, debt] = choose_shares(situation_, estimates_, {});
+    plan_.debt = debt;
+    const double seconds = estimates_.of_call(borders, Horizon::ThisCall);
+    if (teams_at_work(borders) > 1 && is_worth_dealing(seconds)) return deal_shares(borders, std::nullopt, seconds);
+    experience_.borders = borders;
+    make_tasks(borders);
+  }
+
   void plan_known_function() {
     const Borders& previous = experience_.borders;
     const bool recurs = previous.size() == teams_.size() + 1 && previous.back() == workload_.elements && fits(previous);
@@ -90,8 +102,7 @@ private:
     plan_.is_awaited = tried && experience_.probes.is_early(situation_, *tried);
     if (probe && probe->takes_all) return make_tasks(all_to(situation_, probe->team));
     const bool deals = tried || (situation_.may_deal && teams_at_work(borders) > 1);
-    if (deals && workload_.can_be_dealt() && seconds >= tuning::least_dealt_call && travels_freely(seconds))
-      return deal_shares(borders, tried, seconds);
+    if (deals && is_worth_dealing(seconds)) return deal_shares(borders, tried, seconds);
     if (tried) add_probe(situation_, estimates_, *tried, seconds, borders);
     make_tasks(borders);
   }
@@ -99,7 +110,8 @@ private:
   // Jobs of all sizes keep such models fresh, and a probe would drag a job's data to and fro.
   [[nodiscard]] bool knows_every_team() const {
     return std::ranges::all_of(teams_, [&](const Team& team) {
-      return !team.curve.empty() && (team.is_cpu() || 16 * team.curve.largest_size() >= real(workload_.elements));
+      return !team.curve.empty() && !team.curve.is_predicted() &&
+             (team.is_cpu() || 16 * team.curve.largest_size() >= real(workload_.elements));
     });
   }
 
@@ -153,6 +165,10 @@ private:
     ++experience_.tries_of_the_holder;
     plan_.is_awaited = true;
     make_tasks(all_to(situation_, holder));
+  }
+
+  [[nodiscard]] bool is_worth_dealing(double seconds) const {
+    return workload_.can_be_dealt() && seconds >= tuning::least_dealt_call && travels_freely(seconds);
   }
 
   // Dealing scatters the data. That is no loss if it goes back to the host anyway, or if the work dwarfs the transfers.
@@ -322,7 +338,7 @@ Plan plan(Situation& situation, Experience& experience) {
   paid = std::max(paid, situation.overruns - (is_first ? 0 : tuning::most_unpaid_overruns));
   const bool has_overrun = paid < situation.overruns;
   situation.outputs_return = experience.outputs.expects_read();
-  situation.may_be_costly = is_first || has_overrun;
+  situation.may_be_costly = (is_first && !situation.teams.back().curve.is_predicted()) || has_overrun;
   situation.ran_directly = experience.ran_directly;
   Plan made = Planner(situation, experience, has_overrun).run();
   made.is_obvious |= made.is_direct && situation.jobs > 1;

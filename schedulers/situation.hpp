@@ -5,6 +5,8 @@
 #include "schedulers/cuts.hpp"
 #include "schedulers/whereabouts.hpp"
 
+#include <algorithm>
+
 namespace asterism::detail {
 
 // Bytes a second, from and to the host.
@@ -36,6 +38,11 @@ struct Datum {
 };
 
 struct Situation {
+  // The platform model is all that the planner has to go by.
+  [[nodiscard]] bool is_only_predicted() const {
+    return std::ranges::all_of(teams, [](const Team& team) { return team.curve.is_predicted(); });
+  }
+
   Workload workload;
   std::vector<Team> teams; // those that can run the call, in the order of their shares. CPUs come last
   std::vector<Datum> data;

@@ -3,8 +3,10 @@ add_library(asterism-planning OBJECT
   ../perfmodels/cost_curve.cpp
   ../perfmodels/cost_model.cpp
   ../perfmodels/kernel_choice.cpp
+  ../perfmodels/platform_model.cpp
   ../perfmodels/sealed_file.cpp
   ../perfmodels/stored_model.cpp
+  ../perfmodels/stored_platform.cpp
   ../schedulers/cuts.cpp
   ../schedulers/dealer.cpp
   ../schedulers/estimates.cpp
@@ -35,6 +37,7 @@ add_library(asterism SHARED
   calls/dispatch.cpp
   calls/fixed_split.cpp
   calls/folds.cpp
+  calls/forecast.cpp
   calls/identity.cpp
   calls/instance.cpp
   calls/layouts.cpp
@@ -47,6 +50,7 @@ add_library(asterism SHARED
   calls/submit.cpp
   calls/task.cpp
   calls/teams.cpp
+  calls/training.cpp
   calls/wait.cpp
   cluster/claims.cpp
   cluster/exchange.cpp
@@ -60,6 +64,13 @@ add_library(asterism SHARED
   farm/local_batch.cpp
   farm/ranks_batch.cpp
   farm/shared_loop.cpp
+  features/call_features.cpp
+  features/expressions.cpp
+  features/loops.cpp
+  features/statements.cpp
+  features/tally.cpp
+  features/types.cpp
+  features/value.cpp
   memory/host_block.cpp
   memory/host_view.cpp
   memory/page_pool.cpp
@@ -71,6 +82,9 @@ add_library(asterism SHARED
   memory/tile.cpp
   memory/tiling.cpp
   memory/window.cpp
+  opencl/lookup.cpp
+  opencl/tokens.cpp
+  runtime/calibration.cpp
   runtime/failure.cpp
   runtime/idle.cpp
   runtime/job.cpp
@@ -129,26 +143,25 @@ else()
   target_sources(asterism PRIVATE cuda/absent.cpp)
 endif()
 
+set(codelets ${PROJECT_SOURCE_DIR}/codelets)
+file(GLOB_RECURSE templates CONFIGURE_DEPENDS RELATIVE ${codelets} ${codelets}/*.cl ${codelets}/*.h)
+list(TRANSFORM templates PREPEND ${codelets}/ OUTPUT_VARIABLE template_paths)
+add_custom_command(OUTPUT templates.cpp
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=templates.cpp -DFOLDER=${codelets} "-DFILES=${templates}"
+          -P ${PROJECT_SOURCE_DIR}/cmake/EmbedTemplates.cmake
+  DEPENDS ${template_paths} ${PROJECT_SOURCE_DIR}/cmake/EmbedTemplates.cmake
+  VERBATIM)
+target_sources(asterism PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/templates.cpp)
+
 # Kernels from source, which reproducible calls on CUDA need too.
 if(ASTERISM_HAS_OPENCL OR ASTERISM_HAS_CUDA)
-  set(codelets ${PROJECT_SOURCE_DIR}/codelets)
-  file(GLOB_RECURSE templates CONFIGURE_DEPENDS RELATIVE ${codelets} ${codelets}/*.cl ${codelets}/*.h)
-  list(TRANSFORM templates PREPEND ${codelets}/ OUTPUT_VARIABLE template_paths)
-  add_custom_command(OUTPUT templates.cpp
-    COMMAND ${CMAKE_COMMAND} -DOUTPUT=templates.cpp -DFOLDER=${codelets} "-DFILES=${templates}"
-            -P ${PROJECT_SOURCE_DIR}/cmake/EmbedTemplates.cmake
-    DEPENDS ${template_paths} ${PROJECT_SOURCE_DIR}/cmake/EmbedTemplates.cmake
-    VERBATIM)
   target_sources(asterism PRIVATE
-    ${CMAKE_CURRENT_BINARY_DIR}/templates.cpp
     opencl/cache.cpp
     opencl/constants.cpp
     opencl/declarations.cpp
     opencl/glue.cpp
     opencl/kernel_calls.cpp
-    opencl/lookup.cpp
     opencl/source.cpp
-    opencl/tokens.cpp
     opencl/translator.cpp)
 endif()
 

@@ -60,8 +60,8 @@ if(ASTERISM_HAS_OPENCL)
 endif()
 
 add_executable(asterism-planning-tests
-  planning/dealer.cpp planning/holdings.cpp planning/models.cpp planning/planner.cpp planning/simulation.cpp
-  planning/whereabouts.cpp support/main.cpp)
+  planning/dealer.cpp planning/holdings.cpp planning/models.cpp planning/planner.cpp planning/predictions.cpp
+  planning/simulation.cpp planning/whereabouts.cpp support/main.cpp)
 target_include_directories(asterism-planning-tests PRIVATE .)
 target_link_libraries(asterism-planning-tests PRIVATE asterism-planning Boost::unit_test_framework)
 asterism_warn(asterism-planning-tests)
@@ -82,7 +82,9 @@ set_tests_properties(forget-models PROPERTIES FIXTURES_SETUP fresh-models)
 function(add_run name devices)
   cmake_parse_arguments(PARSE_ARGV 2 run "" "" "COMMAND;WITH")
   add_test(NAME ${name} COMMAND ${run_COMMAND})
-  set(environment ASTERISM_TEST_DEVICES=${devices} STARPU_HOME=${homes}/${name} XDG_CACHE_HOME=${homes}/${name}
+  # Boost.Test would go on in a worker's thread after its crash, and hang.
+  set(environment BOOST_TEST_CATCH_SYSTEM_ERRORS=no
+    ASTERISM_TEST_DEVICES=${devices} STARPU_HOME=${homes}/${name} XDG_CACHE_HOME=${homes}/${name}
     ASTERISM_CACHE_DIR=${ASTERISM_TEST_KERNEL_CACHE} POCL_CACHE_DIR=${ASTERISM_TEST_KERNEL_CACHE}/pocl ${run_WITH})
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "${environment}" FIXTURES_REQUIRED fresh-models SKIP_RETURN_CODE 77 TIMEOUT 1800)
@@ -138,6 +140,9 @@ if(ASTERISM_HAS_OPENCL)
 endif()
 if(ASTERISM_HAS_MPI)
   include(cluster/Runs.cmake)
+endif()
+if(TARGET asterism-command)
+  include(prediction/Runs.cmake)
 endif()
 if(TARGET asterism-demo)
   add_run(demo cpu COMMAND ${scripts}/demo.sh $<TARGET_FILE:asterism-demo>)

@@ -23,6 +23,8 @@ struct SkeletonReport {
   std::size_t calls = 0;
   std::size_t bytes_moved = 0; // to bring its tasks their data
   DeviceReport cpu, cuda, opencl;
+  std::size_t predicted_calls = 0; // for which the platform model stood in for missing history
+  std::string not_predicted;       // why it last could not, if there is one
 
   [[nodiscard]] const DeviceReport& on(Device kind) const;
 };

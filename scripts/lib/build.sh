@@ -12,6 +12,8 @@ library_packages=(g++ make cmake ninja-build pkg-config libhwloc-dev ocl-icd-ope
 # shellcheck disable=SC2034 # for the scripts that include this
 demo_packages=(libpng-dev libturbojpeg0-dev libexif-dev)
 # shellcheck disable=SC2034
+command_packages=(libeigen3-dev libcli11-dev)
+# shellcheck disable=SC2034
 benchmark_packages=(libtbb-dev libeigen3-dev libboost-dev)
 
 # set_up [PACKAGE...]: provides what the library needs, and those packages.

@@ -77,6 +77,17 @@ void Instance::save_models() {
   for (auto& [key, instance] : instances.all) instance.with_model([](const StoredModel& model) { model.save(); });
 }
 
+void Instance::forget_all() {
+  auto& instances = immortal<Instances>();
+  const std::lock_guard lock(instances.mutex);
+  for (auto& [key, instance] : instances.all) {
+    instance.with_model([](StoredModel& model) { model.forget(); });
+    instance.experiences_.clear();
+    instance.features_.clear();
+    instance.shortcuts_ = {};
+  }
+}
+
 Instance::Instance(const InstanceKey& key)
     : fold_(make_codelet("fold")), write_(make_codelet("write")), opencl_program_(opencl::make_program(*key.recipe)),
       function_names_(names_of(*key.recipe)),
@@ -91,6 +102,12 @@ bool Instance::take_first_turn(unsigned node, Pass pass) {
 std::shared_ptr<Shortcut>& Instance::shortcut() {
   const Job* const job = Job::current();
   return shortcuts_[job != nullptr ? 1 + job->id % (shortcuts_.size() - 1) : 0];
+}
+
+const FeaturesOrWhyNot& Instance::features(const Call& call, const Grid& grid, std::size_t elements, double depth) {
+  const auto [entry, is_new] = features_.try_emplace({size_class(static_cast<double>(elements)), size_class(depth)});
+  if (is_new) entry->second = features_of(call, grid);
+  return entry->second;
 }
 
 Experience& Instance::experience(std::size_t elements, double depth) {

@@ -4,6 +4,7 @@
 #include "perfmodels/stored_model.hpp"
 #include "schedulers/planner.hpp"
 #include "src/calls/identity.hpp"
+#include "src/features/call_features.hpp"
 #include "src/opencl/backend.hpp"
 
 #include <asterism/detail/call.hpp>
@@ -17,6 +18,8 @@ public:
   // It is made at first use and never destroyed, since StarPU uses codelets until it shuts down.
   static Instance& of(const Call& call);
   static void save_models();
+  // Calls must have ended.
+  static void forget_all();
 
   explicit Instance(const InstanceKey& key);
 
@@ -34,7 +37,9 @@ public:
   // A device's first task also loads the kernel, or even compiles it. Returns true for that one.
   bool take_first_turn(unsigned node, Pass pass);
 
-  // These two need the submission mutex.
+  // These three need the submission mutex.
+  // Like a history, the features are those of the first call of about that size and depth.
+  const FeaturesOrWhyNot& features(const Call& call, const Grid& grid, std::size_t elements, double depth);
   Experience& experience(std::size_t elements, double depth);
   [[nodiscard]] std::shared_ptr<Shortcut>& shortcut();
 
@@ -50,6 +55,7 @@ private:
   std::shared_ptr<opencl::Program> opencl_program_;
   std::string function_names_;
   std::map<std::pair<int, int>, Experience> experiences_;
+  std::map<std::pair<int, int>, FeaturesOrWhyNot> features_;
   std::array<std::atomic<NodeMask>, 2> has_run_on_{};
 
   std::mutex mutex_;

@@ -2,6 +2,7 @@
 
 #include "schedulers/tuning.hpp"
 #include "src/calls/instance.hpp"
+#include "src/calls/training.hpp"
 #include "src/cuda/backend.hpp"
 
 #include <asterism/error.hpp>
@@ -25,6 +26,13 @@ Meter::Meter(Instance& instance, const Placement& placement)
   for (const Crew* crew : placement.crews) lanes_.push_back({crew});
 }
 
+void Meter::serve(Training& training, const Call& call, const Grid& grid) {
+  const FeaturesOrWhyNot features = features_of(call, grid);
+  if (const auto* const why = std::get_if<std::string>(&features)) refuse(call, *why);
+  training_ = &training;
+  trained_features_ = std::make_unique<Features>(std::get<Features>(features));
+}
+
 void Meter::pick_kernels(const Call& call, const Grid& grid, std::size_t forced_variant) {
   try {
     for (Lane& lane : lanes_)
@@ -45,7 +53,7 @@ void Meter::pick_kernel(Lane& lane, const Call& call, const Grid& grid, std::siz
                                               : opencl::Variants{cuda::variants(*call.recipe)};
   lane.variants = variants.all.size();
   if (forced_variant != 0) lane.pick.variant = forced_variant % lane.variants;
-  else if (lane.variants > 1)
+  else if (lane.variants > 1 && training_ == nullptr)
     lane.pick = instance_->with_model([&](StoredModel& model) {
       return model.kernel_choice(setting_of(lane), elements_)
           .pick(lane.variants, variants.need_builds ? worth_building_others : worth_trying_others);
@@ -76,8 +84,8 @@ void Meter::start(const Plan& plan, Situation situation) {
     if (lane.pick.is_trial)
       instance_->with_model(
           [&](StoredModel& model) { model.kernel_choice(setting_of(lane), elements_).start_trial(lane.variants); });
-    lane.times_exactly =
-        lane.pick.is_trial || keeps_quickest_task_ || (lanes_.size() > 1 && !lane.expected.is_firm(elements_));
+    lane.times_exactly = training_ != nullptr || lane.pick.is_trial || keeps_quickest_task_ ||
+                         (lanes_.size() > 1 && !lane.expected.is_firm(elements_));
   }
 }
 
@@ -105,8 +113,9 @@ void Meter::add_task(const Crew& crew, std::size_t elements, double seconds) {
 }
 
 // One sample stands for all of a crew's tasks, which evens out a cost that varies along the call.
-void Meter::finish(bool has_failed) {
+void Meter::finish(const std::string& name, bool has_failed) {
   instance_->with_model([&](StoredModel& model) {
+    if (!model.costs().has_learnt()) model.name = name;
     for (const Lane& lane : lanes_) {
       const Sample total = has_failed ? Sample{} : lane.total;
       if (lane.variants > 1 && (lane.tasks > 0 || lane.pick.is_trial))
@@ -114,9 +123,16 @@ void Meter::finish(bool has_failed) {
       if (total.elements == 0 || total.seconds <= 0 || (lane.pick.is_trial && lane.pick.variant != 0)) continue;
       const double elements =
           lane.crew->kind == Device::Cpu ? elements_ : total.elements / static_cast<double>(lane.tasks);
-      model.costs().record(setting_of(lane), {elements, total.rate() * elements});
+      record(model, lane, {elements, total.rate() * elements});
     }
   });
+}
+
+void Meter::record(StoredModel& model, const Lane& lane, const Sample& sample) const {
+  if (lane.expected.is_predicted())
+    model.checks[lane.crew->identity.name()] = {lane.expected.seconds(sample.elements), sample.seconds};
+  if (training_ != nullptr) training_->observations.push_back({*trained_features_, sample});
+  model.costs().record(setting_of(lane), sample);
 }
 
 std::size_t Meter::index_of(const Crew& crew) const {

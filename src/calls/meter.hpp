@@ -1,6 +1,7 @@
 // One call's dealings with its model: it picks the kernels, times the tasks, and records what they showed.
 #pragma once
 
+#include "perfmodels/features.hpp"
 #include "perfmodels/stored_model.hpp"
 #include "schedulers/planner.hpp"
 #include "schedulers/spin_lock.hpp"
@@ -11,6 +12,7 @@
 namespace asterism::detail {
 
 class Instance;
+class Training;
 
 class Meter {
 public:
@@ -32,6 +34,9 @@ public:
 
   Meter(Instance& instance, const Placement& placement);
 
+  // What the call shows also goes to the training. It throws if the features cannot be told.
+  void serve(Training& training, const Call& call, const Grid& grid);
+
   // Builds those that come from source, so that a failed build throws before anything is written and no model sees its
   // time.
   void pick_kernels(const Call& call, const Grid& grid, std::size_t forced_variant);
@@ -46,11 +51,12 @@ public:
   // `elements` is 0 for the first pass of a scan.
   void add_task(const Crew& crew, std::size_t elements, double seconds);
   // After the last task. The times of a failed call mean nothing.
-  void finish(bool has_failed);
+  void finish(const std::string& name, bool has_failed);
 
 private:
   [[nodiscard]] std::size_t index_of(const Crew& crew) const;
   [[nodiscard]] Setting setting_of(const Lane& lane) const;
+  void record(StoredModel& model, const Lane& lane, const Sample& sample) const;
   void pick_kernel(Lane& lane, const Call& call, const Grid& grid, std::size_t forced_variant);
 
   Instance* instance_;
@@ -59,6 +65,8 @@ private:
   double guessed_seconds_per_element_;
   bool keeps_quickest_task_ = false; // of each device
   std::vector<Lane> lanes_;
+  Training* training_ = nullptr;
+  std::unique_ptr<Features> trained_features_;
   SpinLock mutex_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "schedulers/policy.hpp"
 #include "src/calls/backlog.hpp"
+#include "src/calls/forecast.hpp"
 #include "src/calls/instance.hpp"
 #include "src/runtime/job.hpp"
 
@@ -30,6 +31,7 @@ Situation situation_of(const RunningCall& running, const Operands& operands, con
                                placement.fixed_shares[crew->kind] / static_cast<double>(of_its_kind)});
   }
   running.meter.describe(situation);
+  forecast(running, placement, situation);
   situation.data.reserve(operands.all().size());
   for (const Operand& operand : operands.all()) {
     Storage& storage = *operand.storage;

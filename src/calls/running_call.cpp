@@ -33,7 +33,7 @@ std::shared_ptr<Failure> RunningCall::failure() {
 
 void RunningCall::end_task() {
   if (--tasks_left > 0) return;
-  meter.finish(failure() != nullptr);
+  meter.finish(account->name(), failure() != nullptr);
   // The user's function goes first, so that what it captured is released by the time a wait returns.
   call.body.reset();
   for (Argument& argument : call.arguments) argument.function.reset();

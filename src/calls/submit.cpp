@@ -11,6 +11,7 @@
 #include "src/calls/instance.hpp"
 #include "src/calls/planning.hpp"
 #include "src/calls/rank_shares.hpp"
+#include "src/calls/training.hpp"
 #include "src/cluster/world.hpp"
 #include "src/runtime/job.hpp"
 #include "src/runtime/lifetime.hpp"
@@ -74,7 +75,7 @@ void start_tasks(const std::shared_ptr<RunningCall>& running, Operands operands,
 void leave_shortcut(const RunningCall& running, const Operands& operands, const Placement& placement, const Plan& plan,
                     KindMask wanted) {
   const Call& call = running.call;
-  if (!plan.is_obvious) return;
+  if (!plan.is_obvious || Training::current() != nullptr) return;
   running.instance->shortcut() =
       std::make_shared<Shortcut>(call.skeleton, call.options.name, wanted, operands.workload(), operands.depth(),
                                  plan.pieces, plan.is_shared, placement.left_out, running.account,
@@ -103,7 +104,7 @@ bool start(const std::shared_ptr<RunningCall>& running, Operands operands, const
     turn = {};
     if (const std::optional<double> seconds = direct.run(plan.pieces, plan.is_shared, *running->account))
       running->meter.add_task(*placement.crews.back(), placement.workload.elements, *seconds);
-    running->meter.finish(false);
+    running->meter.finish(running->account->name(), false);
     return false;
   }
   if (!running->awake) running->awake.emplace();
@@ -141,6 +142,7 @@ void run_share(RankShares& ranks, const std::shared_ptr<RunningCall>& running, O
 void force_cut(const ForcedCut& cut) { forced_cut = cut; }
 
 KindMask wanted_kinds(const CallOptions& options) {
+  if (const Training* const training = Training::current()) return mask_of(training->crew->kind);
   const Job* const job = Job::current();
   const std::optional<Device> kind = options.device || options.split || job == nullptr ? options.device : job->device;
   return kind ? mask_of(*kind) : ~KindMask{0};
@@ -168,7 +170,9 @@ void submit(Call call, KindMask wanted) {
       take_shortcut(instance, call, geometry.grid, operands, wanted))
     return;
   Placement placement = place(call, operands, machine, wanted);
-  if (call.options.team) narrow(placement, machine.crews[*call.options.team]);
+  Training* const training = Training::current();
+  if (training != nullptr) narrow(placement, *training->crew);
+  else if (call.options.team) narrow(placement, machine.crews[*call.options.team]);
   else if (placement.workload.shares_memory)
     narrow(placement, machine.crews[team_for(call.options, call.arguments).team]);
   const bool waits = call.waits;
@@ -176,6 +180,7 @@ void submit(Call call, KindMask wanted) {
   for (const Operand& operand : operands.all())
     if (waits && operand.written) awaited_outputs.push_back(operand.storage);
   const auto running = std::make_shared<RunningCall>(std::move(call), geometry, instance, placement, machine);
+  if (training != nullptr) running->meter.serve(*training, running->call, geometry.grid);
   running->meter.pick_kernels(running->call, geometry.grid, forced_cut.kernel_variant);
   running->account->add_call(placement.left_out);
   if (placement.workload.elements == 0 && !ranks) return;

@@ -12,6 +12,7 @@ namespace {
 
 bool is_built() { return false; }
 std::size_t multiprocessors_of_worker(int /*worker*/) { missing(); }
+std::string name_of_worker(int /*worker*/) { missing(); }
 std::vector<std::string> bus_addresses() { return {}; }
 bool pin(void* /*memory*/, std::size_t /*bytes*/) { return false; }
 void unpin(void* /*memory*/) { missing(); }

@@ -53,6 +53,10 @@ void* scratch(std::size_t bytes) {
 
 bool is_built() { return true; }
 
+std::string name_of_worker(int worker) {
+  return starpu_cuda_get_device_properties(static_cast<unsigned>(worker))->name;
+}
+
 std::size_t multiprocessors_of_worker(int worker) {
   return static_cast<std::size_t>(
       starpu_cuda_get_device_properties(static_cast<unsigned>(worker))->multiProcessorCount);

@@ -12,6 +12,7 @@ namespace asterism::detail::cuda {
 
 bool is_built();
 std::size_t multiprocessors_of_worker(int worker);
+std::string name_of_worker(int worker);
 // Of the devices that this process sees, in their order. StarPU need not be running.
 std::vector<std::string> bus_addresses();
 

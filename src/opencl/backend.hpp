@@ -15,6 +15,7 @@ struct DeviceFacts {
   bool is_cpu;
   std::size_t largest_allocation;
   std::size_t compute_units;
+  std::string name;
 };
 
 DeviceFacts facts_of_worker(int worker);

@@ -35,7 +35,8 @@ bool is_built() { return true; }
 DeviceFacts facts_of_worker(int worker) {
   const ClDevice device(worker);
   return {device.is_cpu(), device.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-          device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS)};
+          device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS),
+          device.info<std::array<char, 1024>>(CL_DEVICE_NAME).data()};
 }
 
 } // namespace asterism::detail::opencl

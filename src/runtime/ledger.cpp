@@ -53,6 +53,16 @@ void Account::add_bytes(std::size_t bytes) {
   totals_.bytes_moved += bytes;
 }
 
+void Account::note_prediction() {
+  const std::lock_guard lock(mutex_);
+  ++totals_.predicted_calls;
+}
+
+void Account::note_no_prediction(const std::string& why) {
+  const std::lock_guard lock(mutex_);
+  totals_.not_predicted = why;
+}
+
 SkeletonReport Account::snapshot() const {
   const std::lock_guard lock(mutex_);
   return totals_;

@@ -18,8 +18,11 @@ public:
   void add_call(const ByKind<std::string>& left_out);
   void add_task(Device kind, std::size_t elements, double seconds);
   void add_bytes(std::size_t bytes);
+  void note_prediction();
+  void note_no_prediction(const std::string& why);
 
   [[nodiscard]] SkeletonReport snapshot() const;
+  [[nodiscard]] const std::string& name() const { return totals_.name; }
   // The name without the characters that would break a line of a trace.
   [[nodiscard]] const char* task_name() const { return task_name_.c_str(); }
 

@@ -6,6 +6,7 @@
 #include "src/cuda/backend.hpp"
 #include "src/memory/slab_pool.hpp"
 #include "src/memory/storage.hpp"
+#include "src/runtime/calibration.hpp"
 #include "src/runtime/failure.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/immortal.hpp"
@@ -90,6 +91,7 @@ void start(Lifetime& lifetime) {
   const bool has_other_ranks = is_one_of_several() && !lifetime.has_stopped;
   start_starpu(staffing, has_other_ranks ? connect_to_ranks(staffing == Staffing::All) : std::nullopt);
   lifetime.machine = survey_machine(program_has_cuda_codelets);
+  find_calibrations(lifetime.machine);
   if (has_other_ranks) meet_ranks(lifetime.machine);
   cores::set_count(lifetime.machine.cores_for_jobs);
   pthread_atfork(nullptr, nullptr, [] { is_forked_child = true; });

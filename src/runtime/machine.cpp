@@ -42,11 +42,7 @@ void survey_memory(Workers& workers) {
 }
 
 std::string hardware_of(Device kind, int worker) {
-  if (kind == Device::Cpu) {
-    hwloc_obj_t package = hwloc_get_obj_by_type(starpu_get_hwloc_topology(), HWLOC_OBJ_PACKAGE, 0);
-    const char* model = package != nullptr ? hwloc_obj_get_info_by_name(package, "CPUModel") : nullptr;
-    return std::string("CPU ") + (model != nullptr ? model : "");
-  }
+  if (kind == Device::Cpu) return "CPU " + cpu_model();
   std::array<char, 256> name{};
   starpu_worker_get_name(worker, name.data(), name.size() - 1);
   return name.data();
@@ -117,6 +113,12 @@ std::size_t last_level_cache_bytes() {
 KindMask mask_of(Device kind) { return STARPU_WORKER_TO_MASK(archtypes[kind]); }
 
 const char* name_of(Device kind) { return ByKind<const char*>{{"CPU", "CUDA", "OpenCL"}}[kind]; }
+
+std::string cpu_model() {
+  hwloc_obj_t package = hwloc_get_obj_by_type(starpu_get_hwloc_topology(), HWLOC_OBJ_PACKAGE, 0);
+  const char* model = package != nullptr ? hwloc_obj_get_info_by_name(package, "CPUModel") : nullptr;
+  return model != nullptr ? model : "";
+}
 
 Machine survey_machine(bool program_has_cuda_codelets) {
   Machine machine;

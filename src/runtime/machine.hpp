@@ -1,6 +1,7 @@
 // The workers that StarPU has started, by kind.
 #pragma once
 
+#include "perfmodels/stored_platform.hpp"
 #include "schedulers/situation.hpp"
 
 #include <asterism/device.hpp>
@@ -45,6 +46,10 @@ struct Crew {
   Bus bus;
   std::size_t width = 1; // the elements that it works on at once
   bool is_gpu = false;
+
+  PlatformIdentity identity{};
+  std::optional<StoredPlatform> calibration{};
+  std::string why_no_calibration{};
 };
 
 struct Machine {
@@ -61,7 +66,8 @@ struct Machine {
   bool oversubscribed = false;           // workers share cores with each other, an OpenCL driver's threads or MPI's
 };
 
-// StarPU must be running.
+// For these two, StarPU must be running.
+std::string cpu_model();
 Machine survey_machine(bool program_has_cuda_codelets);
 
 } // namespace asterism::detail

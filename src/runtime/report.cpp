@@ -16,7 +16,10 @@ double megabytes(std::size_t bytes) { return static_cast<double>(bytes) / 1e6; }
 
 void print_skeleton(std::ostream& text, const SkeletonReport& skeleton) {
   text << skeleton.name << ": " << skeleton.calls << (skeleton.calls == 1 ? " call, " : " calls, ")
-       << megabytes(skeleton.bytes_moved) << " MB moved\n";
+       << megabytes(skeleton.bytes_moved) << " MB moved";
+  if (skeleton.predicted_calls > 0) text << ", " << skeleton.predicted_calls << " planned by the platform model";
+  text << '\n';
+  if (!skeleton.not_predicted.empty()) text << "  not predicted: " << skeleton.not_predicted << '\n';
   const std::size_t elements =
       std::max<std::size_t>(skeleton.cpu.elements + skeleton.cuda.elements + skeleton.opencl.elements, 1);
   for (const Device kind : detail::all_kinds) {

@@ -7,6 +7,7 @@ here=$(cd "$(dirname "$0")" && pwd)
 
 cmake --install "$build" --prefix "$scratch/first" >/dev/null
 mv first "moved prefix"
+[[ ! -e $build/tools/asterism ]] || expect 0 'Functions with a history' "moved prefix/bin/asterism" models
 mkdir app
 cp "$here/CMakeLists.txt" app
 awk '/^```$/ && inside { exit } inside; /^```cpp$/ { inside = 1 }' "$here/../../README.md" >app/app.cpp

@@ -1,9 +1,9 @@
 // Cost models, the choice of kernels, and their files.
 #include "perfmodels/stored_model.hpp"
+#include "support/temporary_folder.hpp"
 
 #include <boost/test/unit_test.hpp>
 
-#include <cstdlib>
 #include <fstream>
 #include <thread>
 
@@ -22,15 +22,7 @@ void record(CostModel& model, const Setting& setting, double elements, double se
   for (; times > 0; --times) model.record(setting, {elements, seconds});
 }
 
-struct Folder {
-  Folder() {
-    std::string name = fs::temp_directory_path() / "asterism-test-XXXXXX";
-    path = mkdtemp(name.data());
-  }
-  Folder(const Folder&) = delete;
-  Folder& operator=(const Folder&) = delete;
-  ~Folder() { fs::remove_all(path); }
-
+struct Folder : TemporaryFolder {
   void store(const Setting& setting, double seconds) const {
     StoredModel model(path, identity);
     record(model.costs(), setting, 1e6, seconds);
@@ -42,7 +34,6 @@ struct Folder {
   }
   [[nodiscard]] fs::path file() const { return fs::directory_iterator(path)->path(); }
 
-  fs::path path;
   ModelIdentity identity{"float f(float x) {\n return x; }", "build 1"};
 };
 

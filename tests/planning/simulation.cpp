@@ -34,6 +34,8 @@ Situation Program::situation() {
   for (std::size_t team = 0; team < hardware.size(); ++team) {
     const double bandwidth = hardware[is_device(hardware[team]) ? team : 0].bandwidth;
     CostCurve curve = model_.curve({std::to_string(team), is_device(hardware[team])});
+    if (const double rate = hardware[team].predicted_seconds_per_element; rate > 0 && curve.empty())
+      curve = CostCurve::predicted(std::array{Sample{real(workload.elements), rate * real(workload.elements)}}, 0);
     if (is_device(hardware[team])) curve.set_width(gpu_width);
     made.teams.push_back({node_of(team),
                           hardware[team].workers,

@@ -14,8 +14,9 @@ struct Hardware {
   std::size_t workers = 1; // more than one makes it the CPUs
   double seconds_per_element = 0;
   double bandwidth = 50e9;
-  double warming = 0; // what a task adds unless the previous call was all its own
-  double delay = 0;   // of its next task only
+  double warming = 0;                       // what a task adds unless the previous call was all its own
+  double delay = 0;                         // of its next task only
+  double predicted_seconds_per_element = 0; // by the platform model, if there is one
 };
 
 Hardware cpus(double seconds_per_element);

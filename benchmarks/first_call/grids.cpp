@@ -1,0 +1,130 @@
+#include "programs.hpp"
+
+namespace benchmark {
+namespace {
+
+using Floats = ast::Matrix<float>;
+using Bytes = ast::Matrix<std::uint8_t>;
+using ast::MapOverlap;
+
+ASTERISM_FUNCTION(int, steps_to_escape, (ast::Index2D at, float height), {
+  const ast::ComplexF c = ast::cmakef((float)at.col / 400 - 2.05f, (float)at.row / height * 2.6f - 1.3f);
+  ast::ComplexF z = c;
+  int steps = 1;
+  for (; steps < 500 && ast::cnormf(z) <= 4; ++steps) z = ast::caddf(ast::cmulf(z, z), c);
+  return steps < 500 ? 1 : 2;
+});
+
+ASTERISM_FUNCTION(double, heat_3d, (ast::Region3D<double> r), {
+  return 0.4 * r(0, 0, 0) + 0.1 * (r(-1, 0, 0) + r(1, 0, 0) + r(0, -1, 0) + r(0, 1, 0) + r(0, 0, -1) + r(0, 0, 1));
+});
+
+ASTERISM_FUNCTION(float, sobel, (ast::Region2D<float> r), {
+  const float across = r(-1, 1) + 2 * r(0, 1) + r(1, 1) - r(-1, -1) - 2 * r(0, -1) - r(1, -1);
+  const float down = r(1, -1) + 2 * r(1, 0) + r(1, 1) - r(-1, -1) - 2 * r(-1, 0) - r(-1, 1);
+  return sqrt(across * across + down * down);
+});
+
+ASTERISM_FUNCTION(float, bilateral, (ast::Region2D<float> r), {
+  float sum = 0;
+  float weights = 0;
+  for (int down = -3; down <= 3; ++down)
+    for (int across = -3; across <= 3; ++across) {
+      const float step = r(down, across) - r(0, 0);
+      const float weight = exp(-8 * step * step - (float)(down * down + across * across) / 8);
+      sum += weight * r(down, across);
+      weights += weight;
+    }
+  return sum / weights;
+});
+
+ASTERISM_FUNCTION(uint8_t, median, (ast::Region2D<uint8_t> patch), {
+  int found = 0;
+  for (int bit = 128; bit > 0; bit /= 2) {
+    int at_least = 0;
+    for (int down = -2; down <= 2; ++down)
+      for (int across = -2; across <= 2; ++across) at_least += patch(down, across) >= found + bit ? 1 : 0;
+    found += at_least > 12 ? bit : 0;
+  }
+  return (uint8_t)found;
+});
+
+ASTERISM_FUNCTION(uint8_t, life, (ast::Region2D<uint8_t> r), {
+  const int around = r(-1, -1) + r(-1, 0) + r(-1, 1) + r(0, -1) + r(0, 1) + r(1, -1) + r(1, 0) + r(1, 1);
+  return (around | r(0, 0)) == 3 ? 1 : 0;
+});
+
+ASTERISM_FUNCTION(float, largest_of_four, (ast::Pool2D<float> p),
+                  { return max(max(p(0, 0), p(0, 1)), max(p(1, 0), p(1, 1))); });
+
+ASTERISM_FUNCTION(float, row_by_column, (ast::Row<float> row, ast::Col<float> column), {
+  float sum = 0;
+  for (size_t k = 0; k < row.size; ++k) sum += row(k) * column(k);
+  return sum;
+});
+
+ASTERISM_FUNCTION(float, row_by_vector, (ast::Row<float> row, ast::Vec<float> x), {
+  float sum = 0;
+  for (size_t k = 0; k < row.size; ++k) sum += row(k) * x(k);
+  return sum;
+});
+
+template <class Grid, class Skeleton>
+Run filtering(Skeleton skeleton, std::size_t rows, std::size_t cols, double top = 1) {
+  return writing(skeleton, Grid(rows, cols), filled(Grid(rows, cols), top));
+}
+
+Run mandelbrot(std::size_t rows) {
+  return writing(ast::Map(steps_to_escape), ast::Matrix<int>(rows, 1024), ast::indices(rows, 1024),
+                 static_cast<float>(rows));
+}
+
+Run heat(std::size_t planes) {
+  using Cube = ast::Tensor3<double>;
+  return writing(MapOverlap(heat_3d).radius(1, 1, 1), Cube(planes, 128, 128), filled(Cube(planes, 128, 128)));
+}
+
+Run pooling(std::size_t rows) {
+  return writing(ast::MapPool(largest_of_four).window(2, 2), Floats(rows, 1024), filled(Floats(2 * rows, 2048)));
+}
+
+Run matrix_product(std::size_t rows) {
+  constexpr std::size_t side = 600;
+  return [out = Floats(rows, side), a = filled(Floats(rows, side)),
+          b = filled(Floats(side, side))](const Split& split) mutable {
+    with(split, ast::Map(row_by_column))(out, ast::rows(a), ast::cols(b));
+    return sum_of_some(out);
+  };
+}
+
+Run matrix_by_vector(std::size_t rows) {
+  constexpr std::size_t cols = 2000;
+  return [out = ast::Vector<float>(rows), a = filled(Floats(rows, cols)),
+          x = filled(ast::Vector<float>(cols))](const Split& split) mutable {
+    with(split, ast::Map(row_by_vector))(out, ast::rows(a), ast::whole(x));
+    return sum_of_some(out);
+  };
+}
+
+} // namespace
+
+std::vector<Program> grid_programs() {
+  const auto sized = [](const char* name, std::size_t rows, auto make) {
+    return Program{name, [=](int halvings) -> Run { return make(std::max<std::size_t>(rows >> halvings, 4)); }};
+  };
+  return {
+      sized("mandelbrot", 1024, mandelbrot),
+      sized("heat-3d", 256, heat),
+      sized("sobel", 2048, [](size_t rows) { return filtering<Floats>(MapOverlap(sobel).radius(1, 1), rows, 2048); }),
+      sized("bilateral", 1024,
+            [](size_t rows) { return filtering<Floats>(MapOverlap(bilateral).radius(3, 3), rows, 1024); }),
+      sized("median", 1024,
+            [](size_t rows) { return filtering<Bytes>(MapOverlap(median).radius(2, 2), rows, 2048, 256); }),
+      sized("life", 4096, [](size_t rows) { return filtering<Bytes>(MapOverlap(life).radius(1, 1), rows, 4096, 2); }),
+      sized("max-pooling", 2048, pooling),
+      sized("matrix-product", 1024, matrix_product),
+      sized("matrix-vector", 4096, matrix_by_vector),
+  };
+}
+
+} // namespace benchmark

@@ -1,0 +1,137 @@
+// The Reader's functions, declarations and branches.
+#include "src/features/reader.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace asterism::detail::features {
+namespace {
+
+// Reading so many calls takes a few milliseconds.
+constexpr int most_calls = 2000;
+// A side of a branch that has more operations than this decides the cost, and only the data says how often it runs.
+constexpr double largest_uneven_side = 500;
+
+} // namespace
+
+std::span<const Token> Reader::tokens_of(const char* text) {
+  const auto [entry, is_new] = tokens_.try_emplace(text);
+  if (is_new) entry->second = opencl::tokenize(text);
+  return entry->second;
+}
+
+Value Reader::call(const Definition& function, std::span<const Value> arguments) {
+  if (++calls_ > most_calls) throw Unknowable{"it calls too many other functions to follow"};
+  Frame frame{{tokens_of(function.signature), &function}};
+  const Temporarily entered(frame_, &frame);
+  const Temporarily weight(tally_->weight, tally_->weight);
+  std::optional<Value> result = read_type(cursor());
+  if (read_declarator(cursor()).is_pointer) result.reset();
+  cursor().expect("@");
+  cursor().expect("(");
+  for (const Value& argument : arguments) {
+    const std::optional<Value> type = read_type(cursor());
+    Declarator declarator = read_declarator(cursor());
+    declarator.is_pointer |= std::exchange(declarator.is_array, false);
+    declare(declarator, type, {argument});
+    cursor().accept(",");
+  }
+  frame.cursor = {tokens_of(function.text), &function};
+  statement();
+  if (!result) return frame.result.value_or(Value{});
+  result->take(frame.result.value_or(Value{}));
+  return *result;
+}
+
+// OpenCL's spelling of members is the only difference from a function's text.
+Value Reader::apply_formula(std::string formula, std::span<const Value> arguments) {
+  constexpr std::array names{"_0", "_1", "_2", "_3"};
+  std::ranges::replace(formula, '$', '_');
+  for (std::size_t at = 0; (at = formula.find(".u_", at)) != std::string::npos;) formula.erase(at + 1, 2);
+  const std::vector<Token> tokens = opencl::tokenize(formula);
+  Frame frame{{tokens, nullptr}};
+  const Temporarily entered(frame_, &frame);
+  for (std::size_t index = 0; index < std::min(arguments.size(), names.size()); ++index)
+    declare({names[index]}, std::nullopt, {arguments[index]});
+  return expression().value;
+}
+
+void Reader::statement() {
+  Cursor& at = cursor();
+  if (at.accept("{")) {
+    const std::size_t outer_variables = frame_->variables.size();
+    while (!at.accept("}")) statement();
+    return frame_->variables.resize(outer_variables);
+  }
+  if (at.accept("if")) return branch();
+  if (at.is_at("for") || at.is_at("while")) return loop(at.take().text == "for");
+  if (at.is_at("do") || at.is_at("break") || (at.is_at("return") && frame_->loops > 0)) refuse_loop();
+  if (at.accept("return")) leave_function();
+  else if (at.accept("continue")) tally_->weight = 0;
+  else if (starts_type(at)) declaration();
+  else if (!at.is_at(";")) expression();
+  at.expect(";");
+}
+
+void Reader::leave_function() {
+  const Value value = cursor().is_at(";") ? Value{} : expression().value;
+  if (is_dead()) return;
+  if (frame_->result) frame_->result->merge(value);
+  else frame_->result = value;
+  // Which of the results it is depends on the data.
+  if (frame_->result->number != value.number) frame_->result->sources |= from_data;
+  tally_->weight = 0;
+}
+
+void Reader::declaration() {
+  const std::optional<Value> type = read_type(cursor());
+  do {
+    const Declarator declarator = read_declarator(cursor());
+    if (declarator.name.empty()) cursor().give_up();
+    const bool has_value = cursor().accept("=") || cursor().is_at("{");
+    declare(declarator, type, has_value ? assignment() : Operand{});
+  } while (cursor().accept(","));
+}
+
+void Reader::declare(const Declarator& declarator, const std::optional<Value>& type, const Operand& given) {
+  Value& made = memory_.emplace_back(declarator.is_pointer ? given.value : type.value_or(given.value));
+  if (!declarator.is_pointer) {
+    made.is_array |= declarator.is_array;
+    made.take(given.value);
+  }
+  made.for_each([&](Value& part) { part.born = nesting_; });
+  frame_->variables.emplace_back(declarator.name, &made);
+}
+
+void Reader::refuse_if_uneven(std::array<double, 2> costs, double weight_of_each) const {
+  if (std::abs(costs[0] - costs[1]) > weight_of_each * largest_uneven_side && cursor().definition != nullptr)
+    throw Unknowable{"data decides whether a long part of " + std::string(cursor().definition->name) + " runs"};
+}
+
+// A condition on the position or a counter goes the way of a typical one. One on data goes each way half the time.
+void Reader::branch() {
+  cursor().expect("(");
+  const Value condition = expression().value;
+  cursor().expect(")");
+  const bool is_decided = condition.number && mode_ != Mode::Survey;
+  const double taken = !is_decided ? 0.5 : condition.number != 0.0 ? 1 : 0;
+  const Temporarily nesting(nesting_, nesting_ + (is_decided ? 0 : 1));
+  const double weight = tally_->weight;
+  if (condition.varies()) tally_->count(is_decided ? Operation::Integer : Operation::Branch);
+
+  std::array<double, 2> costs{};
+  double going_on = 0;
+  for (const std::size_t side : {0U, 1U}) {
+    tally_->weight = weight * (side == 0 ? taken : 1 - taken);
+    const double before = tally_->total();
+    if (side == 0 || cursor().accept("else")) statement();
+    costs[side] = tally_->total() - before;
+    going_on += tally_->weight;
+  }
+  tally_->weight = going_on;
+  if (is_decided || weight == 0) return;
+  refuse_if_uneven(costs, taken * weight);
+  tally_->features[Operation::Divergent] += costs[0] + costs[1];
+}
+
+} // namespace asterism::detail::features

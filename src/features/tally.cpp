@@ -1,0 +1,206 @@
+#include "src/features/tally.hpp"
+
+#include "src/features/types.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace asterism::detail::features {
+namespace {
+
+using namespace std::string_view_literals;
+using Op = Operation;
+
+struct MathFunction {
+  std::string_view name;
+  Op of_floats;
+  double times = 1;
+};
+
+constexpr auto math_functions = std::to_array<MathFunction>({{"abs", Op::Float},
+                                                             {"min", Op::Float},
+                                                             {"max", Op::Float},
+                                                             {"fabs", Op::Float},
+                                                             {"fma", Op::Float, 2},
+                                                             {"copysign", Op::Float},
+                                                             {"floor", Op::Float},
+                                                             {"ceil", Op::Float},
+                                                             {"trunc", Op::Float},
+                                                             {"rint", Op::Float},
+                                                             {"isnan", Op::Float},
+                                                             {"isinf", Op::Float},
+                                                             {"isfinite", Op::Float},
+                                                             {"signbit", Op::Float},
+                                                             {"sqrt", Op::FloatDivision},
+                                                             {"rsqrt", Op::FloatDivision, 2},
+                                                             {"fmin", Op::FloatCall, 0.3},
+                                                             {"fmax", Op::FloatCall, 0.3},
+                                                             {"fdim", Op::FloatCall, 0.3},
+                                                             {"round", Op::FloatCall, 0.5},
+                                                             {"ldexp", Op::FloatCall, 0.5},
+                                                             {"nextafter", Op::FloatCall, 0.5},
+                                                             {"exp", Op::FloatCall, 0.7},
+                                                             {"exp2", Op::FloatCall, 0.7},
+                                                             {"log", Op::FloatCall, 0.8},
+                                                             {"log2", Op::FloatCall, 0.8},
+                                                             {"sin", Op::FloatCall, 1.2},
+                                                             {"cos", Op::FloatCall, 1.2},
+                                                             {"hypot", Op::FloatCall},
+                                                             {"log10", Op::FloatCall, 1.5},
+                                                             {"pow", Op::FloatCall, 2},
+                                                             {"cbrt", Op::FloatCall, 2},
+                                                             {"expm1", Op::FloatCall, 2},
+                                                             {"log1p", Op::FloatCall, 2},
+                                                             {"tan", Op::FloatCall, 2},
+                                                             {"asin", Op::FloatCall, 1.5},
+                                                             {"acos", Op::FloatCall, 1.5},
+                                                             {"atan", Op::FloatCall, 1.5},
+                                                             {"atan2", Op::FloatCall, 3},
+                                                             {"sinh", Op::FloatCall, 2},
+                                                             {"cosh", Op::FloatCall, 1.5},
+                                                             {"tanh", Op::FloatCall, 2},
+                                                             {"asinh", Op::FloatCall, 3},
+                                                             {"acosh", Op::FloatCall, 3},
+                                                             {"atanh", Op::FloatCall, 3},
+                                                             {"fmod", Op::FloatCall, 2},
+                                                             {"remainder", Op::FloatCall, 2},
+                                                             {"erf", Op::FloatCall, 2},
+                                                             {"erfc", Op::FloatCall, 2},
+                                                             {"tgamma", Op::FloatCall, 6},
+                                                             {"lgamma", Op::FloatCall, 3}});
+
+// Each kind of operation comes as integer, float and double, in that order.
+Op in_type(Op of_floats, Number type) {
+  return static_cast<Op>(static_cast<int>(of_floats) + (type == Number::Double ? 1 : type == Number::Float ? 0 : -1));
+}
+
+double latency_of(Op operation) {
+  if (operation == Op::Integer) return 0.3;
+  return operation <= Op::Double ? 1 : operation <= Op::DoubleDivision ? 4 : 10;
+}
+
+bool compares(std::string_view sign) {
+  constexpr std::array signs{"<"sv, ">"sv, "<="sv, ">="sv, "=="sv, "!="sv, "&&"sv, "||"sv};
+  return std::ranges::count(signs, sign) > 0;
+}
+
+bool holds(std::string_view sign, double a, double b) {
+  if (sign == "&&" || sign == "||") return sign == "&&" ? a != 0 && b != 0 : a != 0 || b != 0;
+  if (sign == "!=") return a != b;
+  return (sign.starts_with('<') && a < b) || (sign.starts_with('>') && a > b) || (sign.ends_with('=') && a == b);
+}
+
+std::optional<double> fold(std::string_view sign, double a, double b) {
+  constexpr double exact_integers = 0x1p53;
+  if (compares(sign)) return holds(sign, a, b) ? 1 : 0;
+  if (sign == "+") return a + b;
+  if (sign == "-") return a - b;
+  if (sign == "*") return a * b;
+  if (sign == "/") return a / b;
+  if (sign == "%") return std::fmod(a, b);
+  if (sign == "<<") return a * std::exp2(b);
+  if (sign == ">>") return std::floor(a / std::exp2(b));
+  if (!(std::abs(a) < exact_integers && std::abs(b) < exact_integers)) return std::nullopt;
+  const auto x = static_cast<std::int64_t>(a);
+  const auto y = static_cast<std::int64_t>(b);
+  return static_cast<double>(sign == "&" ? x & y : sign == "|" ? x | y : x ^ y);
+}
+
+// A hash of the position tells as little as data does.
+bool scrambles(std::string_view sign, const Value& left, const Value& right) {
+  static constexpr double large_factor = 1 << 20;
+  const auto is_large = [](const Value& value) { return value.sources == 0 && value.number > large_factor; };
+  return sign == "^" || (sign == "*" && (is_large(left) || is_large(right)));
+}
+
+} // namespace
+
+void Tally::count(Operation operation, double times) {
+  features[operation] += weight * times;
+  if (operation == Op::IntegerDivision || operation == Op::FloatCall || operation == Op::DoubleCall) forbid_vectors();
+}
+
+double Tally::total() const { return std::reduce(features.operations.begin(), features.operations.end()); }
+
+Value Tally::result(Number type, std::span<const Value* const> operands, Operation operation, double times) {
+  Value made{type};
+  for (const Value* operand : operands) {
+    made.sources |= operand->sources;
+    made.chain = std::max(made.chain, operand->chain);
+  }
+  if (made.chain >= 0) made.chain += times * latency_of(operation);
+  // Compilers turn most sums of positions and counters into steps of a pointer.
+  const bool is_address = operation == Op::Integer && (made.sources & from_data) == 0;
+  if (made.varies()) count(operation, is_address ? times / 4 : times);
+  return made;
+}
+
+Value Tally::unary(std::string_view sign, const Value& operand) {
+  if (sign == "+") return operand;
+  if (sign == "!") return binary("==", operand, known(0, 0));
+  return binary("-", known(sign == "~" ? -1 : 0, 0), operand);
+}
+
+Value Tally::binary(std::string_view sign, const Value& left, const Value& right) {
+  if (left.target != nullptr) return left;
+  const Number type = std::max(left.type, right.type);
+  const bool is_integer = type < Number::Float;
+  const bool divides = sign == "/" || sign == "%";
+  const bool by_literal = divides && is_integer && right.sources == 0;
+  const bool is_wide_product = sign == "*" && type == Number::Long && ((left.sources | right.sources) & from_data) != 0;
+  Value made = result(compares(sign) ? Number::Integer : type, std::array{&left, &right},
+                      in_type(divides && !by_literal ? Op::FloatDivision : Op::Float, type),
+                      by_literal || is_wide_product ? 3 : 1);
+  if (is_integer && (made.sources & from_position) != 0 && scrambles(sign, left, right)) made.sources |= from_data;
+  else if (left.number && right.number) made.number = fold(sign, *left.number, *right.number);
+  if (made.number && is_integer) made.number = std::trunc(*made.number);
+  return made;
+}
+
+std::optional<Value> Tally::math(std::string_view name, std::span<const Value> arguments) {
+  const auto find = [](std::string_view wanted) {
+    return std::ranges::find(math_functions, wanted, &MathFunction::name);
+  };
+  const bool is_float_form = find(name) == math_functions.end() && name.ends_with('f');
+  const auto* const function = find(is_float_form ? name.substr(0, name.size() - 1) : name);
+  if (function == math_functions.end() || arguments.empty()) return std::nullopt;
+
+  const bool takes_integers = name == "abs" || name == "min" || name == "max";
+  Number type = Number::Integer;
+  std::vector<const Value*> operands;
+  for (const Value& argument : arguments) {
+    operands.push_back(&argument);
+    type = std::max(type, argument.is_real() || takes_integers ? argument.type : Number::Double);
+  }
+  if (is_float_form) type = Number::Float;
+  Value made = result(type, operands, in_type(function->of_floats, type), function->times);
+  const std::optional<double> first = arguments.front().number;
+  const std::optional<double> last = arguments.back().number;
+  if (takes_integers && first && last)
+    made.number = name == "abs" ? std::abs(*first) : name == "min" ? std::min(*first, *last) : std::max(*first, *last);
+  return made;
+}
+
+Value Tally::load(const Access& access, std::span<const Value> indices) {
+  Sources all = 0;
+  for (const Value& index : indices) all |= index.sources;
+  const auto walks = [](const Value& index) {
+    return (index.sources & (from_counters | from_position)) == from_counters;
+  };
+  const bool is_whole = access.kind == ArgumentKind::Whole;
+  const bool crosses = is_whole && indices.size() > 1 && (all & from_position) != 0;
+
+  Op operation = Op::NearLoad;
+  if ((all & from_data) != 0 && access.kind != ArgumentKind::Region && access.kind != ArgumentKind::Pool)
+    operation = Op::Gather;
+  else if (access.kind == ArgumentKind::Cols || (crosses && walks(indices.front()))) operation = Op::ColumnWalk;
+  else if (access.kind == ArgumentKind::Rows || (crosses && walks(indices.back())))
+    operation = rank_ > 1 ? Op::Broadcast : Op::RowWalk;
+  else if (is_whole && (all & from_position) == 0) operation = Op::Broadcast;
+  count(operation);
+  if (operation == Op::Gather) features.table_bytes = std::max(features.table_bytes, access.bytes);
+  return value_of(access.element, from_data);
+}
+
+} // namespace asterism::detail::features

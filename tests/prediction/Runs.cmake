@@ -1,0 +1,23 @@
+# The platform model, and the command that learns it.
+add_test_program(asterism-prediction-tests prediction/features.cpp prediction/fit.cpp support/main.cpp)
+target_link_libraries(asterism-prediction-tests PRIVATE asterism-fitting asterism-planning Boost::unit_test_framework)
+add_run(prediction cpu COMMAND asterism-prediction-tests)
+if(NOT ASTERISM_HAS_OPENCL)
+  return()
+endif()
+
+add_executable(test-first-calls prediction/first_calls.cpp)
+target_link_libraries(test-first-calls PRIVATE Asterism::asterism)
+asterism_warn(test-first-calls)
+set(command $<TARGET_FILE:asterism-command>)
+add_run(command cpu COMMAND ${CMAKE_CURRENT_LIST_DIR}/command.sh ${command} $<TARGET_FILE:test-first-calls>)
+
+set(calibrated STARPU_PERF_MODEL_DIR=${homes}/calibrated STARPU_OPENCL_ON_CPUS=1 STARPU_NCUDA=0 STARPU_NCPU=2 STARPU_NOPENCL=1)
+add_run(calibrate cpu COMMAND ${command} calibrate --seconds 25 WITH ${calibrated})
+set_tests_properties(calibrate PROPERTIES FIXTURES_SETUP calibrated)
+add_run(cpu+opencl.calibrated cpu+opencl COMMAND asterism-tests WITH ${calibrated})
+set_property(TEST cpu+opencl.calibrated APPEND PROPERTY FIXTURES_REQUIRED calibrated)
+if(TARGET asterism-first-call-benchmark)
+  add_run(first-call-benchmark-results cpu COMMAND asterism-first-call-benchmark 8 saxpy dot n-body sobel WITH ${calibrated})
+  set_property(TEST first-call-benchmark-results APPEND PROPERTY FIXTURES_REQUIRED calibrated)
+endif()

@@ -1,0 +1,149 @@
+// What is read from a call's skeleton, arguments and text.
+#include "src/calls/training.hpp"
+#include "src/runtime/lifetime.hpp"
+
+#include <asterism/asterism.hpp>
+
+#include <boost/test/unit_test.hpp>
+
+namespace ast = asterism;
+using ast::detail::Features;
+using ast::detail::Skeleton;
+using Op = ast::detail::Operation;
+
+namespace {
+
+ASTERISM_FUNCTION(float, axpy, (float x, float y, float a), { return (a + 1) * x + y; });
+ASTERISM_FUNCTION(float, widened, (float x), { return (float)(exp(x * 0.5) / x); });
+ASTERISM_FUNCTION(float, squared, (float x), { return x * x; });
+ASTERISM_FUNCTION(float, repeated, (float x, int turns), {
+  for (int turn = 0; turn < turns; ++turn) x = squared(x);
+  return x;
+});
+ASTERISM_FUNCTION(float, triangle, (float x, int side), {
+  for (int row = 0; row < side; ++row)
+    for (int col = 0; col < row; ++col) x *= x;
+  for (int step = 256; step > 0; step /= 2) x /= x + 1;
+  return x;
+});
+ASTERISM_FUNCTION(float, halved_if_large, (float x), {
+  if (x > 1) x = x / 2;
+  return x;
+});
+ASTERISM_FUNCTION(float, swept, (float x, ast::Vec<float> all), {
+  float sum = all((size_t)x);
+  for (size_t k = 0; k < all.size; ++k) sum += all(k);
+  return sum;
+});
+ASTERISM_FUNCTION(float, boxed, (ast::Region2D<float> r), {
+  float sum = 0;
+  for (int down = -r.radius[0]; down <= r.radius[0]; ++down)
+    for (int across = -r.radius[1]; across <= r.radius[1]; ++across) sum += r(down, across);
+  return sum;
+});
+ASTERISM_FUNCTION(float, until_small, (float x), {
+  while (x > 2) x /= 2;
+  return x;
+});
+ASTERISM_FUNCTION(float, as_long_as_it_says, (float x), { return repeated(1, (int)x); });
+ASTERISM_FUNCTION(float, leaves_early, (float x), {
+  for (int turn = 0; turn < 100; ++turn) {
+    if (x > 5) break;
+    x += 1;
+  }
+  return x;
+});
+ASTERISM_FUNCTION(float, seldom_long, (float x), { return x > 5 ? repeated(x, 10000) : x; });
+
+struct Containers {
+  template <class Call>
+  static Features features_of(const Call& call) {
+    ast::detail::Training training(ast::detail::running_machine().crews.back());
+    call();
+    ast::wait();
+    return training.observations.at(0).features;
+  }
+  template <class... Arguments>
+  Features of_map(const auto& function, const Arguments&... arguments) {
+    return features_of([&] { ast::Map(function)(out, x, arguments...); });
+  }
+  void check_unknown(const auto& function, const std::string& why) {
+    BOOST_CHECK_EXCEPTION(of_map(function), ast::Error, [&](const ast::Error& error) {
+      return std::string(error.what()).find(why) != std::string::npos;
+    });
+  }
+
+  ast::Vector<float> x = ast::Vector<float>(1000, 1.F);
+  ast::Vector<float> y = x;
+  ast::Vector<float> out = x;
+};
+
+} // namespace
+
+BOOST_FIXTURE_TEST_SUITE(features, Containers)
+
+BOOST_AUTO_TEST_CASE(operations_and_bytes_of_a_map) {
+  const Features seen = of_map(axpy, y, 2.F);
+  BOOST_TEST((seen.skeleton == Skeleton::Map && seen.vectorises));
+  BOOST_TEST(seen[Op::Float] == 2);
+  BOOST_TEST(seen.bytes_read == 8);
+  BOOST_TEST(seen.bytes_written == 4);
+  BOOST_TEST(of_map(axpy, x, 2.F).bytes_read == 4);
+}
+
+BOOST_AUTO_TEST_CASE(precision_follows_the_rules_of_c) {
+  const Features seen = of_map(widened);
+  BOOST_TEST(seen[Op::Double] == 1);
+  BOOST_TEST(seen[Op::DoubleDivision] == 1);
+  BOOST_TEST(seen[Op::DoubleCall] > 0);
+  BOOST_TEST(seen[Op::FloatCall] == 0);
+}
+
+BOOST_AUTO_TEST_CASE(loops_turn_as_often_as_values_and_sizes_say) {
+  for (const int turns : {0, 1, 2, 3, 77, 5000}) {
+    const Features seen = of_map(repeated, turns);
+    BOOST_TEST(seen[Op::Float] == turns);
+    BOOST_TEST(seen[Op::Chain] == turns);
+  }
+  const Features nested = of_map(triangle, 41);
+  BOOST_TEST(nested[Op::Float] == 41 * 40 / 2 + 9);
+  BOOST_TEST(nested[Op::FloatDivision] == 9);
+}
+
+BOOST_AUTO_TEST_CASE(data_takes_each_side_of_a_branch_half_the_time) {
+  const Features seen = of_map(halved_if_large);
+  BOOST_TEST(seen[Op::Branch] == 1);
+  BOOST_TEST(seen[Op::FloatDivision] == 0.5);
+}
+
+BOOST_AUTO_TEST_CASE(ways_of_reading) {
+  const ast::Vector<float> table(300);
+  const Features seen = of_map(swept, ast::whole(table));
+  BOOST_TEST(seen[Op::Broadcast] == 300);
+  BOOST_TEST(seen[Op::Gather] == 1);
+  BOOST_TEST(seen.table_bytes == 1200);
+  const ast::Matrix<float> grid(20, 30);
+  ast::Matrix<float> blurred(20, 30);
+  const Features stencil = features_of([&] { ast::MapOverlap(boxed).radius(2, 3)(blurred, grid); });
+  BOOST_TEST((stencil.skeleton == Skeleton::Stencil));
+  BOOST_TEST(stencil[Op::NearLoad] == 35);
+}
+
+BOOST_AUTO_TEST_CASE(folds_count_their_operator) {
+  const Features sum = features_of([&] { static_cast<void>(ast::MapReduce(squared, std::plus<>{})(x)); });
+  BOOST_TEST((sum.skeleton == Skeleton::Reduce));
+  BOOST_TEST(sum[Op::Float] == 2);
+  const Features pairs = features_of([&] { ast::MapPairsReduce(std::multiplies<>{}, std::plus<>{})(out, x, y); });
+  BOOST_TEST((pairs.skeleton == Skeleton::Pairs));
+  BOOST_TEST(pairs[Op::Float] == 2000);
+}
+
+BOOST_AUTO_TEST_CASE(what_cannot_be_told_says_why) {
+  check_unknown([](float value) { return value; }, "no portable text");
+  check_unknown(until_small, "a loop in until_small");
+  check_unknown(as_long_as_it_says, "a loop in repeated");
+  check_unknown(leaves_early, "a loop in leaves_early");
+  check_unknown(seldom_long, "a long part of seldom_long");
+}
+
+BOOST_AUTO_TEST_SUITE_END()

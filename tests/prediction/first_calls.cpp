@@ -1,0 +1,21 @@
+// A program whose report the test of the command looks at.
+#include <asterism/asterism.hpp>
+
+#include <iostream>
+
+namespace ast = asterism;
+
+ASTERISM_FUNCTION(float, wave, (size_t i), { return sin((float)i) * sin((float)i); });
+
+ASTERISM_FUNCTION(float, below_one, (float x), {
+  while (x >= 1) x /= 2;
+  return x;
+});
+
+int main() {
+  constexpr std::size_t size = 1 << 20;
+  ast::Vector<float> values(size);
+  for (int call = 0; call < 8; ++call) ast::Map(wave).name("<wave> & \"more\"")(values, ast::indices(size));
+  ast::Map(below_one)(values, values);
+  std::cout << "mean " << std::lround(100 * ast::Reduce(std::plus<>{})(values) / size) << '\n' << ast::report();
+}

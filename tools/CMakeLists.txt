@@ -1,0 +1,24 @@
+find_package(Eigen3 QUIET)
+find_package(CLI11 QUIET)
+if(NOT Eigen3_FOUND OR NOT CLI11_FOUND)
+  message(STATUS "The asterism command is left out: it needs Eigen and CLI11")
+  return()
+endif()
+
+add_library(asterism-fitting OBJECT calibration/fit.cpp)
+target_link_libraries(asterism-fitting PUBLIC asterism-planning PRIVATE Eigen3::Eigen)
+asterism_warn(asterism-fitting)
+
+add_executable(asterism-command calibration/kernels_by_access.cpp calibration/kernels_by_precision.cpp)
+asterism_enable_cuda(asterism-command)
+target_sources(asterism-command PRIVATE
+  calibration/calibrate.cpp calibration/measure.cpp calibration/progress_bar.cpp main.cpp models/accuracy.cpp
+  models/models.cpp models/plot.cpp)
+set_target_properties(asterism-command PROPERTIES OUTPUT_NAME asterism)
+target_link_libraries(asterism-command PRIVATE Asterism::asterism asterism-fitting asterism-planning CLI11::CLI11)
+target_compile_definitions(asterism-command PRIVATE ASTERISM_VERSION="${PROJECT_VERSION}")
+asterism_warn(asterism-command)
+
+file(RELATIVE_PATH to_library ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(asterism-command PROPERTIES INSTALL_RPATH "$ORIGIN/${to_library};${CUDAToolkit_LIBRARY_DIR}")
+install(TARGETS asterism-command)

@@ -1,0 +1,92 @@
+#include "tools/calibration/calibrate.hpp"
+
+#include "perfmodels/model_folder.hpp"
+#include "src/runtime/lifetime.hpp"
+#include "tools/calibration/fit.hpp"
+#include "tools/calibration/measure.hpp"
+#include "tools/models/accuracy.hpp"
+
+#include <asterism/error.hpp>
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <iostream>
+
+namespace asterism::tools {
+namespace {
+
+using detail::Crew;
+
+// Fewer would leave the model mostly guesses.
+constexpr std::size_t fewest_observations = 20;
+
+// An OpenCL device spends most of its time on builds.
+double time_needed_by(Device kind) { return kind == Device::OpenCl ? 4 : 1; }
+
+// One of each model.
+std::vector<const Crew*> crews_for(const CalibrateOptions& options) {
+  std::vector<const Crew*> crews;
+  for (const Crew& crew : detail::running_machine().crews)
+    if (options.only.value_or(crew.kind) == crew.kind &&
+        std::ranges::none_of(crews, [&](const Crew* other) { return other->identity == crew.identity; }))
+      crews.push_back(&crew);
+  // What the quick ones leave of their time goes to the others.
+  std::ranges::stable_sort(crews, {}, [](const Crew* crew) { return time_needed_by(crew->kind); });
+  return crews;
+}
+
+[[noreturn]] void refuse_folder() {
+  throw Error("cannot write to " + detail::own_model_folder().string() + "; set STARPU_PERF_MODEL_DIR");
+}
+
+void learn(const Crew& crew, const Measurements& measured) {
+  if (measured.observations.size() < fewest_observations)
+    throw Error("the time was too short to learn anything about " + crew.identity.device + "; raise --seconds");
+  detail::StoredPlatform stored{crew.identity, fit(measured.observations, crew.width), measured.first_transfer_speed};
+  for (const auto& [features, sample] : measured.observations)
+    stored.checks.push_back({stored.model.seconds(features, sample.elements), sample.seconds});
+  if (!stored.save(detail::own_model_folder())) refuse_folder();
+  std::cout << crew.identity.device << ": " << measured.kernels_run << " of " << measured.kernels << " kernels, "
+            << describe_accuracy(stored.checks, "runs") << std::endl;
+}
+
+// A program without CUDA codelets drives the same GPUs through OpenCL. One process cannot do both.
+void calibrate_through_opencl(double seconds) {
+  std::vector<std::string> words{"env",       "STARPU_NCUDA=0", std::filesystem::read_symlink("/proc/self/exe"),
+                                 "calibrate", "--only=opencl",  "--seconds=" + std::to_string(seconds)};
+  std::vector<char*> arguments(words.size() + 1);
+  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+  pid_t child = 0;
+  int status = 0;
+  if (posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ) != 0 ||
+      waitpid(child, &status, 0) != child || status != 0)
+    std::cout << "The GPUs have no model for OpenCL, which only programs without asterism_enable_cuda need.\n";
+}
+
+} // namespace
+
+void calibrate(const CalibrateOptions& options) {
+  const Deadline end = Clock::now() + Seconds(options.seconds);
+  const std::vector<const Crew*> crews = crews_for(options);
+  if (crews.empty())
+    throw Error(std::string("there is no ") + detail::name_of(options.only.value_or(Device::Cpu)) +
+                " worker: " + detail::running_machine().workers[options.only.value_or(Device::Cpu)].why_none);
+  // The runtime has made it, if it could.
+  if (access(detail::own_model_folder().c_str(), W_OK) != 0) refuse_folder();
+  const bool has_second_pass = !options.only && worker_count(Device::Cuda) > 0;
+  double needed = has_second_pass ? time_needed_by(Device::OpenCl) : 0;
+  for (const Crew* crew : crews) needed += time_needed_by(crew->kind);
+
+  for (const Crew* crew : crews) {
+    if (has_second_pass && crew->kind == Device::OpenCl) continue;
+    const double part = time_needed_by(crew->kind) / needed;
+    needed -= time_needed_by(crew->kind);
+    learn(*crew, measure(*crew, Clock::now() + (end - Clock::now()) * part));
+  }
+  if (has_second_pass) calibrate_through_opencl(std::max(Seconds(end - Clock::now()).count(), 1.0));
+}
+
+} // namespace asterism::tools

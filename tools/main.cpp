@@ -1,0 +1,57 @@
+// The `asterism` command.
+#include "tools/calibration/calibrate.hpp"
+#include "tools/models/models.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace {
+
+using namespace asterism::tools;
+using asterism::Device;
+
+void add_calibrate(CLI::App& app) {
+  CLI::App* const command = app.add_subcommand("calibrate", "Learn this machine, so that first calls are shared well");
+  const auto options = std::make_shared<CalibrateOptions>();
+  command->add_option("--seconds", options->seconds, "The time after which no further kernel starts")
+      ->check(CLI::Range(1.0, 3600.0))
+      ->capture_default_str();
+  static const std::map<std::string, Device> kinds{
+      {"cpu", Device::Cpu}, {"cuda", Device::Cuda}, {"opencl", Device::OpenCl}};
+  command
+      ->add_option_function<std::string>(
+          "--only", [options](const std::string& kind) { options->only = kinds.at(kind); }, "One kind of worker")
+      ->check(CLI::IsMember(kinds));
+  command->callback([options] { calibrate(*options); });
+}
+
+void add_models(CLI::App& app) {
+  CLI::App* const command = app.add_subcommand("models", "List what has been learnt");
+  CLI::Option* const plot =
+      command->add_option("--plot", "Plot predicted against measured time instead")->type_name("FILE.svg");
+  CLI::Option* const reset = command->add_option("--reset", "Delete it instead")
+                                 ->check(CLI::IsMember({"all", "platform", "functions"}))
+                                 ->expected(0, 1)
+                                 ->default_str("all")
+                                 ->excludes(plot);
+  command->callback([=] {
+    if (*plot) return plot_models(plot->as<std::string>());
+    if (!*reset) return list_models();
+    if (reset->as<std::string>() != "functions") reset_platform_models();
+    if (reset->as<std::string>() != "platform") reset_function_models();
+  });
+}
+
+} // namespace
+
+int main(int count, char** words) try {
+  CLI::App app("Tools for programs that use Asterism", "asterism");
+  app.set_version_flag("--version", ASTERISM_VERSION);
+  app.require_subcommand(1);
+  add_calibrate(app);
+  add_models(app);
+  CLI11_PARSE(app, count, words);
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << "asterism: " << error.what() << '\n';
+  return 1;
+}
