@@ -2,12 +2,16 @@
 // Times calls that have no history, on the CPUs and one kind of device. Run `asterism calibrate` first.
 #include "programs.hpp"
 #include "src/calls/training.hpp"
+#include "src/memory/page_pool.hpp"
+#include "src/memory/slab_pool.hpp"
+#include "src/runtime/idle.hpp"
 #include "src/runtime/lifetime.hpp"
 
 #include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <cstdio>
+#include <thread>
 
 namespace {
 
@@ -29,6 +33,16 @@ Contender fixed(int percent) {
   ast::Split split{.cpu = 100.0 - percent};
   (device() == Device::Cuda ? split.cuda : split.opencl) = percent;
   return {split};
+}
+
+// As a program does. Otherwise a contender would gain from what the one before it has freed.
+void start_with_new_memory() {
+  const ast::detail::Awake awake;
+  ast::wait();
+  // The workers free containers in the background.
+  std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  ast::detail::free_spare_pages();
+  ast::detail::free_spare_slabs();
 }
 
 class Trials {
@@ -54,6 +68,7 @@ public:
 
 private:
   [[nodiscard]] double time(const Contender& contender) const {
+    start_with_new_memory();
     const Run run = program_->prepare(halvings_);
     ast::wait();
     ast::detail::forget_history();

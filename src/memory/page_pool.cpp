@@ -33,6 +33,14 @@ Pages take_spare(std::size_t bytes) {
   return pages;
 }
 
+// Needs the mutex.
+void trim(SparePages& spare, std::size_t most_bytes) {
+  for (; spare.bytes > most_bytes; spare.all.pop_back()) {
+    munmap(spare.all.back().address, spare.all.back().bytes);
+    spare.bytes -= spare.all.back().bytes;
+  }
+}
+
 } // namespace
 
 Pages take_pages(std::size_t bytes) {
@@ -58,10 +66,14 @@ void give_back_pages(const Pages& pages, bool are_written) {
   auto& spare = immortal<SparePages>();
   const std::lock_guard lock(spare.mutex);
   spare.all.push_front(pages);
-  for (spare.bytes += pages.bytes; spare.bytes > most_spare_bytes; spare.all.pop_back()) {
-    munmap(spare.all.back().address, spare.all.back().bytes);
-    spare.bytes -= spare.all.back().bytes;
-  }
+  spare.bytes += pages.bytes;
+  trim(spare, most_spare_bytes);
+}
+
+void free_spare_pages() {
+  auto& spare = immortal<SparePages>();
+  const std::lock_guard lock(spare.mutex);
+  trim(spare, 0);
 }
 
 } // namespace asterism::detail

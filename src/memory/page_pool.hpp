@@ -18,5 +18,6 @@ struct Pages {
 Pages take_pages(std::size_t bytes);
 // Only pages that have been written are worth keeping.
 void give_back_pages(const Pages& pages, bool are_written);
+void free_spare_pages();
 
 } // namespace asterism::detail

@@ -88,6 +88,19 @@ BOOST_AUTO_TEST_CASE(a_whole_argument_travels_once_until_it_changes) {
   }
 }
 
+// A rank pins only its own part, and CUDA refuses a copy that is partly of pinned memory.
+BOOST_FIXTURE_TEST_CASE(a_pinned_part_may_be_outgrown, UsesEveryDevice) {
+  constexpr size_t n = 1 << 20;
+  ast::Vector<int> table(n);
+  ast::Vector<int> out(n);
+  with_cut(n / 16, [&] {
+    ast::Map(numbered)(table, ast::indices(n));
+    table.pin();
+    ast::Map(mirrored)(out, ast::indices(n), ast::whole(table));
+  });
+  check_elements(out, tabulate(n, [](size_t at) { return static_cast<int>(n - 1 - at); }));
+}
+
 BOOST_AUTO_TEST_CASE(a_sparse_product_brings_only_the_columns_near_its_entries) {
   constexpr size_t n = 300000;
   // Each row has its own column and, in a ring, the next.
