@@ -1,16 +1,22 @@
-# Finds StarPU, and with it the back ends: the library has those that its StarPU has.
+# Finds StarPU, and with it the back ends: the library has those of its StarPU that are wanted.
 include(CheckCXXSymbolExists)
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(STARPU IMPORTED_TARGET starpu-1.4)
 if(NOT STARPU_FOUND)
-  message(FATAL_ERROR "pkg-config finds no StarPU 1.4. Set PKG_CONFIG_PATH, or use scripts/install, which builds one.")
+  message(FATAL_ERROR "pkg-config finds no StarPU 1.4. This builds one, and prints its prefix:\n"
+    "  ${PROJECT_SOURCE_DIR}/scripts/starpu\n" "Then configure again with -DCMAKE_PREFIX_PATH=PREFIX.")
 endif()
 
 set(CMAKE_REQUIRED_INCLUDES ${STARPU_INCLUDE_DIRS})
-check_cxx_symbol_exists(STARPU_USE_CUDA starpu_config.h ASTERISM_HAS_CUDA)
-check_cxx_symbol_exists(STARPU_USE_OPENCL starpu_config.h ASTERISM_HAS_OPENCL)
+foreach(part CUDA OPENCL)
+  check_cxx_symbol_exists(STARPU_USE_${part} starpu_config.h ASTERISM_STARPU_HAS_${part})
+  set(ASTERISM_HAS_${part} "")
+  if(ASTERISM_WITH_${part} AND ASTERISM_STARPU_HAS_${part})
+    set(ASTERISM_HAS_${part} 1)
+  endif()
+endforeach()
 unset(CMAKE_REQUIRED_INCLUDES)
 
 if(ASTERISM_HAS_CUDA)

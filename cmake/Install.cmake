@@ -9,7 +9,16 @@ install(DIRECTORY codelets DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/asterism PATT
 configure_package_config_file(cmake/AsterismConfig.cmake.in AsterismConfig.cmake INSTALL_DESTINATION ${package_dir})
 write_basic_package_version_file(AsterismConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/AsterismConfig.cmake ${PROJECT_BINARY_DIR}/AsterismConfigVersion.cmake
-  cmake/AsterismCuda.cmake DESTINATION ${package_dir})
+  cmake/AsterismCuda.cmake cmake/AsterismOptimise.cmake DESTINATION ${package_dir})
+
+# Its paths start from its own folder, so that the prefix may move.
+file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/asterism.pc.in asterism.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/asterism.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+set(doc_dir ${CMAKE_INSTALL_DATADIR}/doc/asterism)
+install(FILES LICENSE NOTICE.md README.md DESTINATION ${doc_dir})
+install(DIRECTORY docs examples DESTINATION ${doc_dir})
 
 # A StarPU from the build cache is installed beside the library, so that the cache may be deleted.
 option(ASTERISM_BUNDLE_STARPU "Install a private copy of StarPU's shared library" OFF)
@@ -17,6 +26,8 @@ set(search_path ${CUDAToolkit_LIBRARY_DIR})
 if(ASTERISM_BUNDLE_STARPU)
   file(GLOB starpu_files ${STARPU_LIBDIR}/libstarpu-1.4.so.* ${STARPU_LIBDIR}/libstarpumpi-1.4.so.*)
   install(FILES ${starpu_files} DESTINATION ${CMAKE_INSTALL_LIBDIR}/asterism)
+  install(DIRECTORY scripts/lib/ DESTINATION ${doc_dir}/starpu-changes FILES_MATCHING PATTERN starpu*)
+  install(FILES /usr/share/common-licenses/LGPL-2.1 DESTINATION ${doc_dir} OPTIONAL)
   list(PREPEND search_path $ORIGIN/asterism)
 else()
   list(PREPEND search_path ${STARPU_LIBDIR})

@@ -72,8 +72,8 @@ private:
     const auto [borders, debt] = choose_shares(situation_, estimates_, {});
     plan_.debt = debt;
     const double seconds = estimates_.of_call(borders, Horizon::ThisCall);
-    if (teams_at_work(borders) > 1 && is_worth_dealing(seconds)) return deal_shares(borders, std::nullopt, seconds);
     experience_.borders = borders;
+    if (teams_at_work(borders) > 1 && is_worth_dealing(seconds)) return deal_predicted_shares(borders, seconds);
     make_tasks(borders);
   }
 
@@ -223,6 +223,32 @@ private:
       plan_.hands.back().from_the_end = index == tried;
     }
     experience_.borders = teams_at_work(borders) > 1 ? borders : Borders{0};
+  }
+
+  // Each grain is a new tile and a transfer of its own, so they are few. The CPUs come from the end to meet the
+  // devices.
+  void deal_predicted_shares(const Borders& borders, double seconds) {
+    if (workload_.streams()) return deal_shares(borders, std::nullopt, seconds);
+    const auto of_a_worker = static_cast<std::size_t>(std::clamp(seconds / tuning::first_grain, 4.0, 32.0));
+    const std::size_t of_all_cores = std::min(of_a_worker * teams_.back().workers, tuning::most_grains / 4);
+    // If the device proves slow, single cores must be able to take them.
+    const std::size_t of_a_device =
+        std::clamp(static_cast<std::size_t>(2 * seconds / tuning::first_grain), of_a_worker, of_all_cores);
+    plan_.cut = {0};
+    for (std::size_t index = 0; index < teams_.size(); ++index) {
+      const Team& team = teams_[index];
+      const std::size_t share = borders[index + 1] - borders[index];
+      plan_.hands.push_back(share > 0 ? known_hand(team, borders[index], borders[index + 1]) : Hand{.workers = 0});
+      if (share == 0) continue;
+      Hand& hand = plan_.hands.back();
+      hand.from_the_end = team.is_cpu();
+      hand.grows = !team.is_cpu();
+      hand.largest_chunk = std::min(hand.largest_chunk, share / 4);
+      const std::size_t grains = team.is_cpu() ? of_all_cores : of_a_device;
+      extend(plan_.cut, borders[index + 1], grains, cut_step(workload_, 8 * grains * (workload_.elements / share)),
+             Taper::None);
+    }
+    plan_.pieces = plan_.cut;
   }
 
   // A costly region can hide in a large chunk, so a device's are no larger than it needs to run well.

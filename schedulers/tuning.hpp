@@ -46,6 +46,7 @@ inline constexpr std::size_t calls_between_weighings = 8;
 inline constexpr double least_dealt_call = 2e-3;
 inline constexpr double cheap_moving = 0.25;
 inline constexpr double dealt_grain = 50e-6; // of the whole call's time
+inline constexpr double first_grain = 1e-3;  // of a worker's time, in a first call
 inline constexpr std::size_t fewest_grains = 32;
 inline constexpr std::size_t most_grains = 1024;
 

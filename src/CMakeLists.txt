@@ -30,6 +30,7 @@ add_library(asterism SHARED
   calls/arrange.cpp
   calls/backlog.cpp
   calls/check.cpp
+  calls/checking.cpp
   calls/colours.cpp
   calls/copy.cpp
   calls/dealt_call.cpp
@@ -54,6 +55,7 @@ add_library(asterism SHARED
   calls/wait.cpp
   cluster/claims.cpp
   cluster/exchange.cpp
+  cluster/joint_trace.cpp
   cluster/membership.cpp
   cluster/neighbours.cpp
   cluster/spread.cpp
@@ -78,10 +80,12 @@ add_library(asterism SHARED
   memory/selection.cpp
   memory/shape.cpp
   memory/slab_pool.cpp
+  memory/starvation.cpp
   memory/storage.cpp
   memory/tile.cpp
   memory/tiling.cpp
   memory/window.cpp
+  opencl/definition.cpp
   opencl/lookup.cpp
   opencl/tokens.cpp
   runtime/calibration.cpp
@@ -95,13 +99,17 @@ add_library(asterism SHARED
   runtime/progress.cpp
   runtime/report.cpp
   runtime/startup.cpp
+  runtime/variables.cpp
   sparse/edge_list.cpp
   sparse/form_choice.cpp
   sparse/line_reader.cpp
   sparse/matrix_market.cpp
   sparse/pattern.cpp
   sparse/ranks_columns.cpp
-  sparse/row_table.cpp)
+  sparse/row_table.cpp
+  trace/paje.cpp
+  trace/recorder.cpp
+  trace/saving.cpp)
 add_library(Asterism::asterism ALIAS asterism)
 set_target_properties(asterism PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
@@ -120,6 +128,11 @@ target_link_libraries(asterism PRIVATE asterism_starpu ${CMAKE_DL_LIBS})
 # Calls within the library need not be open to interposition, which shows in the time of a small call.
 target_compile_options(asterism PRIVATE -fno-semantic-interposition)
 asterism_warn(asterism)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  _asterism_optimise_by_default(asterism-planning COMPILE_OPTIONS)
+  _asterism_optimise_by_default(asterism COMPILE_OPTIONS)
+  _asterism_optimise_by_default(asterism INTERFACE_COMPILE_OPTIONS)
+endif()
 
 # Only a rank of several loads this, so no other program pays for MPI's libraries.
 set(mpi_library asterism-mpi-${PROJECT_VERSION})
@@ -156,6 +169,7 @@ target_sources(asterism PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/templates.cpp)
 # Kernels from source, which reproducible calls on CUDA need too.
 if(ASTERISM_HAS_OPENCL OR ASTERISM_HAS_CUDA)
   target_sources(asterism PRIVATE
+    opencl/build_errors.cpp
     opencl/cache.cpp
     opencl/constants.cpp
     opencl/declarations.cpp

@@ -12,11 +12,12 @@ asterism_warn(asterism-fitting)
 add_executable(asterism-command calibration/kernels_by_access.cpp calibration/kernels_by_precision.cpp)
 asterism_enable_cuda(asterism-command)
 target_sources(asterism-command PRIVATE
-  calibration/calibrate.cpp calibration/measure.cpp calibration/progress_bar.cpp main.cpp models/accuracy.cpp
-  models/models.cpp models/plot.cpp)
+  calibration/calibrate.cpp calibration/measure.cpp calibration/progress_bar.cpp info/info.cpp main.cpp
+  models/accuracy.cpp models/models.cpp models/plot.cpp trace/trace.cpp)
 set_target_properties(asterism-command PROPERTIES OUTPUT_NAME asterism)
-target_link_libraries(asterism-command PRIVATE Asterism::asterism asterism-fitting asterism-planning CLI11::CLI11)
-target_compile_definitions(asterism-command PRIVATE ASTERISM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(asterism-command PRIVATE Asterism::asterism asterism-fitting asterism-planning asterism_starpu CLI11::CLI11)
+target_compile_definitions(asterism-command PRIVATE ASTERISM_VERSION="${PROJECT_VERSION}"
+  ASTERISM_HAS_MPI=$<BOOL:${ASTERISM_HAS_MPI}>)
 asterism_warn(asterism-command)
 
 file(RELATIVE_PATH to_library ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

@@ -1,6 +1,8 @@
 // The `asterism` command.
 #include "tools/calibration/calibrate.hpp"
+#include "tools/info/info.hpp"
 #include "tools/models/models.hpp"
+#include "tools/trace/trace.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -41,16 +43,29 @@ void add_models(CLI::App& app) {
   });
 }
 
+void add_trace(CLI::App& app, int& status) {
+  CLI::App* const command = app.add_subcommand("trace", "Run a program, and leave a trace that ViTE opens");
+  const CLI::Option* const folder =
+      command->add_option("-o,--output", "The folder for paje.trace")->type_name("DIR")->default_str("asterism-trace");
+  const auto words = std::make_shared<std::vector<std::string>>();
+  command->add_option("command", *words, "The program and its arguments, after --")->required();
+  command->positionals_at_end();
+  command->callback([=, &status] { status = run_traced(*words, folder->as<std::string>()); });
+}
+
 } // namespace
 
 int main(int count, char** words) try {
   CLI::App app("Tools for programs that use Asterism", "asterism");
   app.set_version_flag("--version", ASTERISM_VERSION);
   app.require_subcommand(1);
+  int status = 0;
+  app.add_subcommand("info", "Describe the machine, its workers and this build")->callback(print_info);
+  add_trace(app, status);
   add_calibrate(app);
   add_models(app);
   CLI11_PARSE(app, count, words);
-  return 0;
+  return status;
 } catch (const std::exception& error) {
   std::cerr << "asterism: " << error.what() << '\n';
   return 1;

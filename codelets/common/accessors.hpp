@@ -2,11 +2,12 @@
 // twins.
 #pragma once
 
-#include <asterism/codelets/common/platform.hpp>
+#include <asterism/codelets/common/checks.hpp>
 
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 
 namespace asterism {
 
@@ -27,7 +28,10 @@ struct Vec {
   const T* data;
   std::size_t size;
 
-  ASTERISM_HOST_DEVICE const T& operator()(std::size_t i) const { return data[i]; }
+  ASTERISM_HOST_DEVICE const T& operator()(std::size_t i) const {
+    ASTERISM_DETAIL_CHECK(detail::check_index("Vec", 0, i, size));
+    return data[i];
+  }
 };
 
 template <class T>
@@ -35,7 +39,10 @@ struct Row {
   const T* data;
   std::size_t size;
 
-  ASTERISM_HOST_DEVICE const T& operator()(std::size_t j) const { return data[j]; }
+  ASTERISM_HOST_DEVICE const T& operator()(std::size_t j) const {
+    ASTERISM_DETAIL_CHECK(detail::check_index("Row", 0, j, size));
+    return data[j];
+  }
 };
 
 template <class T>
@@ -43,7 +50,10 @@ struct Col {
   const T* data;
   std::size_t size, step;
 
-  ASTERISM_HOST_DEVICE const T& operator()(std::size_t i) const { return data[i * step]; }
+  ASTERISM_HOST_DEVICE const T& operator()(std::size_t i) const {
+    ASTERISM_DETAIL_CHECK(detail::check_index("Col", 0, i, size));
+    return data[i * step];
+  }
 };
 
 // The entries of one row of a sparse matrix, by rising column.
@@ -53,7 +63,10 @@ struct SparseRow {
   const std::uint32_t* columns;
   std::size_t size;
 
-  ASTERISM_HOST_DEVICE const T& operator()(std::size_t k) const { return data[k]; }
+  ASTERISM_HOST_DEVICE const T& operator()(std::size_t k) const {
+    ASTERISM_DETAIL_CHECK(detail::check_index("SparseRow", 0, k, size));
+    return data[k];
+  }
 };
 
 // Takes the pairs that a function emits.
@@ -86,7 +99,11 @@ struct Mat {
   const T* data;
   std::size_t size, rows, cols;
 
-  ASTERISM_HOST_DEVICE const T& operator()(std::size_t i, std::size_t j) const { return data[i * cols + j]; }
+  ASTERISM_HOST_DEVICE const T& operator()(std::size_t i, std::size_t j) const {
+    ASTERISM_DETAIL_CHECK(detail::check_index("Mat", 0, i, rows));
+    ASTERISM_DETAIL_CHECK(detail::check_index("Mat", 1, j, cols));
+    return data[i * cols + j];
+  }
 };
 
 template <class T>
@@ -95,6 +112,9 @@ struct Ten3 {
   std::size_t size, extent[3];
 
   ASTERISM_HOST_DEVICE const T& operator()(std::size_t i, std::size_t j, std::size_t k) const {
+    ASTERISM_DETAIL_CHECK(detail::check_index("Ten3", 0, i, extent[0]));
+    ASTERISM_DETAIL_CHECK(detail::check_index("Ten3", 1, j, extent[1]));
+    ASTERISM_DETAIL_CHECK(detail::check_index("Ten3", 2, k, extent[2]));
     return data[(i * extent[1] + j) * extent[2] + k];
   }
 };
@@ -105,6 +125,10 @@ struct Ten4 {
   std::size_t size, extent[4];
 
   ASTERISM_HOST_DEVICE const T& operator()(std::size_t i, std::size_t j, std::size_t k, std::size_t l) const {
+    ASTERISM_DETAIL_CHECK(detail::check_index("Ten4", 0, i, extent[0]));
+    ASTERISM_DETAIL_CHECK(detail::check_index("Ten4", 1, j, extent[1]));
+    ASTERISM_DETAIL_CHECK(detail::check_index("Ten4", 2, k, extent[2]));
+    ASTERISM_DETAIL_CHECK(detail::check_index("Ten4", 3, l, extent[3]));
     return data[((i * extent[1] + j) * extent[2] + k) * extent[3] + l];
   }
 };
@@ -119,6 +143,10 @@ struct Pool {
   template <std::integral... Indices>
   ASTERISM_HOST_DEVICE const T& operator()(Indices... indices) const {
     static_assert(sizeof...(Indices) == Rank, "a pool takes one index for each of its axes");
+    ASTERISM_DETAIL_CHECK(for (int axis = 0; const std::size_t index : {static_cast<std::size_t>(indices)...}) {
+      check_index("Pool", axis, index, extent[axis]);
+      ++axis;
+    })
     std::size_t offset = 0;
     int axis = 0;
     ((offset += static_cast<std::size_t>(indices) * step[axis++]), ...);

@@ -1,6 +1,7 @@
-// The neighbourhood that a stencil function receives. region.cl is the OpenCL twin.
+// The neighbourhood that a stencil function receives. accessors.cl has the OpenCL twin.
 #pragma once
 
+#include <asterism/codelets/common/checks.hpp>
 #include <asterism/codelets/common/grid.hpp>
 
 #include <bit>
@@ -56,6 +57,7 @@ struct Region {
 private:
   template <int... Axes, class... Offsets>
   [[nodiscard]] ASTERISM_HOST_DEVICE T read(std::integer_sequence<int, Axes...> /*axes*/, Offsets... offsets) const {
+    ASTERISM_DETAIL_CHECK((check_offset(Axes, offsets, radius[Axes]), ...));
     bool padded = false;
     const long steps[] = {steps_from_corner(internal.axes[Axes], offsets, padded)...};
     const T* const row = internal.corner + ((Axes < Rank - 1 ? steps[Axes] * internal.axes[Axes].stride : 0) + ...);

@@ -32,12 +32,13 @@ struct NoTwin {};
 
 #define ASTERISM_DETAIL_DEFINE(variable, kind, tag, ...)                                                               \
   [[maybe_unused]] static const ::asterism::detail::Linked variable(                                                   \
-      ::asterism::detail::last_definition, {::asterism::detail::Definition::Kind::kind, &typeid(tag), __VA_ARGS__})
+      ::asterism::detail::last_definition, __FILE__, __LINE__, ::asterism::detail::Definition::Kind::kind,             \
+      &typeid(tag), __VA_ARGS__)
 
 #define ASTERISM_STRUCT(name, ...)                                                                                     \
   struct name __VA_ARGS__;                                                                                             \
-  ASTERISM_DETAIL_DEFINE(asterism_definition_##name, Struct, name, #name, ASTERISM_DETAIL_TEXT(__VA_ARGS__), "",       \
-                         {nullptr, nullptr, sizeof(name), alignof(name)});                                             \
+  ASTERISM_DETAIL_DEFINE(asterism_definition_##name, Struct, name, #name, ASTERISM_DETAIL_TEXT(__VA_ARGS__), "", "",   \
+                         ::asterism::detail::layout_of<name>);                                                         \
   [[maybe_unused]] static const ::asterism::detail::Definition* asterism_struct_definition(                            \
       ::std::type_identity<name>) {                                                                                    \
     return &asterism_definition_##name;                                                                                \
@@ -47,8 +48,8 @@ struct NoTwin {};
 #define ASTERISM_TYPEDEF(type, name)                                                                                   \
   using name = type;                                                                                                   \
   struct asterism_tag_##name {};                                                                                       \
-  ASTERISM_DETAIL_DEFINE(asterism_definition_##name, Typedef, asterism_tag_##name, #name, "", "",                      \
-                         ::asterism::detail::type_info_of<name>())
+  ASTERISM_DETAIL_DEFINE(asterism_definition_##name, Typedef, asterism_tag_##name, #name, "", "", "",                  \
+                         ::asterism::detail::type_info_of<name>)
 
 // The name may have array bounds, so it cannot be pasted into other names.
 #define ASTERISM_CONSTANT(type, name, ...) ASTERISM_DETAIL_CONSTANT(__COUNTER__, type, name, __VA_ARGS__)
@@ -59,8 +60,8 @@ struct NoTwin {};
     type name = __VA_ARGS__;                                                                                           \
   } asterism_value_##number{};                                                                                         \
   }                                                                                                                    \
-  ASTERISM_DETAIL_DEFINE(asterism_definition_##number, Constant, asterism_tag_##number, #name, "", "",                 \
-                         ::asterism::detail::type_info_of<type>(), &asterism_value_##number,                           \
+  ASTERISM_DETAIL_DEFINE(asterism_definition_##number, Constant, asterism_tag_##number, #name, "", "", "",             \
+                         ::asterism::detail::type_info_of<type>, &asterism_value_##number,                             \
                          sizeof(asterism_value_##number));                                                             \
   [[maybe_unused]] ASTERISM_DEVICE_CONSTANT type name = __VA_ARGS__
 
@@ -77,8 +78,7 @@ struct NoTwin {};
   };                                                                                                                   \
   ASTERISM_DETAIL_DEFINE(asterism_definition_##name, Function, asterism_function_##name, #name,                        \
                          ASTERISM_DETAIL_TEXT(__VA_ARGS__),                                                            \
-                         ASTERISM_DETAIL_TEXT(result) "@" ASTERISM_DETAIL_TEXT(parameters), {}, nullptr, 0,            \
-                         placeholders);                                                                                \
+                         ASTERISM_DETAIL_TEXT(result) "@" ASTERISM_DETAIL_TEXT(parameters), placeholders);             \
   inline const ::asterism::detail::Definition* asterism_function_##name::asterism_definition() {                       \
     return &asterism_definition_##name;                                                                                \
   }                                                                                                                    \

@@ -8,7 +8,7 @@
 # shellcheck source=scripts/lib/starpu.sh
 . "$source_dir/scripts/lib/starpu.sh"
 
-library_packages=(g++ make cmake ninja-build pkg-config libhwloc-dev ocl-icd-opencl-dev)
+library_packages=(g++ make cmake ninja-build pkg-config libhwloc-dev)
 # shellcheck disable=SC2034 # for the scripts that include this
 demo_packages=(libpng-dev libturbojpeg0-dev libexif-dev)
 # shellcheck disable=SC2034
@@ -18,9 +18,10 @@ benchmark_packages=(libtbb-dev libeigen3-dev libboost-dev)
 
 # set_up [PACKAGE...]: provides what the library needs, and those packages.
 set_up() {
-  local mpi_packages=()
-  ! wants_mpi || mpi_packages=(libopenmpi-dev openmpi-bin)
-  need_packages "${library_packages[@]}" "${mpi_packages[@]}" "$@"
+  local packages=("${library_packages[@]}")
+  ! wants OPENCL || packages+=(ocl-icd-opencl-dev)
+  ! wants MPI || packages+=(libopenmpi-dev openmpi-bin)
+  need_packages "${packages[@]}" "$@"
   [[ -n $(cuda_root) ]] || say "Going on without CUDA, which needs a toolkit of version $least_cuda or later"
   provide_starpu
 }
@@ -40,11 +41,21 @@ configure() {
   : >"$folder/configure.log"
   logged "$folder/configure.log" cmake -S "$source_dir" -B "$folder" --no-warn-unused-cli "${options[@]}" \
     "-DASTERISM_BUNDLE_STARPU=$([[ -n $starpu_prefix ]] && echo ON || echo OFF)" \
-    "-DASTERISM_WITH_MPI=$(wants_mpi && echo ON || echo OFF)" "$@"
+    "-DASTERISM_WITH_CUDA=$([[ -n $(cuda_root) ]] && echo ON || echo OFF)" \
+    "-DASTERISM_WITH_OPENCL=$(wants OPENCL && echo ON || echo OFF)" \
+    "-DASTERISM_WITH_MPI=$(wants MPI && echo ON || echo OFF)" "$@"
 }
 
-# build FOLDER [TARGET]
+# build FOLDER [TARGET...]
 build() {
   say "Building in $1"
-  cmake --build "$1" --parallel "$(nproc)" --target "${2:-all}" >&2
+  cmake --build "$1" --parallel "$(nproc)" --target "${2:-all}" "${@:3}" >&2
+}
+
+test_folder=$source_dir/build/test
+
+configure_tests() {
+  set_up "${demo_packages[@]}" "${command_packages[@]}" "${benchmark_packages[@]}" \
+    libboost-test-dev pocl-opencl-icd netpbm libxml2-utils pajeng ccache git clang-19 dpkg-dev file
+  configure "$test_folder" -DASTERISM_WERROR=ON -DASTERISM_BUILD_BENCHMARKS=ON "-DASTERISM_TEST_KERNEL_CACHE=$cache_dir/test-kernels"
 }

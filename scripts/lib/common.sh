@@ -22,7 +22,12 @@ logged() {
   }
 }
 
-wants_mpi() { [[ ${ASTERISM_WITH_MPI:-1} != 0 ]]; }
+# wants CUDA|OPENCL|MPI|FXT
+wants() {
+  local variable=ASTERISM_WITH_$1
+  [[ ${!variable:-1} == [01] ]] || fail "$variable is \"${!variable}\", but must be 0 or 1"
+  [[ ${!variable:-1} == 1 ]]
+}
 
 least_cuda=12.8
 
@@ -30,7 +35,7 @@ cuda_version() { "$1/bin/nvcc" --version | sed -n 's/.*release \([0-9.]*\).*/\1/
 
 # Prints the CUDA toolkit's folder, or nothing when there is none that is new enough or ASTERISM_WITH_CUDA=0.
 cuda_root() {
-  [[ ${ASTERISM_WITH_CUDA:-1} != 0 ]] || return 0
+  wants CUDA || return 0
   local root
   for root in "${CUDA_HOME:-}" "$(dirname "$(dirname "$(command -v nvcc || true)")")" /usr/local/cuda; do
     if [[ $root == /* && -x $root/bin/nvcc ]] && printf '%s\n' "$least_cuda" "$(cuda_version "$root")" | sort -CV; then

@@ -8,11 +8,11 @@ starpu_recipe=2
 
 system_starpu_will_do() {
   pkg-config --exists starpu-1.4 || return 1
-  ! wants_mpi || pkg-config --exists starpumpi-1.4 || return 1
+  ! wants MPI || pkg-config --exists starpumpi-1.4 || return 1
   local macros
   # shellcheck disable=SC2046 # the flags are separate words
   macros=$(cpp -dM $(pkg-config --cflags starpu-1.4) -include starpu_config.h /dev/null) || return 1
-  grep -qw STARPU_USE_OPENCL <<<"$macros" || return 1
+  ! wants OPENCL || grep -qw STARPU_USE_OPENCL <<<"$macros" || return 1
   [[ -z $(cuda_root) ]] || grep -qw STARPU_USE_CUDA <<<"$macros"
 }
 
@@ -73,7 +73,8 @@ patch_starpu() {
 build_starpu() {
   local prefix=$1 work=$1.work cuda
   cuda=$(cuda_root)
-  need_packages make autoconf automake libtool libtool-bin libfxt-dev
+  need_packages make autoconf automake libtool libtool-bin
+  ! wants FXT || need_packages libfxt-dev
   say "About to build StarPU 1.4 ${cuda:+with CUDA }into $prefix (a few minutes, once)"
   rm -rf "$work" "$prefix"
   mkdir -p "$work"
@@ -84,9 +85,11 @@ build_starpu() {
     fetch_starpu_source_package "$work"
   fi
   patch_starpu "$work/source"
-  local options=(--with-fxt --enable-opencl --enable-maxcpus=256 --enable-maxbuffers=16 --enable-blas-lib=none
+  local options=(--enable-maxcpus=256 --enable-maxbuffers=16 --enable-blas-lib=none
     --disable-{build-doc,build-examples,build-tests,fortran,starpupy,socl,starpufft,hip,static,starpurm})
-  if wants_mpi; then options+=(--enable-mpi); else options+=(--disable-mpi); fi
+  if wants FXT; then options+=(--with-fxt); else options+=(--without-fxt); fi
+  if wants OPENCL; then options+=(--enable-opencl); else options+=(--disable-opencl); fi
+  if wants MPI; then options+=(--enable-mpi); else options+=(--disable-mpi); fi
   if [[ -n $cuda ]]; then options+=("--with-cuda-dir=$cuda"); else options+=(--disable-cuda); fi
   (
     cd "$work/source" || exit
@@ -104,9 +107,10 @@ build_starpu() {
 provide_starpu() {
   starpu_prefix=
   system_starpu_will_do && return
-  local toolkit=no-cuda
+  local toolkit=no-cuda part
   [[ -z $(cuda_root) ]] || toolkit=cuda-$(cuda_version "$(cuda_root)")
-  starpu_prefix=$cache_dir/starpu-$starpu_recipe-$toolkit$(wants_mpi || echo -no-mpi)
+  starpu_prefix=$cache_dir/starpu-$starpu_recipe-$toolkit
+  for part in MPI OPENCL FXT; do wants $part || starpu_prefix+=-no-${part,,}; done
   [[ -e $starpu_prefix/complete ]] || build_starpu "$starpu_prefix"
   export PKG_CONFIG_PATH=$starpu_prefix/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
 }

@@ -5,6 +5,7 @@
 #include "src/runtime/idle.hpp"
 #include "src/runtime/job.hpp"
 #include "src/runtime/lifetime.hpp"
+#include "src/trace/recorder.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -61,7 +62,7 @@ bool DirectCall::hold_soon() {
   return true;
 }
 
-double DirectCall::compute(const Cut& pieces, bool is_shared) const {
+double DirectCall::compute(const Cut& pieces, bool is_shared, const Account& account) const {
   std::vector<void*> data(call_->arguments.size());
   for (std::size_t index = 0; index < data.size(); ++index) {
     if (operands_->of_arguments()[index] == Operands::none) continue;
@@ -78,7 +79,12 @@ double DirectCall::compute(const Cut& pieces, bool is_shared) const {
                               {index, first, last, grid_, call_->arguments.data(), data.data(), call_->recipe->outputs,
                                cpu::Traffic::Cached});
   };
-  if (is_shared) return run_shared(pieces.size() - 1, run_piece);
+  if (is_shared)
+    return run_shared(pieces.size() - 1, [&](std::size_t index) {
+      const trace::OwnTask traced(account);
+      run_piece(index);
+    });
+  const trace::OwnTask traced(account);
   const auto began = Clock::now();
   for (std::size_t index = 0; index + 1 < pieces.size(); ++index) run_piece(index);
   return std::chrono::duration<double>(Clock::now() - began).count();
@@ -88,7 +94,7 @@ std::optional<double> DirectCall::run(const Cut& pieces, bool is_shared, Account
   std::shared_ptr<Failure> failure;
   double seconds = 0;
   try {
-    seconds = compute(pieces, is_shared);
+    seconds = compute(pieces, is_shared, account);
   } catch (...) {
     failure = record_as_a_call(std::current_exception());
   }

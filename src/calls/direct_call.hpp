@@ -20,7 +20,7 @@ public:
   std::optional<double> run(const Cut& pieces, bool is_shared, Account& account);
 
 private:
-  [[nodiscard]] double compute(const Cut& pieces, bool is_shared) const;
+  [[nodiscard]] double compute(const Cut& pieces, bool is_shared, const Account& account) const;
 
   Call* call_;
   const Grid* grid_;

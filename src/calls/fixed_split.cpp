@@ -1,10 +1,8 @@
 #include "src/calls/fixed_split.hpp"
 
 #include "src/calls/check.hpp"
-
-#include <asterism/error.hpp>
-
-#include <starpu.h>
+#include "src/calls/checking.hpp"
+#include "src/runtime/variables.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -20,8 +18,8 @@ bool is_split(const ByKind<double>& shares) {
 }
 
 ByKind<double> shares_from_variable() {
-  const char* value = starpu_getenv("ASTERISM_SPLIT");
-  if (value == nullptr || *value == '\0') return {};
+  const std::string value = variable("ASTERISM_SPLIT");
+  if (value.empty()) return {};
   constexpr ByKind<std::string_view> names{{"cpu", "cuda", "opencl"}};
   ByKind<double> shares;
   bool is_well_formed = true;
@@ -35,23 +33,22 @@ ByKind<double> shares_from_variable() {
     is_well_formed = kind != all_kinds.end() && shares[*kind] == 0 && text >> shares[*kind] && !(text >> name);
   }
   if (is_well_formed && is_split(shares)) return shares;
-  throw Error("ASTERISM_SPLIT is \"" + std::string(value) +
-              "\", but must be like cpu=1,cuda=3: shares for cpu, cuda or opencl, none negative and not all 0");
+  refuse_variable("ASTERISM_SPLIT", "like cpu=1,cuda=3: shares for cpu, cuda or opencl, none negative and not all 0");
 }
 
 } // namespace
 
 ByKind<double> fixed_shares_of(const CallOptions& options) {
+  if (is_checking()) return {};
   if (options.split) return {{options.split->cpu, options.split->cuda, options.split->opencl}};
   static const ByKind<double> for_all_calls = shares_from_variable();
   return for_all_calls;
 }
 
 ByKind<double> fixed_shares_of(const Call& call) {
-  const ByKind<double> shares = fixed_shares_of(call.options);
-  if (call.options.split && !is_split(shares))
+  if (const auto& split = call.options.split; split && !is_split({{split->cpu, split->cuda, split->opencl}}))
     refuse(call, "the shares of .split() must be finite, none negative and not all 0");
-  return call.recipe->pattern == Pattern::Copy ? ByKind<double>{} : shares;
+  return call.recipe->pattern == Pattern::Copy ? ByKind<double>{} : fixed_shares_of(call.options);
 }
 
 } // namespace asterism::detail

@@ -1,5 +1,6 @@
 #include "src/calls/placement.hpp"
 
+#include "src/calls/checking.hpp"
 #include "src/calls/fixed_split.hpp"
 
 #include <asterism/codelets/common/gpu_tuning.hpp>
@@ -93,6 +94,11 @@ std::string fit_into(const Workers& workers, const Operands& operands, Placement
          " MB usable)";
 }
 
+const char* why_unwanted(const Call& call) {
+  if (is_checking() && call.recipe->pattern != Pattern::Custom) return "ASTERISM_CHECKED runs calls on CPUs";
+  return "the call is restricted to other workers";
+}
+
 Placement place_on(const Call& call, const Operands& operands, const Machine& machine, KindMask wanted,
                    const ByKind<double>& shares) {
   Placement placement{
@@ -100,7 +106,7 @@ Placement place_on(const Call& call, const Operands& operands, const Machine& ma
   for (const Device kind : all_kinds) {
     const Workers& workers = machine.workers[kind];
     std::string& why_not = placement.left_out[kind];
-    why_not = (wanted & mask_of(kind)) == 0 ? "the call is restricted to other workers" : workers.why_none;
+    why_not = (wanted & mask_of(kind)) != 0 ? workers.why_none : why_unwanted(call);
     if (why_not.empty() && placement.has_fixed_split() && shares[kind] == 0)
       why_not = "the fixed split gives it no share";
     if (why_not.empty()) why_not = why_no_codelet(call, kind);

@@ -4,6 +4,7 @@
 #include "src/calls/aliases.hpp"
 #include "src/calls/arrange.hpp"
 #include "src/calls/backlog.hpp"
+#include "src/calls/checking.hpp"
 #include "src/calls/copy.hpp"
 #include "src/calls/dealt_call.hpp"
 #include "src/calls/direct_call.hpp"
@@ -137,19 +138,24 @@ void run_share(RankShares& ranks, const std::shared_ptr<RunningCall>& running, O
   end_job(std::current_exception());
 }
 
-} // namespace
-
-void force_cut(const ForcedCut& cut) { forced_cut = cut; }
-
-KindMask wanted_kinds(const CallOptions& options) {
+KindMask asked_kinds(const CallOptions& options) {
   if (const Training* const training = Training::current()) return mask_of(training->crew->kind);
   const Job* const job = Job::current();
   const std::optional<Device> kind = options.device || options.split || job == nullptr ? options.device : job->device;
   return kind ? mask_of(*kind) : ~KindMask{0};
 }
 
+} // namespace
+
+void force_cut(const ForcedCut& cut) { forced_cut = cut; }
+
+KindMask wanted_kinds(const CallOptions& options) {
+  return is_checking() ? mask_of(Device::Cpu) : asked_kinds(options);
+}
+
 void submit(Call call) {
-  const KindMask wanted = wanted_kinds(call.options);
+  const KindMask wanted =
+      call.recipe->pattern == Pattern::Custom ? asked_kinds(call.options) : wanted_kinds(call.options);
   submit(std::move(call), wanted);
 }
 

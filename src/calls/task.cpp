@@ -1,6 +1,8 @@
 #include "src/calls/task.hpp"
 
 #include "src/calls/instance.hpp"
+#include "src/memory/starvation.hpp"
+#include "src/trace/recorder.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -84,6 +86,7 @@ void Task::run(void** buffers) noexcept {
   crew_ = &call_->machine->crew_of_worker(starpu_worker_get_id());
   for (const TileUse& use : uses_)
     if (use.mode != STARPU_R) use.tile->host_is_current = false;
+  if (crew_->kind != Device::Cpu) count_running_task(crew_->node, 1);
   memory_seconds_at_start_ = seconds_spent_on_memory();
   started_ = Clock::now();
   try {
@@ -157,6 +160,7 @@ void Task::end() {
   static thread_local Clock::time_point latest_end;
   const Clock::time_point previous_end = std::exchange(latest_end, ended_ ? *ended_ : Clock::now());
   record_time(previous_end, latest_end);
+  if (crew_->kind != Device::Cpu) count_running_task(crew_->node, -1);
 
   try {
     if (total_ && !call_->failure()) call_->call.body->take_total(first_piece_, total_.get());
@@ -179,6 +183,7 @@ void Task::record_time(Clock::time_point previous_end, Clock::time_point now) {
   // A device queues a kernel while the one before it still runs.
   const double seconds = seconds_of(now - (ended_ ? started_ : std::max(started_, previous_end)));
   const std::size_t done = pass_ == Pass::Fold && has_output(call_->call) ? 0 : elements();
+  trace::add_task(*call_->account, started_, now);
   call_->account->add_task(crew_->kind, done, seconds);
   const bool is_cold = crew_->kind != Device::Cpu && call_->instance->take_first_turn(crew_->node, pass_);
   const bool is_spoilt = !ended_ && seconds_spent_on_memory() - memory_seconds_at_start_ > seconds / 4;

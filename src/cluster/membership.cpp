@@ -1,10 +1,12 @@
 #include "src/cluster/membership.hpp"
 
 #include "src/cluster/exchange.hpp"
+#include "src/cluster/joint_trace.hpp"
 #include "src/cluster/neighbours.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/progress.hpp"
 #include "src/runtime/temporary_variables.hpp"
+#include "src/runtime/variables.hpp"
 
 #include <asterism/detail/ranks.hpp>
 #include <asterism/error.hpp>
@@ -37,7 +39,7 @@ Transport* load_transport() {
 }
 
 double own_share(const Machine& machine) {
-  if (const char* given = std::getenv("ASTERISM_RANK_SHARE")) { // NOLINT(concurrency-mt-unsafe)
+  if (const std::string given = variable("ASTERISM_RANK_SHARE"); !given.empty()) {
     const std::string_view text = given;
     double share = -1;
     if (std::from_chars(text.begin(), text.end(), share).ptr != text.end() || !(share >= 0 && share <= 1e9))
@@ -83,6 +85,7 @@ void meet_ranks(const Machine& machine) {
   }
   if (std::ranges::max(shares) == 0) end_job("ASTERISM_RANK_SHARE is 0 on every rank");
   all.partition.emplace(shares);
+  begin_joint_trace(machine);
 }
 
 void leave_ranks() {
@@ -93,6 +96,7 @@ void leave_ranks() {
   constexpr const char* what = "the end of the program";
   complete_wrapped(what);
   meet(what);
+  end_joint_trace();
   all.has_parted = true;
   all.transport->stop();
   std::set_terminate(nullptr);

@@ -2,6 +2,7 @@
 
 #include "src/runtime/ledger.hpp"
 #include "src/runtime/progress.hpp"
+#include "src/trace/recorder.hpp"
 
 #include <asterism/detail/ranks.hpp>
 
@@ -100,10 +101,15 @@ Step::Post Step::prepare(bool is_outward, std::size_t peer, std::span<std::byte>
   if (is_outward) count_sent(bytes.size());
   return [=, running = running_](const std::shared_ptr<void>& kept) {
     std::int64_t tag = first_tag;
-    for (std::size_t done = 0; done < bytes.size(); done += largest_message) {
+    for (std::size_t done = 0; done < bytes.size(); done += largest_message, ++tag) {
+      const std::size_t size = std::min(bytes.size() - done, largest_message);
+      if (is_outward) trace::add_message_end(true, peer, tag, size);
       // What is kept goes first, since the end of the step may be that of the runtime.
-      Message message{bytes.subspan(done, std::min(bytes.size() - done, largest_message)), peer, tag++,
-                      [running, held = kept]() mutable { held.reset(); }};
+      Message message{bytes.subspan(done, size), peer, tag,
+                      [running, held = kept, is_outward, peer, tag, size]() mutable {
+                        if (!is_outward) trace::add_message_end(false, peer, tag, size);
+                        held.reset();
+                      }};
       if (is_outward) world().transport->send(std::move(message));
       else world().transport->receive(std::move(message));
     }

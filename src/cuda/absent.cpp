@@ -12,8 +12,10 @@ namespace {
 
 bool is_built() { return false; }
 std::size_t multiprocessors_of_worker(int /*worker*/) { missing(); }
+std::size_t free_bytes_of_worker(int /*worker*/) { missing(); }
 std::string name_of_worker(int /*worker*/) { missing(); }
 std::vector<std::string> bus_addresses() { return {}; }
+std::vector<std::string> device_names() { missing(); }
 bool pin(void* /*memory*/, std::size_t /*bytes*/) { return false; }
 void unpin(void* /*memory*/) { missing(); }
 std::span<const gpu::Variant> variants(const Recipe& /*recipe*/) { missing(); }

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <array>
+#include <future>
 #include <string>
 
 namespace asterism::detail::cuda {
@@ -62,6 +63,17 @@ std::size_t multiprocessors_of_worker(int worker) {
       starpu_cuda_get_device_properties(static_cast<unsigned>(worker))->multiProcessorCount);
 }
 
+// The calling thread keeps its own choice of device.
+std::size_t free_bytes_of_worker(int worker) {
+  std::size_t free = 0;
+  std::async(std::launch::async, [&] {
+    std::size_t total = 0;
+    check(cudaSetDevice(starpu_worker_get_devid(worker)));
+    check(cudaMemGetInfo(&free, &total));
+  }).get();
+  return free;
+}
+
 std::vector<std::string> bus_addresses() {
   std::vector<std::string> all;
   std::array<char, 32> address{};
@@ -69,6 +81,15 @@ std::vector<std::string> bus_addresses() {
     all.emplace_back(address.data());
   static_cast<void>(cudaGetLastError());
   return all;
+}
+
+std::vector<std::string> device_names() {
+  int count = 0;
+  check(cudaGetDeviceCount(&count));
+  std::vector<std::string> names;
+  for (cudaDeviceProp device{}; std::ssize(names) < count; names.emplace_back(device.name))
+    check(cudaGetDeviceProperties(&device, static_cast<int>(names.size())));
+  return names;
 }
 
 bool pin(void* memory, std::size_t bytes) {

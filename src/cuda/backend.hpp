@@ -12,9 +12,13 @@ namespace asterism::detail::cuda {
 
 bool is_built();
 std::size_t multiprocessors_of_worker(int worker);
+// What no program has taken.
+std::size_t free_bytes_of_worker(int worker);
 std::string name_of_worker(int worker);
 // Of the devices that this process sees, in their order. StarPU need not be running.
 std::vector<std::string> bus_addresses();
+// Likewise. Throws with the driver's reason if there are none.
+std::vector<std::string> device_names();
 
 // Returns false if the memory could not be pinned.
 bool pin(void* memory, std::size_t bytes);

@@ -1,10 +1,10 @@
 #include "src/cuda/unfused.hpp"
 
 #include "src/cuda/backend.hpp"
+#include "src/opencl/build_errors.hpp"
 #include "src/opencl/cache.hpp"
 #include "src/opencl/kernel_calls.hpp"
 #include "src/opencl/templates.hpp"
-#include "src/opencl/translator.hpp"
 #include "src/runtime/immortal.hpp"
 
 #include <asterism/error.hpp>
@@ -51,16 +51,14 @@ std::string compile(const std::string& source, const std::string& architecture) 
   (is_built ? ASTERISM_NVRTC(nvrtcGetCUBINSize) : ASTERISM_NVRTC(nvrtcGetProgramLogSize))(program, &size);
   std::string bytes(size, '\0');
   (is_built ? ASTERISM_NVRTC(nvrtcGetCUBIN) : ASTERISM_NVRTC(nvrtcGetProgramLog))(program, bytes.data());
-  if (!is_built)
-    throw Error("the build of a reproducible CUDA kernel failed. A portable function may use only C, and other "
-                "portable definitions. The compiler says:\n" +
-                opencl::restore_names(bytes));
+  if (!is_built) opencl::throw_build_error("the build of a reproducible CUDA kernel", source, bytes);
   return bytes;
 }
 
 std::string through_cache(const std::string& source, int capability) {
   const std::string architecture = "--gpu-architecture=sm_" + std::to_string(capability);
-  const std::string key = "NVRTC " + std::to_string(CUDART_VERSION) + " " + architecture + "\n" + source;
+  const std::string key =
+      "NVRTC " + std::to_string(CUDART_VERSION) + " " + architecture + "\n" + opencl::without_origins(source);
   if (std::optional<std::string> binary = opencl::load_binary(key)) return std::move(*binary);
   std::string binary = compile(source, architecture);
   opencl::store_binary(key, binary);

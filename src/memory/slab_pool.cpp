@@ -1,5 +1,6 @@
 #include "src/memory/slab_pool.hpp"
 
+#include "src/memory/starvation.hpp"
 #include "src/runtime/immortal.hpp"
 
 #include <starpu.h>
@@ -15,6 +16,21 @@ namespace {
 constexpr std::size_t most_spare_slabs = 128;
 constexpr std::size_t most_spare_bytes = std::size_t{2} << 30;
 
+// We keep StarPU's count of the memory ourselves, since it goes on counting an allocation that the driver has refused.
+std::uintptr_t allocate(unsigned node, std::size_t bytes) {
+  if (starpu_memory_allocate(node, bytes, 0) != 0) return 0;
+  const std::uintptr_t address = starpu_malloc_on_node_flags(node, bytes, STARPU_MALLOC_PINNED);
+  if (address != 0) return address;
+  starpu_memory_deallocate(node, bytes);
+  note_refused_allocation(node, bytes);
+  return 0;
+}
+
+void release(unsigned node, const Slab& slab) {
+  starpu_free_on_node_flags(node, slab.address, slab.bytes, STARPU_MALLOC_PINNED);
+  starpu_memory_deallocate(node, slab.bytes);
+}
+
 struct Pool {
   std::mutex mutex;
   std::deque<Slab> spare; // oldest first
@@ -22,7 +38,7 @@ struct Pool {
 
   void trim(unsigned node, std::size_t most_bytes) {
     for (; bytes > most_bytes || spare.size() > most_spare_slabs; spare.pop_front()) {
-      starpu_free_on_node(node, spare.front().address, spare.front().bytes);
+      release(node, spare.front());
       bytes -= spare.front().bytes;
     }
   }
@@ -43,10 +59,10 @@ Slab take_slab(unsigned node, std::size_t bytes) {
     pool.bytes -= slab.bytes;
     return slab;
   }
-  Slab slab{starpu_malloc_on_node(node, bytes), bytes};
+  Slab slab{allocate(node, bytes), bytes};
   if (slab.address != 0 || pool.spare.empty()) return slab;
   pool.trim(node, 0);
-  slab.address = starpu_malloc_on_node(node, bytes);
+  slab.address = allocate(node, bytes);
   return slab;
 }
 
@@ -54,7 +70,7 @@ void give_back_slab(unsigned node, const Slab& slab) {
   const starpu_ssize_t total = starpu_memory_get_total(node);
   const std::size_t room =
       total > 0 ? std::min(static_cast<std::size_t>(total) / 2, most_spare_bytes) : most_spare_bytes;
-  if (slab.bytes > room) return starpu_free_on_node(node, slab.address, slab.bytes);
+  if (slab.bytes > room) return release(node, slab);
   Pool& pool = pool_of(node);
   const std::lock_guard lock(pool.mutex);
   pool.spare.push_back(slab);

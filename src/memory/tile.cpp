@@ -1,5 +1,7 @@
 #include "src/memory/tile.hpp"
 
+#include "src/trace/recorder.hpp"
+
 #include <chrono>
 #include <cstdio>
 #include <thread>
@@ -17,6 +19,8 @@ public:
   MemoryTimer(const MemoryTimer&) = delete;
   MemoryTimer& operator=(const MemoryTimer&) = delete;
   ~MemoryTimer() { memory_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count(); }
+
+  [[nodiscard]] std::chrono::steady_clock::time_point began() const { return began_; }
 
 private:
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
@@ -45,6 +49,7 @@ void register_replicas(starpu_data_handle_t handle, int home_node, void* interfa
 }
 
 void delete_tile(starpu_data_handle_t handle) {
+  trace::forget(handle);
   delete replica(handle, STARPU_MAIN_RAM).tile;
   --live_tiles;
 }
@@ -82,6 +87,7 @@ int copy(void* from, unsigned from_node, void* to, unsigned to_node, void* async
     if (of_part != 0) status = of_part;
     first = last;
   }
+  trace::add_transfer(tile.handle, from_node, to_node, bytes_of(tile), timer.began(), status == 0);
   return status;
 }
 

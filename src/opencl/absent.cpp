@@ -13,6 +13,7 @@ class Program {};
 
 bool is_built() { return false; }
 DeviceFacts facts_of_worker(int /*worker*/) { missing(); }
+std::vector<DeviceFacts> other_devices(std::span<const int> /*workers*/) { missing(); }
 std::shared_ptr<Program> make_program(const Recipe& /*recipe*/) { return std::make_shared<Program>(); }
 Variants variants(Program& /*program*/, int /*worker*/) { missing(); }
 const BuiltProgram& build(Program& /*program*/, const Grid& /*grid*/, int /*worker*/, const gpu::Variant& /*variant*/) {

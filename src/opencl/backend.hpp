@@ -19,6 +19,8 @@ struct DeviceFacts {
 };
 
 DeviceFacts facts_of_worker(int worker);
+// Those of all drivers that none of these workers has.
+std::vector<DeviceFacts> other_devices(std::span<const int> workers);
 
 // The kernels of one instance of a skeleton, for every device.
 class Program;

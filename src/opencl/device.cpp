@@ -4,9 +4,30 @@
 
 #include <asterism/error.hpp>
 
+#include <algorithm>
 #include <array>
+#include <functional>
 
 namespace asterism::detail::opencl {
+namespace {
+
+DeviceFacts facts_of(const ClDevice& device) {
+  return {device.is_cpu(), device.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+          device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS),
+          device.info<std::array<char, 1024>>(CL_DEVICE_NAME).data()};
+}
+
+// OpenCL calls it an error when there are none.
+template <class Id>
+std::vector<Id> listed(const auto& list) {
+  cl_uint count = 0;
+  if (list(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
+  std::vector<Id> all(count);
+  check(list(count, all.data(), nullptr), "listing devices");
+  return all;
+}
+
+} // namespace
 
 void check(cl_int status, const char* doing) {
   if (status != CL_SUCCESS)
@@ -32,11 +53,15 @@ std::string ClDevice::identity() const {
 
 bool is_built() { return true; }
 
-DeviceFacts facts_of_worker(int worker) {
-  const ClDevice device(worker);
-  return {device.is_cpu(), device.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-          device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS),
-          device.info<std::array<char, 1024>>(CL_DEVICE_NAME).data()};
+DeviceFacts facts_of_worker(int worker) { return facts_of(ClDevice(worker)); }
+
+std::vector<DeviceFacts> other_devices(std::span<const int> workers) {
+  std::vector<DeviceFacts> others;
+  for (cl_platform_id platform : listed<cl_platform_id>(clGetPlatformIDs))
+    for (cl_device_id device : listed<cl_device_id>(std::bind_front(clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL)))
+      if (std::ranges::none_of(workers, [&](int worker) { return ClDevice(worker).id == device; }))
+        others.push_back(facts_of(ClDevice(device)));
+  return others;
 }
 
 } // namespace asterism::detail::opencl

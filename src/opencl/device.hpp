@@ -12,6 +12,8 @@ void check(cl_int status, const char* doing);
 
 struct ClDevice {
   explicit ClDevice(int worker);
+  // Only for asking about it.
+  explicit ClDevice(cl_device_id device) : id(device) {}
 
   template <class T>
   [[nodiscard]] T info(cl_device_info name) const {

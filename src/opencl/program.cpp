@@ -1,9 +1,8 @@
 #include "src/opencl/program.hpp"
 
+#include "src/opencl/build_errors.hpp"
 #include "src/opencl/cache.hpp"
-#include "src/opencl/translator.hpp"
-
-#include <asterism/error.hpp>
+#include "src/runtime/variables.hpp"
 
 namespace asterism::detail::opencl {
 namespace {
@@ -11,12 +10,8 @@ namespace {
 using OwnedProgram = std::unique_ptr<std::remove_pointer_t<cl_program>, decltype(&clReleaseProgram)>;
 
 bool wants_gpu_kernels(const ClDevice& device) {
-  const char* forced = starpu_getenv("ASTERISM_OPENCL_KERNELS");
-  const std::string choice = forced != nullptr ? forced : "";
-  if (choice.empty()) return !device.is_cpu();
-  if (choice != "gpu" && choice != "cpu")
-    throw Error("ASTERISM_OPENCL_KERNELS is \"" + choice + "\", but must be gpu or cpu");
-  return choice == "gpu";
+  const std::string choice = variable("ASTERISM_OPENCL_KERNELS");
+  return choice.empty() ? !device.is_cpu() : choice == "gpu";
 }
 
 std::string build_options(const ClDevice& device) {
@@ -39,9 +34,7 @@ OwnedProgram from_source(const ClDevice& device, const std::string& source, cons
   OwnedProgram program(clCreateProgramWithSource(device.context, 1, &text, nullptr, &status), clReleaseProgram);
   check(status, "making a program");
   if (clBuildProgram(program.get(), 1, &device.id, options.c_str(), nullptr, nullptr) != CL_SUCCESS)
-    throw Error("the OpenCL build failed. A portable function may use only C, and other portable definitions. The "
-                "compiler says:\n" +
-                restore_names(build_log(program.get(), device)));
+    throw_build_error("the OpenCL build", source, build_log(program.get(), device));
   return program;
 }
 
@@ -67,7 +60,7 @@ std::string binary_of(cl_program program) {
 
 OwnedProgram through_cache(const ClDevice& device, const std::string& source) {
   const std::string options = build_options(device);
-  const std::string key = device.identity() + options + "\n" + source;
+  const std::string key = device.identity() + options + "\n" + without_origins(source);
   if (const auto binary = load_binary(key))
     if (OwnedProgram program = from_binary(device, *binary, options)) return program;
   OwnedProgram program = from_source(device, source, options);

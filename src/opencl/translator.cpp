@@ -1,5 +1,6 @@
 #include "src/opencl/translator.hpp"
 
+#include "src/opencl/build_errors.hpp"
 #include "src/opencl/constants.hpp"
 #include "src/opencl/declarations.hpp"
 #include "src/opencl/lookup.hpp"
@@ -235,7 +236,7 @@ std::string Translator::name_of(const Definition& definition, const Substitutes&
           translate(definition, std::string(definition.signature) + "{" + definition.text + "}", substitutes);
     own.replace(own.find('@'), 1, name);
   }
-  text_ += own;
+  text_ += with_origin(own, definition);
   return use;
 }
 
@@ -261,7 +262,5 @@ std::string Translator::accessor(const std::string& name, const std::string& ele
              std::string(kernel_template("opencl/accessors.cl")) + "#undef AST_T\n#undef AST_NAME\n";
   return "ast_" + name + "_" + element;
 }
-
-std::string restore_names(const std::string& log) { return std::regex_replace(log, std::regex(R"(\b(u|d\d+)_)"), ""); }
 
 } // namespace asterism::detail::opencl

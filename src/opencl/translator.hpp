@@ -50,7 +50,4 @@ private:
   std::set<std::string> accessor_elements_;
 };
 
-// Takes the prefixes out of a compiler's log.
-std::string restore_names(const std::string& log);
-
 } // namespace asterism::detail::opencl

@@ -1,5 +1,7 @@
 #include "src/runtime/launch.hpp"
 
+#include "src/runtime/variables.hpp"
+
 #include <cstdlib>
 #include <string_view>
 
@@ -9,8 +11,7 @@ namespace asterism::detail {
 namespace {
 
 bool read_environment() {
-  if (const char* wanted = std::getenv("ASTERISM_CLUSTER"); wanted != nullptr && std::string_view(wanted) == "0")
-    return false;
+  if (variable("ASTERISM_CLUSTER") == "0") return false;
   // Those of Open MPI's mpirun, and of launchers with PMI-2.
   for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"})
     if (const char* size = std::getenv(name)) return std::string_view(size) != "1";

@@ -2,8 +2,7 @@
 
 #include "src/cluster/world.hpp"
 #include "src/runtime/immortal.hpp"
-
-#include <starpu.h>
+#include "src/runtime/variables.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -93,8 +92,7 @@ Report report_so_far() {
 }
 
 void print_report_if_asked() {
-  const char* asked = starpu_getenv("ASTERISM_REPORT");
-  if (asked == nullptr || *asked == '\0' || std::string_view(asked) == "0") return;
+  if (variable("ASTERISM_REPORT") != "1") return;
   // In one piece, since all ranks print at once.
   std::ostringstream text;
   if (world().ranks > 1) text << "Rank " << world().rank << " of " << world().ranks << ":\n";

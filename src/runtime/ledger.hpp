@@ -23,7 +23,7 @@ public:
 
   [[nodiscard]] SkeletonReport snapshot() const;
   [[nodiscard]] const std::string& name() const { return totals_.name; }
-  // The name without the characters that would break a line of a trace.
+  // The name without the characters that would break a line of StarPU's own trace.
   [[nodiscard]] const char* task_name() const { return task_name_.c_str(); }
 
 private:

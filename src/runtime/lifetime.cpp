@@ -14,6 +14,9 @@
 #include "src/runtime/ledger.hpp"
 #include "src/runtime/progress.hpp"
 #include "src/runtime/startup.hpp"
+#include "src/runtime/variables.hpp"
+#include "src/trace/recorder.hpp"
+#include "src/trace/saving.hpp"
 
 #include <asterism/detail/call.hpp>
 #include <asterism/error.hpp>
@@ -70,6 +73,7 @@ void stop() {
   const Awake awake;
   finish_calls();
   leave_ranks();
+  if (trace::is_on()) trace::save(std::array{trace::end()});
   print_unseen_failures();
   Instance::save_models();
   Storage::leave_runtime();
@@ -83,6 +87,8 @@ void stop() {
 }
 
 void start(Lifetime& lifetime) {
+  check_variables();
+  const bool wants_trace = trace::is_wanted() && !lifetime.has_stopped;
   const bool started_by_user = starpu_is_initialized() != 0;
   // After a stop the process is exiting: only a static object's destructor gets here, and the drivers may be gone.
   const Staffing staffing = lifetime.has_stopped        ? Staffing::OneCpu
@@ -93,6 +99,7 @@ void start(Lifetime& lifetime) {
   lifetime.machine = survey_machine(program_has_cuda_codelets);
   find_calibrations(lifetime.machine);
   if (has_other_ranks) meet_ranks(lifetime.machine);
+  else if (wants_trace) trace::begin(lifetime.machine, 1);
   cores::set_count(lifetime.machine.cores_for_jobs);
   pthread_atfork(nullptr, nullptr, [] { is_forked_child = true; });
   if (!started_by_user) start_idling(lifetime.machine);

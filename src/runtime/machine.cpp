@@ -33,9 +33,11 @@ std::string why_no_worker(Device kind, bool program_has_cuda_codelets) {
   return program_has_cuda_codelets ? "no CUDA device was found" : "the program was built without asterism_enable_cuda";
 }
 
-void survey_memory(Workers& workers) {
+void survey_memory(Device kind, Workers& workers) {
   for (const int id : workers.ids) {
-    const starpu_ssize_t total = starpu_memory_get_total(starpu_worker_get_memory_node(static_cast<unsigned>(id)));
+    starpu_ssize_t total = starpu_memory_get_total(starpu_worker_get_memory_node(static_cast<unsigned>(id)));
+    // StarPU does not count what other programs have.
+    if (kind == Device::Cuda) total = std::min(total, static_cast<starpu_ssize_t>(cuda::free_bytes_of_worker(id)));
     // The rest is for scratch memory and for what open views hold on the device.
     if (total > 0) workers.usable_bytes = std::min(workers.usable_bytes, static_cast<std::size_t>(total) / 4 * 3);
   }
@@ -126,7 +128,7 @@ Machine survey_machine(bool program_has_cuda_codelets) {
     Workers& workers = machine.workers[kind];
     workers.ids = worker_ids(kind);
     if (workers.ids.empty()) workers.why_none = why_no_worker(kind, program_has_cuda_codelets);
-    if (kind != Device::Cpu) survey_memory(workers);
+    if (kind != Device::Cpu) survey_memory(kind, workers);
   }
   form_crews(machine);
   machine.cache_bytes = last_level_cache_bytes();

@@ -2,7 +2,10 @@
 
 #include "perfmodels/model_folder.hpp"
 #include "schedulers/policy.hpp"
+#include "src/cuda/backend.hpp"
+#include "src/opencl/backend.hpp"
 #include "src/runtime/temporary_variables.hpp"
+#include "src/runtime/variables.hpp"
 
 #include <asterism/error.hpp>
 
@@ -17,25 +20,25 @@
 namespace asterism::detail {
 namespace {
 
-std::string policy_name() {
-  const char* value = starpu_getenv("STARPU_SCHED");
-  return value != nullptr && *value != '\0' ? value : policy::definition()->policy_name;
+std::vector<starpu_sched_policy*> usable_starpu_policies() {
+  std::vector<starpu_sched_policy*> usable;
+  for (starpu_sched_policy* const* each = starpu_sched_get_predefined_policies(); *each != nullptr; ++each) {
+    // One runs nothing until the program asks StarPU itself to wait, and the other gives devices only matrix products.
+    const std::string_view name = (*each)->policy_name;
+    if (name != "graph_test" && name != "modular-gemm") usable.push_back(*each);
+  }
+  return usable;
 }
 
 // Null for the names that only StarPU understands. At an unknown one it would only warn, and go on with another policy.
 starpu_sched_policy* chosen_policy() {
   const std::string wanted = policy_name();
-  std::string known = policy::definition()->policy_name;
-  if (wanted == known) return policy::definition();
+  if (wanted == policy::definition()->policy_name) return policy::definition();
   if (wanted == "help" || wanted == "heft" || starpu_getenv("STARPU_SCHED_LIB") != nullptr) return nullptr;
-  for (starpu_sched_policy* const* each = starpu_sched_get_predefined_policies(); *each != nullptr; ++each) {
-    // One runs nothing until the program asks StarPU itself to wait, and the other gives devices only matrix products.
-    const std::string_view name = (*each)->policy_name;
-    if (name == "graph_test" || name == "modular-gemm") continue;
-    if (wanted == name) return policy::yielding(**each);
-    known += ", " + std::string(name);
-  }
-  throw Error("STARPU_SCHED=" + wanted + " names no scheduling policy that can be used. The policies are: " + known);
+  for (starpu_sched_policy* each : usable_starpu_policies())
+    if (wanted == each->policy_name) return policy::yielding(*each);
+  throw Error("STARPU_SCHED=" + wanted +
+              " names no scheduling policy that can be used. The policies are: " + policy_names());
 }
 
 starpu_conf configuration(Staffing staffing) {
@@ -57,6 +60,17 @@ starpu_conf configuration(Staffing staffing) {
 
 } // namespace
 
+std::string policy_name() {
+  const std::string chosen = variable("STARPU_SCHED");
+  return chosen.empty() ? policy::definition()->policy_name : chosen;
+}
+
+std::string policy_names() {
+  std::string names = policy::definition()->policy_name;
+  for (const starpu_sched_policy* each : usable_starpu_policies()) names.append(", ").append(each->policy_name);
+  return names;
+}
+
 void start_starpu(Staffing staffing, const std::optional<std::vector<unsigned>>& own_gpus) {
   starpu_conf conf = configuration(staffing);
   if (own_gpus) {
@@ -69,6 +83,8 @@ void start_starpu(Staffing staffing, const std::optional<std::vector<unsigned>>&
   TemporaryVariables variables;
   // The name would take precedence.
   if (conf.sched_policy != nullptr) variables.set("STARPU_SCHED", nullptr);
+  if (!cuda::is_built()) variables.set("STARPU_NCUDA", "0");
+  if (!opencl::is_built()) variables.set("STARPU_NOPENCL", "0");
   std::optional<BusFilesGuard> bus_files;
   if (starpu_is_initialized() == 0) {
     bus_files.emplace();

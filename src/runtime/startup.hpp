@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace asterism::detail {
@@ -10,5 +11,9 @@ enum class Staffing { All, NoCuda, OneCpu };
 
 // Starts StarPU, or joins the one that the program has started. Each call needs a starpu_shutdown().
 void start_starpu(Staffing staffing, const std::optional<std::vector<unsigned>>& own_gpus);
+
+// The one that is chosen, and all that STARPU_SCHED may name.
+std::string policy_name();
+std::string policy_names();
 
 } // namespace asterism::detail

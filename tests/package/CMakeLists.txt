@@ -1,4 +1,4 @@
-# A user's project, as the README shows it. check.sh adds the README's program as app.cpp.
+# A user's project, as the README shows it. app.sh adds the README's program as app.cpp.
 cmake_minimum_required(VERSION 3.25)
 project(app CXX)
 

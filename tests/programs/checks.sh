@@ -17,3 +17,10 @@ expect() {
   output=$("$@" 2>&1) || status=$?
   [[ $status == "$wanted" && $output =~ $pattern ]] || fail "'$*' should give $wanted and /$pattern/, but gave $status and: $output"
 }
+
+# skip_without_devices COMMAND...: passes a test program's wish to be skipped on.
+skip_without_devices() {
+  local status=0
+  "$@" >/dev/null || status=$?
+  ((status != 77)) || exit 77
+}

@@ -12,6 +12,12 @@ for split in gpu=1 cpu cpu=-1,cuda=2 cpu=0 cpu=1x cpu=1,cpu=2 cpu=nan; do
 done
 expect 0 'about 15.491' env ASTERISM_SPLIT=cuda=1 "$probe"
 expect 0 'OpenCL +left out: STARPU_NOPENCL' env 'ASTERISM_SPLIT=cpu=0.5, opencl=1e2' ASTERISM_REPORT=1 "$probe"
+for setting in ASTERISM_REPORT=yes ASTERISM_CLUSTER=off ASTERISM_OPENCL_KERNELS=GPU; do
+  expect 2 "${setting%=*} is \"${setting#*=}\", but must be .* or" env $setting "$probe"
+done
+expect 0 'ASTERISM_REPROT has no meaning. Did you mean ASTERISM_REPORT\?.about 15.491' env ASTERISM_REPROT=1 "$probe"
+expect 0 'ASTERISM_UNHEARD_OF has no meaning\..about 15.491' env ASTERISM_UNHEARD_OF= "$probe"
+expect 0 'compile with -DASTERISM_CHECKED' env ASTERISM_CHECKED=1 "$probe"
 expect 2 'there is no worker' env STARPU_NCPU=0 "$probe"
 expect 0 'terms: 12 calls.*CPU +[0-9]+ tasks +36000012 elements' env STARPU_SCHED=dmda ASTERISM_REPORT=1 "$probe"
 

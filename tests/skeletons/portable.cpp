@@ -263,15 +263,15 @@ BOOST_AUTO_TEST_SUITE_END()
 BOOST_AUTO_TEST_SUITE(not_portable)
 
 using plain_alias = int;
-ASTERISM_FUNCTION(int, broken, (int x), {
-  const plain_alias y = x;
-  return y;
-});
+constexpr int line_of_broken = __LINE__ + 1;
+ASTERISM_FUNCTION(int, broken, (int x), { return (plain_alias)x; });
+ASTERISM_FUNCTION(int, calls_broken, (int x), { return 1 + broken(x); });
 
 BOOST_AUTO_TEST_CASE(a_failed_opencl_build_is_an_error, *boost::unit_test::precondition(Needs{ast::Device::OpenCl})) {
   ast::Vector<int> out{7};
-  check_refused([&] { ast::Map(broken).name("mine")(out, ast::Vector<int>{1}); },
-                {"mine", "OpenCL build failed", "'plain_alias'"});
+  check_refused([&] { ast::Map(calls_broken).name("mine")(out, ast::Vector<int>{1}); },
+                {"mine", "OpenCL build failed in broken (", "portable.cpp:" + std::to_string(line_of_broken) + ")",
+                 "`return ( plain_alias ) x ;`", "'plain_alias'"});
   check_elements(out, {7});
 }
 

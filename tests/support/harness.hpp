@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/devices.hpp"
+#include "support/tabulate.hpp"
 
 #include <asterism/asterism.hpp>
 
@@ -60,12 +61,4 @@ void check_elements(const Container& container, const std::vector<typename Conta
   const auto actual = container.read();
   const auto wrong = std::mismatch(actual.begin(), actual.end(), expected.begin(), expected.end()).first;
   report_difference(actual.size(), expected.size(), static_cast<std::size_t>(wrong - actual.begin()));
-}
-
-// f(0), ..., f(count - 1): the plain loop that a skeleton is compared with.
-template <class F>
-auto tabulate(std::size_t count, const F& f) {
-  std::vector<decltype(f(count))> values(count);
-  for (std::size_t index = 0; index < count; ++index) values[index] = f(index);
-  return values;
 }

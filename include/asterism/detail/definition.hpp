@@ -34,14 +34,16 @@ struct Definition {
   std::size_t value_bytes = 0;
   const char* placeholders = "";        // the template parameters of a generic function
   const Definition* previous = nullptr; // what else of its file it can refer to
+  const char* file = "";                // these two are for messages
+  int line = 0;
 };
 
 // Puts a definition at the end of its file's chain.
 struct Linked : Definition {
-  Linked(const Definition*& last, const Definition& definition) noexcept : Definition(definition) {
-    previous = last;
-    last = this;
-  }
+  // Each file has a few hundred of these, which would take seconds to optimise if they were built in place.
+  Linked(const Definition*& last, const char* in_file, int at_line, Kind of_kind, const std::type_info* its_tag,
+         const char* its_name, const char* its_text, const char* its_signature, const char* its_placeholders,
+         TypeInfo (*its_type)() = nullptr, const void* its_value = nullptr, std::size_t bytes = 0) noexcept;
 };
 
 // One chain for each file, since two files may use one name for different things.
@@ -70,6 +72,11 @@ TypeInfo type_info_of() noexcept {
   if constexpr (requires { asterism_struct_definition(std::type_identity<T>{}); })
     info.definition = asterism_struct_definition(std::type_identity<T>{});
   return info;
+}
+
+template <class Struct>
+TypeInfo layout_of() noexcept {
+  return {nullptr, nullptr, sizeof(Struct), alignof(Struct)};
 }
 
 } // namespace asterism::detail

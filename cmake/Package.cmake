@@ -1,0 +1,12 @@
+# `cpack` makes a .deb of all that is installed.
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME asterism)
+set(CPACK_PACKAGE_CONTACT "The Asterism developers" CACHE STRING "The maintainer of the .deb")
+set(CPACK_PACKAGE_DESCRIPTION "A C++20 library whose calls run on CPUs, GPUs and clusters at once, with its headers and its command.")
+set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${STARPU_LIBDIR} ${CUDAToolkit_LIBRARY_DIR})
+include(CPack)

@@ -1,0 +1,56 @@
+#include "src/memory/starvation.hpp"
+
+#include "src/cluster/world.hpp"
+
+#include <starpu.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <cstdio>
+
+namespace asterism::detail {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::seconds patience{10};
+// Failures that lie further apart are not retries of one allocation.
+constexpr std::chrono::seconds longest_gap{2};
+
+struct Node {
+  std::atomic<int> running_tasks = 0;
+  std::atomic<Clock::time_point> first_failure{}, latest_failure{};
+};
+
+constinit std::array<Node, STARPU_MAXNODES> nodes;
+
+[[noreturn]] void give_up(unsigned node, std::size_t bytes) {
+  std::array<char, 64> name{};
+  starpu_memory_node_get_name(node, name.data(), name.size());
+  const std::string why = std::string(name.data()) + " has no memory for " + std::to_string((bytes >> 20) + 1) +
+                          " MB, since something else has taken it. Free that, or set STARPU_LIMIT_" +
+                          (starpu_node_get_kind(node) == STARPU_CUDA_RAM ? "CUDA" : "OPENCL") +
+                          "_MEM to the MB that are left";
+  if (world().has_met) end_job(why);
+  static_cast<void>(std::fflush(nullptr));
+  static_cast<void>(std::fprintf(stderr, "asterism: %s\n", why.c_str()));
+  _exit(1);
+}
+
+} // namespace
+
+void count_running_task(unsigned node, int change) {
+  nodes[node].running_tasks += change;
+  nodes[node].latest_failure = Clock::time_point();
+}
+
+void note_refused_allocation(unsigned node, std::size_t bytes) {
+  Node& here = nodes[node];
+  const Clock::time_point now = Clock::now();
+  if (now - here.latest_failure.exchange(now) > longest_gap || here.running_tasks > 0) here.first_failure = now;
+  if (now - here.first_failure.load() > patience) give_up(node, bytes);
+}
+
+} // namespace asterism::detail

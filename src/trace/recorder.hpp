@@ -1,0 +1,44 @@
+// Notes tasks, transfers and messages as they happen. Each function does nothing unless a trace has begun.
+#pragma once
+
+#include "src/runtime/ledger.hpp"
+#include "src/trace/recording.hpp"
+
+#include <starpu.h>
+
+#include <chrono>
+
+namespace asterism::detail::trace {
+
+using Clock = std::chrono::steady_clock;
+
+// StarPU must be running.
+void begin(const Machine& machine, std::size_t ranks);
+bool is_on();
+Recording end();
+
+// On the lane of the calling thread.
+void add_task(const Account& account, Clock::time_point start, Clock::time_point end);
+// For as long as it exists, which is a call that the thread runs itself.
+class OwnTask {
+public:
+  explicit OwnTask(const Account& account) : account_(&account), start_(is_on() ? Clock::now() : Clock::time_point()) {}
+  OwnTask(const OwnTask&) = delete;
+  OwnTask& operator=(const OwnTask&) = delete;
+  ~OwnTask() {
+    if (is_on()) add_task(*account_, start_, Clock::now());
+  }
+
+private:
+  const Account* account_;
+  Clock::time_point start_;
+};
+
+// One that has not ended is watched until it has, or until its handle is forgotten.
+void add_transfer(starpu_data_handle_t handle, unsigned from, unsigned to, std::size_t bytes, Clock::time_point start,
+                  bool has_ended);
+void forget(starpu_data_handle_t handle);
+
+void add_message_end(bool is_outward, std::size_t peer, std::int64_t tag, std::size_t bytes);
+
+} // namespace asterism::detail::trace

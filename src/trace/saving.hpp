@@ -1,0 +1,18 @@
+// Where a trace goes, and the summary that is printed with it.
+#pragma once
+
+#include "src/trace/recording.hpp"
+
+#include <span>
+
+namespace asterism::detail::trace {
+
+inline constexpr const char* file_name = "paje.trace";
+
+// Whether ASTERISM_TRACE names a folder. The first call makes it, and throws if it cannot be written.
+bool is_wanted();
+
+// The program is ending, so a failure is only printed.
+void save(std::span<const Recording> ranks);
+
+} // namespace asterism::detail::trace

@@ -1,0 +1,10 @@
+# `asterism info` and `asterism trace`.
+set(command $<TARGET_FILE:asterism-command>)
+add_test_program(test-traced command/traced.cpp)
+asterism_enable_cuda(test-traced)
+set(trace ${CMAKE_CURRENT_LIST_DIR}/trace.sh ${command} $<TARGET_FILE:test-traced>)
+if(ASTERISM_HAS_OPENCL)
+  add_run(info cpu COMMAND ${CMAKE_CURRENT_LIST_DIR}/info.sh ${command})
+  add_run(trace cpu+opencl COMMAND ${trace} OpenCL ${mpirun})
+endif()
+add_run(cuda.trace cpu+cuda COMMAND ${trace} CUDA)

@@ -1,0 +1,23 @@
+// A program with awkward names, whose trace the tests read.
+#include "support/devices.hpp"
+
+#include <asterism/asterism.hpp>
+
+#include <filesystem>
+
+ASTERISM_FUNCTION(int, tripled, (int x), { return 3 * x; });
+ASTERISM_FUNCTION(int, from_the_left, (ast::Region1D<int> r), { return r(-1); });
+
+int main() {
+  constexpr std::size_t size = 1'000'000;
+  ast::Vector<int> v(size, 1);
+  ast::Map(tripled).name("say \"hi\" # to\nall % of\r\t you\\").on(devices_under_test().back())(v, v);
+  const bool is_tripled = v.read()[size - 1] == 3;
+  ast::Vector<int> shifted(size);
+  ast::Map(tripled).name(std::string(5000, 'x')).on(ast::Device::Cpu)(v, v);
+  ast::MapOverlap(from_the_left).radius(1).name("l1_0").on(ast::Device::Cpu)(shifted, v);
+  ast::Vector<int> small(100, 1);
+  for (int call = 0; call < 19; ++call, ast::wait()) ast::Map(tripled).name("größe").on(ast::Device::Cpu)(small, small);
+  std::filesystem::current_path("/");
+  return is_tripled && shifted.read()[size / 2] == 9 ? 0 : 1;
+}

@@ -1,0 +1,91 @@
+// usage: asterism-stress CALLS SEED. Random calls from several threads, with no mismatch, hang or growth in memory.
+#include "support/chain.hpp"
+#include "support/devices.hpp"
+
+#include <asterism/asterism.hpp>
+
+#include <malloc.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <fstream>
+#include <future>
+#include <random>
+
+namespace {
+
+constexpr std::size_t threads = 4;
+constexpr int steps_of_a_chain = 125;
+// The first round may have to build all kernels.
+constexpr std::chrono::minutes longest_round{5};
+constexpr std::array sizes{5UL, 97UL, 1000UL, 4099UL, 20011UL, 150001UL};
+// What models and pools may still gain after the first half.
+[[maybe_unused]] constexpr double most_growth_of_the_heap = 4;
+[[maybe_unused]] constexpr double most_growth_of_all = 48;
+
+struct Megabytes {
+  double heap, resident;
+};
+
+Megabytes memory_in_use() {
+  ast::wait();
+  malloc_trim(0);
+  double pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;
+  return {static_cast<double>(mallinfo2().uordblks) / 1e6, pages * getpagesize() / 1e6};
+}
+
+[[noreturn]] void fail(const std::string& why) {
+  static_cast<void>(std::fprintf(stderr, "FAILED: %s\n", why.c_str()));
+  _exit(1);
+}
+
+void run_round(std::size_t round, std::mt19937& engine) {
+  std::vector<std::pair<std::string, std::future<int>>> chains;
+  while (chains.size() < threads) {
+    const auto seed = static_cast<unsigned>(engine());
+    const std::size_t size = sizes[(round * threads + chains.size()) % sizes.size()];
+    chains.emplace_back("the chain of seed " + std::to_string(seed) + " over " + std::to_string(size) + " elements",
+                        std::async(std::launch::async, run_chain, seed, size, steps_of_a_chain));
+  }
+  for (auto& [name, mismatches] : chains) {
+    if (mismatches.wait_for(longest_round) != std::future_status::ready) fail(name + " hangs");
+    if (mismatches.get() != 0) fail(name + " differs from its model");
+  }
+}
+
+std::size_t total_of(const auto& count) {
+  std::size_t total = 0;
+  for (const ast::SkeletonReport& skeleton : ast::report().skeletons) total += count(skeleton);
+  return total;
+}
+
+} // namespace
+
+int main(int count, char** words) {
+  if (count != 3) fail("usage: asterism-stress CALLS SEED");
+  const std::size_t wanted = std::stoul(words[1]);
+  std::mt19937 engine(std::stoul(words[2]));
+  std::size_t rounds = 0;
+  std::size_t calls = 0;
+  const auto run_until = [&](std::size_t goal) {
+    while (calls < goal) {
+      run_round(rounds++, engine);
+      calls = total_of([](const ast::SkeletonReport& skeleton) { return skeleton.calls; });
+    }
+    return memory_in_use();
+  };
+  const Megabytes half_way = run_until(wanted / 2);
+  const Megabytes at_last = run_until(wanted);
+  std::printf("%zu calls match. In the second half the heap grew by %.1f MB, and resident memory by %.1f MB\n", calls,
+              at_last.heap - half_way.heap, at_last.resident - half_way.resident);
+  static_cast<void>(std::fflush(stdout));
+  for (const ast::Device kind : devices_under_test())
+    if (total_of([&](const ast::SkeletonReport& skeleton) { return skeleton.on(kind).tasks; }) == 0)
+      fail("a kind of worker under test ran no task");
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) // which hold freed memory back
+  if (at_last.heap > half_way.heap + most_growth_of_the_heap ||
+      at_last.resident > half_way.resident + most_growth_of_all)
+    fail("memory grows");
+#endif
+}
