@@ -73,8 +73,19 @@ private:
     plan_.debt = debt;
     const double seconds = estimates_.of_call(borders, Horizon::ThisCall);
     experience_.borders = borders;
-    if (teams_at_work(borders) > 1 && is_worth_dealing(seconds)) return deal_predicted_shares(borders, seconds);
+    if (teams_at_work(borders) > 1 && is_worth_dealing(seconds) && !waits_mostly_for_a_bus(borders))
+      return deal_predicted_shares(borders, seconds);
     make_tasks(borders);
+  }
+
+  // Transfers are predicted well, and a deal would hold back their results until its last chunk has ended.
+  [[nodiscard]] bool waits_mostly_for_a_bus(const Borders& borders) const {
+    for (std::size_t team = 0; team < teams_.size() && !workload_.streams(); ++team)
+      if (borders[team] < borders[team + 1] &&
+          estimates_.moving(teams_[team], borders[team], borders[team + 1], Horizon::ThisCall) >
+              estimates_.computing(teams_[team], borders[team + 1] - borders[team]))
+        return true;
+    return false;
   }
 
   void plan_known_function() {

@@ -107,7 +107,10 @@ std::size_t last_level_cache_bytes() {
   for (hwloc_obj_t cache = nullptr;
        (cache = hwloc_get_next_obj_by_type(topology, HWLOC_OBJ_L3CACHE, cache)) != nullptr;)
     bytes += cache->attr->cache.size;
-  return bytes != 0 ? bytes : if_unknown;
+  if (bytes == 0) bytes = if_unknown;
+  // Other ranks have the other cores, and fill their part.
+  const auto all_cores = static_cast<std::size_t>(hwloc_bitmap_weight(hwloc_topology_get_complete_cpuset(topology)));
+  return is_one_of_several() ? bytes / all_cores * usable_cores() : bytes;
 }
 
 } // namespace

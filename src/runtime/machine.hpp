@@ -60,7 +60,7 @@ struct Machine {
   ByKind<Workers> workers;
   std::vector<Crew> crews;               // CPUs come last
   std::vector<std::size_t> crew_numbers; // by worker
-  std::size_t cache_bytes = 0;           // of all the CPUs' last caches together
+  std::size_t cache_bytes = 0;           // this rank's part of the CPUs' last caches
   std::size_t cores_for_jobs = 1;        // those of the CPU workers, or without any those that no device takes
   bool has_free_core = false;            // that no worker is on
   bool oversubscribed = false;           // workers share cores with each other, an OpenCL driver's threads or MPI's
