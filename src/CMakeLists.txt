@@ -8,11 +8,13 @@ add_library(asterism-planning OBJECT
   ../perfmodels/stored_model.cpp
   ../perfmodels/stored_platform.cpp
   ../schedulers/cuts.cpp
+  ../schedulers/deal_plans.cpp
   ../schedulers/dealer.cpp
   ../schedulers/estimates.cpp
   ../schedulers/planner.cpp
   ../schedulers/probes.cpp
   ../schedulers/shares.cpp
+  ../schedulers/task_plans.cpp
   ../schedulers/whereabouts.cpp
   cluster/holdings.cpp
   cluster/partition.cpp)
