@@ -32,7 +32,9 @@ std::vector<fs::path> SealedFile::paths_in(const fs::path& folder, std::string_v
   std::vector<fs::path> paths;
   std::error_code ignored;
   for (fs::directory_iterator entry(folder, ignored); entry != fs::directory_iterator(); entry.increment(ignored))
-    if (read_file(entry->path()).starts_with(format.substr(0, format.find(' ') + 1))) paths.push_back(entry->path());
+    if (entry->path().filename().string().find_first_not_of("0123456789.") == std::string::npos &&
+        read_file(entry->path()).starts_with(format.substr(0, format.find(' ') + 1)))
+      paths.push_back(entry->path());
   std::ranges::sort(paths);
   return paths;
 }

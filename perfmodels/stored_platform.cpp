@@ -52,8 +52,11 @@ StoredPlatform parse(const PlatformIdentity& identity, const std::string& body) 
 
 } // namespace
 
-std::vector<fs::path> StoredPlatform::files(const fs::path& folder) {
-  return SealedFile::paths_in(subfolder(folder), format);
+std::vector<fs::path> StoredPlatform::files(const fs::path& folder, const std::string& topology) {
+  std::vector<fs::path> paths = SealedFile::paths_in(subfolder(folder), format);
+  std::erase_if(
+      paths, [&](const fs::path& path) { return read_file(path).find("\n" + topology + "\n") == std::string::npos; });
+  return paths;
 }
 
 std::optional<StoredPlatform> StoredPlatform::load(const fs::path& folder, const PlatformIdentity& identity) {

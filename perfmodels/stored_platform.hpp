@@ -23,7 +23,8 @@ struct StoredPlatform {
   static std::optional<StoredPlatform> load(const std::filesystem::path& folder, const PlatformIdentity& identity);
   // Of any hardware.
   static std::vector<StoredPlatform> load_all(const std::filesystem::path& folder);
-  static std::vector<std::filesystem::path> files(const std::filesystem::path& folder);
+  // Those of one kind of machine, whatever their version.
+  static std::vector<std::filesystem::path> files(const std::filesystem::path& folder, const std::string& topology);
 
   // Returns whether it has been written.
   [[nodiscard]] bool save(const std::filesystem::path& folder) const;

@@ -17,7 +17,7 @@ add_library(asterism-planning OBJECT
   ../schedulers/task_plans.cpp
   ../schedulers/whereabouts.cpp
   cluster/holdings.cpp
-  cluster/partition.cpp)
+  runtime/partition.cpp)
 set_target_properties(asterism-planning PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_include_directories(asterism-planning PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_features(asterism-planning PUBLIC cxx_std_20)
@@ -25,6 +25,7 @@ asterism_warn(asterism-planning)
 
 add_library(asterism SHARED
   $<TARGET_OBJECTS:asterism-planning>
+  ../perfmodels/bus_files.cpp
   ../perfmodels/model_folder.cpp
   ../schedulers/cores.cpp
   ../schedulers/policy.cpp
@@ -33,7 +34,6 @@ add_library(asterism SHARED
   calls/backlog.cpp
   calls/check.cpp
   calls/checking.cpp
-  calls/colours.cpp
   calls/copy.cpp
   calls/dealt_call.cpp
   calls/direct_call.cpp
@@ -49,6 +49,7 @@ add_library(asterism SHARED
   calls/placement.cpp
   calls/planning.cpp
   calls/rank_shares.cpp
+  calls/red_black.cpp
   calls/running_call.cpp
   calls/submit.cpp
   calls/task.cpp
@@ -57,12 +58,12 @@ add_library(asterism SHARED
   calls/wait.cpp
   cluster/claims.cpp
   cluster/exchange.cpp
+  cluster/jobs_in_flight.cpp
   cluster/joint_trace.cpp
   cluster/membership.cpp
   cluster/neighbours.cpp
   cluster/spread.cpp
   cluster/step.cpp
-  cluster/world.cpp
   containers/making.cpp
   containers/viewing.cpp
   farm/local_batch.cpp
@@ -75,6 +76,7 @@ add_library(asterism SHARED
   features/tally.cpp
   features/types.cpp
   features/value.cpp
+  lifetime.cpp
   memory/host_block.cpp
   memory/host_view.cpp
   memory/page_pool.cpp
@@ -87,21 +89,21 @@ add_library(asterism SHARED
   memory/tile.cpp
   memory/tiling.cpp
   memory/window.cpp
-  opencl/definition.cpp
-  opencl/lookup.cpp
-  opencl/tokens.cpp
+  portable/definition.cpp
+  portable/lookup.cpp
+  portable/tokens.cpp
   runtime/calibration.cpp
   runtime/failure.cpp
   runtime/idle.cpp
   runtime/job.cpp
   runtime/launch.cpp
   runtime/ledger.cpp
-  runtime/lifetime.cpp
   runtime/machine.cpp
   runtime/progress.cpp
   runtime/report.cpp
   runtime/startup.cpp
   runtime/variables.cpp
+  runtime/world.cpp
   sparse/edge_list.cpp
   sparse/form_choice.cpp
   sparse/line_reader.cpp
@@ -113,7 +115,9 @@ add_library(asterism SHARED
   trace/recorder.cpp
   trace/saving.cpp)
 add_library(Asterism::asterism ALIAS asterism)
-set_target_properties(asterism PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# The headers share layouts with the library, so each minor release has a name of its own.
+set_target_properties(asterism PROPERTIES VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 # The kernels are included as <asterism/codelets/...>, here and once installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/asterism)
@@ -171,14 +175,14 @@ target_sources(asterism PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/templates.cpp)
 # Kernels from source, which reproducible calls on CUDA need too.
 if(ASTERISM_HAS_OPENCL OR ASTERISM_HAS_CUDA)
   target_sources(asterism PRIVATE
-    opencl/build_errors.cpp
-    opencl/cache.cpp
-    opencl/constants.cpp
-    opencl/declarations.cpp
-    opencl/glue.cpp
-    opencl/kernel_calls.cpp
-    opencl/source.cpp
-    opencl/translator.cpp)
+    portable/build_errors.cpp
+    portable/cache.cpp
+    portable/constants.cpp
+    portable/declarations.cpp
+    portable/glue.cpp
+    portable/kernel_calls.cpp
+    portable/source.cpp
+    portable/translator.cpp)
 endif()
 
 if(ASTERISM_HAS_OPENCL)

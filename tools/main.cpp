@@ -43,28 +43,37 @@ void add_models(CLI::App& app) {
   });
 }
 
-void add_trace(CLI::App& app, int& status) {
-  CLI::App* const command = app.add_subcommand("trace", "Run a program, and leave a trace that ViTE opens");
+void add_trace(CLI::App& app, const std::vector<std::string>& program, int& status) {
+  CLI::App* const command = app.add_subcommand("trace", "Run the program after --, and leave a trace that ViTE opens");
   const CLI::Option* const folder =
       command->add_option("-o,--output", "The folder for paje.trace")->type_name("DIR")->default_str("asterism-trace");
-  const auto words = std::make_shared<std::vector<std::string>>();
-  command->add_option("command", *words, "The program and its arguments, after --")->required();
-  command->positionals_at_end();
-  command->callback([=, &status] { status = run_traced(*words, folder->as<std::string>()); });
+  command->allow_extras();
+  command->callback([=, &status] {
+    if (program.empty() || command->remaining_size() > 0)
+      throw std::invalid_argument("name the program after --, as in: asterism trace -- ./app");
+    status = run_traced(program, folder->as<std::string>());
+  });
 }
 
 } // namespace
 
 int main(int count, char** words) try {
+  // CLI11 would take an empty value for none, and `--reset "$unset"` so delete everything.
+  if (std::any_of(words, std::find(words, words + count, std::string_view("--")),
+                  [](std::string_view word) { return word.empty() || word == "--reset="; }))
+    throw std::invalid_argument("an argument is empty");
+  unsetenv("ASTERISM_TRACE"); // NOLINT(concurrency-mt-unsafe): there is one thread
   CLI::App app("Tools for programs that use Asterism", "asterism");
   app.set_version_flag("--version", ASTERISM_VERSION);
   app.require_subcommand(1);
   int status = 0;
   app.add_subcommand("info", "Describe the machine, its workers and this build")->callback(print_info);
-  add_trace(app, status);
+  // CLI11 would take words such as [1,2] apart.
+  char** const dashes = std::find(words, words + count, std::string_view("--"));
+  add_trace(app, {std::min(dashes + 1, words + count), words + count}, status);
   add_calibrate(app);
   add_models(app);
-  CLI11_PARSE(app, count, words);
+  CLI11_PARSE(app, static_cast<int>(dashes - words), words);
   return status;
 } catch (const std::exception& error) {
   std::cerr << "asterism: " << error.what() << '\n';

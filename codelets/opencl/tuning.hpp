@@ -1,9 +1,9 @@
-// Kernel shapes that only OpenCL has. Those that it shares with CUDA are in common/gpu_tuning.hpp.
+// Shapes that only the kernels in this folder have. Those that they share with cuda/ are in common/gpu_tuning.hpp.
 #pragma once
 
 #include <cstddef>
 
-namespace asterism::detail::opencl {
+namespace asterism::detail::portable {
 
 // On a GPU: the elements that a thread maps, and those that it loads before it folds them.
 inline constexpr std::size_t map_batch = 4;
@@ -15,4 +15,4 @@ inline constexpr std::size_t least_chunk = 256;
 inline constexpr std::size_t cpu_block = 4096;
 inline constexpr std::size_t lines_of_a_cpu_group = 64;
 
-} // namespace asterism::detail::opencl
+} // namespace asterism::detail::portable

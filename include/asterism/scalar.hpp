@@ -1,6 +1,6 @@
 #pragma once
 
-#include <asterism/detail/container.hpp>
+#include <asterism/detail/ranks.hpp>
 #include <asterism/error.hpp>
 
 namespace asterism {
@@ -21,7 +21,11 @@ public:
   }
 
   // Does not wait: the calls so far keep the old value.
-  void set(const T& value) { *this = Scalar(value); }
+  void set(const T& value) {
+    // The other ranks would not hear of a new one.
+    if (detail::is_borrowed_from_ranks(this->contents().storage)) this->write()[0] = value;
+    else *this = Scalar(value);
+  }
 
   friend void swap(Scalar& a, Scalar& b) noexcept { a.Scalar::Container::swap(b); }
   friend detail::Selection selection_of(const Scalar& scalar) { return {&scalar.contents()}; }

@@ -25,9 +25,12 @@ logged() {
 # wants CUDA|OPENCL|MPI|FXT
 wants() {
   local variable=ASTERISM_WITH_$1
-  [[ ${!variable:-1} == [01] ]] || fail "$variable is \"${!variable}\", but must be 0 or 1"
   [[ ${!variable:-1} == 1 ]]
 }
+
+for variable in ASTERISM_WITH_{CUDA,OPENCL,MPI,FXT}; do
+  [[ ${!variable:-1} == [01] ]] || fail "$variable is \"${!variable}\", but must be 0 or 1"
+done
 
 least_cuda=12.8
 

@@ -2,8 +2,8 @@
 
 #include "src/calls/submit.hpp"
 #include "src/cuda/backend.hpp"
+#include "src/lifetime.hpp"
 #include "src/runtime/immortal.hpp"
-#include "src/runtime/lifetime.hpp"
 
 #include <cstring>
 #include <map>

@@ -2,9 +2,9 @@
 
 #include "schedulers/tuning.hpp"
 #include "src/farm/shared_loop.hpp"
+#include "src/lifetime.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/job.hpp"
-#include "src/runtime/lifetime.hpp"
 #include "src/trace/recorder.hpp"
 
 #include <algorithm>

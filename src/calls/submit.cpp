@@ -13,9 +13,9 @@
 #include "src/calls/planning.hpp"
 #include "src/calls/rank_shares.hpp"
 #include "src/calls/training.hpp"
-#include "src/cluster/world.hpp"
+#include "src/lifetime.hpp"
 #include "src/runtime/job.hpp"
-#include "src/runtime/lifetime.hpp"
+#include "src/runtime/world.hpp"
 
 #include <asterism/detail/testing.hpp>
 

@@ -86,7 +86,7 @@ void Task::run(void** buffers) noexcept {
   crew_ = &call_->machine->crew_of_worker(starpu_worker_get_id());
   for (const TileUse& use : uses_)
     if (use.mode != STARPU_R) use.tile->host_is_current = false;
-  if (crew_->kind != Device::Cpu) count_running_task(crew_->node, 1);
+  count_running_task(crew_->node, 1);
   memory_seconds_at_start_ = seconds_spent_on_memory();
   started_ = Clock::now();
   try {
@@ -145,7 +145,7 @@ void Task::launch_on_device(Piece piece, std::span<const Location> locations) {
     wait_for_kernels(crew_->kind);
     started_ = Clock::now();
   }
-  const opencl::Launch launch{call_->call, pass_, piece, locations, lane.variant};
+  const portable::Launch launch{call_->call, pass_, piece, locations, lane.variant};
   if (!is_cuda) opencl::launch(*lane.opencl_program, launch);
   else if (lane.unfused_program != nullptr) cuda::launch(*lane.unfused_program, launch);
   else call_->call.body->run_on_cuda(pass_, piece, cuda::worker_queue(lane.variant));
@@ -160,7 +160,7 @@ void Task::end() {
   static thread_local Clock::time_point latest_end;
   const Clock::time_point previous_end = std::exchange(latest_end, ended_ ? *ended_ : Clock::now());
   record_time(previous_end, latest_end);
-  if (crew_->kind != Device::Cpu) count_running_task(crew_->node, -1);
+  count_running_task(crew_->node, -1);
 
   try {
     if (total_ && !call_->failure()) call_->call.body->take_total(first_piece_, total_.get());

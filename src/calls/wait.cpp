@@ -1,8 +1,8 @@
 // The public functions that wait for all calls.
 #include "src/cluster/step.hpp"
+#include "src/lifetime.hpp"
 #include "src/memory/storage.hpp"
 #include "src/runtime/job.hpp"
-#include "src/runtime/lifetime.hpp"
 
 #include <asterism/detail/ranks.hpp>
 #include <asterism/error.hpp>

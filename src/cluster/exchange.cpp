@@ -1,7 +1,8 @@
 #include "src/cluster/exchange.hpp"
 
+#include "src/cluster/jobs_in_flight.hpp"
+#include "src/lifetime.hpp"
 #include "src/runtime/idle.hpp"
-#include "src/runtime/lifetime.hpp"
 
 #include <asterism/detail/ranks.hpp>
 
@@ -74,6 +75,11 @@ std::vector<ByteRange> outdated_guests(Storage& storage) {
 Exchange::Exchange() : turn_((met_world(), take_turn())) {}
 
 Exchange::Entry& Exchange::entry_of(Storage& storage, std::size_t rank, ByteRange bytes) {
+  if (JobsInFlight::may_use(storage.spread->number)) {
+    turn_.unlock();
+    JobsInFlight::finish_all();
+    turn_.lock();
+  }
   for (const std::size_t word : {storage.spread->number, storage.bytes(), rank, bytes.first, bytes.last}) mention(word);
   const auto found = std::ranges::find(entries_, &storage, &Entry::storage);
   return found != entries_.end() ? *found : entries_.emplace_back(Entry{&storage});
@@ -98,6 +104,13 @@ void Exchange::give_to_owners(Storage& storage, ByteRange bytes) {
     const ByteRange common{std::max(home.first, bytes.first), std::min(home.last, bytes.last)};
     if (common.first < common.last) give(storage, rank, common);
   }
+}
+
+void Exchange::drop_copies(Storage& storage, std::size_t rank) {
+  Entry& entry = entry_of(storage, ~rank, {});
+  storage.spread->holdings().drop_copies(rank);
+  const std::lock_guard lock(submission_mutex());
+  entry.is_written |= storage.views().empty();
 }
 
 Turn Exchange::start(std::string_view what) {

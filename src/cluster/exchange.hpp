@@ -16,6 +16,8 @@ public:
   void give(Storage& storage, std::size_t rank, ByteRange bytes);
   // Each to the rank that owns its row.
   void give_to_owners(Storage& storage, ByteRange bytes);
+  // That rank frees what it has been brought so far, apart from what this step brings it.
+  void drop_copies(Storage& storage, std::size_t rank);
 
   // Anything else on which the ranks must agree.
   void mention(std::uint64_t word) { fingerprint_.add(word); }

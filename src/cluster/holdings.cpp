@@ -78,6 +78,11 @@ void Holdings::give(std::size_t rank, ByteRange bytes) {
   change(bytes, [&](ByteRange /*stretch*/, Holders& holders) { holders = alone; });
 }
 
+void Holdings::drop_copies(std::size_t rank) {
+  change({0, stretches_.rbegin()->first},
+         [&](ByteRange /*bytes*/, Holders& holders) { std::erase(holders.readers, rank); });
+}
+
 bool Holdings::has(ByteRange bytes) const {
   return all_of(bytes, [&](const Holders& holders) { return holders.include(own_); });
 }

@@ -31,6 +31,8 @@ public:
   void bring_to_all(ByteRange bytes, std::vector<Move>& moves);
   // That rank writes them, so no other has them any more.
   void give(std::size_t rank, ByteRange bytes);
+  // That rank no longer has what it was brought alone.
+  void drop_copies(std::size_t rank);
 
   // The rest is about this rank.
   [[nodiscard]] bool has(ByteRange bytes) const;

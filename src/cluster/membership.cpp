@@ -3,6 +3,7 @@
 #include "src/cluster/exchange.hpp"
 #include "src/cluster/joint_trace.hpp"
 #include "src/cluster/neighbours.hpp"
+#include "src/lifetime.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/progress.hpp"
 #include "src/runtime/temporary_variables.hpp"
@@ -13,14 +14,19 @@
 
 #include <dlfcn.h>
 
-#include <charconv>
 #include <cmath>
+#include <thread>
 
 namespace asterism::detail {
 namespace {
 
 // About what a GPU is worth in cores, on work that memory bounds.
 constexpr double share_of_a_gpu = 32;
+
+// For a rank that exits with an error, since the others may be about to do the same.
+constexpr std::chrono::seconds patience_at_exit{5};
+
+constinit std::atomic<bool> all_have_ended = false;
 
 struct Member {
   double share;
@@ -39,12 +45,10 @@ Transport* load_transport() {
 }
 
 double own_share(const Machine& machine) {
-  if (const std::string given = variable("ASTERISM_RANK_SHARE"); !given.empty()) {
-    const std::string_view text = given;
-    double share = -1;
-    if (std::from_chars(text.begin(), text.end(), share).ptr != text.end() || !(share >= 0 && share <= 1e9))
-      end_job("ASTERISM_RANK_SHARE is \"" + std::string(text) + "\", but must be a number from 0 to 1e9");
-    return share;
+  try {
+    if (const std::optional<double> given = given_rank_share()) return *given;
+  } catch (const Error& error) {
+    end_job(error.what());
   }
   double share = 0;
   for (const Crew& crew : machine.crews)
@@ -88,14 +92,26 @@ void meet_ranks(const Machine& machine) {
   begin_joint_trace(machine);
 }
 
+void watch_exit(int status, void* /*unused*/) {
+  if (!world().is_together() || !workers_are_running() || (status == 0 && !world().transport->program_ends_mpi()))
+    return;
+  std::thread([status] {
+    std::this_thread::sleep_for(patience_at_exit);
+    if (!all_have_ended)
+      end_job(status != 0 ? "it has exited with status " + std::to_string(status)
+                          : "it has exited without MPI_Finalize");
+  }).detach();
+}
+
 void leave_ranks() {
   World& all = world();
-  if (!all.has_met || all.has_parted) return;
+  if (!all.is_together()) return;
   if (!is_collective()) end_job("a farm's job, or a thread other than the main one, has ended the program or MPI");
   const Awake awake;
   constexpr const char* what = "the end of the program";
   complete_wrapped(what);
   meet(what);
+  all_have_ended = true;
   end_joint_trace();
   all.has_parted = true;
   all.transport->stop();

@@ -17,4 +17,7 @@ void meet_ranks(const Machine& machine);
 // At exit, or when the program ends MPI.
 void leave_ranks();
 
+// For on_exit(). Ends the job if this rank fails while the others go on, perhaps to an MPI call of the program's own.
+void watch_exit(int status, void* unused);
+
 } // namespace asterism::detail

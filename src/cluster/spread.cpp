@@ -1,8 +1,10 @@
 #include "src/cluster/spread.hpp"
 
-#include "src/cluster/world.hpp"
+#include "src/lifetime.hpp"
 #include "src/runtime/immortal.hpp"
-#include "src/runtime/lifetime.hpp"
+#include "src/runtime/world.hpp"
+
+#include <asterism/detail/ranks.hpp>
 
 namespace asterism::detail {
 namespace {
@@ -57,6 +59,16 @@ ByteRange home_of(const Storage& storage, std::size_t rank) {
   const std::size_t row_bytes = storage.bytes() / storage.rows();
   return {partition().border(rank, storage.rows()) * row_bytes,
           partition().border(rank + 1, storage.rows()) * row_bytes};
+}
+
+bool is_borrowed_from_ranks(const std::shared_ptr<Storage>& storage) {
+  return storage && storage->is_spread && !is_collective() && !world().has_parted;
+}
+
+std::uint64_t Spread::latest_number() {
+  auto& directory = immortal<Directory>();
+  const std::lock_guard lock(directory.mutex);
+  return directory.last_number;
 }
 
 Turn take_turn() { return Turn(immortal<Directory>().turn); }

@@ -12,6 +12,7 @@ public:
   static Spread& of(const std::shared_ptr<Storage>& storage);
   // Null if it is gone.
   static std::shared_ptr<Storage> find(std::uint64_t number);
+  static std::uint64_t latest_number();
   static std::vector<std::shared_ptr<Storage>> all_wrapped();
 
   Spread(std::uint64_t given_number, std::size_t bytes) : number(given_number), bytes_(bytes) {}

@@ -1,5 +1,6 @@
 #include "src/cluster/step.hpp"
 
+#include "src/cluster/jobs_in_flight.hpp"
 #include "src/runtime/ledger.hpp"
 #include "src/runtime/progress.hpp"
 #include "src/trace/recorder.hpp"
@@ -135,6 +136,7 @@ std::vector<Parcel> parcels_of_ranks(const char* what, Parcel own) {
 }
 
 void meet(const char* what) {
+  JobsInFlight::finish_all();
   parcels_of_ranks(what, {});
   wait_for_calls(last_call());
 }

@@ -2,7 +2,7 @@
 // anything of that step. Ranks that have gone different ways so end the job, rather than wait for each other.
 #pragma once
 
-#include "src/cluster/world.hpp"
+#include "src/runtime/world.hpp"
 
 #include <map>
 #include <memory>

@@ -1,7 +1,7 @@
 // Makes the storage of new containers.
 #include "src/cluster/exchange.hpp"
+#include "src/lifetime.hpp"
 #include "src/memory/shape.hpp"
-#include "src/runtime/lifetime.hpp"
 
 #include <asterism/detail/ranks.hpp>
 #include <asterism/error.hpp>
@@ -33,6 +33,8 @@ ByteRange leave_to_owners(Storage& storage) {
 
 void delete_wrapper(Storage* storage) {
   if (storage->is_spread && is_collective()) complete_wrapped(*storage);
+  else if (storage->is_spread && Job::current() != nullptr)
+    end_job("a job has destroyed a wrapped container, which all ranks must do together. Let it take that by reference");
   delete storage;
 }
 

@@ -84,9 +84,11 @@ std::shared_ptr<void> open_on_rank(const Selection& selection, std::size_t rank)
   if (!is_collective()) return open_alone(storage, HostAccess::Read, false);
   prepare(storage, HostAccess::Read);
   Exchange exchange;
+  // So that a container larger than the root's memory can pass through it, slice by slice.
+  exchange.drop_copies(*storage, rank);
   exchange.bring(*storage, rank, bytes_of(selection, *storage));
-  storage->spread->has_guests |= rank == world().rank;
   Turn turn = exchange.start("gather()");
+  storage->spread->has_guests |= rank == world().rank;
   return rank == world().rank ? open_view(storage, HostAccess::Read, {std::move(turn)}) : nullptr;
 }
 

@@ -21,7 +21,7 @@ void unpin(void* /*memory*/) { missing(); }
 std::span<const gpu::Variant> variants(const Recipe& /*recipe*/) { missing(); }
 Queue worker_queue(const gpu::Variant& /*variant*/) { missing(); }
 const UnfusedProgram& build_unfused(const Recipe& /*recipe*/, const Grid& /*grid*/, int /*worker*/) { missing(); }
-void launch(const UnfusedProgram& /*program*/, const opencl::Launch& /*launch*/) { missing(); }
+void launch(const UnfusedProgram& /*program*/, const portable::Launch& /*launch*/) { missing(); }
 void wait_for_kernels() { missing(); }
 void check_launches() { missing(); }
 void copy(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/) { missing(); }

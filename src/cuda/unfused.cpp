@@ -1,10 +1,10 @@
 #include "src/cuda/unfused.hpp"
 
 #include "src/cuda/backend.hpp"
-#include "src/opencl/build_errors.hpp"
-#include "src/opencl/cache.hpp"
-#include "src/opencl/kernel_calls.hpp"
-#include "src/opencl/templates.hpp"
+#include "src/portable/build_errors.hpp"
+#include "src/portable/cache.hpp"
+#include "src/portable/kernel_calls.hpp"
+#include "src/portable/templates.hpp"
 #include "src/runtime/immortal.hpp"
 
 #include <asterism/error.hpp>
@@ -18,7 +18,7 @@
 namespace asterism::detail::cuda {
 
 struct UnfusedProgram {
-  opencl::KernelShape shape;
+  portable::KernelShape shape;
   std::string binary;
   mutable std::once_flag is_loaded{};
   mutable cudaLibrary_t library = nullptr;
@@ -51,23 +51,23 @@ std::string compile(const std::string& source, const std::string& architecture) 
   (is_built ? ASTERISM_NVRTC(nvrtcGetCUBINSize) : ASTERISM_NVRTC(nvrtcGetProgramLogSize))(program, &size);
   std::string bytes(size, '\0');
   (is_built ? ASTERISM_NVRTC(nvrtcGetCUBIN) : ASTERISM_NVRTC(nvrtcGetProgramLog))(program, bytes.data());
-  if (!is_built) opencl::throw_build_error("the build of a reproducible CUDA kernel", source, bytes);
+  if (!is_built) portable::throw_build_error("the build of a reproducible CUDA kernel", source, bytes);
   return bytes;
 }
 
 std::string through_cache(const std::string& source, int capability) {
   const std::string architecture = "--gpu-architecture=sm_" + std::to_string(capability);
   const std::string key =
-      "NVRTC " + std::to_string(CUDART_VERSION) + " " + architecture + "\n" + opencl::without_origins(source);
-  if (std::optional<std::string> binary = opencl::load_binary(key)) return std::move(*binary);
+      "NVRTC " + std::to_string(CUDART_VERSION) + " " + architecture + "\n" + portable::without_origins(source);
+  if (std::optional<std::string> binary = portable::load_binary(key)) return std::move(*binary);
   std::string binary = compile(source, architecture);
-  opencl::store_binary(key, binary);
+  portable::store_binary(key, binary);
   return binary;
 }
 
 struct Programs {
   std::mutex mutex;
-  std::map<std::tuple<const Recipe*, opencl::KernelShape, int>, UnfusedProgram> all;
+  std::map<std::tuple<const Recipe*, portable::KernelShape, int>, UnfusedProgram> all;
 };
 
 } // namespace
@@ -75,34 +75,34 @@ struct Programs {
 const UnfusedProgram& build_unfused(const Recipe& recipe, const Grid& grid, int worker) {
   const cudaDeviceProp& device = *starpu_cuda_get_device_properties(static_cast<unsigned>(worker));
   const int capability = 10 * device.major + device.minor;
-  const opencl::KernelShape shape = opencl::kernel_shape(recipe, grid, true, {}, gpu::block_threads);
+  const portable::KernelShape shape = portable::kernel_shape(recipe, grid, true, {}, gpu::block_threads);
   auto& programs = immortal<Programs>();
   const std::lock_guard lock(programs.mutex);
   UnfusedProgram& program = programs.all[{&recipe, shape, capability}];
   if (program.binary.empty()) {
     program.shape = shape;
-    program.binary = through_cache(std::string(opencl::kernel_template("cuda/opencl_words.h")) +
-                                       opencl::assemble_source(recipe, shape),
+    program.binary = through_cache(std::string(portable::kernel_template("cuda/opencl_words.h")) +
+                                       portable::assemble_source(recipe, shape),
                                    capability);
   }
   return program;
 }
 
-void launch(const UnfusedProgram& program, const opencl::Launch& launch) {
+void launch(const UnfusedProgram& program, const portable::Launch& launch) {
   const Queue queue = worker_queue({});
   std::call_once(program.is_loaded, [&] {
     queue.check(cudaLibraryLoadData(&program.library, program.binary.data(), nullptr, nullptr, 0, nullptr, nullptr, 0));
   });
-  const opencl::KernelCalls calls = opencl::kernel_calls(program.shape, 1, launch);
+  const portable::KernelCalls calls = portable::kernel_calls(program.shape, 1, launch);
   const std::size_t total_bytes = launch.call.recipe->result.bytes;
   void* const totals = launch.pass == Pass::Fold ? queue.scratch(calls.totals * total_bytes) : nullptr;
-  for (const opencl::KernelCall& call : calls.in_order) {
+  for (const portable::KernelCall& call : calls.in_order) {
     std::vector<std::vector<std::byte>> parameters;
     std::vector<void*> addresses;
-    opencl::pass_parameters(call, launch, reinterpret_cast<std::uintptr_t>(totals),
-                            [&](const void* bytes, std::size_t size) {
-                              addresses.push_back(std::memcpy(parameters.emplace_back(size).data(), bytes, size));
-                            });
+    portable::pass_parameters(call, launch, reinterpret_cast<std::uintptr_t>(totals),
+                              [&](const void* bytes, std::size_t size) {
+                                addresses.push_back(std::memcpy(parameters.emplace_back(size).data(), bytes, size));
+                              });
     cudaKernel_t kernel = nullptr;
     queue.check(cudaLibraryGetKernel(&kernel, program.library, call.name));
     queue.check(cudaLaunchKernel(kernel, static_cast<unsigned>(call.groups), static_cast<unsigned>(call.threads),

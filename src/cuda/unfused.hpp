@@ -2,7 +2,7 @@
 // built by NVRTC, from the source that OpenCL gets.
 #pragma once
 
-#include "src/opencl/backend.hpp"
+#include "src/portable/launch.hpp"
 
 namespace asterism::detail::cuda {
 
@@ -12,6 +12,6 @@ struct UnfusedProgram;
 const UnfusedProgram& build_unfused(const Recipe& recipe, const Grid& grid, int worker);
 
 // For a codelet.
-void launch(const UnfusedProgram& program, const opencl::Launch& launch);
+void launch(const UnfusedProgram& program, const portable::Launch& launch);
 
 } // namespace asterism::detail::cuda

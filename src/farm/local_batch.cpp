@@ -3,12 +3,13 @@
 #include "schedulers/cores.hpp"
 #include "src/farm/batches.hpp"
 #include "src/farm/shared_loop.hpp"
+#include "src/lifetime.hpp"
 #include "src/memory/storage.hpp"
 #include "src/runtime/failure.hpp"
 #include "src/runtime/immortal.hpp"
 #include "src/runtime/job.hpp"
 #include "src/runtime/ledger.hpp"
-#include "src/runtime/lifetime.hpp"
+#include "src/trace/recorder.hpp"
 
 #include <algorithm>
 #include <condition_variable>
@@ -56,6 +57,7 @@ constexpr std::chrono::seconds helper_idle_time{1};
 
 std::exception_ptr run_to_its_end(const State& batch, const std::function<void()>& function) {
   const auto began = std::chrono::steady_clock::now();
+  const trace::OwnTask traced(*batch.account);
   Job job(batch.origin, batch.device);
   std::exception_ptr exception;
   try {

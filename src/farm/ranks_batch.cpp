@@ -1,9 +1,11 @@
 // A farm of several ranks. All add the same jobs. In rounds, their main threads tell each other of results and claims,
 // from which each works out the same deal of further jobs.
 #include "src/cluster/claims.hpp"
-#include "src/cluster/world.hpp"
+#include "src/cluster/jobs_in_flight.hpp"
 #include "src/farm/batches.hpp"
+#include "src/runtime/world.hpp"
 
+#include <asterism/error.hpp>
 #include <asterism/wait.hpp>
 
 #include <deque>
@@ -36,11 +38,7 @@ public:
   // A rank that alone has met an exception is found out by the name.
   ~RanksBatch() override {
     name_ = "an exception in a farm's caller";
-    try {
-      while (std::ranges::max(loads_) > 0) hold_round(patience_);
-    } catch (...) {
-      end_job(std::current_exception());
-    }
+    finish_dealt_jobs();
   }
 
   void add(std::function<void()> job, std::function<Parcel()> pack) override {
@@ -76,8 +74,12 @@ private:
   [[nodiscard]] bool has_result() const { return dealt_ > finished_ && entries_.front().runners == 0; }
 
   void go_on(microseconds patience) {
-    while (dealt_ < finished_ + entries_.size() && deal_next()) ++dealt_;
-    hold_round(patience);
+    for (; dealt_ < finished_ + entries_.size() && deal_next(); ++dealt_) in_flight_.note_new_jobs();
+    JobsInFlight::hold_round([&] { hold_round(patience); });
+  }
+
+  void finish_dealt_jobs() {
+    while (std::ranges::max(loads_) > 0) JobsInFlight::hold_round([this] { hold_round(patience_); });
   }
 
   // Many short jobs are dealt well ahead, so that no rank runs out between rounds.
@@ -152,6 +154,7 @@ private:
   microseconds patience_ = shortest_patience;
   std::mutex mutex_;
   Results results_; // of this rank's jobs, until the next round
+  JobsInFlight in_flight_{[this] { finish_dealt_jobs(); }};
   ClaimDesk desk_;
   std::unique_ptr<Batch> local_; // it goes first, since its jobs use the rest
 };
@@ -159,7 +162,11 @@ private:
 } // namespace
 
 std::unique_ptr<Batch> make_batch(const FarmOptions& options, JobsRun where) {
-  return is_collective() ? std::make_unique<RanksBatch>(options, where) : make_local_batch(options);
+  if (!is_collective()) return make_local_batch(options);
+  if (where != JobsRun::OnEveryRank && Storage::this_thread_writes_a_spread_one())
+    throw Error("a write view is open, but what a job of a farm or once() writes to it would stay on that job's rank. "
+                "Close it first, and let the job open its own");
+  return std::make_unique<RanksBatch>(options, where);
 }
 
 } // namespace asterism::detail

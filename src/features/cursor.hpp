@@ -2,13 +2,13 @@
 #pragma once
 
 #include "src/features/value.hpp"
-#include "src/opencl/tokens.hpp"
+#include "src/portable/tokens.hpp"
 
 #include <span>
 
 namespace asterism::detail::features {
 
-using opencl::Token;
+using portable::Token;
 
 class Cursor {
 public:

@@ -33,7 +33,7 @@ bool Reader::starts_type(const Cursor& at) const { return variable(at.peek()) ==
 
 // What a loop or an undecided branch stores to an outer variable is no longer known afterwards.
 void Reader::store(const Operand& to, const Value& value, bool is_one_of_many) {
-  if (to.place == nullptr || is_dead()) return;
+  if (to.place == nullptr || is_dead() || to.place->born < frozen_below_) return;
   Value& place = *to.place;
   if (mode_ == Mode::RunHead && place.born < nesting_) {
     if (place.number && std::ranges::count(counters_, &place, &Counter::place) == 0)
@@ -73,7 +73,10 @@ Reader::Operand Reader::choice() {
   const bool is_decided = mode_ != Mode::Survey && condition.value.number;
   const bool takes_first = condition.value.number != 0.0;
   const auto side = [&](bool is_first) {
-    const Temporarily weight(tally_->weight, is_decided && takes_first != is_first ? 0 : tally_->weight);
+    const bool is_aside = is_decided && takes_first != is_first;
+    const Temporarily weight(tally_->weight, is_aside && !condition.value.varies() ? 0 : tally_->weight);
+    const Temporarily nesting(nesting_, nesting_ + (is_aside ? 1 : 0));
+    const Temporarily frozen(frozen_below_, is_aside ? nesting_ : frozen_below_);
     return (is_first ? expression() : assignment()).value;
   };
   const double before = tally_->total();
@@ -81,7 +84,8 @@ Reader::Operand Reader::choice() {
   const double between = tally_->total();
   cursor().expect(":");
   const Value second = side(false);
-  if (!is_decided) refuse_if_uneven({between - before, tally_->total() - between}, tally_->weight);
+  if ((!is_decided || condition.value.varies()) && tally_->weight > 0)
+    refuse_if_uneven({(between - before) / tally_->weight, (tally_->total() - between) / tally_->weight});
   const Number type = std::max(first.type, second.type);
   if (!is_decided) first.merge(second);
   else if (!takes_first) first = second;
@@ -95,7 +99,11 @@ Reader::Operand Reader::binary(int least_precedence) {
   Operand left = unary();
   for (int precedence = 0; (precedence = precedence_of(cursor().peek())) >= least_precedence;) {
     const std::string_view sign = cursor().take().text;
-    left = {tally_->binary(sign, left.value, binary(precedence + 1).value)};
+    const double before = tally_->total();
+    const Value right = binary(precedence + 1).value;
+    if ((sign == "&&" || sign == "||") && tally_->weight > 0)
+      refuse_if_uneven({(tally_->total() - before) / tally_->weight, 0});
+    left = {tally_->binary(sign, left.value, right)};
   }
   return left;
 }

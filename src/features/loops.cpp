@@ -17,7 +17,7 @@ constexpr double most_turns = 0x1p40;
 
 void Reader::refuse_loop() const {
   throw Unknowable{"the length of a loop in " + std::string(cursor().definition->name) +
-                   " depends on its data or its body"};
+                   " cannot be told from its head"};
 }
 
 void Reader::loop(bool has_three_parts) {
@@ -125,8 +125,11 @@ void Reader::run_body(const Loop& loop, double turns, bool is_unrolled) {
   const Temporarily weight(tally_->weight, tally_->weight * turns);
   const Temporarily chain(longest_chain_, 0);
   const double all_turns = tally_->weight;
+  const Temporarily aside(frame_->is_aside, frame_->is_aside);
+  const Temporarily guard(frame_->guard, std::nullopt);
   cursor() = loop.body;
   statement();
+  refuse_if_much_was_guarded();
   tally_->weight = all_turns;
   if (!is_unrolled) {
     tally_->count(Operation::Turn);

@@ -24,11 +24,18 @@ private:
     Value value;
     Value* place = nullptr; // where it may be stored to
   };
+  // A branch that may have left the function or the turn, so that all that follows is its other side.
+  struct Guard {
+    double total_then;
+    double weight_after;
+  };
   struct Frame {
     Cursor cursor;
     std::vector<std::pair<std::string_view, Value*>> variables{};
     std::optional<Value> result{};
     int loops = 0;
+    bool is_aside = false; // on a path that the typical element does not take
+    std::optional<Guard> guard{};
   };
   // A loop is first surveyed for what it changes, on all its paths. Then its head is run alone, to count the turns.
   enum class Mode : std::uint8_t { Count, Survey, RunHead };
@@ -45,7 +52,8 @@ private:
   void declaration();
   void declare(const Declarator& declarator, const std::optional<Value>& type, const Operand& given);
   void branch();
-  void refuse_if_uneven(std::array<double, 2> costs, double weight_of_each) const;
+  void refuse_if_uneven(std::array<double, 2> costs) const;
+  void refuse_if_much_was_guarded() const;
   void leave_function();
 
   // loops.cpp
@@ -80,6 +88,8 @@ private:
   Frame* frame_ = nullptr;
   Mode mode_ = Mode::Count;
   int nesting_ = 0; // the loops and undecided branches around the present statement
+  int frozen_below_ =
+      0; // variables that were born in fewer are not changed, since the present side is not the typical one
   int calls_ = 0;
   double longest_chain_ = 0;      // in the present loop
   std::vector<Counter> counters_; // that the head which is being run has changed

@@ -11,12 +11,13 @@ namespace {
 constexpr int most_calls = 2000;
 // A side of a branch that has more operations than this decides the cost, and only the data says how often it runs.
 constexpr double largest_uneven_side = 500;
+constexpr double nearly_always = 0.85;
 
 } // namespace
 
 std::span<const Token> Reader::tokens_of(const char* text) {
   const auto [entry, is_new] = tokens_.try_emplace(text);
-  if (is_new) entry->second = opencl::tokenize(text);
+  if (is_new) entry->second = portable::tokenize(text);
   return entry->second;
 }
 
@@ -38,6 +39,7 @@ Value Reader::call(const Definition& function, std::span<const Value> arguments)
   }
   frame.cursor = {tokens_of(function.text), &function};
   statement();
+  refuse_if_much_was_guarded();
   if (!result) return frame.result.value_or(Value{});
   result->take(frame.result.value_or(Value{}));
   return *result;
@@ -48,7 +50,7 @@ Value Reader::apply_formula(std::string formula, std::span<const Value> argument
   constexpr std::array names{"_0", "_1", "_2", "_3"};
   std::ranges::replace(formula, '$', '_');
   for (std::size_t at = 0; (at = formula.find(".u_", at)) != std::string::npos;) formula.erase(at + 1, 2);
-  const std::vector<Token> tokens = opencl::tokenize(formula);
+  const std::vector<Token> tokens = portable::tokenize(formula);
   Frame frame{{tokens, nullptr}};
   const Temporarily entered(frame_, &frame);
   for (std::size_t index = 0; index < std::min(arguments.size(), names.size()); ++index)
@@ -75,6 +77,7 @@ void Reader::statement() {
 
 void Reader::leave_function() {
   const Value value = cursor().is_at(";") ? Value{} : expression().value;
+  if (frame_->is_aside) tally_->weight = 0;
   if (is_dead()) return;
   if (frame_->result) frame_->result->merge(value);
   else frame_->result = value;
@@ -103,35 +106,52 @@ void Reader::declare(const Declarator& declarator, const std::optional<Value>& t
   frame_->variables.emplace_back(declarator.name, &made);
 }
 
-void Reader::refuse_if_uneven(std::array<double, 2> costs, double weight_of_each) const {
-  if (std::abs(costs[0] - costs[1]) > weight_of_each * largest_uneven_side && cursor().definition != nullptr)
-    throw Unknowable{"data decides whether a long part of " + std::string(cursor().definition->name) + " runs"};
+// The costs are those of one run of each side.
+void Reader::refuse_if_uneven(std::array<double, 2> costs) const {
+  if (std::abs(costs[0] - costs[1]) > largest_uneven_side && cursor().definition != nullptr)
+    throw Unknowable{"data or the position decides whether a long part of " + std::string(cursor().definition->name) +
+                     " runs"};
 }
 
-// A condition on the position or a counter goes the way of a typical one. One on data goes each way half the time.
+void Reader::refuse_if_much_was_guarded() const {
+  if (const std::optional<Guard>& guard = frame_->guard)
+    refuse_if_uneven({(tally_->total() - guard->total_then) / guard->weight_after, 0});
+}
+
+// Each side costs by its chance. If the condition is on the position or a counter, values follow the typical side.
 void Reader::branch() {
   cursor().expect("(");
   const Value condition = expression().value;
   cursor().expect(")");
   const bool is_decided = condition.number && mode_ != Mode::Survey;
-  const double taken = !is_decided ? 0.5 : condition.number != 0.0 ? 1 : 0;
-  const Temporarily nesting(nesting_, nesting_ + (is_decided ? 0 : 1));
+  const double taken = mode_ == Mode::Survey ? 0.5 : condition.chance_of_truth();
+  const std::array chances{taken, 1 - taken};
   const double weight = tally_->weight;
+  const bool was_aside = frame_->is_aside;
   if (condition.varies()) tally_->count(is_decided ? Operation::Integer : Operation::Branch);
 
   std::array<double, 2> costs{};
   double going_on = 0;
+  bool typical_one_goes_on = false;
   for (const std::size_t side : {0U, 1U}) {
-    tally_->weight = weight * (side == 0 ? taken : 1 - taken);
+    const bool is_aside = is_decided && (condition.number != 0.0) != (side == 0);
+    const Temporarily nesting(nesting_, nesting_ + (is_decided && !is_aside ? 0 : 1));
+    const Temporarily frozen(frozen_below_, is_aside ? nesting_ : frozen_below_);
+    frame_->is_aside = was_aside || is_aside;
+    tally_->weight = weight * chances[side];
     const double before = tally_->total();
     if (side == 0 || cursor().accept("else")) statement();
     costs[side] = tally_->total() - before;
     going_on += tally_->weight;
+    typical_one_goes_on |= tally_->weight > 0 && !frame_->is_aside;
   }
   tally_->weight = going_on;
-  if (is_decided || weight == 0) return;
-  refuse_if_uneven(costs, taken * weight);
-  tally_->features[Operation::Divergent] += costs[0] + costs[1];
+  frame_->is_aside = weight > 0 ? !typical_one_goes_on : was_aside;
+  if (weight == 0 || taken == 0 || taken == 1) return;
+  if (!is_decided) tally_->features[Operation::Divergent] += costs[0] + costs[1];
+  const std::array of_one_run{costs[0] / (weight * chances[0]), costs[1] / (weight * chances[1])};
+  if (chances[of_one_run[0] > of_one_run[1] ? 0 : 1] < nearly_always) refuse_if_uneven(of_one_run);
+  if (going_on > 0 && going_on < nearly_always * weight && !frame_->guard) frame_->guard = {tally_->total(), going_on};
 }
 
 } // namespace asterism::detail::features

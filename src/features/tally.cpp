@@ -107,6 +107,18 @@ std::optional<double> fold(std::string_view sign, double a, double b) {
   return static_cast<double>(sign == "&" ? x & y : sign == "|" ? x | y : x ^ y);
 }
 
+// A position or a counter seldom has one given value, unless it is a remainder.
+std::optional<double> chance_of(std::string_view sign, const Value& left, const Value& right) {
+  constexpr double seldom = 1.0 / 32;
+  if (sign == "&&") return left.chance_of_truth() * right.chance_of_truth();
+  if (sign == "||") return 1 - (1 - left.chance_of_truth()) * (1 - right.chance_of_truth());
+  if (sign == "%" || sign == "&") return 0.5;
+  if (sign != "==" && sign != "!=") return compares(sign) ? std::optional(0.5) : std::nullopt;
+  double of_equality = left.number && right.number && !right.chance ? seldom : 0.5;
+  if (left.chance) of_equality = right.number == 0.0 ? 1 - *left.chance : *left.chance;
+  return sign == "==" ? of_equality : 1 - of_equality;
+}
+
 // A hash of the position tells as little as data does.
 bool scrambles(std::string_view sign, const Value& left, const Value& right) {
   static constexpr double large_factor = 1 << 20;
@@ -154,6 +166,7 @@ Value Tally::binary(std::string_view sign, const Value& left, const Value& right
                       by_literal || is_wide_product ? 3 : 1);
   if (is_integer && (made.sources & from_position) != 0 && scrambles(sign, left, right)) made.sources |= from_data;
   else if (left.number && right.number) made.number = fold(sign, *left.number, *right.number);
+  made.chance = chance_of(sign, left, right);
   if (made.number && is_integer) made.number = std::trunc(*made.number);
   return made;
 }

@@ -32,6 +32,7 @@ void Value::take(const Value& other) {
   chain = whole.chain;
   number = is_single ? other.number : std::nullopt;
   if (number && !is_real()) number = std::trunc(*number);
+  chance = other.chance;
   target = other.target;
 }
 
@@ -41,6 +42,7 @@ void Value::merge(const Value& other) {
   sources |= other.sources;
   chain = std::max(chain, other.chain);
   if (number != other.number) number.reset();
+  chance.reset();
 }
 
 } // namespace asterism::detail::features

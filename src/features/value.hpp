@@ -37,8 +37,10 @@ struct Value {
   Sources sources = 0;
   std::optional<double> number{}; // a typical one, if it depends on counters or the position
   double chain = -1;              // how long after the start of a loop's turn it is ready, if it waits for the last
+  std::optional<double> chance{}; // that it is not 0, if it varies and more is known than that
 
-  std::string name{}; // of a member
+  std::string name{};    // of a member
+  std::size_t bytes = 0; // of a number, where it is declared
   std::vector<Value> members{};
   bool is_array = false; // one value stands for all elements, unless they are its members
   Value* target = nullptr;
@@ -46,6 +48,9 @@ struct Value {
   int born = 0; // in so many loops and branches
 
   [[nodiscard]] bool varies() const { return (sources & ~from_uniforms) != 0; }
+  [[nodiscard]] double chance_of_truth() const {
+    return !varies() && number ? (*number != 0 ? 1 : 0) : chance.value_or(0.5);
+  }
   [[nodiscard]] bool is_real() const { return type >= Number::Float; }
   [[nodiscard]] Value* member(std::string_view wanted);
 

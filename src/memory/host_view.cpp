@@ -1,8 +1,8 @@
 #include "src/memory/host_view.hpp"
 
+#include "src/lifetime.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/job.hpp"
-#include "src/runtime/lifetime.hpp"
 
 #include <asterism/error.hpp>
 

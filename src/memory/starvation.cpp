@@ -1,6 +1,6 @@
 #include "src/memory/starvation.hpp"
 
-#include "src/cluster/world.hpp"
+#include "src/runtime/world.hpp"
 
 #include <starpu.h>
 #include <unistd.h>
@@ -19,7 +19,7 @@ constexpr std::chrono::seconds patience{10};
 // Failures that lie further apart are not retries of one allocation.
 constexpr std::chrono::seconds longest_gap{2};
 
-struct Node {
+struct alignas(64) Node {
   std::atomic<int> running_tasks = 0;
   std::atomic<Clock::time_point> first_failure{}, latest_failure{};
 };
@@ -33,7 +33,7 @@ constinit std::array<Node, STARPU_MAXNODES> nodes;
                           " MB, since something else has taken it. Free that, or set STARPU_LIMIT_" +
                           (starpu_node_get_kind(node) == STARPU_CUDA_RAM ? "CUDA" : "OPENCL") +
                           "_MEM to the MB that are left";
-  if (world().has_met) end_job(why);
+  if (world().is_together()) end_job(why);
   static_cast<void>(std::fflush(nullptr));
   static_cast<void>(std::fprintf(stderr, "asterism: %s\n", why.c_str()));
   _exit(1);
@@ -43,13 +43,15 @@ constinit std::array<Node, STARPU_MAXNODES> nodes;
 
 void count_running_task(unsigned node, int change) {
   nodes[node].running_tasks += change;
-  nodes[node].latest_failure = Clock::time_point();
+  if (node != STARPU_MAIN_RAM) nodes[node].latest_failure = Clock::time_point();
 }
 
 void note_refused_allocation(unsigned node, std::size_t bytes) {
   Node& here = nodes[node];
   const Clock::time_point now = Clock::now();
-  if (now - here.latest_failure.exchange(now) > longest_gap || here.running_tasks > 0) here.first_failure = now;
+  // A CPU task that writes a tile keeps its copies from being evicted.
+  const bool may_be_freed = here.running_tasks > 0 || nodes[STARPU_MAIN_RAM].running_tasks > 0;
+  if (now - here.latest_failure.exchange(now) > longest_gap || may_be_freed) here.first_failure = now;
   if (now - here.first_failure.load() > patience) give_up(node, bytes);
 }
 

@@ -1,10 +1,10 @@
 #include "src/memory/storage.hpp"
 
 #include "schedulers/cores.hpp"
+#include "src/lifetime.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/immortal.hpp"
 #include "src/runtime/job.hpp"
-#include "src/runtime/lifetime.hpp"
 
 #include <asterism/error.hpp>
 
@@ -133,6 +133,17 @@ bool Storage::a_call_waits_for_this_thread() {
   return std::ranges::any_of(registry.storages, [](const Storage* storage) {
     return std::ranges::any_of(storage->views_,
                                [](const View& view) { return view.holds_back_a_call && waits_for_here(view.owner); });
+  });
+}
+
+bool Storage::this_thread_writes_a_spread_one() {
+  if (open_views == 0) return false;
+  auto& registry = immortal<Registry>();
+  const std::scoped_lock lock(submission_mutex(), registry.mutex);
+  return std::ranges::any_of(registry.storages, [](const Storage* storage) {
+    return storage->is_spread && std::ranges::any_of(storage->views_, [](const View& view) {
+             return view.access == HostAccess::Write && !view.is_partial && waits_for_here(view.owner);
+           });
   });
 }
 

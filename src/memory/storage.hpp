@@ -79,6 +79,8 @@ public:
   std::atomic<KindMask> written_by = STARPU_CPU;
 
   static bool a_call_waits_for_this_thread();
+  // Through a view of all of it.
+  static bool this_thread_writes_a_spread_one();
   // A view that outlives its job belongs to the caller of the farm.
   static void hand_over_views(const Job& ended);
 

@@ -51,6 +51,8 @@ public:
     return seat_in(ranks_);
   }
 
+  [[nodiscard]] bool program_ends_mpi() const override { return !ends_mpi_; }
+
   Seat seat_among_alike(std::string_view text) override {
     MPI_Comm machine = MPI_COMM_NULL;
     MPI_Comm alike = MPI_COMM_NULL;

@@ -30,6 +30,7 @@ public:
 
   // Starts MPI unless the program has. If the program ends MPI, `before_end` is called first.
   virtual Seat connect(void (*before_end)()) = 0;
+  [[nodiscard]] virtual bool program_ends_mpi() const = 0;
   // Among the ranks on this machine that give the same text. All ranks call it, before start().
   virtual Seat seat_among_alike(std::string_view text) = 0;
 

@@ -20,7 +20,7 @@ const BuiltProgram& build(Program& /*program*/, const Grid& /*grid*/, int /*work
   missing();
 }
 std::shared_ptr<void> borrow_total() { missing(); }
-void launch(const BuiltProgram& /*program*/, const Launch& /*launch*/) { missing(); }
+void launch(const BuiltProgram& /*program*/, const portable::Launch& /*launch*/) { missing(); }
 void wait_for_kernels() { missing(); }
 
 } // namespace asterism::detail::opencl

@@ -1,7 +1,7 @@
 // What the runtime asks of OpenCL. A library built without OpenCL has no such worker, and links absent.cpp instead.
 #pragma once
 
-#include "src/memory/tile.hpp"
+#include "src/portable/launch.hpp"
 
 #include <asterism/detail/call.hpp>
 
@@ -40,19 +40,11 @@ Variants variants(Program& program, int worker);
 // Only the first success takes time. Throws with the compiler's log.
 const BuiltProgram& build(Program& program, const Grid& grid, int worker, const gpu::Variant& variant);
 
-struct Launch {
-  const Call& call;
-  Pass pass;
-  Piece piece;
-  std::span<const Location> locations; // of the arguments
-  gpu::Variant variant;
-};
-
 // For a codelet: pinned host memory for one accumulator, so that reading it does not block. Drop it on the same thread.
 std::shared_ptr<void> borrow_total();
 
 // For a codelet: queues the kernels on its worker's device.
-void launch(const BuiltProgram& program, const Launch& launch);
+void launch(const BuiltProgram& program, const portable::Launch& launch);
 void wait_for_kernels();
 
 } // namespace asterism::detail::opencl

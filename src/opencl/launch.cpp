@@ -1,7 +1,7 @@
 // Queues the work of one task.
-#include "src/opencl/kernel_calls.hpp"
 #include "src/opencl/program.hpp"
 #include "src/opencl/worker_memory.hpp"
+#include "src/portable/kernel_calls.hpp"
 
 namespace asterism::detail::opencl {
 namespace {
@@ -11,7 +11,7 @@ OpenClMemory memory_of(const Location& location) {
   return {reinterpret_cast<cl_mem>(location.slab), static_cast<std::size_t>(location.offset)};
 }
 
-void copy(const ClDevice& device, const Launch& launch) {
+void copy(const ClDevice& device, const portable::Launch& launch) {
   const std::size_t element_bytes = launch.call.recipe->result.bytes;
   const std::size_t first = launch.piece.first * element_bytes;
   const OpenClMemory to = memory_of(launch.locations[0]);
@@ -21,24 +21,25 @@ void copy(const ClDevice& device, const Launch& launch) {
         "copying a container");
 }
 
-void run_users_body(const ClDevice& device, const Launch& launch) {
+void run_users_body(const ClDevice& device, const portable::Launch& launch) {
   std::vector<OpenClMemory> memory(launch.locations.size());
   std::ranges::transform(launch.locations, memory.begin(), memory_of);
   launch.call.body->run_on_opencl(launch.piece, device.queue, memory.data());
 }
 
-void run_kernels(const BuiltProgram& program, const Launch& launch) {
+void run_kernels(const BuiltProgram& program, const portable::Launch& launch) {
   const std::size_t total_bytes = launch.call.recipe->result.bytes;
-  const KernelCalls calls = kernel_calls(program.shape, program.cores, launch);
+  const portable::KernelCalls calls = portable::kernel_calls(program.shape, program.cores, launch);
   cl_mem totals = calls.totals == 0
                       ? nullptr
                       : worker_scratch(program.device, std::max(calls.totals, gpu::most_chunks) * total_bytes);
-  for (const KernelCall& call : calls.in_order) {
+  for (const portable::KernelCall& call : calls.in_order) {
     cl_kernel kernel = program.kernels.find(std::string_view(call.name))->second;
     cl_uint next = 0;
-    pass_parameters(call, launch, reinterpret_cast<std::uintptr_t>(totals), [&](const void* bytes, std::size_t size) {
-      check(clSetKernelArg(kernel, next++, size, bytes), "passing an argument");
-    });
+    portable::pass_parameters(call, launch, reinterpret_cast<std::uintptr_t>(totals),
+                              [&](const void* bytes, std::size_t size) {
+                                check(clSetKernelArg(kernel, next++, size, bytes), "passing an argument");
+                              });
     const std::size_t threads = call.groups * call.threads;
     check(
         clEnqueueNDRangeKernel(program.device.queue, kernel, 1, nullptr, &threads, &call.threads, 0, nullptr, nullptr),
@@ -52,7 +53,7 @@ void run_kernels(const BuiltProgram& program, const Launch& launch) {
 
 } // namespace
 
-void launch(const BuiltProgram& program, const Launch& launch) {
+void launch(const BuiltProgram& program, const portable::Launch& launch) {
   switch (launch.call.recipe->pattern) {
   case Pattern::Copy: return copy(program.device, launch);
   case Pattern::Custom: return run_users_body(program.device, launch);

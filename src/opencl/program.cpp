@@ -1,7 +1,7 @@
 #include "src/opencl/program.hpp"
 
-#include "src/opencl/build_errors.hpp"
-#include "src/opencl/cache.hpp"
+#include "src/portable/build_errors.hpp"
+#include "src/portable/cache.hpp"
 #include "src/runtime/variables.hpp"
 
 namespace asterism::detail::opencl {
@@ -33,8 +33,10 @@ OwnedProgram from_source(const ClDevice& device, const std::string& source, cons
   cl_int status = CL_SUCCESS;
   OwnedProgram program(clCreateProgramWithSource(device.context, 1, &text, nullptr, &status), clReleaseProgram);
   check(status, "making a program");
-  if (clBuildProgram(program.get(), 1, &device.id, options.c_str(), nullptr, nullptr) != CL_SUCCESS)
-    throw_build_error("the OpenCL build", source, build_log(program.get(), device));
+  status = clBuildProgram(program.get(), 1, &device.id, options.c_str(), nullptr, nullptr);
+  if (status == CL_BUILD_PROGRAM_FAILURE)
+    portable::throw_build_error("the OpenCL build", source, build_log(program.get(), device));
+  check(status, "building a program");
   return program;
 }
 
@@ -60,19 +62,19 @@ std::string binary_of(cl_program program) {
 
 OwnedProgram through_cache(const ClDevice& device, const std::string& source) {
   const std::string options = build_options(device);
-  const std::string key = device.identity() + options + "\n" + without_origins(source);
-  if (const auto binary = load_binary(key))
+  const std::string key = device.identity() + options + "\n" + portable::without_origins(source);
+  if (const auto binary = portable::load_binary(key))
     if (OwnedProgram program = from_binary(device, *binary, options)) return program;
   OwnedProgram program = from_source(device, source, options);
-  store_binary(key, binary_of(program.get()));
+  portable::store_binary(key, binary_of(program.get()));
   return program;
 }
 
 // The kernels keep the program alive, and are themselves kept until exit.
-BuiltProgram build_for(const ClDevice& device, const Recipe& recipe, const KernelShape& shape) {
+BuiltProgram build_for(const ClDevice& device, const Recipe& recipe, const portable::KernelShape& shape) {
   BuiltProgram built{device, shape, device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), {}};
   if (recipe.pattern == Pattern::Copy || recipe.pattern == Pattern::Custom) return built;
-  const OwnedProgram program = through_cache(device, assemble_source(recipe, shape));
+  const OwnedProgram program = through_cache(device, portable::assemble_source(recipe, shape));
   std::array<cl_kernel, 8> kernels{};
   cl_uint count = 0;
   check(clCreateKernelsInProgram(program.get(), kernels.size(), kernels.data(), &count), "making kernels");
@@ -101,7 +103,7 @@ Variants Program::variants(int worker) {
 const BuiltProgram& Program::build(const Grid& grid, int worker, const gpu::Variant& variant) {
   const std::lock_guard lock(mutex_);
   OnDevice& here = on(worker);
-  const KernelShape shape = kernel_shape(*recipe_, grid, here.for_gpu, variant, here.most_threads);
+  const portable::KernelShape shape = portable::kernel_shape(*recipe_, grid, here.for_gpu, variant, here.most_threads);
   const auto found = here.built.find(shape);
   if (found != here.built.end()) return found->second;
   return here.built.emplace(shape, build_for(here.device, *recipe_, shape)).first->second;

@@ -3,7 +3,7 @@
 
 #include "src/opencl/backend.hpp"
 #include "src/opencl/device.hpp"
-#include "src/opencl/source.hpp"
+#include "src/portable/source.hpp"
 
 #include <map>
 
@@ -12,7 +12,7 @@ namespace asterism::detail::opencl {
 // Only its worker's thread uses one after the build, since a kernel holds the arguments set on it.
 struct BuiltProgram {
   ClDevice device;
-  KernelShape shape;
+  portable::KernelShape shape;
   std::size_t cores;
   std::map<std::string, cl_kernel, std::less<>> kernels;
 };
@@ -32,7 +32,7 @@ private:
     ClDevice device;
     bool for_gpu;
     std::size_t most_threads;
-    std::map<KernelShape, BuiltProgram> built;
+    std::map<portable::KernelShape, BuiltProgram> built;
   };
 
   OnDevice& on(int worker) { return devices_.try_emplace(worker, worker).first->second; }

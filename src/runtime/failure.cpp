@@ -1,8 +1,8 @@
 #include "src/runtime/failure.hpp"
 
-#include "src/cluster/world.hpp"
 #include "src/runtime/immortal.hpp"
 #include "src/runtime/job.hpp"
+#include "src/runtime/world.hpp"
 
 #include <algorithm>
 #include <iostream>
@@ -33,8 +33,7 @@ std::shared_ptr<Failure> take_oldest_unseen(CallNumber up_to, StrandId job) {
 } // namespace
 
 std::shared_ptr<Failure> record_failure(std::exception_ptr exception, const CallTicket& call) {
-  // Other ranks may already be counting on the call. A job's failure is the job's to catch.
-  if (call.job == 0 && world().has_met && !world().has_parted) end_job(exception);
+  if (call.others_count_on_it) end_job(exception);
   auto failure = std::make_shared<Failure>();
   failure->exception = std::move(exception);
   failure->call = call.number;

@@ -1,14 +1,10 @@
 #include "src/runtime/ledger.hpp"
 
-#include "src/cluster/world.hpp"
 #include "src/runtime/immortal.hpp"
-#include "src/runtime/variables.hpp"
 
 #include <algorithm>
 #include <atomic>
 #include <deque>
-#include <iostream>
-#include <sstream>
 #include <unordered_map>
 
 namespace asterism::detail {
@@ -89,15 +85,6 @@ Report report_so_far() {
   Report report{{}, ledger.bytes_to_devices, ledger.bytes_to_host, ledger.bytes_to_ranks};
   for (const Account& account : ledger.accounts) report.skeletons.push_back(account.snapshot());
   return report;
-}
-
-void print_report_if_asked() {
-  if (variable("ASTERISM_REPORT") != "1") return;
-  // In one piece, since all ranks print at once.
-  std::ostringstream text;
-  if (world().ranks > 1) text << "Rank " << world().rank << " of " << world().ranks << ":\n";
-  text << report_so_far();
-  std::cerr << text.str();
 }
 
 } // namespace asterism::detail

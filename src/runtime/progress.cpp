@@ -4,6 +4,7 @@
 #include "src/runtime/idle.hpp"
 #include "src/runtime/immortal.hpp"
 #include "src/runtime/job.hpp"
+#include "src/runtime/world.hpp"
 
 #include <map>
 #include <mutex>
@@ -74,6 +75,7 @@ CallTicket begin_call(std::size_t tasks) {
   CallTicket ticket{++progress.last, std::make_shared<Countdown>(1)};
   progress.running.emplace(ticket.number, Progress::Running{ticket.ended, tasks});
   progress.tasks += tasks;
+  ticket.others_count_on_it = world().is_together() && on_main_thread() && Job::current() == nullptr;
   if (Job* job = Job::current()) {
     ticket.job = job->id;
     job->add_call(ticket.ended);

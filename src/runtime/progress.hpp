@@ -37,7 +37,8 @@ private:
 struct CallTicket {
   CallNumber number = 0;
   std::shared_ptr<Countdown> ended;
-  StrandId job = 0; // that made it, if any did
+  StrandId job = 0;                // that made it, if any did
+  bool others_count_on_it = false; // other ranks, so that its failure must end the job
 };
 
 CallTicket begin_call(std::size_t tasks);

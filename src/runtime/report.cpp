@@ -1,12 +1,14 @@
 // Looks things up in a Report, and prints one.
-#include "src/runtime/machine.hpp"
+#include "src/runtime/ledger.hpp"
+#include "src/runtime/variables.hpp"
+#include "src/runtime/world.hpp"
 
 #include <asterism/error.hpp>
 #include <asterism/report.hpp>
 
 #include <algorithm>
 #include <iomanip>
-#include <ostream>
+#include <iostream>
 #include <sstream>
 
 namespace asterism {
@@ -50,6 +52,15 @@ std::ostream& operator<<(std::ostream& stream, const Report& report) {
        << megabytes(report.bytes_to_host) << " MB to the host.\n";
   if (report.bytes_to_ranks > 0) text << megabytes(report.bytes_to_ranks) << " MB went to other ranks.\n";
   return stream << text.str();
+}
+
+void detail::print_report_if_asked() {
+  if (variable("ASTERISM_REPORT") != "1") return;
+  // In one piece, since all ranks print at once.
+  std::ostringstream text;
+  if (world().ranks > 1) text << "Rank " << world().rank << " of " << world().ranks << ":\n";
+  text << report_so_far();
+  std::cerr << text.str();
 }
 
 } // namespace asterism

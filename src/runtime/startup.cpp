@@ -1,6 +1,6 @@
 #include "src/runtime/startup.hpp"
 
-#include "perfmodels/model_folder.hpp"
+#include "perfmodels/bus_files.hpp"
 #include "schedulers/policy.hpp"
 #include "src/cuda/backend.hpp"
 #include "src/opencl/backend.hpp"

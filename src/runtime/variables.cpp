@@ -1,11 +1,15 @@
 #include "src/runtime/variables.hpp"
 
+#include "src/runtime/launch.hpp"
+
 #include <asterism/error.hpp>
 
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <filesystem>
 #include <iostream>
 #include <mutex>
 #include <numeric>
@@ -60,6 +64,15 @@ void warn_of_unknown_names() {
   }
 }
 
+void warn_of_an_unusable_cache() {
+  const std::string folder = variable("ASTERISM_CACHE_DIR");
+  std::error_code error;
+  if (!folder.empty()) std::filesystem::create_directories(folder, error);
+  if (error)
+    std::cerr << "asterism: ASTERISM_CACHE_DIR is \"" + folder + "\", where nothing can be kept: " + error.message() +
+                     "\n";
+}
+
 } // namespace
 
 std::string variable(const char* name) {
@@ -71,9 +84,24 @@ void refuse_variable(const char* name, const std::string& wanted) {
   throw Error(std::string(name) + " is \"" + variable(name) + "\", but must be " + wanted);
 }
 
+std::optional<double> given_rank_share() {
+  const std::string given = variable("ASTERISM_RANK_SHARE");
+  if (given.empty()) return std::nullopt;
+  const std::string_view text = given;
+  double share = -1;
+  if (std::from_chars(text.begin(), text.end(), share).ptr != text.end() || !(share >= 0 && share <= 1e9))
+    refuse_variable("ASTERISM_RANK_SHARE", "a number from 0 to 1e9");
+  return share;
+}
+
 void check_variables() {
   static std::once_flag warned;
-  std::call_once(warned, warn_of_unknown_names);
+  std::call_once(warned, [] {
+    warn_of_unknown_names();
+    warn_of_an_unusable_cache();
+  });
+  // One of several checks it later, when it can end the job.
+  if (!is_one_of_several()) given_rank_share();
   for (const auto& [name, choices] : known)
     if (const std::string value = variable(name);
         !value.empty() && !choices[0].empty() && std::ranges::count(choices, value) == 0)

@@ -1,6 +1,7 @@
 // The ASTERISM_* variables of the environment.
 #pragma once
 
+#include <optional>
 #include <string>
 
 namespace asterism::detail {
@@ -13,5 +14,7 @@ std::string variable(const char* name);
 
 // Warns once of each name that means nothing, and throws if one that has a few choices has none of them.
 void check_variables();
+
+std::optional<double> given_rank_share();
 
 } // namespace asterism::detail

@@ -1,5 +1,6 @@
 #include "src/sparse/line_reader.hpp"
 
+#include <asterism/cluster.hpp>
 #include <asterism/detail/sparse_files.hpp>
 #include <asterism/detail/sparse_pattern.hpp>
 
@@ -145,15 +146,10 @@ void print_value(std::ostream& file, NumberField field, const FileNumber& value)
   if (field == NumberField::Complex) print(file, value.im, '\n');
 }
 
-} // namespace
-
-FileExtents parse_matrix_market(const std::filesystem::path& path, NumberField wanted, const TakeEntry& take) {
-  return Parser(path, wanted, take).read_entries();
-}
-
-void print_matrix_market(const std::filesystem::path& path, NumberField field, std::size_t cols,
-                         std::span<const std::size_t> offsets, std::span<const std::uint32_t> columns,
-                         const std::function<FileNumber(std::size_t)>& value_of) {
+// Gives the number of the error, or 0.
+int print_file(const std::filesystem::path& path, NumberField field, std::size_t cols,
+               std::span<const std::size_t> offsets, std::span<const std::uint32_t> columns,
+               const std::function<FileNumber(std::size_t)>& value_of) {
   std::ofstream file(path, std::ios::binary);
   file << "%%MatrixMarket matrix coordinate "
        << std::array{"integer", "real", "complex"}.at(static_cast<std::size_t>(field)) << " general\n";
@@ -168,7 +164,26 @@ void print_matrix_market(const std::filesystem::path& path, NumberField field, s
     }
   }
   if (file) file.close();
-  if (!file) throw Error("cannot write " + path.string() + ": " + std::generic_category().message(errno));
+  return file ? 0 : errno != 0 ? errno : EIO;
+}
+
+} // namespace
+
+FileExtents parse_matrix_market(const std::filesystem::path& path, NumberField wanted, const TakeEntry& take) {
+  return Parser(path, wanted, take).read_entries();
+}
+
+void print_matrix_market(const std::filesystem::path& path, NumberField field, std::size_t cols,
+                         std::span<const std::size_t> offsets, std::span<const std::uint32_t> columns,
+                         const std::function<FileNumber(std::size_t)>& value_of) {
+  // One rank writes it, while none still reads an earlier one. All hear how that went.
+  constexpr const char* step = "write_matrix_market()";
+  values_of_ranks(step, 0);
+  const int error = values_of_ranks(step, !is_collective() || cluster::rank() == 0
+                                              ? print_file(path, field, cols, offsets, columns, value_of)
+                                              : 0)
+                        .front();
+  if (error != 0) throw Error("cannot write " + path.string() + ": " + std::generic_category().message(error));
 }
 
 } // namespace asterism::detail

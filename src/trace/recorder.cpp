@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <atomic>
 #include <unordered_map>
+#include <utility>
 
 namespace asterism::detail::trace {
 namespace {
@@ -15,6 +16,7 @@ namespace {
 constexpr std::size_t most_events = 2'000'000;
 
 constinit std::atomic<bool> is_recording = false;
+constinit thread_local OwnTask* innermost = nullptr;
 
 struct Watched {
   starpu_data_handle_t handle;
@@ -80,6 +82,20 @@ void record(const auto& action) {
   if (is_on()) action(recorder);
 }
 
+void add_span(const Account& account, Clock::time_point start, Clock::time_point end, bool ends_the_task) {
+  record([&](Recorder& recorder) {
+    const std::uint32_t number = recorder.own_lane();
+    Lane& lane = recorder.recording.lanes[number];
+    // A device queues a kernel while the one before it still runs.
+    const double from = std::max(recorder.time_of(start), lane.free_from);
+    lane.free_from = std::max(recorder.time_of(end), from);
+    lane.busy_seconds += lane.free_from - from;
+    if (ends_the_task) ++lane.tasks;
+    if (recorder.has_room())
+      recorder.recording.spans.push_back({number, recorder.number_of(account), from, lane.free_from});
+  });
+}
+
 // StarPU does not say when a copy ends. A device's worker calls this just after it has looked at its own.
 unsigned watch_transfers(void* /*unused*/) {
   const int worker = starpu_worker_get_id();
@@ -128,17 +144,21 @@ Recording end() {
 }
 
 void add_task(const Account& account, Clock::time_point start, Clock::time_point end) {
-  record([&](Recorder& recorder) {
-    const std::uint32_t number = recorder.own_lane();
-    Lane& lane = recorder.recording.lanes[number];
-    // A device queues a kernel while the one before it still runs.
-    const double from = std::max(recorder.time_of(start), lane.free_from);
-    lane.free_from = std::max(recorder.time_of(end), from);
-    lane.busy_seconds += lane.free_from - from;
-    ++lane.tasks;
-    if (recorder.has_room())
-      recorder.recording.spans.push_back({number, recorder.number_of(account), from, lane.free_from});
-  });
+  add_span(account, start, end, true);
+}
+
+void OwnTask::start(const Account& account) {
+  account_ = &account;
+  start_ = Clock::now();
+  outer_ = std::exchange(innermost, this);
+  if (outer_ != nullptr) add_span(*outer_->account_, outer_->start_, start_, false);
+}
+
+void OwnTask::stop() {
+  const Clock::time_point now = Clock::now();
+  add_task(*account_, start_, now);
+  innermost = outer_;
+  if (outer_ != nullptr) outer_->start_ = now;
 }
 
 void add_transfer(starpu_data_handle_t handle, unsigned from, unsigned to, std::size_t bytes, Clock::time_point start,

@@ -19,18 +19,24 @@ Recording end();
 
 // On the lane of the calling thread.
 void add_task(const Account& account, Clock::time_point start, Clock::time_point end);
-// For as long as it exists, which is a call that the thread runs itself.
+// For as long as it exists, which is a job or a call that the thread runs itself. An inner one interrupts it.
 class OwnTask {
 public:
-  explicit OwnTask(const Account& account) : account_(&account), start_(is_on() ? Clock::now() : Clock::time_point()) {}
+  explicit OwnTask(const Account& account) {
+    if (is_on()) start(account);
+  }
   OwnTask(const OwnTask&) = delete;
   OwnTask& operator=(const OwnTask&) = delete;
   ~OwnTask() {
-    if (is_on()) add_task(*account_, start_, Clock::now());
+    if (account_ != nullptr) stop();
   }
 
 private:
-  const Account* account_;
+  void start(const Account& account);
+  void stop();
+
+  const Account* account_ = nullptr;
+  OwnTask* outer_ = nullptr;
   Clock::time_point start_;
 };
 

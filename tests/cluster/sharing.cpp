@@ -4,8 +4,10 @@
 
 #include <sys/resource.h>
 
+#include <future>
 #include <map>
 #include <set>
+#include <thread>
 
 using std::size_t;
 namespace cluster = ast::cluster;
@@ -190,12 +192,62 @@ BOOST_AUTO_TEST_CASE(jobs_whose_results_cannot_travel_must_not_write_outside) {
   BOOST_TEST(*outcome == (cluster::size() > 1 ? -6 : 6));
 }
 
+BOOST_AUTO_TEST_CASE(only_values_that_arrive_whole_travel) {
+  using ast::detail::can_travel;
+  struct Tree : std::vector<Tree> {};
+  struct Path : std::vector<int> {
+    int cost = 0;
+  };
+  static_assert(can_travel<std::map<std::string, std::set<int>>>() && can_travel<std::array<int, 2>>());
+  static_assert(!can_travel<Tree>() && !can_travel<std::vector<int>::iterator>() && !can_travel<std::error_code>());
+  static_assert(!can_travel<std::array<int*, 2>>() && !can_travel<std::variant<int, int*>>());
+  static_assert(!can_travel<std::set<int, bool (*)(int, int)>>());
+  BOOST_TEST(ast::Farm([](int cost) { return Path{{1, 2}, cost}; })({5, 6, 7}).back().cost == 7);
+}
+
+BOOST_AUTO_TEST_CASE(a_sink_may_wait_for_what_a_job_views) {
+  for (const bool reads : {true, false}) {
+    ast::Vector<int> total(10);
+    int made = 0;
+    const auto source = [&] { return ++made <= 12 ? std::optional(ast::Vector<int>(100000, 1)) : std::nullopt; };
+    const auto add = [&](const ast::Vector<int>& item) {
+      const auto view = total.write();
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+      view[0] += item.read()[0];
+    };
+    ast::Farm(add).stream(source, [&](auto /*nothing*/) { reads ? static_cast<void>(total.read()) : ast::wait(); });
+    BOOST_TEST(total.read()[0] == 12);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(what_a_job_writes_is_never_lost) {
+  ast::Scalar<int> loaded;
+  cluster::once([&] { loaded.set(4); });
+  BOOST_TEST(loaded.get() == 4);
+  if (cluster::size() == 1) return;
+  ast::Vector<int> v(100);
+  const auto view = v.write();
+  check_refused([&] { cluster::once([&] { view[99] = 1; }); }, {"a write view is open"});
+}
+
+BOOST_AUTO_TEST_CASE(a_failure_on_another_thread_is_its_own) {
+  const auto fail = [] {
+    ast::Vector<int> own(10);
+    ast::Map([](int) -> int { throw std::domain_error("own"); })(own, own);
+    static_cast<void>(own.read());
+  };
+  BOOST_CHECK_THROW(std::async(std::launch::async, fail).get(), std::domain_error);
+}
+
 BOOST_AUTO_TEST_CASE(a_rank_keeps_only_its_part_in_memory, *boost::unit_test::disabled()) {
   const auto peak_after = [](size_t planes) {
     ast::Tensor3<int> a(planes, 512, 512, 3);
     ast::Tensor3<int> b = a;
     for (int step = 0; step < 4; ++step, swap(a, b)) ast::MapOverlap(above_and_below).radius(1, 0, 0)(b, a);
     BOOST_TEST(ast::Reduce(ast::maximum)(a) == 3);
+    for (size_t plane = 0; plane < planes; ++plane)
+      BOOST_TEST(std::ranges::count(cluster::gather(ast::slice(a, plane, 1)), 3) ==
+                 (cluster::rank() == 0 ? 512 * 512 : 0));
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
     return static_cast<double>(usage.ru_maxrss) * 1024;

@@ -14,3 +14,6 @@ export STARPU_OPENCL_ON_CPUS=1
 STARPU_NOPENCL=0 expect 0 'OpenCL .*: STARPU_NOPENCL is 0; unset it' "$asterism" info
 STARPU_SCHED=lws expect 0 'Policy: lws.*1 x OpenCL 0.*run .asterism calibrate' "$asterism" info
 ASTERISM_SPLIT=gpu expect 1 'ASTERISM_SPLIT is "gpu"' "$asterism" info
+ASTERISM_RANK_SHARE=abc expect 1 'ASTERISM_RANK_SHARE is "abc"' "$asterism" info
+touch file
+ASTERISM_CACHE_DIR=file/below expect 0 'ASTERISM_CACHE_DIR is "file/below", where nothing can be kept' "$asterism" info

@@ -18,9 +18,10 @@ has '^State, CPU [01], Task, .*, x{200}\.\.\.$'
 has '^State, .*, l1_0$'
 has '^State, Main thread, Task, .*, größe$'
 (($(count '^State, .*, größe$') >= 19)) || fail "every call should be in the trace"
+(($(count '^State, .*, jobs$') >= 3 && $(count '^State, .*, in a job$') >= 3)) || fail "jobs and their calls should be in the trace"
 (($(bytes 'Host memory' "$device 0 memory") == 4000000 && $(bytes "$device 0 memory" 'Host memory') == 4000000)) ||
   fail "the transfers should add up to the vector's size"
-(($(grep -oE '"[0-9.]+ [0-9.]+ [0-9.]+"$' asterism-trace/paje.trace | sort -u | wc -l) == 4)) || fail "each skeleton should have its own colour"
+(($(grep -oE '"[0-9.]+ [0-9.]+ [0-9.]+"$' asterism-trace/paje.trace | sort -u | wc -l) == 6)) || fail "each skeleton should have its own colour"
 # The device's first task starts after its data has come.
 awk -F', ' -v lane="$device 0" '$1 == "Link" && $8 == "Host memory" && (came == "" || $5 < came) { came = $5 }
   $1 == "State" && $2 == lane && (ran == "" || $4 < ran) { ran = $4 } END { exit !(came > 0 && came <= ran + 0.5) }' dumped ||
@@ -29,7 +30,11 @@ awk -F', ' -v lane="$device 0" '$1 == "Link" && $8 == "Host memory" && (came == 
 ASTERISM_TRACE='a "folder"/below' expect 0 'wrote the trace' "$program"
 dump 'a "folder"/below'
 touch file
-expect 134 'ASTERISM_TRACE is ".*file/below", but must be a folder' "$asterism" trace -o file/below -- "$program"
+expect 1 'ASTERISM_TRACE is ".*file/below", but must be a folder' "$asterism" trace -o file/below -- "$program"
+expect 1 '^<\[1,2]><\[]><><--><-o>' "$asterism" trace -- printf '<%s>' '[1,2]' '[]' '' -- -o
+expect 1 'name the program after --' "$asterism" trace
+ASTERISM_TRACE=none expect 0 'Workers' "$asterism" info
+[[ ! -e none ]] || fail "the command itself should leave no trace"
 expect 1 'true left no trace' "$asterism" trace -- true
 expect 3 'sh left no trace' "$asterism" trace -- sh -c 'exit 3'
 expect 1 'cannot run ./missing' "$asterism" trace -- ./missing

@@ -18,6 +18,12 @@ int main() {
   ast::MapOverlap(from_the_left).radius(1).name("l1_0").on(ast::Device::Cpu)(shifted, v);
   ast::Vector<int> small(100, 1);
   for (int call = 0; call < 19; ++call, ast::wait()) ast::Map(tripled).name("größe").on(ast::Device::Cpu)(small, small);
+  const auto job = [](int value) {
+    ast::Vector<int> own(10, value);
+    ast::Map(tripled).name("in a job").on(ast::Device::Cpu)(own, own);
+    return own.read()[0];
+  };
+  if (ast::Farm(job).name("jobs")(std::vector{1, 2, 3}) != std::vector{3, 6, 9}) return 1;
   std::filesystem::current_path("/");
   return is_tripled && shifted.read()[size / 2] == 9 ? 0 : 1;
 }

@@ -31,9 +31,9 @@ refused 'std::vector<float> plain; ast::Map(twice)(y, plain);' 'an argument must
 refused 'float table[4]{}; ast::Map([](const float* t) { return *t; })(y, &table[0]);' 'pass ast::whole'
 refused 'ast::Map([](float) {})(y, x);' "result must convert to the output"
 refused 'ast::Vector<std::string> words;' 'trivially copyable'
-refused 'ast::Reduce(twice)(x);' 'operator'
+refused 'ast::Reduce(twice)(x);' 'the operator must take two'
 refused 'ast::Reduce(std::plus<>{})(x, y);' 'MapReduce takes several'
-refused 'ast::Scan(twice)(y, x);' 'operator'
+refused 'ast::Scan(twice)(y, x);' 'the operator must take two'
 refused 'ast::MapOverlap(beside).radius(1)(y, x);' 'one parameter for each argument'
 refused 'ast::MapOverlap([](ast::Region2D<float> r) { return r(1); }).radius(1, 1)(m, n);' 'one offset for each of its axes'
 refused 'ast::Map(twice)(y, ast::rows(x));' 'rows() takes a matrix'

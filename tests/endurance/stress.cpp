@@ -69,10 +69,10 @@ int main(int count, char** words) {
   std::size_t rounds = 0;
   std::size_t calls = 0;
   const auto run_until = [&](std::size_t goal) {
-    while (calls < goal) {
+    do {
       run_round(rounds++, engine);
       calls = total_of([](const ast::SkeletonReport& skeleton) { return skeleton.calls; });
-    }
+    } while (calls < goal);
     return memory_in_use();
   };
   const Megabytes half_way = run_until(wanted / 2);

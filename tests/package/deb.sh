@@ -6,7 +6,7 @@ build=$1
 
 cpack --config "$build/CPackConfig.cmake" -B "$scratch" >/dev/null
 expect 0 'libstdc\+\+6' dpkg-deb --field asterism_*.deb Depends
-expect 0 'libasterism\.so\.0 -> libasterism\.so\.0\.' dpkg-deb --contents asterism_*.deb
+expect 0 'libasterism\.so\.[0-9.]+ -> libasterism\.so\.[0-9]' dpkg-deb --contents asterism_*.deb
 dpkg-deb --extract asterism_*.deb root
 [[ -s root/usr/share/doc/asterism/LICENSE && -s root/usr/share/doc/asterism/NOTICE.md ]] || fail "the licences are missing"
 folder=$(dirname "$(find "$scratch/root" -name asterism.pc)")
@@ -14,4 +14,6 @@ read -ra flags < <(PKG_CONFIG_PATH=$folder pkg-config --cflags --libs asterism)
 g++ -O2 app/app.cpp "${flags[@]}" -o built
 expect 0 '^4e\+06$' ./built
 libraries=$(ldd built)
-[[ $libraries != *"$build"* && $libraries != *asterism-build* ]] || fail "the program needs the build's folders: $libraries"
+[[ $libraries != *"$build"* && $libraries =~ libstarpu[^\ ]*\ =\>\ ("$scratch"|/usr/|/lib/) ]] ||
+  fail "the program needs the build's folders: $libraries"
+[[ ! -e $build/tools/asterism ]] || expect 0 'Workers' root/usr/bin/asterism info

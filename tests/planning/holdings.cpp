@@ -1,6 +1,6 @@
 // The ranks' records of who has what, against ranks on paper that really pass bytes.
 #include "src/cluster/holdings.hpp"
-#include "src/cluster/partition.hpp"
+#include "src/runtime/partition.hpp"
 
 #include <boost/test/unit_test.hpp>
 

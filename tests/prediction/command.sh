@@ -25,7 +25,7 @@ STARPU_CALIBRATE=2 expect 0 'not predicted: STARPU_CALIBRATE is 2' "$program"
 afresh
 expect 0 "$predicted" "$program"
 expect 0 'Wrote' "$asterism" models --plot 'a plot.svg'
-expect 0 '^true$' xmllint --xpath 'count(//*[local-name()="circle"]) > 40 and //*[.='\''<wave> & "more"'\'']' 'a plot.svg'
+expect 0 '^true$' xmllint --xpath 'count(//*[local-name()="circle"]) > 40 and //*[.='\''<wave> & "more" é?'\'']' 'a plot.svg'
 expect 1 'cannot write' "$asterism" models --plot file/plot.svg
 
 afresh
@@ -33,5 +33,7 @@ other_hardware=(env 'HWLOC_SYNTHETIC=package:1 core:7 pu:1' HWLOC_THISSYSTEM=1 S
 expect 0 '^mean 50.*not predicted: the platform model is of other hardware' "${other_hardware[@]}" "$program"
 expect 0 'Ignored, since it is of other hardware: CPU' "${other_hardware[@]}" "$asterism" models
 
+expect 0 'platform models: 0' "${other_hardware[@]}" "$asterism" models --reset platform
+expect 1 'an argument is empty' "$asterism" models --reset ''
 expect 0 'platform models: 2.*functions: 3' "$asterism" models --reset
 expect 0 'CPU: not in use.*Functions with a history: 0' "$asterism" models

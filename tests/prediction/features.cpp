@@ -1,6 +1,6 @@
 // What is read from a call's skeleton, arguments and text.
 #include "src/calls/training.hpp"
-#include "src/runtime/lifetime.hpp"
+#include "src/lifetime.hpp"
 
 #include <asterism/asterism.hpp>
 
@@ -54,6 +54,34 @@ ASTERISM_FUNCTION(float, leaves_early, (float x), {
   return x;
 });
 ASTERISM_FUNCTION(float, seldom_long, (float x), { return x > 5 ? repeated(x, 10000) : x; });
+ASTERISM_FUNCTION(float, long_unless_large, (float x), {
+  if (x > 5) return x;
+  return repeated(x, 10000);
+});
+ASTERISM_FUNCTION(float, long_after_and, (float x), { return x > 5 && repeated(x, 10000) > 1 ? 1.F : 0.F; });
+ASTERISM_FUNCTION(float, long_at_the_end, (float x, size_t at, int turns), {
+  if (at >= 900) x = repeated(x, turns);
+  return x;
+});
+ASTERISM_FUNCTION(float, all_but_the_centre, (float x), {
+  for (int at = -20; at <= 20; ++at) {
+    if (at == 0) continue;
+    x = repeated(x, 1000);
+  }
+  return x;
+});
+ASTERISM_FUNCTION(float, clamped_turns, (float x, size_t at), {
+  size_t end = at + 010;
+  if (end > 1000) end = 1000;
+  for (size_t turn = at; turn < end; ++turn) x *= x;
+  return x;
+});
+ASTERISM_STRUCT(Settings, {
+  char flag;
+  double scale;
+  short turns;
+});
+ASTERISM_FUNCTION(float, as_set, (float x, Settings settings), { return repeated(x, settings.turns); });
 
 struct Containers {
   template <class Call>
@@ -105,6 +133,7 @@ BOOST_AUTO_TEST_CASE(loops_turn_as_often_as_values_and_sizes_say) {
     BOOST_TEST(seen[Op::Float] == turns);
     BOOST_TEST(seen[Op::Chain] == turns);
   }
+  BOOST_TEST(of_map(as_set, Settings{1, 2.5, 300})[Op::Float] == 300);
   const Features nested = of_map(triangle, 41);
   BOOST_TEST(nested[Op::Float] == 41 * 40 / 2 + 9);
   BOOST_TEST(nested[Op::FloatDivision] == 9);
@@ -114,6 +143,13 @@ BOOST_AUTO_TEST_CASE(data_takes_each_side_of_a_branch_half_the_time) {
   const Features seen = of_map(halved_if_large);
   BOOST_TEST(seen[Op::Branch] == 1);
   BOOST_TEST(seen[Op::FloatDivision] == 0.5);
+}
+
+BOOST_AUTO_TEST_CASE(a_branch_on_the_position_or_a_counter_hides_no_work) {
+  BOOST_TEST(of_map(all_but_the_centre)[Op::Float] == 40000, boost::test_tools::tolerance(0.05));
+  BOOST_TEST(of_map(long_at_the_end, ast::indices(1000), 10)[Op::Float] == 5);
+  BOOST_CHECK_THROW(of_map(long_at_the_end, ast::indices(1000), 10000), ast::Error);
+  BOOST_TEST(of_map(clamped_turns, ast::indices(1000))[Op::Float] == 8);
 }
 
 BOOST_AUTO_TEST_CASE(ways_of_reading) {
@@ -144,6 +180,8 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_told_says_why) {
   check_unknown(as_long_as_it_says, "a loop in repeated");
   check_unknown(leaves_early, "a loop in leaves_early");
   check_unknown(seldom_long, "a long part of seldom_long");
+  check_unknown(long_unless_large, "a long part of long_unless_large");
+  check_unknown(long_after_and, "a long part of long_after_and");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

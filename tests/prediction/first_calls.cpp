@@ -15,7 +15,7 @@ ASTERISM_FUNCTION(float, below_one, (float x), {
 int main() {
   constexpr std::size_t size = 1 << 20;
   ast::Vector<float> values(size);
-  for (int call = 0; call < 8; ++call) ast::Map(wave).name("<wave> & \"more\"")(values, ast::indices(size));
+  for (int call = 0; call < 8; ++call) ast::Map(wave).name("<wave> & \"more\" é\xe9")(values, ast::indices(size));
   ast::Map(below_one)(values, values);
   std::cout << "mean " << std::lround(100 * ast::Reduce(std::plus<>{})(values) / size) << '\n' << ast::report();
 }

@@ -1,6 +1,8 @@
 // usage: test-ranks CASE. Programs for ranks.sh, most of which go wrong on rank 1.
 #include "support/simple_functions.hpp"
 
+#include <unistd.h>
+
 #include <atomic>
 #include <csignal>
 #include <cstdio>
@@ -54,6 +56,25 @@ const std::map<std::string_view, void (*)(ast::Vector<int>&)> cases{
        ast::Farm([](int n) { return n; }).stream([] { return std::optional(1); }, fail_on_odd_one);
      }},
     {"exit", [](ast::Vector<int>&) { leave_on_odd_one(0); }},
+    {"exit-alone",
+     [](ast::Vector<int>&) {
+       leave_on_odd_one(3);
+       pause();
+     }},
+    {"wrapped-in-job",
+     [](ast::Vector<int>&) {
+       std::vector<int> memory(10);
+       std::optional wrapped = ast::wrap(memory);
+       cluster::once([&] { wrapped.reset(); });
+     }},
+    {"file",
+     [](ast::Vector<int>&) {
+       for (int value = 1; value < 20; ++value) {
+         ast::write_matrix_market("m.mtx", ast::SparseMatrix<int>(ast::Matrix<int>(100, 100, value)));
+         if (ast::read_matrix_market<int>("m.mtx").read()[9999] != value) throw std::runtime_error("the file is wrong");
+       }
+       ast::write_matrix_market("missing/m.mtx", ast::SparseMatrix<int>(ast::Matrix<int>(1, 1, 1)));
+     }},
     {"exit-in-job", [](ast::Vector<int>&) { ast::Farm(leave_on_odd_one)(std::vector<int>(100)); }},
     {"crash",
      [](ast::Vector<int>&) {

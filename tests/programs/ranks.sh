@@ -15,6 +15,9 @@ ends once 'rank 0 of 3.*the disk is full'
 ends key 'rank 2 of 3.*a key lies outside'
 ends exit-in-job "$named a farm's job"
 ends exit "$named it has come to the end of the program|where rank 1 has come to the end of the program"
+ends exit-alone "$named it has exited with status 3"
+ends wrapped-in-job 'a job has destroyed a wrapped container'
+ends file 'cannot write missing/m.mtx: No such file'
 ends view "$named it has come to a view by read|where rank 1 has come to a view by read"
 ends size 'rank [12] of 3.*other containers or sizes'
 expect 137 'rank 1 .*signal 9' "${mpirun[@]}" -n 3 "$program" crash
@@ -22,7 +25,7 @@ expect 137 'rank 1 .*signal 9' "${mpirun[@]}" -n 3 "$program" crash
 expect 0 'rank 1 of 2: 450 rows' "${mpirun[@]}" -n 1 env ASTERISM_RANK_SHARE=0.5 "$program" describe : \
   -n 1 env ASTERISM_RANK_SHARE=1.5 "$program" describe
 expect 0 'rank 0 of 2: 200 rows, 1 CPUs' "${mpirun[@]}" -n 1 env STARPU_NCPU=1 "$program" describe : -n 1 "$program" describe
-for share in -1 many 1x nan ''; do
+for share in -1 many 1x nan; do
   expect 1 "ASTERISM_RANK_SHARE is \"$share\"" env "ASTERISM_RANK_SHARE=$share" "${mpirun[@]}" -n 2 "$program" describe
 done
 expect 1 'is 0 on every rank' env ASTERISM_RANK_SHARE=0 "${mpirun[@]}" -n 2 "$program" describe

@@ -1,7 +1,7 @@
 #include "tools/calibration/calibrate.hpp"
 
 #include "perfmodels/model_folder.hpp"
-#include "src/runtime/lifetime.hpp"
+#include "src/lifetime.hpp"
 #include "tools/calibration/fit.hpp"
 #include "tools/calibration/measure.hpp"
 #include "tools/models/accuracy.hpp"
@@ -54,22 +54,25 @@ void learn(const Crew& crew, const Measurements& measured) {
 }
 
 // A program without CUDA codelets drives the same GPUs through OpenCL. One process cannot do both.
-void calibrate_through_opencl(double seconds) {
+bool calibrate_through_opencl(double seconds) {
   std::vector<std::string> words{"env",       "STARPU_NCUDA=0", std::filesystem::read_symlink("/proc/self/exe"),
                                  "calibrate", "--only=opencl",  "--seconds=" + std::to_string(seconds)};
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
   pid_t child = 0;
   int status = 0;
-  if (posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ) != 0 ||
-      waitpid(child, &status, 0) != child || status != 0)
-    std::cout << "The GPUs have no model for OpenCL, which only programs without asterism_enable_cuda need.\n";
+  return posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ) == 0 &&
+         waitpid(child, &status, 0) == child && status == 0;
 }
 
 } // namespace
 
 void calibrate(const CalibrateOptions& options) {
   const Deadline end = Clock::now() + Seconds(options.seconds);
+  if (options.only == Device::OpenCl && worker_count(Device::Cuda) > 0) {
+    if (!calibrate_through_opencl(options.seconds)) throw Error("OpenCL has not been calibrated");
+    return;
+  }
   const std::vector<const Crew*> crews = crews_for(options);
   if (crews.empty())
     throw Error(std::string("there is no ") + detail::name_of(options.only.value_or(Device::Cpu)) +
@@ -86,7 +89,8 @@ void calibrate(const CalibrateOptions& options) {
     needed -= time_needed_by(crew->kind);
     learn(*crew, measure(*crew, Clock::now() + (end - Clock::now()) * part));
   }
-  if (has_second_pass) calibrate_through_opencl(std::max(Seconds(end - Clock::now()).count(), 1.0));
+  if (has_second_pass && !calibrate_through_opencl(std::max(Seconds(end - Clock::now()).count(), 1.0)))
+    std::cout << "The GPUs have no model for OpenCL, which only programs without asterism_enable_cuda need.\n";
 }
 
 } // namespace asterism::tools

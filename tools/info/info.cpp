@@ -3,8 +3,8 @@
 #include "perfmodels/model_folder.hpp"
 #include "src/calls/fixed_split.hpp"
 #include "src/cuda/backend.hpp"
+#include "src/lifetime.hpp"
 #include "src/opencl/backend.hpp"
-#include "src/runtime/lifetime.hpp"
 #include "src/runtime/startup.hpp"
 #include "src/runtime/variables.hpp"
 
@@ -44,6 +44,8 @@ void print_workers(const Machine& machine) {
   for (const Crew& crew : machine.crews) {
     std::cout << "  " << crew.workers.size() << " x " << crew.hardware << '\n';
     if (crew.kind != Device::Cpu) std::cout << "      bus: " << std::lround(crew.bus.pinned / 1e6) << " MB/s\n";
+    if (crew.kind == Device::Cuda)
+      std::cout << "      for programs built with asterism_enable_cuda; others drive it through OpenCL\n";
     std::cout << "      " << (crew.calibration ? "calibrated" : crew.why_no_calibration) << '\n';
   }
 }

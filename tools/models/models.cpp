@@ -2,7 +2,7 @@
 
 #include "perfmodels/model_folder.hpp"
 #include "perfmodels/stored_model.hpp"
-#include "src/runtime/lifetime.hpp"
+#include "src/lifetime.hpp"
 #include "tools/models/accuracy.hpp"
 #include "tools/models/plot.hpp"
 
@@ -82,7 +82,9 @@ void plot_models(const std::filesystem::path& file) {
   std::cout << "Wrote " << file.string() << '\n';
 }
 
-void reset_platform_models() { remove_all(StoredPlatform::files(own_model_folder()), "platform models"); }
+void reset_platform_models() {
+  remove_all(StoredPlatform::files(own_model_folder(), own_topology()), "platform models");
+}
 
 void reset_function_models() { remove_all(StoredModel::files(own_model_folder()), "histories of functions"); }
 

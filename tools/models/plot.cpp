@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <locale>
 #include <ostream>
 
 namespace asterism::tools {
@@ -16,9 +17,27 @@ constexpr double side = decade * (decades.size() - 1);
 constexpr double margin = 70;
 constexpr double panel_width = side + margin + 20;
 
+// One byte that is not UTF-8 would spoil the whole file.
+std::string valid_for_xml(std::string text) {
+  const auto& utf8 = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
+  const std::u8string bytes(text.begin(), text.end());
+  for (const char8_t* at = bytes.data(); at != bytes.data() + bytes.size();) {
+    std::mbstate_t state{};
+    char32_t letter = 0;
+    char32_t* written = nullptr;
+    const char8_t* next = at;
+    utf8.in(state, at, bytes.data() + bytes.size(), next, &letter, &letter + 1, written);
+    const bool is_letter = next != at && letter != 0xFFFE && letter != 0xFFFF && (letter < 0xD800 || letter > 0xDFFF);
+    next = std::max(next, at + 1);
+    if (!is_letter) std::fill_n(text.begin() + (at - bytes.data()), next - at, '?');
+    at = next;
+  }
+  return text;
+}
+
 std::string escaped(const std::string& text) {
   std::string made;
-  for (const char c : text)
+  for (const char c : valid_for_xml(text))
     made += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : std::string(1, c >= 0 && c < ' ' ? ' ' : c);
   return made;
 }

@@ -33,6 +33,7 @@ int run(std::vector<std::string>& command) {
 
 int run_traced(std::vector<std::string> command, const fs::path& folder) {
   setenv("ASTERISM_TRACE", fs::absolute(folder).c_str(), 1); // NOLINT(concurrency-mt-unsafe): there is one thread
+  static_cast<void>(detail::trace::is_wanted());             // it refuses a folder that cannot be written
   const auto last_written = [&] {
     std::error_code ignored;
     return fs::last_write_time(folder / detail::trace::file_name, ignored);
@@ -41,7 +42,8 @@ int run_traced(std::vector<std::string> command, const fs::path& folder) {
   const int status = run(command);
   // Only one of several ranks writes it.
   if (last_written() != before || detail::is_one_of_several()) return status;
-  const std::string message = command[0] + " left no trace. It must call Asterism, and end by returning or by exit()";
+  const std::string message =
+      command[0] + " left no trace. For one, it must call Asterism, and end by returning or by exit()";
   if (status == 0) throw Error(message);
   std::cerr << "asterism: " << message << '\n';
   return status;

@@ -8,6 +8,7 @@
 #include <ranges>
 #include <span>
 #include <tuple>
+#include <variant>
 
 namespace asterism::detail {
 
@@ -22,12 +23,40 @@ template <class T>
 concept PairOrTuple = is_made_from<T, std::pair> || is_made_from<T, std::tuple>;
 
 template <class T>
-concept OwnContainer = std::derived_from<T, Container<typename T::value_type, T::rank>>;
+concept OwnContainer = std::derived_from<T, Container<typename T::value_type, T::rank>> &&
+                       sizeof(T) == sizeof(Container<typename T::value_type, T::rank>);
+
+// A class that derives from a standard container has no such parameter, and may have further members.
+template <class T>
+inline constexpr bool takes_allocator = false;
+template <template <class...> class Template, class... Parameters>
+inline constexpr bool takes_allocator<Template<Parameters...>> = (is_made_from<Parameters, std::allocator> || ...);
+
+template <class T>
+concept OrderHasState = !std::is_empty_v<typename T::key_compare> || !std::is_empty_v<typename T::hasher> ||
+                        !std::is_empty_v<typename T::key_equal>;
+
+template <class T>
+concept HoldsAnAddress = std::is_pointer_v<T> || std::input_or_output_iterator<T> || std::ranges::view<T> ||
+                         is_made_from<T, std::reference_wrapper> || requires(const T& part) { selection_of(part); } ||
+                         requires(const T& error_code) { error_code.category(); };
+
+template <class T>
+constexpr bool can_travel();
+
+// Of a value that travels as its bytes.
+template <class T>
+inline constexpr bool parts_can_travel = true;
+template <class T, std::size_t Size>
+inline constexpr bool parts_can_travel<std::array<T, Size>> = can_travel<T>();
+template <class... Choices>
+inline constexpr bool parts_can_travel<std::variant<Choices...>> = (can_travel<Choices>() && ...);
 
 // A string or a standard container.
 template <class T>
-concept Collection = std::ranges::sized_range<T> && std::default_initializable<T> &&
-                     requires(T all, typename T::value_type one) { all.insert(all.end(), std::move(one)); };
+concept Collection =
+    takes_allocator<T> && !OrderHasState<T> && std::ranges::sized_range<T> && std::default_initializable<T> &&
+    requires(T all, typename T::value_type one) { all.insert(all.end(), std::move(one)); };
 
 template <class T>
 concept Block = Collection<T> && std::ranges::contiguous_range<T> &&
@@ -44,9 +73,7 @@ constexpr bool can_travel() {
     }(std::make_index_sequence<std::tuple_size_v<T>>{});
   else if constexpr (OwnContainer<T>) return true;
   else if constexpr (Collection<T>) return can_travel<typename T::value_type>();
-  else
-    return std::is_trivially_copyable_v<T> && !std::is_pointer_v<T> && !std::ranges::view<T> &&
-           !is_made_from<T, std::reference_wrapper> && !requires(const T& value) { selection_of(value); };
+  else return std::is_trivially_copyable_v<T> && !HoldsAnAddress<T> && parts_can_travel<T>;
 }
 
 inline void pack_bytes(const void* data, std::size_t bytes, Parcel& into) {

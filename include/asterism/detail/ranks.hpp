@@ -11,6 +11,9 @@ bool is_collective();
 // Those that share this thread's calls: all, or 1.
 std::size_t sharing_ranks();
 
+// Whether a container of all ranks is here used by one alone.
+bool is_borrowed_from_ranks(const std::shared_ptr<Storage>& storage);
+
 // While one exists, this thread's calls and new containers are its rank's own.
 class Alone {
 public:

@@ -1,6 +1,6 @@
-#include "src/opencl/glue.hpp"
+#include "src/portable/glue.hpp"
 
-#include "src/opencl/translator.hpp"
+#include "src/portable/translator.hpp"
 
 #include <asterism/codelets/common/gpu_tuning.hpp>
 
@@ -9,7 +9,7 @@
 #include <locale>
 #include <utility>
 
-namespace asterism::detail::opencl {
+namespace asterism::detail::portable {
 namespace {
 
 using std::to_string;
@@ -311,4 +311,4 @@ std::size_t carry_words(const Recipe& recipe) {
   return recipe.pattern == Pattern::Map || recipe.pattern == Pattern::Reduce ? 1 : words_for(recipe.result.bytes);
 }
 
-} // namespace asterism::detail::opencl
+} // namespace asterism::detail::portable

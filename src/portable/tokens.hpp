@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace asterism::detail::opencl {
+namespace asterism::detail::portable {
 
 struct Token {
   enum class Kind { Name, Keyword, Literal, Punctuation };
@@ -19,4 +19,4 @@ std::vector<Token> tokenize(std::string_view text);
 
 bool is_type_keyword(std::string_view word);
 
-} // namespace asterism::detail::opencl
+} // namespace asterism::detail::portable

@@ -1,4 +1,4 @@
-// Starts StarPU at first use and stops it at exit.
+// Starts StarPU and all parts of the library at first use, and stops them at exit. Any part may ask for that start.
 #pragma once
 
 #include "schedulers/spin_lock.hpp"

@@ -5,10 +5,10 @@
 #include <optional>
 #include <string>
 
-namespace asterism::detail::opencl {
+namespace asterism::detail::portable {
 
 // The key holds all that the binary depends on: source, options, device and driver.
 std::optional<std::string> load_binary(const std::string& key);
 void store_binary(const std::string& key, const std::string& binary);
 
-} // namespace asterism::detail::opencl
+} // namespace asterism::detail::portable

@@ -1,10 +1,10 @@
-#include "src/opencl/cache.hpp"
+#include "src/portable/cache.hpp"
 
 #include "perfmodels/sealed_file.hpp"
 
 #include <cstdlib>
 
-namespace asterism::detail::opencl {
+namespace asterism::detail::portable {
 namespace {
 
 // A driver may crash on a damaged binary, so the files are sealed.
@@ -30,4 +30,4 @@ void store_binary(const std::string& key, const std::string& binary) {
   if (const auto file = file_for(key)) file->write(binary);
 }
 
-} // namespace asterism::detail::opencl
+} // namespace asterism::detail::portable

@@ -1,6 +1,6 @@
-#include "src/opencl/declarations.hpp"
+#include "src/portable/declarations.hpp"
 
-namespace asterism::detail::opencl {
+namespace asterism::detail::portable {
 
 void Declarations::saw_type(std::string reader) {
   expects_name_ = true;
@@ -37,4 +37,4 @@ const Declarations::Local* Declarations::find(std::string_view name) const {
   return nullptr;
 }
 
-} // namespace asterism::detail::opencl
+} // namespace asterism::detail::portable

@@ -1,6 +1,6 @@
-#include "src/opencl/lookup.hpp"
+#include "src/portable/lookup.hpp"
 
-#include "src/opencl/templates.hpp"
+#include "src/portable/templates.hpp"
 
 #include <cxxabi.h>
 
@@ -11,7 +11,7 @@
 #include <memory>
 #include <span>
 
-namespace asterism::detail::opencl {
+namespace asterism::detail::portable {
 namespace {
 
 using Scope = std::vector<std::string>;
@@ -91,4 +91,4 @@ std::optional<std::string_view> sized_integer_name(std::string_view name) {
   return std::nullopt;
 }
 
-} // namespace asterism::detail::opencl
+} // namespace asterism::detail::portable

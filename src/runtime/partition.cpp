@@ -1,4 +1,4 @@
-#include "src/cluster/partition.hpp"
+#include "src/runtime/partition.hpp"
 
 #include <algorithm>
 #include <bit>

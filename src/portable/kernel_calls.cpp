@@ -1,12 +1,12 @@
-#include "src/opencl/kernel_calls.hpp"
+#include "src/portable/kernel_calls.hpp"
 
-#include "src/opencl/glue.hpp"
+#include "src/portable/glue.hpp"
 
 #include <asterism/codelets/opencl/tuning.hpp>
 
 #include <cstring>
 
-namespace asterism::detail::opencl {
+namespace asterism::detail::portable {
 namespace {
 
 class Sequence {
@@ -162,4 +162,4 @@ void pass_parameters(const KernelCall& kernel, const Launch& launch, std::uintpt
   }
 }
 
-} // namespace asterism::detail::opencl
+} // namespace asterism::detail::portable

@@ -5,7 +5,7 @@
 
 #include <string>
 
-namespace asterism::detail::opencl {
+namespace asterism::detail::portable {
 
 struct SpeltConstant {
   std::string declaration;
@@ -16,4 +16,4 @@ struct SpeltConstant {
 SpeltConstant spell_constant(const Definition& constant, const std::string& type, const std::string& name,
                              const std::string& bounds);
 
-} // namespace asterism::detail::opencl
+} // namespace asterism::detail::portable

@@ -1,12 +1,12 @@
 // Which kernels of a program one task runs, and with which parameters. It needs no driver.
 #pragma once
 
-#include "src/opencl/backend.hpp"
-#include "src/opencl/source.hpp"
+#include "src/portable/launch.hpp"
+#include "src/portable/source.hpp"
 
 #include <functional>
 
-namespace asterism::detail::opencl {
+namespace asterism::detail::portable {
 
 // ast_settings in grid.cl.
 struct KernelSettings {
@@ -33,4 +33,4 @@ KernelCalls kernel_calls(const KernelShape& shape, std::size_t cores, const Laun
 void pass_parameters(const KernelCall& kernel, const Launch& launch, std::uintptr_t totals,
                      const std::function<void(const void*, std::size_t)>& pass);
 
-} // namespace asterism::detail::opencl
+} // namespace asterism::detail::portable

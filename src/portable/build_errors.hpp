@@ -5,7 +5,7 @@
 
 #include <string>
 
-namespace asterism::detail::opencl {
+namespace asterism::detail::portable {
 
 // The definition's translated text, between comments that say where it comes from.
 std::string with_origin(const std::string& text, const Definition& definition);
@@ -14,4 +14,4 @@ std::string without_origins(const std::string& source);
 
 [[noreturn]] void throw_build_error(const std::string& build, const std::string& source, const std::string& log);
 
-} // namespace asterism::detail::opencl
+} // namespace asterism::detail::portable

@@ -1,9 +1,9 @@
-#include "src/opencl/tokens.hpp"
+#include "src/portable/tokens.hpp"
 
 #include <algorithm>
 #include <array>
 
-namespace asterism::detail::opencl {
+namespace asterism::detail::portable {
 namespace {
 
 using namespace std::string_view_literals;
@@ -113,4 +113,4 @@ std::vector<Token> tokenize(std::string_view text) {
   }
 }
 
-} // namespace asterism::detail::opencl
+} // namespace asterism::detail::portable

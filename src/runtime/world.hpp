@@ -1,8 +1,8 @@
 // The ranks of the job, and how one of them ends it.
 #pragma once
 
-#include "src/cluster/partition.hpp"
 #include "src/mpi/transport.hpp"
+#include "src/runtime/partition.hpp"
 
 #include <atomic>
 #include <exception>
@@ -19,6 +19,8 @@ struct World {
   std::vector<std::size_t> cores;     // of each rank, for a farm's jobs
   std::atomic<bool> has_met = false;
   std::atomic<bool> has_parted = false;
+
+  [[nodiscard]] bool is_together() const { return has_met && !has_parted; }
 };
 
 // It is filled in as the runtime starts.
@@ -26,6 +28,9 @@ World& world();
 // Starts the runtime if this is one of several ranks.
 const World& met_world();
 const Partition& partition();
+
+// The ranks work together only there.
+bool on_main_thread();
 
 // Prints the reason with this rank's number, and ends all ranks.
 [[noreturn]] void end_job(const std::string& why);

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace asterism::detail::opencl {
+namespace asterism::detail::portable {
 
 class Declarations {
 public:
@@ -41,4 +41,4 @@ private:
   std::string reader_;
 };
 
-} // namespace asterism::detail::opencl
+} // namespace asterism::detail::portable

@@ -1,7 +1,7 @@
-#include "src/opencl/source.hpp"
+#include "src/portable/source.hpp"
 
-#include "src/opencl/glue.hpp"
-#include "src/opencl/templates.hpp"
+#include "src/portable/glue.hpp"
+#include "src/portable/templates.hpp"
 
 #include <asterism/codelets/common/gpu_tuning.hpp>
 #include <asterism/codelets/common/readers.hpp>
@@ -9,7 +9,7 @@
 #include <asterism/codelets/cpu/tuning.hpp>
 #include <asterism/codelets/opencl/tuning.hpp>
 
-namespace asterism::detail::opencl {
+namespace asterism::detail::portable {
 namespace {
 
 using std::to_string;
@@ -99,4 +99,4 @@ std::string assemble_source(const Recipe& recipe, const KernelShape& shape) {
   return source;
 }
 
-} // namespace asterism::detail::opencl
+} // namespace asterism::detail::portable

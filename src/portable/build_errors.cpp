@@ -1,6 +1,6 @@
-#include "src/opencl/build_errors.hpp"
+#include "src/portable/build_errors.hpp"
 
-#include "src/opencl/lookup.hpp"
+#include "src/portable/lookup.hpp"
 
 #include <asterism/error.hpp>
 
@@ -8,7 +8,7 @@
 #include <regex>
 #include <sstream>
 
-namespace asterism::detail::opencl {
+namespace asterism::detail::portable {
 namespace {
 
 constexpr std::string_view mark = "//origin:";
@@ -59,4 +59,4 @@ void throw_build_error(const std::string& build, const std::string& source, cons
               restore_names(log));
 }
 
-} // namespace asterism::detail::opencl
+} // namespace asterism::detail::portable

@@ -6,7 +6,7 @@
 
 #include <string>
 
-namespace asterism::detail::opencl {
+namespace asterism::detail::portable {
 
 // GPUs want many threads that read side by side. CPUs want few, each with a long loop.
 struct KernelShape {
@@ -32,4 +32,4 @@ std::size_t line_threads(const KernelShape& shape);
 
 std::string assemble_source(const Recipe& recipe, const KernelShape& shape);
 
-} // namespace asterism::detail::opencl
+} // namespace asterism::detail::portable

@@ -1,4 +1,4 @@
-#include "src/opencl/constants.hpp"
+#include "src/portable/constants.hpp"
 
 #include <array>
 #include <charconv>
@@ -7,7 +7,7 @@
 #include <cstring>
 #include <string_view>
 
-namespace asterism::detail::opencl {
+namespace asterism::detail::portable {
 namespace {
 
 // The value's bytes in groups of `width`, each as an unsigned number.
@@ -57,4 +57,4 @@ SpeltConstant spell_constant(const Definition& constant, const std::string& type
           name};
 }
 
-} // namespace asterism::detail::opencl
+} // namespace asterism::detail::portable

@@ -1,7 +1,7 @@
 // Turns portable definitions into OpenCL C. Every name gets a prefix, so none can clash with a word of OpenCL's.
 #pragma once
 
-#include "src/opencl/tokens.hpp"
+#include "src/portable/tokens.hpp"
 
 #include <asterism/detail/definition.hpp>
 
@@ -10,7 +10,7 @@
 #include <span>
 #include <typeindex>
 
-namespace asterism::detail::opencl {
+namespace asterism::detail::portable {
 
 // What a template parameter of a generic function stands for.
 struct Substitute {
@@ -50,4 +50,4 @@ private:
   std::set<std::string> accessor_elements_;
 };
 
-} // namespace asterism::detail::opencl
+} // namespace asterism::detail::portable

@@ -1,4 +1,4 @@
-#include "src/runtime/lifetime.hpp"
+#include "src/lifetime.hpp"
 
 #include "schedulers/cores.hpp"
 #include "src/calls/instance.hpp"
@@ -103,7 +103,8 @@ void start(Lifetime& lifetime) {
   cores::set_count(lifetime.machine.cores_for_jobs);
   pthread_atfork(nullptr, nullptr, [] { is_forked_child = true; });
   if (!started_by_user) start_idling(lifetime.machine);
-  if (std::atexit(stop) != 0) throw Error("the runtime could not register its exit handler");
+  if (std::atexit(stop) != 0 || (has_other_ranks && on_exit(watch_exit, nullptr) != 0))
+    throw Error("the runtime could not register its exit handler");
   lifetime.running = true;
 }
 

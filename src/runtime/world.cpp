@@ -1,9 +1,9 @@
-#include "src/cluster/world.hpp"
+#include "src/runtime/world.hpp"
 
+#include "src/lifetime.hpp"
 #include "src/runtime/immortal.hpp"
 #include "src/runtime/job.hpp"
 #include "src/runtime/launch.hpp"
-#include "src/runtime/lifetime.hpp"
 
 #include <asterism/cluster.hpp>
 
@@ -16,12 +16,12 @@ namespace {
 
 constinit thread_local int alone_scopes = 0;
 
+} // namespace
+
 bool on_main_thread() {
   static thread_local const bool is_main = gettid() == getpid();
   return is_main;
 }
-
-} // namespace
 
 World& world() { return immortal<World>(); }
 

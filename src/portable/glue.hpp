@@ -5,7 +5,7 @@
 
 #include <string>
 
-namespace asterism::detail::opencl {
+namespace asterism::detail::portable {
 
 // With `may_stage`, a fold of pairs reads the side that it walks through local memory.
 std::string glue_for(const Recipe& recipe, bool may_stage);
@@ -26,4 +26,4 @@ inline bool passes_value(ArgumentKind kind) { return kind == ArgumentKind::Value
 std::size_t words_for(std::size_t bytes);
 std::size_t carry_words(const Recipe& recipe);
 
-} // namespace asterism::detail::opencl
+} // namespace asterism::detail::portable

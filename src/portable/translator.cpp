@@ -1,10 +1,10 @@
-#include "src/opencl/translator.hpp"
+#include "src/portable/translator.hpp"
 
-#include "src/opencl/build_errors.hpp"
-#include "src/opencl/constants.hpp"
-#include "src/opencl/declarations.hpp"
-#include "src/opencl/lookup.hpp"
-#include "src/opencl/templates.hpp"
+#include "src/portable/build_errors.hpp"
+#include "src/portable/constants.hpp"
+#include "src/portable/declarations.hpp"
+#include "src/portable/lookup.hpp"
+#include "src/portable/templates.hpp"
 
 #include <asterism/error.hpp>
 
@@ -12,7 +12,7 @@
 #include <array>
 #include <regex>
 
-namespace asterism::detail::opencl {
+namespace asterism::detail::portable {
 namespace {
 
 using Kind = Token::Kind;
@@ -263,4 +263,4 @@ std::string Translator::accessor(const std::string& name, const std::string& ele
   return "ast_" + name + "_" + element;
 }
 
-} // namespace asterism::detail::opencl
+} // namespace asterism::detail::portable
