@@ -30,7 +30,7 @@ inline constexpr double most_unpaid_overruns = 2;
 
 // Cores get several tasks each, which evens out their speeds, while the tasks stay this long.
 inline constexpr double cpu_task_worth_adding = 200e-6;
-inline constexpr std::size_t planes_per_halo_plane = 32;
+inline constexpr std::size_t planes_per_halo_plane = 15;
 inline constexpr std::size_t most_overlapped_tasks = 16;
 // For a function that has never run, for each unit of guessed work.
 inline constexpr double guessed_core_seconds = 0.5e-9;

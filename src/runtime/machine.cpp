@@ -115,7 +115,7 @@ std::size_t last_level_cache_bytes() {
 
 } // namespace
 
-KindMask mask_of(Device kind) { return STARPU_WORKER_TO_MASK(archtypes[kind]); }
+KindMask mask_of(Device kind) { return static_cast<KindMask>(STARPU_WORKER_TO_MASK(archtypes[kind])); }
 
 const char* name_of(Device kind) { return ByKind<const char*>{{"CPU", "CUDA", "OpenCL"}}[kind]; }
 
