@@ -54,8 +54,8 @@ StoredPlatform parse(const PlatformIdentity& identity, const std::string& body) 
 
 std::vector<fs::path> StoredPlatform::files(const fs::path& folder, const std::string& topology) {
   std::vector<fs::path> paths = SealedFile::paths_in(subfolder(folder), format);
-  std::erase_if(
-      paths, [&](const fs::path& path) { return read_file(path).find("\n" + topology + "\n") == std::string::npos; });
+  for (const SealedFile& file : SealedFile::all_in(subfolder(folder), format))
+    if (!file.key.starts_with(topology + "\n")) std::erase(paths, file.path);
   return paths;
 }
 

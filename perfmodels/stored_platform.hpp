@@ -23,7 +23,7 @@ struct StoredPlatform {
   static std::optional<StoredPlatform> load(const std::filesystem::path& folder, const PlatformIdentity& identity);
   // Of any hardware.
   static std::vector<StoredPlatform> load_all(const std::filesystem::path& folder);
-  // Those of one kind of machine, whatever their version.
+  // All but the sound models of other machines.
   static std::vector<std::filesystem::path> files(const std::filesystem::path& folder, const std::string& topology);
 
   // Returns whether it has been written.

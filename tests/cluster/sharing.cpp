@@ -230,7 +230,7 @@ BOOST_AUTO_TEST_CASE(what_a_job_writes_is_never_lost) {
   check_refused([&] { cluster::once([&] { view[99] = 1; }); }, {"a write view is open"});
 }
 
-BOOST_AUTO_TEST_CASE(a_failure_on_another_thread_is_its_own) {
+BOOST_AUTO_TEST_CASE(a_failure_on_another_thread_is_its_own, *boost::unit_test::precondition(Needs{ast::Device::Cpu})) {
   const auto fail = [] {
     ast::Vector<int> own(10);
     ast::Map([](int) -> int { throw std::domain_error("own"); })(own, own);

@@ -75,14 +75,15 @@ BOOST_AUTO_TEST_CASE(a_damaged_or_later_platform_model_is_ignored_but_can_be_res
   const TemporaryFolder folder;
   const StoredPlatform stored = some_platform();
   BOOST_TEST_REQUIRE(stored.save(folder.path));
-  const fs::path file = StoredPlatform::files(folder.path).at(0);
+  BOOST_TEST(StoredPlatform::files(folder.path, "another machine").empty());
+  const fs::path file = StoredPlatform::files(folder.path, stored.identity.topology).at(0);
   const std::string text = read_file(file);
   for (const std::string& changed :
        {text.substr(0, text.size() / 2), text.substr(0, 20), "asterism-platform 2" + text.substr(19)}) {
     std::ofstream(file) << changed;
     BOOST_TEST(!StoredPlatform::load(folder.path, stored.identity));
     BOOST_TEST(StoredPlatform::load_all(folder.path).empty());
-    BOOST_TEST(StoredPlatform::files(folder.path).size() == 1U);
+    BOOST_TEST(StoredPlatform::files(folder.path, stored.identity.topology).size() == 1U);
   }
 }
 
