@@ -21,5 +21,8 @@ target_compile_definitions(asterism-command PRIVATE ASTERISM_VERSION="${PROJECT_
 asterism_warn(asterism-command)
 
 file(RELATIVE_PATH to_library ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_target_properties(asterism-command PROPERTIES INSTALL_RPATH "$ORIGIN/${to_library};${CUDAToolkit_LIBRARY_DIR}")
+get_target_property(library_path asterism INSTALL_RPATH)
+string(REPLACE "$ORIGIN" "$ORIGIN/${to_library}" library_path "$ORIGIN;${library_path}")
+list(REMOVE_DUPLICATES library_path)
+set_target_properties(asterism-command PROPERTIES INSTALL_RPATH "${library_path}")
 install(TARGETS asterism-command)

@@ -82,6 +82,9 @@ private:
 
   void route(starpu_task& task, std::size_t index) const {
     const auto allow = [&](KindMask kinds) { task.where = static_cast<std::int32_t>(kinds); };
+    // The call may have been narrowed to one of several devices of a kind.
+    if (plan_.team_of.empty() && placement_.crews.size() == 1 && placement_.crews[0]->kind != Device::Cpu)
+      return bind_to(*placement_.crews[0], *running_->machine, task, index, policy::Prefetch::Never);
     if (plan_.team_of.empty())
       return allow(forced_.deal_to_kinds ? kind_in_turn(placement_.kinds, running_->ticket.number + index)
                                          : placement_.kinds);

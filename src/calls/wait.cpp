@@ -1,4 +1,5 @@
 // The public functions that wait for all calls.
+#include "src/cluster/jobs_in_flight.hpp"
 #include "src/cluster/step.hpp"
 #include "src/lifetime.hpp"
 #include "src/memory/storage.hpp"
@@ -14,6 +15,7 @@ namespace {
 
 CallNumber wait_for_calls_so_far() {
   running_machine();
+  if (is_collective()) JobsInFlight::finish_all();
   const CallNumber last = last_call();
   if (Storage::a_call_waits_for_this_thread())
     throw Error("a call from another thread waits for a host view that this thread has open; close it before waiting");

@@ -83,8 +83,10 @@ std::shared_ptr<void> open_on_rank(const Selection& selection, std::size_t rank)
   if (!storage) return nullptr;
   if (!is_collective()) return open_alone(storage, HostAccess::Read, false);
   prepare(storage, HostAccess::Read);
+  // So that a container larger than the root's memory can pass through it slice by slice, no rank sends ahead, and the
+  // root keeps no earlier slice.
+  parcels_of_ranks("gather()", {});
   Exchange exchange;
-  // So that a container larger than the root's memory can pass through it, slice by slice.
   exchange.drop_copies(*storage, rank);
   exchange.bring(*storage, rank, bytes_of(selection, *storage));
   Turn turn = exchange.start("gather()");

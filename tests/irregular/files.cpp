@@ -58,8 +58,9 @@ BOOST_AUTO_TEST_CASE(values_come_back_exactly) {
     const File file;
     const auto matrix =
         Triplets{5, 9, {0, 0, 3, 3}, {1, 8, 0, 2}, {1, 1, 1, 1}}.matrix<double>().with_values(ast::Vector(values));
-    ast::write_matrix_market(file.path(), matrix);
-    const auto back = ast::read_matrix_market<T>(file.path());
+    const std::string path = ast::cluster::once([&] { return file.path().string(); });
+    ast::write_matrix_market(path, matrix);
+    const auto back = ast::read_matrix_market<T>(path);
     BOOST_TEST((back.rows() == 5 && back.cols() == 9));
     check_elements(back.offsets(), matrix.offsets().to_vector());
     check_elements(back.columns(), matrix.columns().to_vector());

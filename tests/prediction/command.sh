@@ -4,6 +4,8 @@ asterism=$1 program=$2
 # shellcheck source=tests/programs/checks.sh
 . "$(dirname "$0")/../programs/checks.sh"
 export STARPU_PERF_MODEL_DIR=$scratch/models STARPU_NCUDA=0 STARPU_NCPU=1 STARPU_NOPENCL=1 STARPU_OPENCL_ON_CPUS=1
+# One name has a byte that is no UTF-8.
+export LC_ALL=C
 predicted='^mean 50.*wave[^:]*: 8 calls, [^,]*, 1 planned by the platform model'
 afresh() { "$asterism" models --reset functions >/dev/null; }
 
