@@ -47,6 +47,7 @@ starpu_task* Task::wrap(std::unique_ptr<Task> own) {
   task->tag_id = own->call_->ticket.number;
   attach(*task, own->uses_);
   task->prologue_callback_func = [](void* argument) {
+    note_receiving(argument);
     const Task& ready = *static_cast<const Task*>(argument);
     for (const TileUse& use : ready.uses_) use.tile->account = ready.call_->account;
   };

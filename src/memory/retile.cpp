@@ -37,6 +37,7 @@ int node_with_most_of(const std::vector<Tile*>& tiles) {
 
 // Runs when the calls before have ended, so the data's place is known.
 void choose_node(void* argument) {
+  note_receiving(argument);
   auto& retiling = *static_cast<Retiling*>(argument);
   const int node = node_with_most_of(retiling.old_tiles);
   std::ranges::fill(retiling.nodes, node);
@@ -52,6 +53,7 @@ void choose_node(void* argument) {
 }
 
 void hand_over(void** /*buffers*/, void* argument) {
+  note_receiving(argument);
   const std::unique_ptr<Retiling> retiling(static_cast<Retiling*>(argument));
   FailureMark latest;
   for (Tile* tile : retiling->old_tiles) {
