@@ -27,7 +27,8 @@ bool travels_freely(const Draft& draft, double seconds) {
 void make_grains(Draft& draft, std::size_t wanted, Taper taper) {
   const std::size_t count = std::clamp(std::bit_floor(wanted), tuning::fewest_grains, tuning::most_grains);
   draft.plan.cut = {0};
-  if (draft.workload.streams()) extend_evenly(draft.plan.cut, draft.workload.elements, draft.workload.elements / 256, draft.workload);
+  if (draft.workload.streams())
+    extend_evenly(draft.plan.cut, draft.workload.elements, draft.workload.elements / 256, draft.workload);
   else extend(draft.plan.cut, draft.workload.elements, count, cut_step(draft.workload, 32 * count), taper);
   draft.plan.pieces = draft.plan.cut;
 }
@@ -61,7 +62,8 @@ bool is_worth_dealing(const Draft& draft, double seconds) {
 
 // Devices start at the front and CPUs at the end, so that the data comes to lie as later calls will want it.
 void deal_probes(Draft& draft) {
-  make_grains(draft, std::min<std::size_t>((draft.workload.elements >> 20) * draft.workload.work_per_element, 128), Taper::ToBothEnds);
+  make_grains(draft, std::min<std::size_t>((draft.workload.elements >> 20) * draft.workload.work_per_element, 128),
+              Taper::ToBothEnds);
   // One core may be thousands of times slower than a GPU.
   for (int refinement = 0; refinement < 2 && draft.teams.back().is_cpu() && !draft.workload.streams(); ++refinement) {
     draft.plan.cut.pop_back();
@@ -104,15 +106,16 @@ void deal_predicted_shares(Draft& draft, const Borders& borders, double seconds)
   for (std::size_t index = 0; index < draft.teams.size(); ++index) {
     const Team& team = draft.teams[index];
     const std::size_t share = borders[index + 1] - borders[index];
-    draft.plan.hands.push_back(share > 0 ? known_hand(draft, team, borders[index], borders[index + 1]) : Hand{.workers = 0});
+    draft.plan.hands.push_back(share > 0 ? known_hand(draft, team, borders[index], borders[index + 1])
+                                         : Hand{.workers = 0});
     if (share == 0) continue;
     Hand& hand = draft.plan.hands.back();
     hand.from_the_end = team.is_cpu();
     hand.grows = !team.is_cpu();
     hand.largest_chunk = std::min(hand.largest_chunk, share / 4);
     const std::size_t grains = team.is_cpu() ? of_all_cores : of_a_device;
-    extend(draft.plan.cut, borders[index + 1], grains, cut_step(draft.workload, 8 * grains * (draft.workload.elements / share)),
-           Taper::None);
+    extend(draft.plan.cut, borders[index + 1], grains,
+           cut_step(draft.workload, 8 * grains * (draft.workload.elements / share)), Taper::None);
   }
   draft.plan.pieces = draft.plan.cut;
 }

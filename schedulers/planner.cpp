@@ -97,7 +97,8 @@ private:
 
     const double seconds = estimates.of_call(borders, Horizon::ThisCall);
     if (situation.jobs > 1 && knows_every_team()) return make_tasks(*this, borders);
-    if (has_overrun_ && is_for_cpus_alone(*this, borders) && seconds < tuning::least_dealt_call && workload.can_be_dealt()) {
+    if (has_overrun_ && is_for_cpus_alone(*this, borders) && seconds < tuning::least_dealt_call &&
+        workload.can_be_dealt()) {
       plan.is_probe = true;
       return deal_probes(*this);
     }

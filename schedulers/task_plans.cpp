@@ -6,7 +6,9 @@
 namespace asterism::detail {
 namespace {
 
-bool has_fixed_pieces(const Draft& draft) { return draft.workload.folds && draft.teams.size() == 1 && draft.teams[0].is_cpu(); }
+bool has_fixed_pieces(const Draft& draft) {
+  return draft.workload.folds && draft.teams.size() == 1 && draft.teams[0].is_cpu();
+}
 
 void extend_for_cpus(const Draft& draft, Cut& cut, std::size_t last, std::size_t tasks) {
   const std::size_t places =
@@ -56,7 +58,8 @@ bool is_for_cpus_alone(const Draft& draft, const Borders& borders) {
 void make_tasks(Draft& draft, const Borders& borders) {
   const bool is_one_pass =
       !draft.workload.two_passes || !has_fixed_pieces(draft) || fold_piece(draft.workload) == draft.workload.elements;
-  draft.plan.is_direct = is_for_cpus_alone(draft, borders) && is_one_pass && draft.estimates.runs_directly(draft.teams.back());
+  draft.plan.is_direct =
+      is_for_cpus_alone(draft, borders) && is_one_pass && draft.estimates.runs_directly(draft.teams.back());
   draft.plan.cut = {0};
   for (std::size_t team = 0; team < draft.teams.size(); ++team) {
     if (borders[team] == borders[team + 1]) continue;
@@ -71,9 +74,11 @@ void make_tasks(Draft& draft, const Borders& borders) {
   draft.plan.pieces = {0};
   const std::size_t shared_pieces = draft.plan.is_direct ? draft.estimates.shared_pieces() : 1;
   draft.plan.is_shared = shared_pieces > 1;
-  if (has_fixed_pieces(draft)) extend_evenly(draft.plan.pieces, draft.workload.elements, fold_piece(draft.workload), draft.workload);
+  if (has_fixed_pieces(draft))
+    extend_evenly(draft.plan.pieces, draft.workload.elements, fold_piece(draft.workload), draft.workload);
   else if (draft.plan.is_shared)
-    extend(draft.plan.pieces, draft.workload.elements, shared_pieces, cut_step(draft.workload, 4 * shared_pieces), Taper::None);
+    extend(draft.plan.pieces, draft.workload.elements, shared_pieces, cut_step(draft.workload, 4 * shared_pieces),
+           Taper::None);
   else draft.plan.pieces = draft.plan.cut;
 }
 

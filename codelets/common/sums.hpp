@@ -10,7 +10,12 @@ namespace asterism::detail {
 template <class T>
 ASTERISM_HOST_DEVICE void add_in_memory(T* sum, std::uint32_t* flag, T value) {
   const T old = fetch_add(sum, value);
-  if ((std::is_integral_v<T> ? old : value) == 0) *static_cast<volatile std::uint32_t*>(flag) = 2;
+  if ((std::is_integral_v<T> ? old : value) != 0) return;
+#ifdef __CUDA_ARCH__
+  *static_cast<volatile std::uint32_t*>(flag) = 2; // with no fence
+#else
+  store_release(flag, 2);
+#endif
 }
 
 #ifdef __CUDACC__

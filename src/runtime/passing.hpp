@@ -1,4 +1,5 @@
-// ThreadSanitizer cannot see StarPU's spin locks. These tell it that an object has passed through them to another thread.
+// ThreadSanitizer cannot see StarPU's spin locks. These tell it that an object has passed through them to another
+// thread.
 #pragma once
 
 #ifdef __SANITIZE_THREAD__
