@@ -33,7 +33,7 @@ constexpr std::array<Guess, operation_count> operation_guesses{{{"integer", 0.1}
 constexpr std::array<const char*, skeleton_count> skeleton_names{"map",  "stencil", "reduce", "scan",
                                                                  "rows", "cols",    "pairs",  "sparse"};
 
-enum Place : std::uint8_t {
+enum Place : std::uint8_t { // NOLINT(cert-int09-c, readability-enum-initial-value): the last three start ranges
   Latency,
   Width,
   ByteRead,

@@ -90,6 +90,10 @@ bool RankShares::follows_columns(const Need& need) const {
   return way_ == Way::Shared && need.by_columns && all_.places().rows && !all_.places().rows->columns_of_ranks.empty();
 }
 
+bool RankShares::is_for_all_ranks(const Need& need) const {
+  return way_ == Way::EveryRank || (way_ == Way::Shared && need.extent == Need::Extent::All && !follows_columns(need));
+}
+
 std::vector<ByteRange> RankShares::ranges_of(const Need& need, std::size_t rank) const {
   if (!follows_columns(need)) return all_.ranges_of(need, borders_[rank], borders_[rank + 1]);
   std::vector<ByteRange> ranges;
@@ -105,8 +109,7 @@ Turn RankShares::exchange(bool only_reads) {
     for (const Operand& operand : all_.all()) {
       for (const Need& need : operand.needs) {
         if (!(need.*wanted) || (only_reads && operand.written)) continue;
-        if (way_ == Way::EveryRank ||
-            (way_ == Way::Shared && need.extent == Need::Extent::All && !follows_columns(need))) {
+        if (is_for_all_ranks(need)) {
           (exchange.*of_all)(*operand.storage, need.bytes);
           continue;
         }

@@ -31,6 +31,7 @@ public:
 private:
   [[nodiscard]] Cut borders_by_owners(std::size_t unit) const;
   [[nodiscard]] bool follows_columns(const Need& need) const;
+  [[nodiscard]] bool is_for_all_ranks(const Need& need) const;
   [[nodiscard]] std::vector<ByteRange> ranges_of(const Need& need, std::size_t rank) const;
 
   Operands all_;

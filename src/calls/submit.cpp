@@ -138,6 +138,13 @@ void run_share(RankShares& ranks, const std::shared_ptr<RunningCall>& running, O
   end_job(std::current_exception());
 }
 
+void narrow_if_bound(Placement& placement, const Call& call, const Machine& machine) {
+  if (const Training* const training = Training::current()) narrow(placement, *training->crew);
+  else if (call.options.team) narrow(placement, machine.crews[*call.options.team]);
+  else if (placement.workload.shares_memory)
+    narrow(placement, machine.crews[team_for(call.options, call.arguments).team]);
+}
+
 KindMask asked_kinds(const CallOptions& options) {
   if (const Training* const training = Training::current()) return mask_of(training->crew->kind);
   const Job* const job = Job::current();
@@ -177,10 +184,7 @@ void submit(Call call, KindMask wanted) {
     return;
   Placement placement = place(call, operands, machine, wanted);
   Training* const training = Training::current();
-  if (training != nullptr) narrow(placement, *training->crew);
-  else if (call.options.team) narrow(placement, machine.crews[*call.options.team]);
-  else if (placement.workload.shares_memory)
-    narrow(placement, machine.crews[team_for(call.options, call.arguments).team]);
+  narrow_if_bound(placement, call, machine);
   const bool waits = call.waits;
   std::vector<std::shared_ptr<Storage>> awaited_outputs;
   for (const Operand& operand : operands.all())

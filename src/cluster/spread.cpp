@@ -41,6 +41,7 @@ std::vector<std::shared_ptr<Storage>> Spread::all_wrapped() {
   auto& directory = immortal<Directory>();
   std::vector<std::shared_ptr<Storage>> all;
   std::unique_lock lock(directory.mutex);
+  all.reserve(directory.by_number.size());
   for (const auto& [number, storage] : directory.by_number) all.push_back(storage.lock());
   lock.unlock();
   std::erase_if(all, [](const auto& storage) { return !storage || !storage->host().is_the_users(); });

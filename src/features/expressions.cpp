@@ -9,14 +9,12 @@ namespace {
 
 // 0 for anything but a binary operator.
 int precedence_of(const Token& token) {
-  if (token.text.empty() || token.text.size() > 2 || token.kind == Token::Kind::Name) return 0;
-  const std::string_view sign = token.text;
-  if (sign == "*" || sign == "/" || sign == "%") return 10;
-  if (sign == "+" || sign == "-") return 9;
-  if (sign == "<<" || sign == ">>") return 8;
-  if (sign == "<" || sign == ">" || sign == "<=" || sign == ">=") return 7;
-  if (sign == "==" || sign == "!=") return 6;
-  return sign == "&" ? 5 : sign == "^" ? 4 : sign == "|" ? 3 : sign == "&&" ? 2 : sign == "||" ? 1 : 0;
+  static const std::map<std::string_view, int> precedences{
+      {"*", 10}, {"/", 10}, {"%", 10}, {"+", 9},  {"-", 9}, {"<<", 8}, {">>", 8}, {"<", 7},  {">", 7},
+      {"<=", 7}, {">=", 7}, {"==", 6}, {"!=", 6}, {"&", 5}, {"^", 4},  {"|", 3},  {"&&", 2}, {"||", 1}};
+  if (token.text.size() > 2 || token.kind == Token::Kind::Name) return 0;
+  const auto found = precedences.find(token.text);
+  return found != precedences.end() ? found->second : 0;
 }
 
 } // namespace
@@ -25,7 +23,7 @@ Value* Reader::variable(const Token& name) const {
   if (name.kind != Token::Kind::Name || !name.qualifier.empty()) return nullptr;
   const auto& all = frame_->variables;
   const auto found =
-      std::find_if(all.rbegin(), all.rend(), [&](const auto& entry) { return entry.first == name.text; });
+      std::ranges::find_if(all.rbegin(), all.rend(), [&](const auto& entry) { return entry.first == name.text; });
   return found != all.rend() ? found->second : nullptr;
 }
 

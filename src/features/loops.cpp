@@ -101,9 +101,10 @@ std::optional<double> Reader::search_for_the_end(const Loop& loop, double stride
   };
   double low = strides_so_far - 1;
   double high = 16;
-  for (; goes_on_after(high); high *= 16) {
+  while (goes_on_after(high)) {
     if (high > most_turns) return std::nullopt;
     low = high;
+    high *= 16;
   }
   while (high - low > 1) {
     const double middle = std::floor((low + high) / 2);

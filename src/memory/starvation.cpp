@@ -24,7 +24,7 @@ struct alignas(64) Node {
   std::atomic<Clock::time_point> first_failure{}, latest_failure{};
 };
 
-constinit std::array<Node, STARPU_MAXNODES> nodes;
+constinit std::array<Node, STARPU_MAXNODES> nodes; // NOLINT(bugprone-throwing-static-initialization): it is constinit
 
 [[noreturn]] void give_up(unsigned node, std::size_t bytes) {
   std::array<char, 64> name{};

@@ -3,7 +3,7 @@
 asterism=$1 program=$2 device=$3
 # shellcheck source=tests/programs/checks.sh
 . "$(dirname "$0")/../programs/checks.sh"
-dump() { pj_dump "$1/paje.trace" >dumped 2>complaints && [[ ! -s complaints ]] || fail "pj_dump refuses $1: $(cat complaints)"; }
+dump() { if ! pj_dump "$1/paje.trace" >dumped 2>complaints || [[ -s complaints ]]; then fail "pj_dump refuses $1: $(cat complaints)"; fi; }
 has() { grep -qE -- "$1" dumped || fail "the trace lacks /$1/"; }
 count() { grep -cE -- "$1" dumped; }
 bytes() { awk -F', ' -v from="$1" -v to="$2" '$1 == "Link" && $8 == from && $9 == to { sum += $7 } END { print sum + 0 }' dumped; }

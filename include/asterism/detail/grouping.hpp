@@ -81,13 +81,7 @@ public:
         const auto totals = steps.gathered(places, table.totals).to_vector();
         for (std::size_t at = 0; const K key : keys.read()) all.emplace_back(key, totals[at++]);
       } else {
-        const auto totals =
-            steps.template made<V>(table.numbers.count(), Identity{}, slice(table.totals, 0, table.numbers.count()))
-                .to_vector();
-        table.numbers.for_each_key([&](std::size_t number, std::string_view bytes) {
-          if constexpr (is_string_key<K>) all.emplace_back(bytes, totals[number]);
-          else all.emplace_back(from_bytes<K>(bytes.data()), totals[number]);
-        });
+        append_hashed(steps, table, all);
       }
     }
     alone.reset();
@@ -175,6 +169,16 @@ private:
   static KeyRange first_try(const KeyRange& range, const Share& share) {
     if (share.is_cpu() || range.cells == 0 || range.capacity <= few_keys) return range;
     return KeyNumbers<K>::hashed(few_keys, range.pool_words / (range.capacity / few_keys));
+  }
+
+  static void append_hashed(const Steps& steps, Table& table, std::vector<std::pair<HostKey, V>>& all) {
+    const auto totals =
+        steps.template made<V>(table.numbers.count(), Identity{}, slice(table.totals, 0, table.numbers.count()))
+            .to_vector();
+    table.numbers.for_each_key([&](std::size_t number, std::string_view bytes) {
+      if constexpr (is_string_key<K>) all.emplace_back(bytes, totals[number]);
+      else all.emplace_back(from_bytes<K>(bytes.data()), totals[number]);
+    });
   }
 
   // The host is done with these before a device has started the calls that it would take.

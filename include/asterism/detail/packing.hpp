@@ -66,13 +66,12 @@ concept Block = Collection<T> && std::ranges::contiguous_range<T> &&
 // Whether a value means the same on another rank. An address inside a struct cannot be seen.
 template <class T>
 constexpr bool can_travel() {
-  if constexpr (is_made_from<T, std::optional>) return can_travel<typename T::value_type>();
+  if constexpr (is_made_from<T, std::optional> || Collection<T>) return can_travel<typename T::value_type>();
   else if constexpr (PairOrTuple<T>)
     return []<std::size_t... Index>(std::index_sequence<Index...> /*each*/) {
       return (can_travel<std::remove_const_t<std::tuple_element_t<Index, T>>>() && ...);
     }(std::make_index_sequence<std::tuple_size_v<T>>{});
   else if constexpr (OwnContainer<T>) return true;
-  else if constexpr (Collection<T>) return can_travel<typename T::value_type>();
   else return std::is_trivially_copyable_v<T> && !HoldsAnAddress<T> && parts_can_travel<T>;
 }
 
