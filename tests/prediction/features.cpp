@@ -45,7 +45,7 @@ ASTERISM_FUNCTION(float, until_small, (float x), {
   while (x > 2) x /= 2;
   return x;
 });
-ASTERISM_FUNCTION(float, as_long_as_it_says, (float x), { return repeated(1, (int)x); });
+ASTERISM_FUNCTION(float, as_long_as_it_says, (float x), { return repeated(1.F, (int)x); });
 ASTERISM_FUNCTION(float, leaves_early, (float x), {
   for (int turn = 0; turn < 100; ++turn) {
     if (x > 5) break;

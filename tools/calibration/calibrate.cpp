@@ -50,7 +50,8 @@ void learn(const Crew& crew, const Measurements& measured) {
     stored.checks.push_back({stored.model.seconds(features, sample.elements), sample.seconds});
   if (!stored.save(detail::own_model_folder())) refuse_folder();
   std::cout << crew.identity.device << ": " << measured.kernels_run << " of " << measured.kernels << " kernels, "
-            << describe_accuracy(stored.checks, "runs") << std::endl;
+            << describe_accuracy(stored.checks, "runs") << '\n'
+            << std::flush;
 }
 
 // A program without CUDA codelets drives the same GPUs through OpenCL. One process cannot do both.
