@@ -5,6 +5,7 @@
 #include "src/lifetime.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/job.hpp"
+#include "src/runtime/passing.hpp"
 #include "src/trace/recorder.hpp"
 
 #include <algorithm>
@@ -21,7 +22,10 @@ constexpr std::chrono::microseconds longest_wait{20};
 
 // No call can replace the tiles meanwhile without waiting for them, but it can replace the container's list of them.
 void release(const Operand& operand) {
-  for (const Tile* tile : operand.tiles) starpu_data_release(tile->handle);
+  for (const Tile* tile : operand.tiles) {
+    note_passing(tile->handle);
+    starpu_data_release(tile->handle);
+  }
   --(operand.written ? operand.storage->direct_writes : operand.storage->direct_reads);
 }
 
@@ -31,6 +35,7 @@ bool hold(Operand& operand) {
   if (!storage.try_to_hold(operand.written ? HostAccess::Write : HostAccess::Read)) return false;
   ++(operand.written ? storage.direct_writes : storage.direct_reads);
   operand.tiles.assign(storage.tiling().tiles().begin(), storage.tiling().tiles().end());
+  for (const Tile* tile : operand.tiles) note_receiving(tile->handle);
   const auto has_failed = [&](const Tile* tile) { return tile->mark.counts_after(storage.acknowledged); };
   if (!operand.read || std::ranges::none_of(operand.tiles, has_failed)) return true;
   release(operand);

@@ -85,8 +85,10 @@ double Task::expected_microseconds(starpu_task* task, starpu_perfmodel_arch* arc
 // An exception that left a codelet would end the program.
 void Task::run(void** buffers) noexcept {
   crew_ = &call_->machine->crew_of_worker(starpu_worker_get_id());
-  for (const TileUse& use : uses_)
+  for (const TileUse& use : uses_) {
+    note_receiving(use.tile->handle);
     if (use.mode != STARPU_R) use.tile->host_is_current = false;
+  }
   count_running_task(crew_->node, 1);
   memory_seconds_at_start_ = seconds_spent_on_memory();
   started_ = Clock::now();
@@ -176,6 +178,7 @@ void Task::end() {
     use.tile->mark = failure ? FailureMark{failure, call_->ticket.number} : FailureMark{};
     if (call_->writes_back && crew_->kind != Device::Cpu) starpu_data_prefetch_on_node(use.tile->handle, host_node, 1);
   }
+  for (const TileUse& use : uses_) note_passing(use.tile->handle);
   if (on_end) on_end(previous_end);
   call_->end_task();
 }

@@ -3,6 +3,7 @@
 #include "src/lifetime.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/job.hpp"
+#include "src/runtime/passing.hpp"
 
 #include <asterism/error.hpp>
 
@@ -35,6 +36,7 @@ public:
     const Machine& machine = running_machine();
     std::optional<Awake> awake;
     if (const std::shared_ptr<Countdown> arrivals = request(access, std::move(terms), machine, awake)) arrivals->wait();
+    for (const Tile* tile : tiles_) note_receiving(tile->handle);
   }
   OpenView(const OpenView&) = delete;
   OpenView& operator=(const OpenView&) = delete;
@@ -48,6 +50,7 @@ public:
       storage_->host().discard({0, kept_->first});
       storage_->host().discard({kept_->last, storage_->bytes()});
     }
+    std::ranges::for_each(held, note_passing);
     std::ranges::for_each(held, starpu_data_release);
     bytes_held_on_devices -= held_on_devices_;
     --open_views;

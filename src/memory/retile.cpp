@@ -57,6 +57,7 @@ void hand_over(void** /*buffers*/, void* argument) {
   const std::unique_ptr<Retiling> retiling(static_cast<Retiling*>(argument));
   FailureMark latest;
   for (Tile* tile : retiling->old_tiles) {
+    note_receiving(tile->handle);
     if (retiling->replaces) tile->is_vacant = true;
     if (tile->mark.call > latest.call) latest = tile->mark;
   }
@@ -64,6 +65,7 @@ void hand_over(void** /*buffers*/, void* argument) {
     tile->mark = latest;
     tile->is_vacant = false;
     tile->host_is_current = retiling->host_is_current;
+    note_passing(tile->handle);
   }
 }
 
