@@ -14,7 +14,7 @@ int main() {
   ast::Map(tripled).name("say \"hi\" # to\nall % of\r\t you\\").on(devices_under_test().back())(v, v);
   const bool is_tripled = v.read()[size - 1] == 3;
   ast::Vector<int> shifted(size);
-  ast::Map(tripled).name(std::string(5000, 'x')).on(ast::Device::Cpu)(v, v);
+  ast::Map(tripled).name(std::string(5000, 'x')).on(ast::Device::Cpu).async()(v, v);
   ast::MapOverlap(from_the_left).radius(1).name("l1_0").on(ast::Device::Cpu)(shifted, v);
   ast::Vector<int> small(100, 1);
   for (int call = 0; call < 19; ++call, ast::wait()) ast::Map(tripled).name("größe").on(ast::Device::Cpu)(small, small);
