@@ -58,9 +58,10 @@ void add_trace(CLI::App& app, const std::vector<std::string>& program, int& stat
 } // namespace
 
 int main(int count, char** words) try {
+  // CLI11 would take words such as [1,2] apart.
+  char** const dashes = std::find(words, words + count, std::string_view("--"));
   // CLI11 would take an empty value for none, and `--reset "$unset"` so delete everything.
-  if (std::any_of(words, std::find(words, words + count, std::string_view("--")),
-                  [](std::string_view word) { return word.empty() || word == "--reset="; }))
+  if (std::any_of(words, dashes, [](std::string_view word) { return word.empty() || word == "--reset="; }))
     throw std::invalid_argument("an argument is empty");
   unsetenv("ASTERISM_TRACE"); // NOLINT(concurrency-mt-unsafe): there is one thread
   CLI::App app("Tools for programs that use Asterism", "asterism");
@@ -68,8 +69,6 @@ int main(int count, char** words) try {
   app.require_subcommand(1);
   int status = 0;
   app.add_subcommand("info", "Describe the machine, its workers and this build")->callback(print_info);
-  // CLI11 would take words such as [1,2] apart.
-  char** const dashes = std::find(words, words + count, std::string_view("--"));
   add_trace(app, {std::min(dashes + 1, words + count), words + count}, status);
   add_calibrate(app);
   add_models(app);

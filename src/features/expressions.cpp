@@ -97,10 +97,10 @@ Reader::Operand Reader::binary(int least_precedence) {
   Operand left = unary();
   for (int precedence = 0; (precedence = precedence_of(cursor().peek())) >= least_precedence;) {
     const std::string_view sign = cursor().take().text;
-    const double before = tally_->total();
+    const bool may_skip_right = (sign == "&&" || sign == "||") && tally_->weight > 0;
+    const double before = may_skip_right ? tally_->total() : 0;
     const Value right = binary(precedence + 1).value;
-    if ((sign == "&&" || sign == "||") && tally_->weight > 0)
-      refuse_if_uneven({(tally_->total() - before) / tally_->weight, 0});
+    if (may_skip_right) refuse_if_uneven({(tally_->total() - before) / tally_->weight, 0});
     left = {tally_->binary(sign, left.value, right)};
   }
   return left;

@@ -33,6 +33,17 @@ bool is_at_rest_on_host(const Tile& tile) {
   return is_valid;
 }
 
+bool this_thread_has_a_view(const auto& is_wanted) {
+  if (open_views == 0) return false;
+  auto& registry = immortal<Registry>();
+  const std::scoped_lock lock(submission_mutex(), registry.mutex);
+  return std::ranges::any_of(registry.storages, [&](Storage* storage) {
+    return std::ranges::any_of(storage->views(), [&](const Storage::View& view) {
+      return is_wanted(*storage, view) && waits_for_here(view.owner);
+    });
+  });
+}
+
 } // namespace
 
 Storage::Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows)
@@ -127,23 +138,12 @@ bool Storage::try_to_hold(HostAccess access) {
 }
 
 bool Storage::a_call_waits_for_this_thread() {
-  if (open_views == 0) return false;
-  auto& registry = immortal<Registry>();
-  const std::scoped_lock lock(submission_mutex(), registry.mutex);
-  return std::ranges::any_of(registry.storages, [](const Storage* storage) {
-    return std::ranges::any_of(storage->views_,
-                               [](const View& view) { return view.holds_back_a_call && waits_for_here(view.owner); });
-  });
+  return this_thread_has_a_view([](const Storage& /*storage*/, const View& view) { return view.holds_back_a_call; });
 }
 
 bool Storage::this_thread_writes_a_spread_one() {
-  if (open_views == 0) return false;
-  auto& registry = immortal<Registry>();
-  const std::scoped_lock lock(submission_mutex(), registry.mutex);
-  return std::ranges::any_of(registry.storages, [](const Storage* storage) {
-    return storage->is_spread && std::ranges::any_of(storage->views_, [](const View& view) {
-             return view.access == HostAccess::Write && !view.is_partial && waits_for_here(view.owner);
-           });
+  return this_thread_has_a_view([](const Storage& storage, const View& view) {
+    return storage.is_spread && view.access == HostAccess::Write && !view.is_partial;
   });
 }
 

@@ -1,8 +1,7 @@
 #include "src/trace/recorder.hpp"
 
 #include "src/runtime/immortal.hpp"
-
-#include <unistd.h>
+#include "src/runtime/world.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -44,7 +43,7 @@ struct Recorder {
   std::uint32_t own_lane() {
     if (starpu_worker_get_id() >= 0) return static_cast<std::uint32_t>(starpu_worker_get_id());
     static thread_local const std::uint32_t lane =
-        add_lane(gettid() == getpid() ? "Main thread" : "Thread " + std::to_string(++other_threads), host_node);
+        add_lane(on_main_thread() ? "Main thread" : "Thread " + std::to_string(++other_threads), host_node);
     return lane;
   }
 
