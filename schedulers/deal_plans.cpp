@@ -13,11 +13,11 @@ double real(std::size_t count) { return static_cast<double>(count); }
 // Dealing scatters the data. That is no loss if it goes back to the host anyway, or if the work dwarfs the transfers.
 bool travels_freely(const Draft& draft, double seconds) {
   const auto is_visiting = [&](const Datum& datum) {
-    const Whereabouts& place = *datum.whereabouts;
+    const Residency& place = *datum.residency;
     const bool comes = place.is_anchored() && place.missing_on(host_node, 0, place.bytes()) == 0;
     return (!datum.read || comes) && (!datum.written || draft.estimates.output_returns());
   };
-  const auto moves_cheaply = [&](const Team& team) {
+  const auto moves_cheaply = [&](const TeamModel& team) {
     return draft.estimates.moving_everything(team) < tuning::cheap_moving * seconds;
   };
   return draft.workload.streams() || std::ranges::all_of(draft.situation.data, is_visiting) ||
@@ -34,23 +34,23 @@ void make_grains(Draft& draft, std::size_t wanted, Taper taper) {
 }
 
 // A costly region can hide in a large chunk, so a device's are no larger than it needs to run well.
-Hand known_hand(const Draft& draft, const Team& team, std::size_t first, std::size_t last) {
+TeamPace known_pace(const Draft& draft, const TeamModel& team, std::size_t first, std::size_t last) {
   const std::size_t share = last - first;
   const double seconds = draft.estimates.of_share(team, first, last, Horizon::ThisCall);
-  Hand hand{team.workers, !team.is_cpu(), seconds * real(team.workers) / real(share)};
-  if (team.is_cpu() || draft.workload.streams()) return hand;
+  TeamPace pace{team.workers, !team.is_cpu(), seconds * real(team.workers) / real(share)};
+  if (team.is_cpu() || draft.workload.streams()) return pace;
   const auto runs_well = [&](std::size_t chunks) {
     return real(chunks) * (draft.estimates.computing(team, share / chunks) + 3 * tuning::device_task) < 1.1 * seconds;
   };
   std::size_t chunks = 1;
   while (chunks < 128 && 2 * chunks <= share && runs_well(2 * chunks)) chunks *= 2;
-  hand.largest_chunk = share / chunks;
-  return hand;
+  pace.largest_chunk = share / chunks;
+  return pace;
 }
 
 } // namespace
 
-Hand unknown_hand(const Team& team, const Workload& workload) {
+TeamPace unknown_pace(const TeamModel& team, const Workload& workload) {
   if (team.is_cpu() || workload.streams()) return {team.workers, !team.is_cpu()};
   return {
       .is_device = true, .largest_chunk = std::max(least_probe(team, workload), workload.elements / 64), .grows = true};
@@ -70,9 +70,9 @@ void deal_probes(Draft& draft) {
     extend(draft.plan.cut, draft.workload.elements, 3, cut_step(draft.workload, 1 << 16), Taper::ToTheEnd);
   }
   draft.plan.pieces = draft.plan.cut;
-  for (const Team& team : draft.teams) {
-    draft.plan.hands.push_back(unknown_hand(team, draft.workload));
-    draft.plan.hands.back().from_the_end = team.is_cpu();
+  for (const TeamModel& team : draft.teams) {
+    draft.plan.paces.push_back(unknown_pace(team, draft.workload));
+    draft.plan.paces.back().from_the_end = team.is_cpu();
   }
   draft.experience.borders = {0};
 }
@@ -83,12 +83,12 @@ void deal_shares(Draft& draft, const Borders& borders, std::optional<std::size_t
   if (wanted > 3 * draft.experience.grains || 3 * wanted < draft.experience.grains) draft.experience.grains = wanted;
   make_grains(draft, draft.experience.grains, Taper::ToTheEnd);
   for (std::size_t index = 0; index < draft.teams.size(); ++index) {
-    const Team& team = draft.teams[index];
+    const TeamModel& team = draft.teams[index];
     const std::size_t share = borders[index + 1] - borders[index];
-    if (share > 0) draft.plan.hands.push_back(known_hand(draft, team, borders[index], borders[index + 1]));
-    else draft.plan.hands.push_back(index == tried ? unknown_hand(team, draft.workload) : Hand{.workers = 0});
+    if (share > 0) draft.plan.paces.push_back(known_pace(draft, team, borders[index], borders[index + 1]));
+    else draft.plan.paces.push_back(index == tried ? unknown_pace(team, draft.workload) : TeamPace{.workers = 0});
     // That is where the small grains are.
-    draft.plan.hands.back().from_the_end = index == tried;
+    draft.plan.paces.back().from_the_end = index == tried;
   }
   draft.experience.borders = teams_at_work(borders) > 1 ? borders : Borders{0};
 }
@@ -104,15 +104,15 @@ void deal_predicted_shares(Draft& draft, const Borders& borders, double seconds)
       std::clamp(static_cast<std::size_t>(2 * seconds / tuning::first_grain), of_a_worker, of_all_cores);
   draft.plan.cut = {0};
   for (std::size_t index = 0; index < draft.teams.size(); ++index) {
-    const Team& team = draft.teams[index];
+    const TeamModel& team = draft.teams[index];
     const std::size_t share = borders[index + 1] - borders[index];
-    draft.plan.hands.push_back(share > 0 ? known_hand(draft, team, borders[index], borders[index + 1])
-                                         : Hand{.workers = 0});
+    draft.plan.paces.push_back(share > 0 ? known_pace(draft, team, borders[index], borders[index + 1])
+                                         : TeamPace{.workers = 0});
     if (share == 0) continue;
-    Hand& hand = draft.plan.hands.back();
-    hand.from_the_end = team.is_cpu();
-    hand.grows = !team.is_cpu();
-    hand.largest_chunk = std::min(hand.largest_chunk, share / 4);
+    TeamPace& pace = draft.plan.paces.back();
+    pace.from_the_end = team.is_cpu();
+    pace.grows = !team.is_cpu();
+    pace.largest_chunk = std::min(pace.largest_chunk, share / 4);
     const std::size_t grains = team.is_cpu() ? of_all_cores : of_a_device;
     extend(draft.plan.cut, borders[index + 1], grains,
            cut_step(draft.workload, 8 * grains * (draft.workload.elements / share)), Taper::None);

@@ -1,4 +1,4 @@
-// Prepares the grains and the hands of a call that the dealer shares out as it runs. `seconds` is the call's estimate.
+// Prepares the grains and the paces of a call that the dealer shares out as it runs. `seconds` is the call's estimate.
 #pragma once
 
 #include "schedulers/draft.hpp"

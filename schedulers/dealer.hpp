@@ -8,7 +8,7 @@
 namespace asterism::detail {
 
 // How one team is dealt to.
-struct Hand {
+struct TeamPace {
   std::size_t workers = 1;
   bool is_device = false;
   double seconds_per_element = 0; // of one worker, transfers included; 0 until a small chunk has told
@@ -19,7 +19,7 @@ struct Hand {
 
 struct Deal {
   Cut grains; // a chunk is a run of these
-  std::vector<Hand> hands;
+  std::vector<TeamPace> paces;
 };
 
 struct Chunk {
@@ -38,7 +38,7 @@ public:
   [[nodiscard]] const Cut& grains() const { return grains_; }
 
 private:
-  struct Player : Hand {
+  struct TeamProgress : TeamPace {
     std::size_t running = 0;
     std::size_t running_elements = 0;
     std::size_t finished = 0;
@@ -47,13 +47,13 @@ private:
   };
 
   [[nodiscard]] std::optional<Chunk> next(std::size_t team);
-  [[nodiscard]] std::size_t elements_wanted(const Player& player) const;
-  [[nodiscard]] bool would_finish_late(const Player& player, std::size_t elements) const;
+  [[nodiscard]] std::size_t elements_wanted(const TeamProgress& progress) const;
+  [[nodiscard]] bool would_finish_late(const TeamProgress& progress, std::size_t elements) const;
   [[nodiscard]] std::size_t size_of(const Chunk& chunk) const;
   [[nodiscard]] std::size_t left() const { return grains_[back_] - grains_[front_]; }
 
   Cut grains_;
-  std::vector<Player> players_;
+  std::vector<TeamProgress> teams_;
   std::size_t front_ = 0;
   std::size_t back_;
 };

@@ -10,7 +10,7 @@ struct Draft {
   const Situation& situation;
   Experience& experience;
   const Workload& workload = situation.workload;
-  const std::vector<Team>& teams = situation.teams;
+  const std::vector<TeamModel>& teams = situation.teams;
   Estimates estimates{situation};
   Plan plan{};
 };

@@ -11,19 +11,21 @@ namespace {
 
 double real(std::size_t count) { return static_cast<double>(count); }
 
-double bandwidth(const Team& team, const Datum& datum) { return datum.pinned ? team.bus.pinned : team.bus.pageable; }
+double bandwidth(const TeamModel& team, const Datum& datum) {
+  return datum.pinned ? team.bus.pinned : team.bus.pageable;
+}
 
 // With no history, data that has just come from the host is expected to go back there.
 bool expects_return(const Situation& situation) {
   const auto output = std::ranges::find(situation.data, true, &Datum::written);
   if (output == situation.data.end()) return false;
   if (situation.workload.streams()) return true;
-  if (const std::optional<bool> habit = output->whereabouts->returns_to_host()) return *habit;
+  if (const std::optional<bool> habit = output->residency->returns_to_host()) return *habit;
   if (situation.outputs_return) return *situation.outputs_return;
   std::size_t read = 0;
   std::size_t from_the_host = 0;
   for (const Datum& datum : situation.data) {
-    const Whereabouts& place = *datum.whereabouts;
+    const Residency& place = *datum.residency;
     if (datum.read) read += place.bytes();
     if (datum.read && place.is_anchored())
       from_the_host += place.bytes() - place.missing_on(host_node, 0, place.bytes());
@@ -41,7 +43,7 @@ std::size_t teams_at_work(const Borders& borders) {
 
 Estimates::Estimates(const Situation& situation)
     : situation_(&situation), workload_(&situation.workload), output_returns_(expects_return(situation)) {
-  const Team& last = situation.teams.back();
+  const TeamModel& last = situation.teams.back();
   const double elements = real(workload_->elements);
   if (last.is_cpu() && !last.curve.empty()) core_seconds_per_element_ = last.curve.seconds(elements) / elements;
   else core_seconds_per_element_ = tuning::guessed_core_seconds * real(workload_->work_per_element);
@@ -60,7 +62,7 @@ double Estimates::of_call(const Borders& borders, Horizon horizon) const {
   return longest + tuning::sharing + (uses_a_bus ? tuning::sharing_the_host : 0);
 }
 
-double Estimates::of_share(const Team& team, std::size_t first, std::size_t last, Horizon horizon) const {
+double Estimates::of_share(const TeamModel& team, std::size_t first, std::size_t last, Horizon horizon) const {
   const std::size_t elements = last - first;
   if (elements == 0) return 0;
   const Transfers moves = transfers(team, first, last, horizon);
@@ -73,37 +75,37 @@ double Estimates::of_share(const Team& team, std::size_t first, std::size_t last
   return moves.in + (workload_->two_passes && cores > 1 ? 2 : 1) * start + core_seconds / cores;
 }
 
-double Estimates::computing(const Team& team, std::size_t elements) const {
+double Estimates::computing(const TeamModel& team, std::size_t elements) const {
   if (team.is_cpu()) return core_seconds_per_element_ * real(elements) / real(team.workers);
   return team.curve.empty() ? 0 : team.curve.seconds(real(elements));
 }
 
-double Estimates::moving(const Team& team, std::size_t first, std::size_t last, Horizon horizon) const {
+double Estimates::moving(const TeamModel& team, std::size_t first, std::size_t last, Horizon horizon) const {
   const Transfers moves = transfers(team, first, last, horizon);
   return moves.overlap ? std::max(moves.in, moves.out) : moves.in + moves.out;
 }
 
-double Estimates::moving_everything(const Team& team) const {
+double Estimates::moving_everything(const TeamModel& team) const {
   double seconds = 0;
   for (const Datum& datum : situation_->data)
-    seconds += (datum.read && datum.written ? 2 : 1) * real(datum.whereabouts->bytes()) / bandwidth(team, datum);
+    seconds += (datum.read && datum.written ? 2 : 1) * real(datum.residency->bytes()) / bandwidth(team, datum);
   return seconds;
 }
 
-double Estimates::moving_wholes(const Team& team) const {
+double Estimates::moving_wholes(const TeamModel& team) const {
   double seconds = 0;
   for (const Datum& datum : situation_->data)
     if (datum.whole)
-      seconds += real(datum.whereabouts->missing_on(team.node, 0, datum.whereabouts->bytes())) / bandwidth(team, datum);
+      seconds += real(datum.residency->missing_on(team.node, 0, datum.residency->bytes())) / bandwidth(team, datum);
   return seconds;
 }
 
-Estimates::Transfers Estimates::transfers(const Team& team, std::size_t first, std::size_t last,
+Estimates::Transfers Estimates::transfers(const TeamModel& team, std::size_t first, std::size_t last,
                                           Horizon horizon) const {
   Transfers moves{.overlap = !workload_->two_passes};
   const bool shared = last - first < workload_->elements;
   for (const Datum& datum : situation_->data) {
-    const Whereabouts& place = *datum.whereabouts;
+    const Residency& place = *datum.residency;
     const auto byte_at = [&](std::size_t element) {
       return static_cast<std::size_t>(std::llrint(real(place.bytes()) * (real(element) / real(workload_->elements))));
     };
@@ -126,7 +128,8 @@ Estimates::Transfers Estimates::transfers(const Team& team, std::size_t first, s
 }
 
 // With several tasks the three stages form a pipeline.
-double Estimates::on_device(const Team& team, std::size_t elements, const Transfers& moves, std::size_t tasks) const {
+double Estimates::on_device(const TeamModel& team, std::size_t elements, const Transfers& moves,
+                            std::size_t tasks) const {
   const bool reads_twice = workload_->two_passes && (tasks > 1 || elements < workload_->elements);
   const double kernels = real(tasks) * computing(team, elements / tasks) * (reads_twice ? 1.5 : 1);
   const double all = moves.in + kernels + moves.out;
@@ -134,7 +137,7 @@ double Estimates::on_device(const Team& team, std::size_t elements, const Transf
   return tuning::device_call + real(tasks - 1) * tuning::device_task + slowest + (all - slowest) / real(tasks);
 }
 
-std::size_t Estimates::device_tasks(const Team& team, std::size_t elements, const Transfers& moves) const {
+std::size_t Estimates::device_tasks(const TeamModel& team, std::size_t elements, const Transfers& moves) const {
   if (elements > workload_->longest_task) return elements / workload_->longest_task + 1;
   std::size_t tasks = 1;
   if (!moves.overlap || moves.in + moves.out == 0) return tasks;
@@ -144,7 +147,7 @@ std::size_t Estimates::device_tasks(const Team& team, std::size_t elements, cons
   return tasks;
 }
 
-std::size_t Estimates::cpu_tasks(const Team& team, std::size_t elements) const {
+std::size_t Estimates::cpu_tasks(const TeamModel& team, std::size_t elements) const {
   const double seconds = core_seconds_per_element_ * real(elements);
   const std::size_t most_rounds = std::clamp<std::size_t>(256 / team.workers, 4, 64);
   std::size_t rounds = std::bit_floor(static_cast<std::size_t>(
@@ -161,16 +164,16 @@ std::size_t Estimates::cpu_tasks(const Team& team, std::size_t elements) const {
   return team.workers == 1 ? 1 : rounds * team.workers;
 }
 
-std::size_t Estimates::task_count(const Team& team, std::size_t first, std::size_t last) const {
+std::size_t Estimates::task_count(const TeamModel& team, std::size_t first, std::size_t last) const {
   if (team.is_cpu()) return cpu_tasks(team, last - first);
   return device_tasks(team, last - first, transfers(team, first, last, Horizon::LongRun));
 }
 
-std::size_t Estimates::own_cores(const Team& cpus) const {
+std::size_t Estimates::own_cores(const TeamModel& cpus) const {
   return std::max<std::size_t>(cpus.workers / std::max<std::size_t>(situation_->jobs, 1), 1);
 }
 
-bool Estimates::is_unpredictable(const Team& cpus) const {
+bool Estimates::is_unpredictable(const TeamModel& cpus) const {
   return !workload_->known_cheap && (cpus.curve.empty() || situation_->may_be_costly);
 }
 
@@ -182,7 +185,7 @@ std::size_t Estimates::shared_pieces() const {
   return static_cast<std::size_t>(std::min({seconds / tuning::shared_piece, real(workload_->elements), 256.0}));
 }
 
-bool Estimates::runs_directly(const Team& cpus) const {
+bool Estimates::runs_directly(const TeamModel& cpus) const {
   if (!situation_->may_run_directly) return false;
   const double seconds = core_seconds_per_element_ * real(workload_->elements);
   // A job that is wrong about its call holds up no other.

@@ -20,10 +20,10 @@ public:
   }
 
   Plan run() && {
-    if (std::ranges::any_of(teams, [](const Team& team) { return team.fixed_share > 0; }))
+    if (std::ranges::any_of(teams, [](const TeamModel& team) { return team.fixed_share > 0; }))
       make_tasks(*this, fixed_borders(situation));
     else if (teams.size() == 1 || is_trivial() || is_too_short_for_a_busy_farm()) plan_without_choice();
-    else if (std::ranges::all_of(teams, [](const Team& team) { return team.curve.empty(); })) plan_new_function();
+    else if (std::ranges::all_of(teams, [](const TeamModel& team) { return team.curve.empty(); })) plan_new_function();
     else if (situation.is_only_predicted()) follow_prediction();
     else if (const std::optional<std::size_t> holder = untried_holder()) try_holder(*holder);
     else plan_known_function();
@@ -33,7 +33,7 @@ public:
 private:
   // No device could even start in the time that this takes on the calling thread.
   [[nodiscard]] bool is_trivial() const {
-    const Team& cpus = teams.back();
+    const TeamModel& cpus = teams.back();
     return cpus.is_cpu() && estimates.runs_directly(cpus) &&
            estimates.of_share(cpus, 0, workload.elements, Horizon::ThisCall) < tuning::device_call;
   }
@@ -41,7 +41,7 @@ private:
   // Calls go to a device one at a time, while each core runs one of its own. A size whose few samples met new pages
   // would never come back to the CPUs, so smaller ones speak for it.
   [[nodiscard]] bool is_too_short_for_a_busy_farm() const {
-    const Team& cpus = teams.back();
+    const TeamModel& cpus = teams.back();
     return situation.jobs > 1 && cpus.is_cpu() && !cpus.curve.empty() &&
            (holds_the_inputs(host_node) || std::ranges::none_of(situation.data, &Datum::read)) &&
            cpus.curve.seconds_at_best(real(workload.elements)) <
@@ -120,7 +120,7 @@ private:
 
   // Jobs of all sizes keep such models fresh, and a probe would drag a job's data to and fro.
   [[nodiscard]] bool knows_every_team() const {
-    return std::ranges::all_of(teams, [&](const Team& team) {
+    return std::ranges::all_of(teams, [&](const TeamModel& team) {
       return !team.curve.empty() && !team.curve.is_predicted() &&
              (team.is_cpu() || 16 * team.curve.largest_size() >= real(workload.elements));
     });
@@ -137,7 +137,7 @@ private:
 
   // Later calls probe in any case, once they have taken long enough.
   [[nodiscard]] bool is_worth_probing() const {
-    const Team& last = teams.back();
+    const TeamModel& last = teams.back();
     const double guess = last.is_cpu() ? estimates.computing(last, workload.elements) : HUGE_VAL;
     return workload.elements >= tuning::least_probed_work / workload.work_per_element &&
            estimates.moving_wholes(teams.front()) < std::max(guess / 4, tuning::least_dealt_call);
@@ -149,8 +149,8 @@ private:
     std::size_t missing = 0;
     for (const Datum& datum : situation.data) {
       if (!datum.read) continue;
-      bytes += datum.whereabouts->bytes();
-      missing += datum.whereabouts->missing_on(node, 0, datum.whereabouts->bytes());
+      bytes += datum.residency->bytes();
+      missing += datum.residency->missing_on(node, 0, datum.residency->bytes());
     }
     return missing < bytes / 8;
   }
@@ -166,7 +166,7 @@ private:
     if (experience.tries_of_the_holder >= 3) return std::nullopt;
     const std::optional<std::size_t> holder = holder_of_the_inputs();
     if (!holder || teams[*holder].curve.empty()) return std::nullopt;
-    const Team& device = teams[*holder];
+    const TeamModel& device = teams[*holder];
     const bool is_untried =
         experience.tries_of_the_holder > 0 || 2 * device.curve.largest_size() < real(workload.elements);
     return is_untried && estimates.computing(device, workload.elements) < tuning::longest_try ? holder : std::nullopt;
@@ -184,7 +184,7 @@ private:
 } // namespace
 
 bool Plan::uses(std::size_t team) const {
-  return is_dealt() ? hands[team].workers > 0 : team_of.empty() || std::ranges::binary_search(team_of, team);
+  return is_dealt() ? paces[team].workers > 0 : team_of.empty() || std::ranges::binary_search(team_of, team);
 }
 
 // A stored model may be of other values, and so may the latest samples of a function that has lately overrun them.

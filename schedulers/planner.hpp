@@ -23,7 +23,7 @@ struct Plan {
   Cut cut;                          // into tasks, or into the grains of a deal
   std::vector<std::size_t> team_of; // each task
   Cut pieces;                       // that a fold keeps a total for. It has all of the cut's places
-  std::vector<Hand> hands;          // one for each team, if the call is dealt out as it runs
+  std::vector<TeamPace> paces;      // one for each team, if the call is dealt out as it runs
 
   bool is_direct = false;      // the calling thread may run the one task itself
   bool is_shared = false;      // it is direct, and a farm's other threads may take pieces
@@ -37,13 +37,13 @@ struct Plan {
   std::optional<double> debt;  // these two are for the containers to carry, if the plan had a choice
   std::optional<double> pinning_debt;
 
-  [[nodiscard]] bool is_dealt() const { return !hands.empty(); }
+  [[nodiscard]] bool is_dealt() const { return !paces.empty(); }
   // A plan that names no team may use any.
   [[nodiscard]] bool uses(std::size_t team) const;
 };
 
 // For a team whose speed the deal is to find.
-Hand unknown_hand(const Team& team, const Workload& workload);
+TeamPace unknown_pace(const TeamModel& team, const Workload& workload);
 
 // It adds to the situation what experience says. The workload must not be empty. With CPUs alone, the pieces depend on
 // nothing but the workload.

@@ -17,18 +17,18 @@ constexpr std::size_t largest_part = 8;
 
 // A sample of the CPUs is scaled up from their piece, latency and all. The quickest is so the nearest to the truth,
 // unless the function has since become much costlier.
-double hope_of(const Situation& situation, const Team& team) {
+double hope_of(const Situation& situation, const TeamModel& team) {
   if (!team.is_cpu() || team.curve.empty()) return 1;
   const CostCurve::Spread spread = team.curve.spread(static_cast<double>(situation.workload.elements));
   return spread.latest > 16 * spread.quickest ? spread.latest : spread.quickest;
 }
 
-bool is_firm(const Situation& situation, const Team& team) {
+bool is_firm(const Situation& situation, const TeamModel& team) {
   return team.curve.is_firm(static_cast<double>(situation.workload.elements)) && hope_of(situation, team) > 0.25;
 }
 
 // Whether the team would gain anything if its kernels took no time at all.
-bool could_help(const Situation& situation, const Estimates& estimates, const Team& team, double seconds) {
+bool could_help(const Situation& situation, const Estimates& estimates, const TeamModel& team, double seconds) {
   if (team.is_cpu() || seconds > tuning::least_dealt_call) return true;
   const bool may_be_pinned =
       std::ranges::any_of(situation.data, [](const Datum& datum) { return datum.pinning_seconds > 0; });
@@ -36,7 +36,7 @@ bool could_help(const Situation& situation, const Estimates& estimates, const Te
   return 2 * tuning::device_call + moving * (may_be_pinned ? team.bus.pageable / team.bus.pinned : 1) < seconds;
 }
 
-double cost_of_probe(const Situation& situation, const Estimates& estimates, const Team& team, double seconds) {
+double cost_of_probe(const Situation& situation, const Estimates& estimates, const TeamModel& team, double seconds) {
   // However small the piece, it needs every whole() container.
   const double of_a_piece = tuning::probe + seconds / 10 + estimates.moving_wholes(team);
   if (situation.workload.elements > 1) return of_a_piece;
@@ -45,21 +45,21 @@ double cost_of_probe(const Situation& situation, const Estimates& estimates, con
 }
 
 // Only if that is quick, and moves no input that would otherwise stay where it is. The output may have to come back.
-bool can_take_all(const Situation& situation, const Estimates& estimates, const Team& team) {
+bool can_take_all(const Situation& situation, const Estimates& estimates, const TeamModel& team) {
   if (team.curve.empty()) return false;
   const std::size_t elements = situation.workload.elements;
   const double seconds = estimates.of_share(team, 0, elements, Horizon::ThisCall);
   double fetching_back = 0;
   for (const Datum& datum : situation.data)
     if (datum.written && !estimates.output_returns())
-      fetching_back += static_cast<double>(datum.whereabouts->bytes()) / team.bus.pageable;
+      fetching_back += static_cast<double>(datum.residency->bytes()) / team.bus.pageable;
   return seconds <= estimates.of_share(team, 0, elements, Horizon::LongRun) &&
          seconds * hope_of(situation, team) + fetching_back <= 2 * tuning::probe;
 }
 
 } // namespace
 
-Probes::Idleness& Probes::of(const Team& team) {
+Probes::Idleness& Probes::of(const TeamModel& team) {
   const auto found = std::ranges::find(idle_, team.node, &Idleness::node);
   return found != idle_.end() ? *found : idle_.emplace_back(Idleness{team.node});
 }
@@ -70,7 +70,7 @@ std::optional<Probe> Probes::due(const Situation& situation, const Estimates& es
     for (Idleness& idle : idle_) idle.probes /= 2;
   std::optional<Probe> chosen;
   for (std::size_t index = 0; index < situation.teams.size(); ++index) {
-    const Team& team = situation.teams[index];
+    const TeamModel& team = situation.teams[index];
     Idleness& idle = of(team);
     if (borders[index] < borders[index + 1]) idle = {idle.node, 0, idle.probes};
     if (borders[index] < borders[index + 1] || !could_help(situation, estimates, team, seconds)) continue;
@@ -91,13 +91,13 @@ bool Probes::is_early(const Situation& situation, std::size_t team) const {
   return !is_firm(situation, situation.teams[team]) && idle->probes <= early_probes;
 }
 
-std::size_t least_probe(const Team& team, const Workload& workload) {
+std::size_t least_probe(const TeamModel& team, const Workload& workload) {
   return std::min(static_cast<std::size_t>(team.curve.width()), workload.elements / largest_part);
 }
 
 void add_probe(const Situation& situation, const Estimates& estimates, std::size_t team, double seconds,
                Borders& borders) {
-  const Team& idle = situation.teams[team];
+  const TeamModel& idle = situation.teams[team];
   const std::size_t elements = situation.workload.elements;
   const std::size_t step = cut_step(situation.workload, smallest_part);
   const auto range_of = [&](std::size_t size) {

@@ -27,14 +27,14 @@ private:
     unsigned whole_calls_left = 0;
   };
 
-  Idleness& of(const Team& team);
+  Idleness& of(const TeamModel& team);
 
   std::vector<Idleness> idle_;
   std::uint64_t surprises_ = 0;
 };
 
 // A smaller piece would take the team just as long.
-std::size_t least_probe(const Team& team, const Workload& workload);
+std::size_t least_probe(const TeamModel& team, const Workload& workload);
 
 // Gives a team without a share a piece that it should finish within about half of `seconds`.
 void add_probe(const Situation& situation, const Estimates& estimates, std::size_t team, double seconds,

@@ -21,7 +21,7 @@ public:
   [[nodiscard]] Borders filled(const Situation& situation, const Estimates& estimates, Horizon horizon,
                                double seconds) const {
     Borders borders{0};
-    for (const Team& team : situation.teams) {
+    for (const TeamModel& team : situation.teams) {
       const std::size_t first = borders.back();
       const auto in_time = [&](std::size_t last) {
         return last <= first || (!team.curve.empty() && estimates.of_share(team, first, last, horizon) <= seconds);
@@ -57,16 +57,16 @@ Borders balanced(const Situation& situation, const Estimates& estimates, Horizon
 // The shares that the teams already hold of a container which is spread over them, or nothing.
 Borders as_the_data_lies(const Situation& situation) {
   const auto spread = std::ranges::find_if(situation.data, [](const Datum& datum) {
-    return datum.read && !datum.whole && datum.whereabouts->stretches().size() > 1;
+    return datum.read && !datum.whole && datum.residency->stretches().size() > 1;
   });
   if (spread == situation.data.end()) return {};
   const Workload& workload = situation.workload;
   const std::size_t unit = workload.whole_planes ? workload.plane : 1;
   const std::size_t units = workload.elements / unit;
-  const double units_per_byte = static_cast<double>(units) / static_cast<double>(spread->whereabouts->bytes());
-  auto stretches = spread->whereabouts->stretches();
+  const double units_per_byte = static_cast<double>(units) / static_cast<double>(spread->residency->bytes());
+  auto stretches = spread->residency->stretches();
   Borders borders{0};
-  for (const Team& team : situation.teams) {
+  for (const TeamModel& team : situation.teams) {
     std::size_t end = borders.back();
     for (; !team.curve.empty() && !stretches.empty() && (stretches[0].holders & mask_of_node(team.node)) != 0;
          stretches = stretches.subspan(1))
@@ -99,10 +99,10 @@ public:
 
 private:
   // Of the whole call, at the best rate that the team has for any part. It spares most calls the search for a balance.
-  [[nodiscard]] double least_time(const Situation& situation, const Team& team) const {
+  [[nodiscard]] double least_time(const Situation& situation, const TeamModel& team) const {
     const std::size_t elements = situation.workload.elements;
     const bool is_uniform = std::ranges::all_of(
-        situation.data, [](const Datum& datum) { return !datum.whole && datum.whereabouts->stretches().size() == 1; });
+        situation.data, [](const Datum& datum) { return !datum.whole && datum.residency->stretches().size() == 1; });
     return std::max(estimates_->computing(team, elements),
                     is_uniform ? estimates_->moving(team, 0, elements, horizon_) : 0);
   }
@@ -129,9 +129,9 @@ double debt_of(const Situation& situation) {
   double weighted = 0;
   double bytes = 0;
   for (const Datum& datum : situation.data) {
-    if (!datum.read || datum.whereabouts->is_anchored()) continue;
-    weighted += datum.whereabouts->debt * static_cast<double>(datum.whereabouts->bytes());
-    bytes += static_cast<double>(datum.whereabouts->bytes());
+    if (!datum.read || datum.residency->is_anchored()) continue;
+    weighted += datum.residency->debt * static_cast<double>(datum.residency->bytes());
+    bytes += static_cast<double>(datum.residency->bytes());
   }
   return bytes > 0 ? weighted / bytes : 0;
 }
@@ -157,12 +157,12 @@ Pinning weigh_pinning(const Situation& situation, double seconds) {
   double price = 0;
   bool travels = false;
   for (const Datum& datum : situation.data) {
-    travels |= datum.whereabouts->is_anchored() || datum.whereabouts->returns_to_host().value_or(false);
+    travels |= datum.residency->is_anchored() || datum.residency->returns_to_host().value_or(false);
     if (datum.pinning_seconds == 0) continue;
-    debt = price == 0 ? datum.whereabouts->pinning_debt : std::min(debt, datum.whereabouts->pinning_debt);
+    debt = price == 0 ? datum.residency->pinning_debt : std::min(debt, datum.residency->pinning_debt);
     price += datum.pinning_seconds;
   }
-  const auto gains = [](const Team& team) { return team.bus.pinned > team.bus.pageable && !team.is_cpu(); };
+  const auto gains = [](const TeamModel& team) { return team.bus.pinned > team.bus.pageable && !team.is_cpu(); };
   if (price == 0 || !travels || std::ranges::none_of(situation.teams, gains)) return {false, debt};
   // A temporary is gone before it would gain.
   const bool have_lasted = debt > 0;
@@ -184,7 +184,7 @@ Borders all_to(const Situation& situation, std::size_t team) {
 }
 
 Borders fixed_borders(const Situation& situation) {
-  const auto shares = situation.teams | std::views::transform(&Team::fixed_share);
+  const auto shares = situation.teams | std::views::transform(&TeamModel::fixed_share);
   const double whole = std::accumulate(shares.begin(), shares.end(), 0.0);
   const std::size_t elements = situation.workload.elements;
   const std::size_t step = cut_step(situation.workload, 1000);

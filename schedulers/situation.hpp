@@ -3,7 +3,7 @@
 
 #include "perfmodels/cost_curve.hpp"
 #include "schedulers/cuts.hpp"
-#include "schedulers/whereabouts.hpp"
+#include "schedulers/residency.hpp"
 
 #include <algorithm>
 
@@ -16,7 +16,7 @@ struct Bus {
 };
 
 // Workers that share a memory: one device, or all the CPU workers.
-struct Team {
+struct TeamModel {
   unsigned node = host_node;
   std::size_t workers = 1;
   Bus bus;                // for the CPUs, the one by which data comes home
@@ -29,7 +29,7 @@ struct Team {
 
 // A container of the call.
 struct Datum {
-  const Whereabouts* whereabouts = nullptr;
+  const Residency* residency = nullptr;
   bool read = false;
   bool written = false;
   bool whole = false; // every task needs all of it, rather than its own part
@@ -40,11 +40,11 @@ struct Datum {
 struct Situation {
   // The platform model is all that the planner has to go by.
   [[nodiscard]] bool is_only_predicted() const {
-    return std::ranges::all_of(teams, [](const Team& team) { return team.curve.is_predicted(); });
+    return std::ranges::all_of(teams, [](const TeamModel& team) { return team.curve.is_predicted(); });
   }
 
   Workload workload;
-  std::vector<Team> teams; // those that can run the call, in the order of their shares. CPUs come last
+  std::vector<TeamModel> teams; // those that can run the call, in the order of their shares. CPUs come last
   std::vector<Datum> data;
   bool may_run_directly = true; // on the calling thread
   bool data_is_busy = false;    // with an earlier call, or away from the host, so a direct plan would end as one task

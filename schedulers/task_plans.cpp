@@ -19,7 +19,7 @@ void extend_for_cpus(const Draft& draft, Cut& cut, std::size_t last, std::size_t
 
 // Cutting the containers anew costs more than a count that is a little off.
 std::size_t steady(Draft& draft, std::size_t tasks) {
-  const Team& cpus = draft.teams.back();
+  const TeamModel& cpus = draft.teams.back();
   if (draft.estimates.is_unpredictable(cpus)) return tasks;
   std::size_t& before = draft.experience.cpu_tasks;
   if (before <= 2 * tasks && tasks <= 2 * before && (before >= cpus.workers || tasks < cpus.workers)) return before;
@@ -29,7 +29,7 @@ std::size_t steady(Draft& draft, std::size_t tasks) {
 // A share takes its part of the whole call's cut where that is fine enough, so that a moving border cuts few tiles
 // anew.
 void add_cpu_tasks(Draft& draft, std::size_t last) {
-  const Team& cpus = draft.teams.back();
+  const TeamModel& cpus = draft.teams.back();
   const std::size_t first = draft.plan.cut.back();
   Cut whole{0};
   extend_for_cpus(draft, whole, last, steady(draft, draft.estimates.task_count(cpus, 0, last)));
@@ -39,7 +39,7 @@ void add_cpu_tasks(Draft& draft, std::size_t last) {
   else extend_for_cpus(draft, draft.plan.cut, last, draft.estimates.task_count(cpus, first, last));
 }
 
-void add_device_tasks(Draft& draft, const Team& device, std::size_t last) {
+void add_device_tasks(Draft& draft, const TeamModel& device, std::size_t last) {
   const std::size_t first = draft.plan.cut.back();
   if (draft.workload.streams() && last - first > draft.workload.longest_task)
     return extend_evenly(draft.plan.cut, last, std::bit_floor(draft.workload.longest_task), draft.workload);
@@ -68,7 +68,7 @@ void make_tasks(Draft& draft, const Borders& borders) {
     else add_device_tasks(draft, draft.teams[team], borders[team + 1]);
     draft.plan.team_of.resize(draft.plan.cut.size() - 1, team);
   }
-  if (const Team& first = draft.teams[draft.plan.team_of.front()]; draft.situation.jobs > 0 && !first.is_cpu())
+  if (const TeamModel& first = draft.teams[draft.plan.team_of.front()]; draft.situation.jobs > 0 && !first.is_cpu())
     draft.plan.device_seconds =
         draft.estimates.of_share(first, 0, borders[draft.plan.team_of.front() + 1], Horizon::ThisCall) - first.backlog;
   draft.plan.pieces = {0};

@@ -15,7 +15,7 @@ add_library(asterism-planning OBJECT
   ../schedulers/probes.cpp
   ../schedulers/shares.cpp
   ../schedulers/task_plans.cpp
-  ../schedulers/whereabouts.cpp
+  ../schedulers/residency.cpp
   cluster/holdings.cpp
   runtime/partition.cpp)
 set_target_properties(asterism-planning PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
@@ -66,8 +66,8 @@ add_library(asterism SHARED
   cluster/step.cpp
   containers/making.cpp
   containers/viewing.cpp
-  farm/local_batch.cpp
-  farm/ranks_batch.cpp
+  farm/local_jobs.cpp
+  farm/ranks_jobs.cpp
   farm/shared_loop.cpp
   features/call_features.cpp
   features/expressions.cpp

@@ -91,11 +91,11 @@ void start(Lifetime& lifetime) {
   const bool wants_trace = trace::is_wanted() && !lifetime.has_stopped;
   const bool started_by_user = starpu_is_initialized() != 0;
   // After a stop the process is exiting: only a static object's destructor gets here, and the drivers may be gone.
-  const Staffing staffing = lifetime.has_stopped        ? Staffing::OneCpu
-                            : program_has_cuda_codelets ? Staffing::All
-                                                        : Staffing::NoCuda;
+  const WorkerKinds kinds = lifetime.has_stopped        ? WorkerKinds::OneCpu
+                            : program_has_cuda_codelets ? WorkerKinds::All
+                                                        : WorkerKinds::NoCuda;
   const bool has_other_ranks = is_one_of_several() && !lifetime.has_stopped;
-  start_starpu(staffing, has_other_ranks ? connect_to_ranks(staffing == Staffing::All) : std::nullopt);
+  start_starpu(kinds, has_other_ranks ? connect_to_ranks(kinds == WorkerKinds::All) : std::nullopt);
   lifetime.machine = survey_machine(program_has_cuda_codelets);
   find_calibrations(lifetime.machine);
   if (has_other_ranks) meet_ranks(lifetime.machine);

@@ -150,9 +150,9 @@ std::vector<Program> programs_named(std::span<char*> names) {
 int main(int count, char** words) try {
   const int halvings = count > 1 ? std::clamp(std::stoi(words[1]), 0, 20) : 0;
   const std::vector<Program> programs = programs_named(std::span(words, words + count).subspan(count > 1 ? 2 : 1));
-  for (const ast::detail::Crew& crew : ast::detail::running_machine().crews) {
-    if (!crew.calibration) throw std::runtime_error(crew.why_no_calibration);
-    std::printf("%zu x %s\n", crew.workers.size(), crew.hardware.c_str());
+  for (const ast::detail::Team& team : ast::detail::running_machine().teams) {
+    if (!team.calibration) throw std::runtime_error(team.why_no_calibration);
+    std::printf("%zu x %s\n", team.workers.size(), team.hardware.c_str());
   }
   std::printf("\n| program | best split, ms | its device share | first call's | first call | probing alone | CPU only "
               "| device only |\n"

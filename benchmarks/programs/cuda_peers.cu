@@ -1,4 +1,4 @@
-// Hand-written kernels that pass the sources through shared memory, in several shapes, and Thrust.
+// TeamPace-written kernels that pass the sources through shared memory, in several shapes, and Thrust.
 #include "programs.hpp"
 
 #include <thrust/device_vector.h>

@@ -64,10 +64,10 @@ public:
 
   // A key outside an output of that size then fails the call.
   void bound_keys(const CallOptions& options, std::size_t size) {
-    complain_ = [options, size](std::size_t /*trouble*/) {
+    on_error_ = [options, size](std::size_t /*trouble*/) {
       refuse(skeleton, options, "a key lies outside the output's " + std::to_string(size) + " elements");
     };
-    if (size == 0 && one_for_each_position && weight() > 0) complain_(1);
+    if (size == 0 && one_for_each_position && weight() > 0) on_error_(1);
   }
 
   [[nodiscard]] std::size_t weight() const {
@@ -80,17 +80,17 @@ public:
   template <class Summed = void, class Tally, class Put>
   [[nodiscard]] Call call(const CallOptions& options, const Tally& tally, const Put& put) const {
     if constexpr (one_for_each_position)
-      return each_call<Summed>(skeleton, options, complain_, put_pair, tally, put, once(std::get<0>(arguments_)),
+      return each_call<Summed>(skeleton, options, on_error_, put_pair, tally, put, once(std::get<0>(arguments_)),
                                once(std::get<1>(arguments_)));
     else
-      return each_call<Summed>(skeleton, options, complain_, emit_pairs, tally,
+      return each_call<Summed>(skeleton, options, on_error_, emit_pairs, tally,
                                closure<void(typename Emit::key_type, typename Emit::mapped_type)>(take_pair, put),
                                std::get<0>(arguments_));
   }
 
 private:
   std::tuple<const Arguments&...> arguments_;
-  Complain complain_;
+  ErrorHandler on_error_;
 };
 
 // So that an error counts the arguments as the user does.

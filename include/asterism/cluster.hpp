@@ -1,7 +1,7 @@
 // For programs that mpirun may start. In a single process all of this works too, with one rank.
 #pragma once
 
-#include <asterism/detail/batch.hpp>
+#include <asterism/detail/job_set.hpp>
 #include <asterism/detail/ranks.hpp>
 
 namespace asterism::cluster {
@@ -63,10 +63,10 @@ auto once(F&& function) {
                                               "plain struct, a container, or a standard collection of those");
   if (!detail::is_collective()) return std::invoke(function);
   detail::Outcome<Result> outcome;
-  const auto batch = detail::make_batch({.name = "once"}, detail::JobsRun::OnFirstRank);
-  batch->add([&] { outcome.value.emplace(detail::result_or_nothing(function)); }, outcome.packer());
-  batch->close();
-  outcome.take(batch->finish_oldest());
+  const auto set = detail::make_job_set({.name = "once"}, detail::JobsRun::OnFirstRank);
+  set->add([&] { outcome.value.emplace(detail::result_or_nothing(function)); }, outcome.packer());
+  set->close();
+  outcome.take(set->finish_oldest());
   if constexpr (!std::is_void_v<std::invoke_result_t<F&>>) return Result(std::move(*outcome.value));
 }
 

@@ -1,7 +1,7 @@
 // The task-parallel skeleton. A job is ordinary code on an ordinary thread, and may call any skeleton or another farm.
 #pragma once
 
-#include <asterism/detail/batch.hpp>
+#include <asterism/detail/job_set.hpp>
 
 #include <deque>
 #include <ranges>
@@ -78,18 +78,18 @@ private:
 
   public:
     Flight(const FarmSkeleton& farm, Sink& sink)
-        : worker_(&farm.worker_), sink_(&sink), batch_(make_batch(farm.options_, jobs_that_give<ResultFor<Item>>)) {}
+        : worker_(&farm.worker_), sink_(&sink), set_(make_job_set(farm.options_, jobs_that_give<ResultFor<Item>>)) {}
 
     void add(Item&& item, bool is_bounded) {
       Entry& entry = entries_.emplace_back(Entry{std::forward<Item>(item)});
-      batch_->add([worker = worker_,
-                   &entry] { entry.result.value.emplace(result_or_nothing(*worker, std::forward<Item>(entry.item))); },
-                  entry.result.packer());
-      while (is_bounded && (batch_->is_full() || batch_->oldest_has_ended())) pass_on_oldest();
+      set_->add([worker = worker_,
+                 &entry] { entry.result.value.emplace(result_or_nothing(*worker, std::forward<Item>(entry.item))); },
+                entry.result.packer());
+      while (is_bounded && (set_->is_full() || set_->oldest_has_ended())) pass_on_oldest();
     }
 
     void finish() {
-      batch_->close();
+      set_->close();
       while (!entries_.empty()) pass_on_oldest();
     }
 
@@ -100,7 +100,7 @@ private:
     };
 
     void pass_on_oldest() {
-      entries_.front().result.take(batch_->finish_oldest());
+      entries_.front().result.take(set_->finish_oldest());
       (*sink_)(std::move(*entries_.front().result.value));
       entries_.pop_front();
     }
@@ -108,7 +108,7 @@ private:
     const Worker* worker_;
     Sink* sink_;
     std::deque<Entry> entries_;
-    std::unique_ptr<Batch> batch_; // it goes first, since its jobs use the entries
+    std::unique_ptr<JobSet> set_; // it goes first, since its jobs use the entries
   };
 
   template <class Change>
@@ -138,12 +138,12 @@ auto farm(Jobs&&... jobs) {
   std::tuple<detail::Outcome<decltype(detail::result_or_nothing(jobs))>...> results;
   return std::apply(
       [&](auto&... result) {
-        const auto batch = detail::make_batch({}, detail::jobs_that_give<decltype(detail::result_or_nothing(jobs))...>);
-        (batch->add([&job = jobs, &slot = result.value] { slot.emplace(detail::result_or_nothing(job)); },
-                    result.packer()),
+        const auto set = detail::make_job_set({}, detail::jobs_that_give<decltype(detail::result_or_nothing(jobs))...>);
+        (set->add([&job = jobs, &slot = result.value] { slot.emplace(detail::result_or_nothing(job)); },
+                  result.packer()),
          ...);
-        batch->close();
-        (result.take(batch->finish_oldest()), ...);
+        set->close();
+        (result.take(set->finish_oldest()), ...);
         return std::tuple<decltype(detail::result_or_nothing(jobs))...>(std::move(*result.value)...);
       },
       results);

@@ -16,7 +16,7 @@ std::shared_ptr<Storage> copy_from_host(const Storage& viewed) {
 
 bool may_use_a_device(const Placement& placement, const Plan& plan) {
   if (placement.kinds == mask_of(Device::Cpu)) return false;
-  return plan.team_of.empty() || placement.crews[plan.team_of.front()]->kind != Device::Cpu ||
+  return plan.team_of.empty() || placement.teams[plan.team_of.front()]->kind != Device::Cpu ||
          policy_places_small_tasks(placement, plan);
 }
 
@@ -43,7 +43,7 @@ void arrange_tiles(Operands& operands, const Placement& placement, const Plan& p
     TilingRequest request = operands.tiling_for(operand, plan.cut, borders);
     request.exact |= plan.reshapes;
     // A whole container goes to one place in any case.
-    if (!operand.is_needed_whole()) request.seams = operand.storage->whereabouts().seams();
+    if (!operand.is_needed_whole()) request.seams = operand.storage->residency().seams();
     // New tiles would wait for the views, which a call that only reads must not.
     const bool is_viewed = !operand.written && !operand.storage->views().empty();
     const bool keeps_tiles = is_viewed && !operand.storage->tiling().must_change_for(request);

@@ -27,7 +27,7 @@ void add_to_backlog(const CallTicket& call, unsigned node, double seconds) {
   calls.push_back({call, node, seconds});
 }
 
-double backlog_of(unsigned node, StrandId job) {
+double backlog_of(unsigned node, CallerId job) {
   double seconds = 0;
   for (const LatestCall& latest : immortal<Backlog>().calls) {
     if (latest.node != node || latest.ticket.ended->is_done()) continue;

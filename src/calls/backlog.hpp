@@ -9,6 +9,6 @@ namespace asterism::detail {
 void add_to_backlog(const CallTicket& call, unsigned node, double seconds);
 
 // In seconds, of jobs other than that one.
-double backlog_of(unsigned node, StrandId job);
+double backlog_of(unsigned node, CallerId job);
 
 } // namespace asterism::detail

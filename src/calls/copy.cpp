@@ -70,13 +70,13 @@ void submit_copy(const std::shared_ptr<Storage>& to, const std::shared_ptr<Stora
 
 std::shared_ptr<Storage> copy_storage(const std::shared_ptr<Storage>& original, const Shape& shape) {
   if (!original) return nullptr;
-  KindMask staffed = 0;
+  KindMask with_workers = 0;
   for (const Device kind : all_kinds)
-    if (!running_machine().workers[kind].ids.empty()) staffed |= mask_of(kind);
-  const KindMask nearby = original->written_by & staffed;
+    if (!running_machine().workers[kind].ids.empty()) with_workers |= mask_of(kind);
+  const KindMask nearby = original->written_by & with_workers;
   hold_back_allocations();
   auto copy = original->make_alike();
-  submit_copy(copy, original, shape, nearby != 0 ? nearby : staffed);
+  submit_copy(copy, original, shape, nearby != 0 ? nearby : with_workers);
   return copy;
 }
 

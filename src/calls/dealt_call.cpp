@@ -25,9 +25,9 @@ starpu_codelet* gate_codelet() {
 class DealtCall {
 public:
   DealtCall(std::shared_ptr<RunningCall> running, Operands operands, const Placement& placement, Plan plan)
-      : running_(std::move(running)), operands_(std::move(operands)), crews_(placement.crews),
+      : running_(std::move(running)), operands_(std::move(operands)), teams_(placement.teams),
         prefetch_(prefetch_for(placement.workload)), pass_(has_output(running_->call) ? Pass::Write : Pass::Fold),
-        dealer_({std::move(plan.cut), std::move(plan.hands)}), gate_(starpu_task_create()) {}
+        dealer_({std::move(plan.cut), std::move(plan.paces)}), gate_(starpu_task_create()) {}
 
   void submit_gate() {
     std::vector<TileUse> uses;
@@ -62,27 +62,27 @@ private:
   }
 
   starpu_task* make_task(const Chunk& chunk) {
-    const Crew& crew = *crews_[chunk.team];
+    const Team& team = *teams_[chunk.team];
     auto own = std::make_unique<Task>(running_, operands_, pass_, chunk.first_grain, chunk.last_grain);
     own->on_end = [this, chunk, dealt = Clock::now()](Clock::time_point previous_end) {
       go_on(chunk, std::chrono::duration<double>(Clock::now() - std::max(dealt, previous_end)).count());
     };
     starpu_task* const task = Task::wrap(std::move(own));
     task->sequential_consistency = 0;
-    bind_to(crew, *running_->machine, *task, turn_for(crew), prefetch_);
+    bind_to(team, *running_->machine, *task, turn_for(team), prefetch_);
     ++running_->tasks_left;
     return task;
   }
 
   // The worker that has just finished a chunk is free for the next.
-  std::size_t turn_for(const Crew& crew) {
-    const auto own = std::ranges::find(crew.workers, starpu_worker_get_id());
-    return own != crew.workers.end() ? static_cast<std::size_t>(own - crew.workers.begin()) : turns_++;
+  std::size_t turn_for(const Team& team) {
+    const auto own = std::ranges::find(team.workers, starpu_worker_get_id());
+    return own != team.workers.end() ? static_cast<std::size_t>(own - team.workers.begin()) : turns_++;
   }
 
   std::shared_ptr<RunningCall> running_;
   Operands operands_;
-  std::vector<const Crew*> crews_;
+  std::vector<const Team*> teams_;
   policy::Prefetch prefetch_;
   Pass pass_;
   SpinLock mutex_;

@@ -134,10 +134,10 @@ bool take_shortcut(Instance& instance, Call& call, const Grid& grid, Operands& o
   --shortcut->uses_left;
   for (const Operand& operand : operands.all()) {
     Storage& storage = *operand.storage;
-    if (shortcut->only_cpus_can) storage.whereabouts().note_host_use(operand.written);
-    else storage.whereabouts().note_call(operand.written, false);
+    if (shortcut->only_cpus_can) storage.residency().note_host_use(operand.written);
+    else storage.residency().note_call(operand.written, false);
     if (!operand.written) continue;
-    storage.whereabouts().keep_on(mask_of_node(host_node), 0, operand.bytes);
+    storage.residency().keep_on(mask_of_node(host_node), 0, operand.bytes);
     storage.written_by = mask_of(Device::Cpu);
   }
   lock.unlock();

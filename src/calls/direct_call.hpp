@@ -40,7 +40,7 @@ struct Shortcut {
   bool is_shared;
   ByKind<std::string> left_out;
   Account* account;
-  const Crew* cpus;
+  const Team* cpus;
   bool only_cpus_can;
   std::optional<std::size_t> team;
   std::atomic<int> uses_left = 31;

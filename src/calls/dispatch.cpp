@@ -83,16 +83,16 @@ private:
   void route(starpu_task& task, std::size_t index) const {
     const auto allow = [&](KindMask kinds) { task.where = static_cast<std::int32_t>(kinds); };
     // The call may have been narrowed to one of several devices of a kind.
-    if (plan_.team_of.empty() && placement_.crews.size() == 1 && placement_.crews[0]->kind != Device::Cpu)
-      return bind_to(*placement_.crews[0], *running_->machine, task, index, policy::Prefetch::Never);
+    if (plan_.team_of.empty() && placement_.teams.size() == 1 && placement_.teams[0]->kind != Device::Cpu)
+      return bind_to(*placement_.teams[0], *running_->machine, task, index, policy::Prefetch::Never);
     if (plan_.team_of.empty())
       return allow(forced_.deal_to_kinds ? kind_in_turn(placement_.kinds, running_->ticket.number + index)
                                          : placement_.kinds);
-    const Crew& crew = *placement_.crews[plan_.team_of[index]];
+    const Team& team = *placement_.teams[plan_.team_of[index]];
     // A run that was cut for a device would keep one core busy for long.
     if (policy_places_small_tasks(placement_, plan_))
-      return allow(crew.kind == Device::Cpu ? placement_.kinds : placement_.kinds & ~mask_of(Device::Cpu));
-    bind_to(crew, *running_->machine, task, index,
+      return allow(team.kind == Device::Cpu ? placement_.kinds : placement_.kinds & ~mask_of(Device::Cpu));
+    bind_to(team, *running_->machine, task, index,
             plan_.cut.size() > 2 ? prefetch_for(placement_.workload) : policy::Prefetch::Never);
   }
 
@@ -114,11 +114,11 @@ policy::Prefetch prefetch_for(const Workload& workload) {
   return workload.streams() ? policy::Prefetch::Always : policy::Prefetch::IfRoomy;
 }
 
-void bind_to(const Crew& crew, const Machine& machine, starpu_task& task, std::size_t turn, policy::Prefetch prefetch) {
-  task.where = static_cast<std::int32_t>(mask_of(crew.kind));
-  const int worker = crew.workers[turn % crew.workers.size()];
+void bind_to(const Team& team, const Machine& machine, starpu_task& task, std::size_t turn, policy::Prefetch prefetch) {
+  task.where = static_cast<std::int32_t>(mask_of(team.kind));
+  const int worker = team.workers[turn % team.workers.size()];
   if (policy::is_active()) return policy::route(task, worker, prefetch);
-  if (crew.workers.size() == machine.workers[crew.kind].ids.size()) return;
+  if (team.workers.size() == machine.workers[team.kind].ids.size()) return;
   task.execute_on_a_specific_worker = 1;
   task.workerid = static_cast<unsigned>(worker);
 }

@@ -13,7 +13,7 @@ void submit_tasks(const std::shared_ptr<RunningCall>& running, Operands& operand
 
 policy::Prefetch prefetch_for(const Workload& workload);
 
-// Under any policy. `turn` spreads tasks over the crew's workers.
-void bind_to(const Crew& crew, const Machine& machine, starpu_task& task, std::size_t turn, policy::Prefetch prefetch);
+// Under any policy. `turn` spreads tasks over the team's workers.
+void bind_to(const Team& team, const Machine& machine, starpu_task& task, std::size_t turn, policy::Prefetch prefetch);
 
 } // namespace asterism::detail

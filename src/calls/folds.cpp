@@ -17,9 +17,9 @@ constexpr std::size_t shortest_run = 16;
 // Whether the call is bound for one device in any case, so that nothing is lost if it cannot be cut.
 bool is_for_one_device(const CallOptions& options, std::span<const Argument> inputs) {
   const Machine& machine = running_machine();
-  const bool has_cpus = machine.crews.back().kind == Device::Cpu;
-  const Crew& device = machine.crews.front();
-  if (options.split || machine.crews.size() != (has_cpus ? 2 : 1) ||
+  const bool has_cpus = machine.teams.back().kind == Device::Cpu;
+  const Team& device = machine.teams.front();
+  if (options.split || machine.teams.size() != (has_cpus ? 2 : 1) ||
       options.device.value_or(device.kind) != device.kind)
     return false;
   const Workers& workers = machine.workers[device.kind];
@@ -29,7 +29,7 @@ bool is_for_one_device(const CallOptions& options, std::span<const Argument> inp
   for (const Argument& input : inputs) {
     if (!input.storage) continue;
     bytes += input.storage->bytes();
-    only_there += input.storage->whereabouts().missing_on(host_node, 0, input.storage->bytes());
+    only_there += input.storage->residency().missing_on(host_node, 0, input.storage->bytes());
   }
   return bytes <= std::min(workers.usable_bytes / 2, workers.largest_allocation) &&
          (!has_cpus || options.device || 4 * only_there > bytes);

@@ -16,9 +16,9 @@ class Training;
 
 class Meter {
 public:
-  // A crew that may take part.
-  struct Lane {
-    const Crew* crew = nullptr;
+  // A team that may take part.
+  struct Timing {
+    const Team* team = nullptr;
     gpu::Variant variant{};
     const opencl::BuiltProgram* opencl_program = nullptr;
     const cuda::UnfusedProgram* unfused_program = nullptr;
@@ -41,30 +41,30 @@ public:
   // time.
   void pick_kernels(const Call& call, const Grid& grid, std::size_t forced_variant);
 
-  // Fills in the teams' curves, which are in the order of the placement's crews.
+  // Fills in the teams' curves, which are in the order of the placement's teams.
   void describe(Situation& situation) const;
   void start(const Plan& plan, Situation situation);
 
-  [[nodiscard]] const Lane& lane_of(const Crew& crew) const { return lanes_[index_of(crew)]; }
-  [[nodiscard]] double expected_seconds(const Crew& crew, std::size_t elements) const;
+  [[nodiscard]] const Timing& timing_of(const Team& team) const { return timings_[index_of(team)]; }
+  [[nodiscard]] double expected_seconds(const Team& team, std::size_t elements) const;
 
   // `elements` is 0 for the first pass of a scan.
-  void add_task(const Crew& crew, std::size_t elements, double seconds);
+  void add_task(const Team& team, std::size_t elements, double seconds);
   // After the last task. The times of a failed call mean nothing.
   void finish(const std::string& name, bool has_failed);
 
 private:
-  [[nodiscard]] std::size_t index_of(const Crew& crew) const;
-  [[nodiscard]] Setting setting_of(const Lane& lane) const;
-  void record(StoredModel& model, const Lane& lane, const Sample& sample) const;
-  void pick_kernel(Lane& lane, const Call& call, const Grid& grid, std::size_t forced_variant);
+  [[nodiscard]] std::size_t index_of(const Team& team) const;
+  [[nodiscard]] Setting setting_of(const Timing& timing) const;
+  void record(StoredModel& model, const Timing& timing, const Sample& sample) const;
+  void pick_kernel(Timing& timing, const Call& call, const Grid& grid, std::size_t forced_variant);
 
   Instance* instance_;
   double elements_;
   double depth_;
   double guessed_seconds_per_element_;
   bool keeps_quickest_task_ = false; // of each device
-  std::vector<Lane> lanes_;
+  std::vector<Timing> timings_;
   Training* training_ = nullptr;
   std::unique_ptr<Features> trained_features_;
   SpinLock mutex_;

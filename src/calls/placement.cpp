@@ -102,7 +102,7 @@ const char* why_unwanted(const Call& call) {
 Placement place_on(const Call& call, const Operands& operands, const Machine& machine, KindMask wanted,
                    const ByKind<double>& shares) {
   Placement placement{
-      .left_out = {}, .crews = {}, .fixed_shares = shares, .workload = operands.workload(), .depth = operands.depth()};
+      .left_out = {}, .teams = {}, .fixed_shares = shares, .workload = operands.workload(), .depth = operands.depth()};
   for (const Device kind : all_kinds) {
     const Workers& workers = machine.workers[kind];
     std::string& why_not = placement.left_out[kind];
@@ -113,16 +113,16 @@ Placement place_on(const Call& call, const Operands& operands, const Machine& ma
     if (why_not.empty() && kind != Device::Cpu) why_not = fit_into(workers, operands, placement);
     if (why_not.empty()) placement.kinds |= mask_of(kind);
   }
-  for (const Crew& crew : machine.crews)
-    if ((placement.kinds & mask_of(crew.kind)) != 0) placement.crews.push_back(&crew);
+  for (const Team& team : machine.teams)
+    if ((placement.kinds & mask_of(team.kind)) != 0) placement.teams.push_back(&team);
   return placement;
 }
 
 } // namespace
 
-void narrow(Placement& placement, const Crew& wanted) {
-  const Crew* const chosen = std::ranges::count(placement.crews, &wanted) > 0 ? &wanted : placement.crews.back();
-  placement.crews = {chosen};
+void narrow(Placement& placement, const Team& wanted) {
+  const Team* const chosen = std::ranges::count(placement.teams, &wanted) > 0 ? &wanted : placement.teams.back();
+  placement.teams = {chosen};
   placement.kinds = mask_of(chosen->kind);
   placement.fixed_shares = {};
 }

@@ -7,7 +7,7 @@
 
 namespace asterism::detail {
 
-// The plan's teams are the placement's crews. A forced cut gives a plan that names no team.
+// The plan's teams are the placement's teams. A forced cut gives a plan that names no team.
 Plan plan_call(RunningCall& running, const Operands& operands, const Placement& placement, const ForcedCut& forced);
 
 void note_plan(Instance& instance, const Operands& operands, const Placement& placement, const Plan& plan);

@@ -141,7 +141,7 @@ Turn claim_operands(const Operands& operands) {
 
 bool make_room(Operands& operands) {
   if (std::ranges::none_of(operands.all(), &Operand::is_spread)) return false;
-  if (running_machine().crews.front().kind == Device::Cpu) return true;
+  if (running_machine().teams.front().kind == Device::Cpu) return true;
   const std::lock_guard lock(submission_mutex());
   for (Operand& operand : operands.all())
     if (operand.is_spread)

@@ -65,7 +65,7 @@ void start_tasks(const std::shared_ptr<RunningCall>& running, Operands operands,
   for (const Operand& operand : operands.all())
     operand.storage->note_call(running->ticket.ended, scatters_data(placement, plan) && !operand.streams);
   if (plan.device_seconds > 0)
-    add_to_backlog(running->ticket, placement.crews[plan.team_of.front()]->node, plan.device_seconds);
+    add_to_backlog(running->ticket, placement.teams[plan.team_of.front()]->node, plan.device_seconds);
   if (plan.is_awaited) running->instance->set_awaited(running->ticket.ended);
   // This counts as a task, so that the call cannot end before its last one has been made.
   running->tasks_left = 1;
@@ -80,7 +80,7 @@ void leave_shortcut(const RunningCall& running, const Operands& operands, const 
   running.instance->shortcut() =
       std::make_shared<Shortcut>(call.skeleton, call.options.name, wanted, operands.workload(), operands.depth(),
                                  plan.pieces, plan.is_shared, placement.left_out, running.account,
-                                 placement.crews.back(), placement.kinds == mask_of(Device::Cpu), call.options.team);
+                                 placement.teams.back(), placement.kinds == mask_of(Device::Cpu), call.options.team);
 }
 
 // Returns false if the call has run here, and so has ended.
@@ -104,7 +104,7 @@ bool start(const std::shared_ptr<RunningCall>& running, Operands operands, const
     lock.unlock();
     turn = {};
     if (const std::optional<double> seconds = direct.run(plan.pieces, plan.is_shared, *running->account))
-      running->meter.add_task(*placement.crews.back(), placement.workload.elements, *seconds);
+      running->meter.add_task(*placement.teams.back(), placement.workload.elements, *seconds);
     running->meter.finish(running->account->name(), false);
     return false;
   }
@@ -139,14 +139,14 @@ void run_share(RankShares& ranks, const std::shared_ptr<RunningCall>& running, O
 }
 
 void narrow_if_bound(Placement& placement, const Call& call, const Machine& machine) {
-  if (const Training* const training = Training::current()) narrow(placement, *training->crew);
-  else if (call.options.team) narrow(placement, machine.crews[*call.options.team]);
+  if (const Training* const training = Training::current()) narrow(placement, *training->team);
+  else if (call.options.team) narrow(placement, machine.teams[*call.options.team]);
   else if (placement.workload.shares_memory)
-    narrow(placement, machine.crews[team_for(call.options, call.arguments).team]);
+    narrow(placement, machine.teams[team_for(call.options, call.arguments).team]);
 }
 
 KindMask asked_kinds(const CallOptions& options) {
-  if (const Training* const training = Training::current()) return mask_of(training->crew->kind);
+  if (const Training* const training = Training::current()) return mask_of(training->team->kind);
   const Job* const job = Job::current();
   const std::optional<Device> kind = options.device || options.split || job == nullptr ? options.device : job->device;
   return kind ? mask_of(*kind) : ~KindMask{0};
@@ -196,7 +196,7 @@ void submit(Call call, KindMask wanted) {
   if (placement.workload.elements == 0 && !ranks) return;
 
   for (const PendingCopy& copy : copies) submit_copy(copy.to, copy.from, copy.shape, placement.kinds);
-  if (placement.crews.size() > 1 && !placement.has_fixed_split()) instance.wait_for_probe();
+  if (placement.teams.size() > 1 && !placement.has_fixed_split()) instance.wait_for_probe();
   hold_back_calls();
   if (ranks) return run_share(*ranks, running, std::move(operands), placement, wanted);
   Turn turn = is_local ? Turn() : claim_operands(operands);

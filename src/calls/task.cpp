@@ -78,18 +78,18 @@ double Task::expected_microseconds(starpu_task* task, starpu_perfmodel_arch* arc
   const Machine& machine = *own.call_->machine;
   const starpu_perfmodel_device& device = arch->devices[0];
   const int worker = device.type == STARPU_CPU_WORKER ? -1 : starpu_worker_get_by_devid(device.type, device.devid);
-  const Crew& crew = worker < 0 ? machine.crews.back() : machine.crew_of_worker(worker);
-  return 1 + 1e6 * own.call_->meter.expected_seconds(crew, own.elements());
+  const Team& team = worker < 0 ? machine.teams.back() : machine.team_of_worker(worker);
+  return 1 + 1e6 * own.call_->meter.expected_seconds(team, own.elements());
 }
 
 // An exception that left a codelet would end the program.
 void Task::run(void** buffers) noexcept {
-  crew_ = &call_->machine->crew_of_worker(starpu_worker_get_id());
+  team_ = &call_->machine->team_of_worker(starpu_worker_get_id());
   for (const TileUse& use : uses_) {
     note_receiving(use.tile->handle);
     if (use.mode != STARPU_R) use.tile->host_is_current = false;
   }
-  count_running_task(crew_->node, 1);
+  count_running_task(team_->node, 1);
   memory_seconds_at_start_ = seconds_spent_on_memory();
   started_ = Clock::now();
   try {
@@ -132,7 +132,7 @@ void Task::launch(void** buffers) {
   };
   const Piece all = piece(first_piece_, last_piece_);
   if (all.first == all.last) return;
-  if (crew_->kind != Device::Cpu) return launch_on_device(all, locations);
+  if (team_->kind != Device::Cpu) return launch_on_device(all, locations);
   started_ = Clock::now();
   for (std::size_t index = first_piece_; index < last_piece_; ++index)
     if (const Piece one = piece(index, index + 1); one.first < one.last && !call_->failure())
@@ -141,20 +141,20 @@ void Task::launch(void** buffers) {
 }
 
 void Task::launch_on_device(Piece piece, std::span<const Location> locations) {
-  const Meter::Lane& lane = call_->meter.lane_of(*crew_);
-  const bool is_cuda = crew_->kind == Device::Cuda;
+  const Meter::Timing& timing = call_->meter.timing_of(*team_);
+  const bool is_cuda = team_->kind == Device::Cuda;
   if (pass_ == Pass::Fold) piece.total = (total_ = is_cuda ? cuda::borrow_total() : opencl::borrow_total()).get();
-  if (lane.times_exactly) {
-    wait_for_kernels(crew_->kind);
+  if (timing.times_exactly) {
+    wait_for_kernels(team_->kind);
     started_ = Clock::now();
   }
-  const portable::Launch launch{call_->call, pass_, piece, locations, lane.variant};
-  if (!is_cuda) opencl::launch(*lane.opencl_program, launch);
-  else if (lane.unfused_program != nullptr) cuda::launch(*lane.unfused_program, launch);
-  else call_->call.body->run_on_cuda(pass_, piece, cuda::worker_queue(lane.variant));
+  const portable::Launch launch{call_->call, pass_, piece, locations, timing.variant};
+  if (!is_cuda) opencl::launch(*timing.opencl_program, launch);
+  else if (timing.unfused_program != nullptr) cuda::launch(*timing.unfused_program, launch);
+  else call_->call.body->run_on_cuda(pass_, piece, cuda::worker_queue(timing.variant));
   if (is_cuda) cuda::check_launches();
-  if (lane.times_exactly) {
-    wait_for_kernels(crew_->kind);
+  if (timing.times_exactly) {
+    wait_for_kernels(team_->kind);
     ended_ = Clock::now();
   }
 }
@@ -163,7 +163,7 @@ void Task::end() {
   static thread_local Clock::time_point latest_end;
   const Clock::time_point previous_end = std::exchange(latest_end, ended_ ? *ended_ : Clock::now());
   record_time(previous_end, latest_end);
-  count_running_task(crew_->node, -1);
+  count_running_task(team_->node, -1);
 
   try {
     if (total_ && !call_->failure()) call_->call.body->take_total(first_piece_, total_.get());
@@ -176,7 +176,7 @@ void Task::end() {
     use.tile->account = nullptr;
     if (use.mode == STARPU_R) continue;
     use.tile->mark = failure ? FailureMark{failure, call_->ticket.number} : FailureMark{};
-    if (call_->writes_back && crew_->kind != Device::Cpu) starpu_data_prefetch_on_node(use.tile->handle, host_node, 1);
+    if (call_->writes_back && team_->kind != Device::Cpu) starpu_data_prefetch_on_node(use.tile->handle, host_node, 1);
   }
   for (const TileUse& use : uses_) note_passing(use.tile->handle);
   if (on_end) on_end(previous_end);
@@ -188,10 +188,10 @@ void Task::record_time(Clock::time_point previous_end, Clock::time_point now) {
   const double seconds = seconds_of(now - (ended_ ? started_ : std::max(started_, previous_end)));
   const std::size_t done = pass_ == Pass::Fold && has_output(call_->call) ? 0 : elements();
   trace::add_task(*call_->account, started_, now);
-  call_->account->add_task(crew_->kind, done, seconds);
-  const bool is_cold = crew_->kind != Device::Cpu && call_->instance->take_first_turn(crew_->node, pass_);
+  call_->account->add_task(team_->kind, done, seconds);
+  const bool is_cold = team_->kind != Device::Cpu && call_->instance->take_first_turn(team_->node, pass_);
   const bool is_spoilt = !ended_ && seconds_spent_on_memory() - memory_seconds_at_start_ > seconds / 4;
-  if (!is_cold && !is_spoilt) call_->meter.add_task(*crew_, done, seconds);
+  if (!is_cold && !is_spoilt) call_->meter.add_task(*team_, done, seconds);
 }
 
 std::span<const TileUse> Task::uses_of(std::size_t operand) const {

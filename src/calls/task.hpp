@@ -52,7 +52,7 @@ private:
   std::size_t last_piece_;
   std::vector<TileUse> uses_;
   std::vector<std::size_t> first_use_; // of each operand, and one past the last
-  const Crew* crew_ = nullptr;
+  const Team* team_ = nullptr;
   Clock::time_point started_;
   std::optional<Clock::time_point> ended_; // if it has waited for its kernels
   double memory_seconds_at_start_ = 0;

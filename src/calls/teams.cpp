@@ -12,8 +12,8 @@
 namespace asterism::detail {
 namespace {
 
-Share share_of(const Machine& machine, const Crew& crew, std::size_t first = 0, std::size_t last = 0) {
-  return {static_cast<std::size_t>(&crew - machine.crews.data()), crew.kind, first, last};
+Share share_of(const Machine& machine, const Team& team, std::size_t first = 0, std::size_t last = 0) {
+  return {static_cast<std::size_t>(&team - machine.teams.data()), team.kind, first, last};
 }
 
 std::size_t next_turn() {
@@ -24,8 +24,8 @@ std::size_t next_turn() {
 std::size_t missing_on(unsigned node, const std::set<Storage*>& inputs) {
   std::size_t bytes = 0;
   for (Storage* input : inputs) {
-    input->refresh_whereabouts();
-    bytes += input->whereabouts().missing_on(node, 0, input->bytes());
+    input->refresh_residency();
+    bytes += input->residency().missing_on(node, 0, input->bytes());
   }
   return bytes;
 }
@@ -34,12 +34,12 @@ Share nearest_team(const CallOptions& options, std::span<const Argument> inputs)
   const Machine& machine = running_machine();
   const ByKind<double> shares = fixed_shares_of(options);
   const KindMask wanted = wanted_kinds(options);
-  std::vector<const Crew*> crews;
-  for (const Crew& crew : machine.crews)
-    if ((wanted & mask_of(crew.kind)) != 0) crews.push_back(&crew);
+  std::vector<const Team*> teams;
+  for (const Team& team : machine.teams)
+    if ((wanted & mask_of(team.kind)) != 0) teams.push_back(&team);
   // The first call will say why.
-  if (crews.empty()) return share_of(machine, machine.crews.back());
-  if (forced_cut.deal_to_kinds) return share_of(machine, *crews[next_turn() % crews.size()]);
+  if (teams.empty()) return share_of(machine, machine.teams.back());
+  if (forced_cut.deal_to_kinds) return share_of(machine, *teams[next_turn() % teams.size()]);
 
   std::set<Storage*> containers;
   std::size_t bytes = 0;
@@ -47,11 +47,11 @@ Share nearest_team(const CallOptions& options, std::span<const Argument> inputs)
     if (input.storage && containers.insert(input.storage.get()).second) bytes += input.storage->bytes();
   const std::lock_guard lock(submission_mutex());
   // A device that has nearly all is better than the host that has all.
-  const auto reluctance = [&](const Crew* crew) {
-    const bool is_cpu = crew->kind == Device::Cpu;
-    return std::tuple(-shares[crew->kind], missing_on(crew->node, containers) + (is_cpu ? bytes / 8 : 0), !is_cpu);
+  const auto reluctance = [&](const Team* team) {
+    const bool is_cpu = team->kind == Device::Cpu;
+    return std::tuple(-shares[team->kind], missing_on(team->node, containers) + (is_cpu ? bytes / 8 : 0), !is_cpu);
   };
-  return share_of(machine, *std::ranges::min(crews, {}, reluctance));
+  return share_of(machine, *std::ranges::min(teams, {}, reluctance));
 }
 
 // They count from the start of the call's share.
@@ -61,13 +61,13 @@ std::vector<Share> divide_among_teams(Call call, const Geometry& geometry, std::
   make_room(operands);
   Placement placement = place(call, operands, machine, wanted_kinds(call.options));
   const std::size_t elements = placement.workload.elements;
-  if (placement.crews.size() == 1 || elements == 0) return {share_of(machine, *placement.crews.back(), 0, elements)};
+  if (placement.teams.size() == 1 || elements == 0) return {share_of(machine, *placement.teams.back(), 0, elements)};
 
   std::vector<Share> shares;
   if (forced_cut.elements_per_task > 0) {
-    const std::size_t each = std::max(divide_up(elements, placement.crews.size()), forced_cut.elements_per_task);
+    const std::size_t each = std::max(divide_up(elements, placement.teams.size()), forced_cut.elements_per_task);
     for (std::size_t first = 0, turn = next_turn(); first < elements; first += each)
-      shares.push_back(share_of(machine, *placement.crews[turn++ % placement.crews.size()], first,
+      shares.push_back(share_of(machine, *placement.teams[turn++ % placement.teams.size()], first,
                                 std::min(first + each, elements)));
     return shares;
   }
@@ -77,10 +77,10 @@ std::vector<Share> divide_among_teams(Call call, const Geometry& geometry, std::
   RunningCall planned(std::move(call), geometry, instance, placement, machine);
   const std::lock_guard lock(submission_mutex());
   const Plan plan = plan_call(planned, operands, placement, {});
-  for (const Operand& operand : operands.all()) operand.storage->whereabouts().carry(plan.debt, plan.pinning_debt);
+  for (const Operand& operand : operands.all()) operand.storage->residency().carry(plan.debt, plan.pinning_debt);
   for (std::size_t task = 0; task < plan.team_of.size(); ++task) {
     if (task == 0 || plan.team_of[task] != plan.team_of[task - 1])
-      shares.push_back(share_of(machine, *placement.crews[plan.team_of[task]], plan.cut[task]));
+      shares.push_back(share_of(machine, *placement.teams[plan.team_of[task]], plan.cut[task]));
     shares.back().last = plan.cut[task + 1];
   }
   return shares;

@@ -10,7 +10,7 @@ constinit std::atomic<bool> platform_model_is_used = true;
 
 } // namespace
 
-Training::Training(const Crew& trained) : crew(&trained) { current_training = this; }
+Training::Training(const Team& trained) : team(&trained) { current_training = this; }
 
 Training::~Training() { current_training = nullptr; }
 

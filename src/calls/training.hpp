@@ -6,18 +6,18 @@
 
 namespace asterism::detail {
 
-// While one exists, its thread's calls run on that crew alone, with the kernels that a first call gets. It keeps what
+// While one exists, its thread's calls run on that team alone, with the kernels that a first call gets. It keeps what
 // they have shown, which may be read once they have ended. A call with unknown features throws.
 class Training {
 public:
-  explicit Training(const Crew& trained);
+  explicit Training(const Team& trained);
   Training(const Training&) = delete;
   Training& operator=(const Training&) = delete;
   ~Training();
 
   static Training* current();
 
-  const Crew* crew;
+  const Team* team;
   std::vector<Observation> observations;
 };
 

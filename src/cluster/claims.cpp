@@ -105,7 +105,7 @@ void ClaimDesk::grant(std::size_t rank, const Claim& accesses) {
     if (accesses[index].writes) exchange.give(*containers[index], rank, accesses[index].bytes);
   Turn turn = exchange.start("a job's use of a container");
   if (rank != world().rank) return;
-  for (const auto& storage : containers) storage->spread->has_guests = true;
+  for (const auto& storage : containers) storage->spread->caches_remote_bytes = true;
   // The next claim may take the bytes away again, so the job must queue its call first.
   ++desk().granted;
   desk().changed.notify_all();

@@ -61,12 +61,12 @@ void post(Step& step, Storage& storage, const Move& move) {
   const auto [first, last] = move.bytes;
   Hold::request(storage, move.bytes, move.is_outward ? STARPU_R : STARPU_W,
                 step.prepare(move.is_outward, move.peer, {storage.host_data() + first, move.bytes.size()}));
-  if (move.is_outward) storage.whereabouts().copy_to(host_node, first, last);
-  else storage.whereabouts().keep_on(mask_of_node(host_node), first, last);
+  if (move.is_outward) storage.residency().copy_to(host_node, first, last);
+  else storage.residency().keep_on(mask_of_node(host_node), first, last);
 }
 
-std::vector<ByteRange> outdated_guests(Storage& storage) {
-  if (!std::exchange(storage.spread->has_guests, false) || !storage.host().is_mapped()) return {};
+std::vector<ByteRange> outdated_remote_bytes(Storage& storage) {
+  if (!std::exchange(storage.spread->caches_remote_bytes, false) || !storage.host().is_mapped()) return {};
   return storage.spread->holdings().lacking();
 }
 
@@ -118,7 +118,7 @@ Turn Exchange::start(std::string_view what) {
   const std::lock_guard lock(submission_mutex());
   for (Entry& entry : entries_) {
     Storage& storage = *entry.storage;
-    const std::vector<ByteRange> dropped = entry.is_written ? outdated_guests(storage) : std::vector<ByteRange>();
+    const std::vector<ByteRange> dropped = entry.is_written ? outdated_remote_bytes(storage) : std::vector<ByteRange>();
     if (entry.moves.empty() && dropped.empty()) continue;
     join_moves(entry.moves);
     cut_around(storage, entry.moves, dropped);

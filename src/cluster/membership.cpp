@@ -51,8 +51,8 @@ double own_share(const Machine& machine) {
     end_job(error.what());
   }
   double share = 0;
-  for (const Crew& crew : machine.crews)
-    share += crew.is_gpu ? share_of_a_gpu : static_cast<double>(crew.workers.size());
+  for (const Team& team : machine.teams)
+    share += team.is_gpu ? share_of_a_gpu : static_cast<double>(team.workers.size());
   return share;
 }
 

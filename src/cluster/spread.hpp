@@ -24,7 +24,8 @@ public:
   Holdings& holdings();
 
   const std::uint64_t number;
-  bool has_guests = false; // bytes of other ranks that came for a view or a job, and that calls will not want again
+  bool caches_remote_bytes =
+      false; // bytes of other ranks that came for a view or a job, and that calls will not want again
 
 private:
   std::size_t bytes_;

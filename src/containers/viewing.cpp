@@ -47,7 +47,7 @@ std::shared_ptr<void> open_on_host(const std::shared_ptr<Storage>& storage, Host
   const bool writes = access == HostAccess::Write;
   Exchange exchange;
   exchange.bring_to_all(*storage, {0, storage->bytes()});
-  storage->spread->has_guests = !writes;
+  storage->spread->caches_remote_bytes = !writes;
   if (!writes) return open_view(storage, access, {exchange.start("a view by read()")});
   exchange.give_to_owners(*storage, {0, storage->bytes()});
   return open_view(storage, access, {exchange.start("a view by write()"), false, home_of(*storage, world().rank)});
@@ -90,7 +90,7 @@ std::shared_ptr<void> open_on_rank(const Selection& selection, std::size_t rank)
   exchange.drop_copies(*storage, rank);
   exchange.bring(*storage, rank, bytes_of(selection, *storage));
   Turn turn = exchange.start("gather()");
-  storage->spread->has_guests |= rank == world().rank;
+  storage->spread->caches_remote_bytes |= rank == world().rank;
   return rank == world().rank ? open_view(storage, HostAccess::Read, {std::move(turn)}) : nullptr;
 }
 

@@ -39,7 +39,7 @@ public:
     std::size_t taken = 0;
     const auto began = Clock::now();
     for (std::size_t index = 0; !must_leave() && (index = next_++) < count_; ++taken) {
-      if (pieces_left() > 2 && cores::may_be_free()) call_for_a_hand();
+      if (pieces_left() > 2 && cores::may_be_free()) ask_for_a_helper();
       try {
         if (!has_failed_) (*piece_)(index);
       } catch (...) {

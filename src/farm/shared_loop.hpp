@@ -14,6 +14,6 @@ double run_shared(std::size_t count, const std::function<void(std::size_t)>& pie
 void join_shared_loops(bool (*must_leave)());
 
 // Wakes a thread that will call that, unless enough are on their way. The farms' pool defines it.
-void call_for_a_hand();
+void ask_for_a_helper();
 
 } // namespace asterism::detail

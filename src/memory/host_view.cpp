@@ -100,10 +100,10 @@ private:
   }
 
   void note_use(HostAccess access) {
-    Whereabouts& whereabouts = storage_->whereabouts();
-    whereabouts.note_host_use(access == HostAccess::Write);
-    if (access == HostAccess::Write) whereabouts.keep_on(mask_of_node(host_node), 0, storage_->bytes());
-    else whereabouts.copy_to(host_node, 0, storage_->bytes());
+    Residency& residency = storage_->residency();
+    residency.note_host_use(access == HostAccess::Write);
+    if (access == HostAccess::Write) residency.keep_on(mask_of_node(host_node), 0, storage_->bytes());
+    else residency.copy_to(host_node, 0, storage_->bytes());
   }
 
   std::shared_ptr<Storage> storage_;

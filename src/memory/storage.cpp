@@ -53,7 +53,7 @@ Storage::Storage(std::size_t elements, std::size_t element_bytes, std::size_t ro
     : Storage(element_bytes, rows, std::make_shared<HostBlock>(elements * element_bytes, data)) {}
 
 Storage::Storage(std::size_t element_bytes, std::size_t rows, std::shared_ptr<HostBlock> host)
-    : element_bytes_(element_bytes), rows_(rows), host_(std::move(host)), tiling_(host_), whereabouts_(host_->size()) {
+    : element_bytes_(element_bytes), rows_(rows), host_(std::move(host)), tiling_(host_), residency_(host_->size()) {
   auto& registry = immortal<Registry>();
   const std::lock_guard lock(registry.mutex);
   const auto overlaps = [&](const Storage* other) {
@@ -111,14 +111,14 @@ void Storage::note_call(const std::shared_ptr<Countdown>& ended, bool scatters) 
   latest_call_ = ended;
 }
 
-void Storage::refresh_whereabouts() {
+void Storage::refresh_residency() {
   if (!is_scattered_ || !latest_call_->is_done()) return;
   is_scattered_ = false;
   for (const Tile* tile : tiling_.tiles()) {
     NodeMask holders = tile->host_is_current ? mask_of_node(host_node) : 0;
     for (unsigned node = 0; node < starpu_memory_nodes_get_count(); ++node)
       if (tile->is_valid_on(node)) holders |= mask_of_node(node);
-    whereabouts_.keep_on(holders, tile->first_byte, tile->last_byte);
+    residency_.keep_on(holders, tile->first_byte, tile->last_byte);
   }
 }
 
@@ -153,7 +153,7 @@ void Storage::hand_over_views(const Job& ended) {
   const std::scoped_lock lock(submission_mutex(), registry.mutex);
   for (Storage* storage : registry.storages)
     for (View& view : storage->views_)
-      if (view.owner.strand == ended.id) view.owner = {ended.origin.strand, 0};
+      if (view.owner.caller == ended.id) view.owner = {ended.origin.caller, 0};
 }
 
 void Storage::close_all_views() {

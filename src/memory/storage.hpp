@@ -1,7 +1,7 @@
 // The elements of one container: its host block, its tiles and the views that are open on it.
 #pragma once
 
-#include "schedulers/whereabouts.hpp"
+#include "schedulers/residency.hpp"
 #include "src/memory/tiling.hpp"
 #include "src/runtime/job.hpp"
 
@@ -59,10 +59,10 @@ public:
   // Marks the views that such an access must wait for.
   void queue_behind_views(HostAccess access, bool View::* mark);
   bool may_be_on_a_device = false;
-  [[nodiscard]] Whereabouts& whereabouts() { return whereabouts_; }
-  // After a call whose tasks could go anywhere, the whereabouts are read from the tiles as soon as that has ended.
+  [[nodiscard]] Residency& residency() { return residency_; }
+  // After a call whose tasks could go anywhere, the residency is read from the tiles as soon as that has ended.
   void note_call(const std::shared_ptr<Countdown>& ended, bool scatters);
-  void refresh_whereabouts();
+  void refresh_residency();
   [[nodiscard]] const std::shared_ptr<Countdown>& latest_call() const { return latest_call_; }
   // Takes all its tiles on the host if that needs no wait and no transfer. The caller then releases each.
   [[nodiscard]] bool try_to_hold(HostAccess access);
@@ -97,7 +97,7 @@ private:
   std::shared_ptr<HostBlock> host_;
   Tiling tiling_;
   std::list<View> views_;
-  Whereabouts whereabouts_;
+  Residency residency_;
   std::shared_ptr<Countdown> latest_call_;
   std::shared_ptr<std::atomic<int>> transfers_;
   bool is_scattered_ = false;

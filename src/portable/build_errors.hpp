@@ -1,4 +1,4 @@
-// Leads from a compiler's complaint about generated source back to the user's definition.
+// Leads from a compiler's error_code about generated source back to the user's definition.
 #pragma once
 
 #include <asterism/detail/definition.hpp>

@@ -24,12 +24,12 @@ std::string topology_name() {
 }
 
 // The lanes tell a whole device from a part of one.
-std::string device_name(const Crew& crew) {
-  if (crew.kind == Device::Cpu) return "CPU";
-  const int worker = crew.workers.front();
+std::string device_name(const Team& team) {
+  if (team.kind == Device::Cpu) return "CPU";
+  const int worker = team.workers.front();
   const std::string model =
-      crew.kind == Device::Cuda ? cuda::name_of_worker(worker) : opencl::facts_of_worker(worker).name;
-  return std::string(name_of(crew.kind)) + " " + model + ", " + std::to_string(crew.width) + " lanes";
+      team.kind == Device::Cuda ? cuda::name_of_worker(worker) : opencl::facts_of_worker(worker).name;
+  return std::string(name_of(team.kind)) + " " + model + ", " + std::to_string(team.width) + " lanes";
 }
 
 std::string why_none(const std::filesystem::path& folder, const PlatformIdentity& identity) {
@@ -45,12 +45,12 @@ std::string why_none(const std::filesystem::path& folder, const PlatformIdentity
 void find_calibrations(Machine& machine) {
   const std::filesystem::path folder = own_model_folder();
   const std::string topology = topology_name();
-  for (Crew& crew : machine.crews) {
-    crew.identity = {topology, device_name(crew)};
+  for (Team& team : machine.teams) {
+    team.identity = {topology, device_name(team)};
     const bool is_ignored = starpu_getenv_number("STARPU_CALIBRATE") == 2;
-    if (!is_ignored) crew.calibration = StoredPlatform::load(folder, crew.identity);
-    if (!crew.calibration)
-      crew.why_no_calibration = is_ignored ? "STARPU_CALIBRATE is 2" : why_none(folder, crew.identity);
+    if (!is_ignored) team.calibration = StoredPlatform::load(folder, team.identity);
+    if (!team.calibration)
+      team.why_no_calibration = is_ignored ? "STARPU_CALIBRATE is 2" : why_none(folder, team.identity);
   }
 }
 

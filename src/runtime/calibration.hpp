@@ -5,7 +5,7 @@
 
 namespace asterism::detail {
 
-// Gives each crew its identity, and its calibration or the reason why it has none. StarPU must be running.
+// Gives each team its identity, and its calibration or the reason why it has none. StarPU must be running.
 void find_calibrations(Machine& machine);
 
 } // namespace asterism::detail

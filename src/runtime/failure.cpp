@@ -15,12 +15,12 @@ namespace {
 struct Unseen {
   std::mutex mutex;
   // Each job that has met a failure must hear of it.
-  std::map<std::pair<CallNumber, StrandId>, std::shared_ptr<Failure>> by_call;
+  std::map<std::pair<CallNumber, CallerId>, std::shared_ptr<Failure>> by_call;
 };
 
-StrandId current_job() { return Job::current() != nullptr ? Job::current()->id : 0; }
+CallerId current_job() { return Job::current() != nullptr ? Job::current()->id : 0; }
 
-std::shared_ptr<Failure> take_oldest_unseen(CallNumber up_to, StrandId job) {
+std::shared_ptr<Failure> take_oldest_unseen(CallNumber up_to, CallerId job) {
   auto& unseen = immortal<Unseen>();
   const std::lock_guard lock(unseen.mutex);
   const auto oldest = std::ranges::find(unseen.by_call, job, [](const auto& entry) { return entry.first.second; });
@@ -66,7 +66,7 @@ void rethrow_oldest_unseen(CallNumber up_to) {
   if (const auto failure = take_oldest_unseen(up_to, current_job())) rethrow(failure);
 }
 
-std::exception_ptr take_failures_of(StrandId job) {
+std::exception_ptr take_failures_of(CallerId job) {
   std::exception_ptr oldest;
   while (const auto failure = take_oldest_unseen(UINT64_MAX, job))
     if (!oldest) oldest = failure->exception;

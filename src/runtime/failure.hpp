@@ -11,8 +11,8 @@ namespace asterism::detail {
 struct Failure {
   std::exception_ptr exception;
   CallNumber call = 0;
-  StrandId job = 0;
-  std::map<StrandId, CallNumber> caught; // by which jobs, and the last call made before that
+  CallerId job = 0;
+  std::map<CallerId, CallNumber> caught; // by which jobs, and the last call made before that
   std::atomic<bool> settled = false;     // wait() has thrown it and its own job knows, so its marks no longer count
 };
 
@@ -38,7 +38,7 @@ void record_inheritance(const std::shared_ptr<Failure>& failure, const CallTicke
 void rethrow_oldest_unseen(CallNumber up_to);
 
 // Returns the oldest that a job has not seen, if any, and forgets the others.
-std::exception_ptr take_failures_of(StrandId job);
+std::exception_ptr take_failures_of(CallerId job);
 
 void print_unseen_failures();
 

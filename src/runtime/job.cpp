@@ -5,21 +5,21 @@
 namespace asterism::detail {
 namespace {
 
-constinit std::atomic<StrandId> last_strand = 0;
+constinit std::atomic<CallerId> last_caller = 0;
 constinit std::atomic<std::uint64_t> last_view = 0;
-constinit thread_local StrandId thread_strand = 0;
+constinit thread_local CallerId thread_caller = 0;
 constinit thread_local Job* current_job = nullptr;
 
 } // namespace
 
 Origin here() {
   if (current_job != nullptr) return {current_job->id, current_job, last_view};
-  if (thread_strand == 0) thread_strand = ++last_strand;
-  return {thread_strand, nullptr, last_view};
+  if (thread_caller == 0) thread_caller = ++last_caller;
+  return {thread_caller, nullptr, last_view};
 }
 
 Job::Job(const Origin& called_from, std::optional<Device> kind)
-    : id(++last_strand), origin(called_from), device(kind || origin.job == nullptr ? kind : origin.job->device),
+    : id(++last_caller), origin(called_from), device(kind || origin.job == nullptr ? kind : origin.job->device),
       interrupted_(std::exchange(current_job, this)) {}
 
 Job::~Job() { current_job = interrupted_; }
@@ -38,13 +38,13 @@ void Job::wait_for_calls() {
 
 ViewOwner own_a_view() {
   if (current_job != nullptr) current_job->has_opened_a_view = true;
-  return {here().strand, ++last_view};
+  return {here().caller, ++last_view};
 }
 
 bool waits_for_here(const ViewOwner& owner) {
   Origin place = here();
-  while (place.strand != owner.strand && place.job != nullptr) place = place.job->origin;
-  return place.strand == owner.strand && owner.number <= place.views;
+  while (place.caller != owner.caller && place.job != nullptr) place = place.job->origin;
+  return place.caller == owner.caller && owner.number <= place.views;
 }
 
 } // namespace asterism::detail

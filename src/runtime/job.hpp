@@ -12,7 +12,7 @@ namespace asterism::detail {
 
 // Where a farm was called.
 struct Origin {
-  StrandId strand;
+  CallerId caller;
   const class Job* job; // null outside any farm
   std::uint64_t views;  // how many had been opened by then, on any thread
 };
@@ -33,7 +33,7 @@ public:
   void add_call(std::shared_ptr<Countdown> ended);
   void wait_for_calls();
 
-  const StrandId id;
+  const CallerId id;
   const Origin origin;
   const std::optional<Device> device; // for the calls that name none
   bool has_opened_a_view = false;
@@ -45,7 +45,7 @@ private:
 
 // Who has a view open, and its number in the order of all views.
 struct ViewOwner {
-  StrandId strand;
+  CallerId caller;
   std::uint64_t number;
 };
 

@@ -68,16 +68,16 @@ std::size_t width_of(Device kind, int worker) {
   return facts.compute_units * (facts.is_cpu ? 1 : lanes_of_a_unit);
 }
 
-void form_crews(Machine& machine) {
-  machine.crew_numbers.resize(starpu_worker_get_count());
+void form_teams(Machine& machine) {
+  machine.team_numbers.resize(starpu_worker_get_count());
   Bus slowest{HUGE_VAL, HUGE_VAL};
   for (const Device kind : {Device::Cuda, Device::OpenCl, Device::Cpu}) {
     for (const int id : machine.workers[kind].ids) {
       const unsigned node = kind == Device::Cpu ? host_node : starpu_worker_get_memory_node(static_cast<unsigned>(id));
-      if (machine.crews.empty() || machine.crews.back().node != node) {
+      if (machine.teams.empty() || machine.teams.back().node != node) {
         const Bus bus = kind == Device::Cpu ? slowest : bus_of(kind, node);
         slowest = {std::min(slowest.pinned, bus.pinned), std::min(slowest.pageable, bus.pageable)};
-        machine.crews.push_back(
+        machine.teams.push_back(
             {kind,
              node,
              {},
@@ -86,8 +86,8 @@ void form_crews(Machine& machine) {
              width_of(kind, id),
              kind == Device::Cuda || (kind == Device::OpenCl && !opencl::facts_of_worker(id).is_cpu)});
       }
-      machine.crews.back().workers.push_back(id);
-      machine.crew_numbers[static_cast<std::size_t>(id)] = machine.crews.size() - 1;
+      machine.teams.back().workers.push_back(id);
+      machine.team_numbers[static_cast<std::size_t>(id)] = machine.teams.size() - 1;
     }
   }
 }
@@ -133,7 +133,7 @@ Machine survey_machine(bool program_has_cuda_codelets) {
     if (workers.ids.empty()) workers.why_none = why_no_worker(kind, program_has_cuda_codelets);
     if (kind != Device::Cpu) survey_memory(kind, workers);
   }
-  form_crews(machine);
+  form_teams(machine);
   machine.cache_bytes = last_level_cache_bytes();
   const std::size_t cores = usable_cores();
   machine.oversubscribed = starpu_worker_get_count() > cores || is_one_of_several();

@@ -38,7 +38,7 @@ struct Workers {
 };
 
 // The workers of one device, or all those on CPUs.
-struct Crew {
+struct Team {
   Device kind = Device::Cpu;
   unsigned node = host_node;
   std::vector<int> workers;
@@ -53,13 +53,13 @@ struct Crew {
 };
 
 struct Machine {
-  [[nodiscard]] const Crew& crew_of_worker(int worker) const {
-    return crews[crew_numbers[static_cast<std::size_t>(worker)]];
+  [[nodiscard]] const Team& team_of_worker(int worker) const {
+    return teams[team_numbers[static_cast<std::size_t>(worker)]];
   }
 
   ByKind<Workers> workers;
-  std::vector<Crew> crews;               // CPUs come last
-  std::vector<std::size_t> crew_numbers; // by worker
+  std::vector<Team> teams;               // CPUs come last
+  std::vector<std::size_t> team_numbers; // by worker
   std::size_t cache_bytes = 0;           // this rank's part of the CPUs' last caches
   std::size_t cores_for_jobs = 1;        // those of the CPU workers, or without any those that no device takes
   bool has_free_core = false;            // that no worker is on

@@ -13,7 +13,7 @@ namespace asterism::detail {
 using CallNumber = std::uint64_t;
 
 // A thread, or a farm job. 0 is neither.
-using StrandId = std::uint64_t;
+using CallerId = std::uint64_t;
 
 // Share it with whoever counts down: a waiter may leave while that thread is still inside.
 class Countdown {
@@ -37,7 +37,7 @@ private:
 struct CallTicket {
   CallNumber number = 0;
   std::shared_ptr<Countdown> ended;
-  StrandId job = 0;                // that made it, if any did
+  CallerId job = 0;                // that made it, if any did
   bool others_count_on_it = false; // other ranks, so that its failure must end the job
 };
 

@@ -41,14 +41,14 @@ starpu_sched_policy* chosen_policy() {
               " names no scheduling policy that can be used. The policies are: " + policy_names());
 }
 
-starpu_conf configuration(Staffing staffing) {
+starpu_conf configuration(WorkerKinds kinds) {
   starpu_conf conf;
   starpu_conf_init(&conf);
   conf.catch_signals = starpu_getenv_number_default("STARPU_CATCH_SIGNALS", 0);
 
   // A GPU with a CUDA worker is not offered to OpenCL. STARPU_NCUDA still overrides this.
-  if (staffing != Staffing::All) conf.ncuda = 0;
-  if (staffing == Staffing::OneCpu) {
+  if (kinds != WorkerKinds::All) conf.ncuda = 0;
+  if (kinds == WorkerKinds::OneCpu) {
     conf.precedence_over_environment_variables = 1;
     conf.ncpus = 1;
     conf.nopencl = 0;
@@ -71,8 +71,8 @@ std::string policy_names() {
   return names;
 }
 
-void start_starpu(Staffing staffing, const std::optional<std::vector<unsigned>>& own_gpus) {
-  starpu_conf conf = configuration(staffing);
+void start_starpu(WorkerKinds kinds, const std::optional<std::vector<unsigned>>& own_gpus) {
+  starpu_conf conf = configuration(kinds);
   if (own_gpus) {
     conf.ncuda = static_cast<int>(own_gpus->size());
     conf.use_explicit_workers_cuda_gpuid = 1;

@@ -115,10 +115,10 @@ void begin(const Machine& machine, std::size_t ranks) {
   auto& recorder = immortal<Recorder>();
   recorder.recording.memories.assign(starpu_memory_nodes_get_count(), "Host memory");
   for (int worker = 0; worker < static_cast<int>(starpu_worker_get_count()); ++worker) {
-    const Crew& crew = machine.crew_of_worker(worker);
-    const std::string name = name_of(crew.kind) + (" " + std::to_string(starpu_worker_get_devid(worker)));
-    recorder.add_lane(name, crew.node);
-    if (crew.kind != Device::Cpu) recorder.recording.memories[crew.node] = name + " memory";
+    const Team& team = machine.team_of_worker(worker);
+    const std::string name = name_of(team.kind) + (" " + std::to_string(starpu_worker_get_devid(worker)));
+    recorder.add_lane(name, team.node);
+    if (team.kind != Device::Cpu) recorder.recording.memories[team.node] = name + " memory";
   }
   recorder.room = most_events / ranks;
   recorder.origin = Clock::now();

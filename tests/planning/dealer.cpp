@@ -19,7 +19,7 @@ Cut even_grains(size_t count) {
 // The lengths in grains of each team's chunks, which end in the order in which they were dealt.
 std::vector<std::vector<size_t>> play(const Deal& deal, const std::vector<double>& seconds_per_grain) {
   Dealer dealer(deal);
-  std::vector<std::vector<size_t>> lengths(deal.hands.size());
+  std::vector<std::vector<size_t>> lengths(deal.paces.size());
   for (std::deque<Chunk> running; !dealer.has_ended(); running.pop_front()) {
     for (const Chunk& chunk : dealer.deal()) running.push_back(chunk);
     BOOST_REQUIRE(!running.empty());
@@ -35,7 +35,7 @@ std::vector<std::vector<size_t>> play(const Deal& deal, const std::vector<double
 BOOST_AUTO_TEST_SUITE(dealer)
 
 BOOST_AUTO_TEST_CASE(chunks_shrink_toward_the_end) {
-  const Hand device{1, true, 1e-6, 20000};
+  const TeamPace device{1, true, 1e-6, 20000};
   const auto lengths = play({even_grains(256), {device, device}}, {1e-3, 1e-3});
   for (const std::vector<size_t>& of_one : lengths) {
     BOOST_TEST(std::ranges::is_sorted(of_one, std::greater<>{}));
@@ -45,7 +45,7 @@ BOOST_AUTO_TEST_CASE(chunks_shrink_toward_the_end) {
 }
 
 BOOST_AUTO_TEST_CASE(a_team_that_proves_slow_gets_no_more) {
-  const Hand unknown{.is_device = true, .grows = true};
+  const TeamPace unknown{.is_device = true, .grows = true};
   const auto lengths = play({even_grains(256), {unknown, unknown}}, {1e-5, 10});
   BOOST_TEST(lengths[1] == (std::vector<size_t>{1, 1}));
   BOOST_TEST(std::ranges::max(lengths[0]) > 50U);

@@ -240,7 +240,7 @@ BOOST_AUTO_TEST_CASE(a_new_output_is_expected_to_be_used_as_the_last_ones_were) 
     read_at_once.call();
     read_at_once.read_on_host();
     read_at_once.replace_y();
-    passed_on.table = Whereabouts(64); // as if the host had just written it
+    passed_on.table = Residency(64); // as if the host had just written it
     passed_on.call();
     passed_on.move_y_to_x();
   }
@@ -253,7 +253,7 @@ BOOST_AUTO_TEST_CASE(probes_that_need_a_large_table_are_rare) {
   Program program = saxpy(1 << 20);
   program.put_on(0);
   for (int call = 0; call < 2000; ++call) {
-    program.table = Whereabouts(large);
+    program.table = Residency(large);
     program.table.keep_on(mask_of_node(1), 0, large);
     program.call();
   }

@@ -93,7 +93,7 @@ double Program::run_tasks(Outcome& outcome) {
 
 double Program::run_deal(Outcome& outcome) {
   const Cut& grains = outcome.plan.cut;
-  Dealer dealer({grains, outcome.plan.hands});
+  Dealer dealer({grains, outcome.plan.paces});
   std::multimap<double, std::pair<Chunk, double>> by_end;
   std::vector<double> device_free(hardware.size());
   for (double now = 0;;) {
@@ -121,7 +121,7 @@ Outcome Program::call() {
         is_device(hardware[team]) ? totals_[team].elements / task_counts_[team] : real(workload.elements);
     model_.record({std::to_string(team), is_device(hardware[team])}, {size, totals_[team].rate() * size});
   }
-  for (Whereabouts* place : {&x_, &y_}) {
+  for (Residency* place : {&x_, &y_}) {
     place->carry(outcome.plan.debt, outcome.plan.pinning_debt);
     place->note_call(place == &y_, false, &experience_.outputs);
   }
@@ -138,7 +138,7 @@ Outcome Program::calls(int count) {
 }
 
 void Program::write_on_host() {
-  for (Whereabouts* place : {&x_, &y_}) {
+  for (Residency* place : {&x_, &y_}) {
     place->note_host_use(true);
     place->keep_on(mask_of_node(host_node), 0, place->bytes());
   }
@@ -149,7 +149,7 @@ void Program::read_on_host() {
   y_.copy_to(host_node, 0, y_.bytes());
 }
 
-void Program::replace_y() { y_ = Whereabouts(y_.bytes()); }
+void Program::replace_y() { y_ = Residency(y_.bytes()); }
 
 void Program::move_y_to_x() {
   x_ = y_;
@@ -157,7 +157,7 @@ void Program::move_y_to_x() {
 }
 
 void Program::put_on(std::size_t team) {
-  for (Whereabouts* place : {&x_, &y_}) {
+  for (Residency* place : {&x_, &y_}) {
     place->note_call(true, true);
     place->keep_on(mask_of_node(node_of(team)), 0, place->bytes());
   }

@@ -47,7 +47,7 @@ public:
   Workload workload;
   bool pinned = true;
   bool reads_y = true;
-  Whereabouts table{0}; // a whole() argument, unless it is empty
+  Residency table{0}; // a whole() argument, unless it is empty
   std::vector<double> fixed_shares;
   bool data_is_busy = false;
   std::size_t jobs = 0; // of a farm that it is part of
@@ -66,7 +66,7 @@ private:
   double run_tasks(Outcome& outcome);
   double run_deal(Outcome& outcome);
 
-  Whereabouts x_, y_;
+  Residency x_, y_;
   CostModel model_;
   Experience experience_;
   std::vector<std::size_t> previous_elements_;

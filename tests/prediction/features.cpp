@@ -86,7 +86,7 @@ ASTERISM_FUNCTION(float, as_set, (float x, Settings settings), { return repeated
 struct Containers {
   template <class Call>
   static Features features_of(const Call& call) {
-    ast::detail::Training training(ast::detail::running_machine().crews.back());
+    ast::detail::Training training(ast::detail::running_machine().teams.back());
     call();
     ast::wait();
     return training.observations.at(0).features;

@@ -76,10 +76,10 @@ double first_transfer_speed(const Kernel& stream) {
 
 } // namespace
 
-Measurements measure(const detail::Crew& crew, Deadline deadline) {
+Measurements measure(const detail::Team& team, Deadline deadline) {
   const Clock::time_point start = Clock::now();
-  ProgressBar bar(detail::name_of(crew.kind));
-  detail::Training training(crew);
+  ProgressBar bar(detail::name_of(team.kind));
+  detail::Training training(team);
   const std::vector<Kernel> kernels = all_kernels();
   Measurements measured{.observations = {}, .kernels = kernels.size()};
   std::array<std::optional<Inputs>, sizes.size()> inputs;
@@ -93,7 +93,7 @@ Measurements measure(const detail::Crew& crew, Deadline deadline) {
           Inputs& of_size = inputs[size] ? *inputs[size] : inputs[size].emplace(sizes[size]);
           if (observe(kernel.prepare(of_size, setting), training, measured.observations) > long_enough) break;
         }
-      if (index == 0 && crew.kind != Device::Cpu) measured.first_transfer_speed = first_transfer_speed(kernel);
+      if (index == 0 && team.kind != Device::Cpu) measured.first_transfer_speed = first_transfer_speed(kernel);
       ++measured.kernels_run;
     } catch (const Error& error) {
       // A device may have no double precision, or little memory.

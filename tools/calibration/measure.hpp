@@ -1,4 +1,4 @@
-// Runs the training kernels on one crew.
+// Runs the training kernels on one team.
 #pragma once
 
 #include "src/calls/training.hpp"
@@ -18,6 +18,6 @@ struct Measurements {
   std::size_t kernels_run = 0;
 };
 
-Measurements measure(const detail::Crew& crew, Deadline deadline);
+Measurements measure(const detail::Team& team, Deadline deadline);
 
 } // namespace asterism::tools

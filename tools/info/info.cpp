@@ -20,8 +20,8 @@
 namespace asterism::tools {
 namespace {
 
-using detail::Crew;
 using detail::Machine;
+using detail::Team;
 using detail::variable;
 
 void print_build() {
@@ -40,13 +40,13 @@ void print_build() {
 }
 
 void print_workers(const Machine& machine) {
-  std::cout << "Topology: " << machine.crews.back().identity.topology << "\nWorkers:\n";
-  for (const Crew& crew : machine.crews) {
-    std::cout << "  " << crew.workers.size() << " x " << crew.hardware << '\n';
-    if (crew.kind != Device::Cpu) std::cout << "      bus: " << std::lround(crew.bus.pinned / 1e6) << " MB/s\n";
-    if (crew.kind == Device::Cuda)
+  std::cout << "Topology: " << machine.teams.back().identity.topology << "\nWorkers:\n";
+  for (const Team& team : machine.teams) {
+    std::cout << "  " << team.workers.size() << " x " << team.hardware << '\n';
+    if (team.kind != Device::Cpu) std::cout << "      bus: " << std::lround(team.bus.pinned / 1e6) << " MB/s\n";
+    if (team.kind == Device::Cuda)
       std::cout << "      for programs built with asterism_enable_cuda; others drive it through OpenCL\n";
-    std::cout << "      " << (crew.calibration ? "calibrated" : crew.why_no_calibration) << '\n';
+    std::cout << "      " << (team.calibration ? "calibrated" : team.why_no_calibration) << '\n';
   }
 }
 

@@ -20,7 +20,7 @@ using detail::own_model_folder;
 using detail::StoredModel;
 using detail::StoredPlatform;
 
-const std::string& own_topology() { return detail::running_machine().crews.back().identity.topology; }
+const std::string& own_topology() { return detail::running_machine().teams.back().identity.topology; }
 
 void list_platform_models() {
   const std::vector<StoredPlatform> all = StoredPlatform::load_all(own_model_folder());
@@ -28,9 +28,9 @@ void list_platform_models() {
   for (const StoredPlatform& stored : all)
     if (stored.identity.topology == own_topology() && !stored.checks.empty())
       std::cout << "  " << stored.identity.device << ": " << describe_accuracy(stored.checks, "training runs") << '\n';
-  for (const detail::Crew& crew : detail::running_machine().crews)
-    if (!crew.calibration)
-      std::cout << "  " << crew.identity.device << ": not in use, since " << crew.why_no_calibration << '\n';
+  for (const detail::Team& team : detail::running_machine().teams)
+    if (!team.calibration)
+      std::cout << "  " << team.identity.device << ": not in use, since " << team.why_no_calibration << '\n';
   for (const StoredPlatform& stored : all)
     if (stored.identity.topology != own_topology())
       std::cout << "Ignored, since it is of other hardware: " << stored.identity.device << " ("

@@ -1,4 +1,4 @@
-// The typed half of a call whose function writes where it likes, and returns 0 or a complaint.
+// The typed half of a call whose function writes where it likes, and returns 0 or an error code.
 #pragma once
 
 #include <asterism/codelets/cpu/dispatch.hpp>
@@ -11,7 +11,7 @@
 namespace asterism::detail {
 
 // If there is one, it throws, which fails the call.
-using Complain = std::function<void(std::size_t complaint)>;
+using ErrorHandler = std::function<void(std::size_t error_code)>;
 
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
@@ -22,7 +22,7 @@ public:
   static constexpr bool on_cuda = Applied::on_cuda;
   static constexpr bool may_refer_to_caller = Applied::may_refer_to_caller;
 
-  EachBody(Applied applied, Complain complain) : applied_(std::move(applied)), complain_(std::move(complain)) {}
+  EachBody(Applied applied, ErrorHandler on_error) : applied_(std::move(applied)), on_error_(std::move(on_error)) {}
 
   static const Recipe* make_recipe() {
     return Applied::template make_recipe<EachBody, NoOutput>(Pattern::Reduce, {FunctionKind::Maximum});
@@ -30,13 +30,13 @@ public:
 
   void run_on_cpu(Pass /*pass*/, const Piece& piece) override {
     const auto source = applied_.template source<Device::Cpu>(piece);
-    const std::size_t complaint = cpu::run_unfused([&] {
+    const std::size_t error_code = cpu::run_unfused([&] {
       const auto local = source;
       std::size_t found = 0;
       for (std::size_t at = piece.first, last = piece.last; at < last && found == 0; ++at) found = local(at);
       return found;
     });
-    take_total(piece.index, &complaint);
+    take_total(piece.index, &error_code);
   }
 
   void run_on_cuda(Pass /*pass*/, [[maybe_unused]] const Piece& piece,
@@ -50,14 +50,14 @@ public:
   }
 
   void take_total(std::size_t /*piece*/, const void* bytes) override {
-    if (const auto complaint = from_bytes<std::size_t>(bytes); complaint != 0 && complain_) complain_(complaint);
+    if (const auto error_code = from_bytes<std::size_t>(bytes); error_code != 0 && on_error_) on_error_(error_code);
   }
 
   [[nodiscard]] bool is_commutative() const override { return true; }
 
 private:
   Applied applied_;
-  Complain complain_;
+  ErrorHandler on_error_;
 };
 
 } // namespace ASTERISM_COMPILER_NAMESPACE

@@ -48,8 +48,8 @@ ASTERISM_DETAIL_GENERIC((class V, class Op), size_t, fold_ahead,
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
 // Sorts by the bits [low_bit, high_bit), and gives the place that each key had.
-template <std::same_as<Steps> Team>
-Vector<std::size_t> sort_keys(const Team& steps, Vector<std::uint64_t>& keys, std::size_t low_bit,
+template <std::same_as<Steps> TeamModel>
+Vector<std::size_t> sort_keys(const TeamModel& steps, Vector<std::uint64_t>& keys, std::size_t low_bit,
                               std::size_t high_bit) {
   const std::size_t count = keys.size();
   auto order = steps.template made<std::size_t>(count, Identity{}, indices(count));

@@ -65,8 +65,8 @@ struct SparseParts {
 
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
-template <std::same_as<Steps> Team>
-Vector<std::uint32_t> rows_of_entries(const Team& steps, const Vector<std::size_t>& offsets, std::size_t entries) {
+template <std::same_as<Steps> TeamModel>
+Vector<std::uint32_t> rows_of_entries(const TeamModel& steps, const Vector<std::size_t>& offsets, std::size_t entries) {
   auto rows = steps.template zeros<std::uint32_t>(entries);
   steps.for_each(label_entries, indices(divide_up(entries, 32)), whole(offsets), shared(rows));
   return rows;

@@ -17,11 +17,11 @@ template <class T, class Compiler>
 using Later = std::conditional_t<std::is_void_v<Compiler>, Compiler, T>;
 
 template <class Summed = void, class F, class... Arguments>
-Call each_call(const char* skeleton, const CallOptions& options, Complain complain, const F& function,
+Call each_call(const char* skeleton, const CallOptions& options, ErrorHandler on_error, const F& function,
                const Arguments&... arguments) {
   using Applied = Application<std::size_t, rank_of_inputs<Arguments...>, F, BindingFor<Arguments>...>;
   return make_call(skeleton, options,
-                   std::make_shared<EachBody<Applied, Summed>>(Applied(function), std::move(complain)),
+                   std::make_shared<EachBody<Applied, Summed>>(Applied(function), std::move(on_error)),
                    describe_inputs(arguments...));
 }
 

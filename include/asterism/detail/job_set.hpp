@@ -15,13 +15,13 @@ struct FarmOptions {
 };
 
 // The jobs of one call of a farm. They start in the order in which they were added. Only its maker's thread may use it.
-class Batch {
+class JobSet {
 public:
-  Batch() = default;
-  Batch(const Batch&) = delete;
-  Batch& operator=(const Batch&) = delete;
+  JobSet() = default;
+  JobSet(const JobSet&) = delete;
+  JobSet& operator=(const JobSet&) = delete;
   // Drops the jobs that have not started, and waits for the others.
-  virtual ~Batch() = default;
+  virtual ~JobSet() = default;
 
   // `pack` gives the result of a job that has run, if other ranks need it.
   virtual void add(std::function<void()> job, std::function<Parcel()> pack) = 0;
@@ -42,7 +42,7 @@ enum class JobsRun { OnAnyRank, OnFirstRank, OnEveryRank };
 template <class... Results>
 inline constexpr JobsRun jobs_that_give = (can_travel<Results>() && ...) ? JobsRun::OnAnyRank : JobsRun::OnEveryRank;
 
-std::unique_ptr<Batch> make_batch(const FarmOptions& options, JobsRun where);
+std::unique_ptr<JobSet> make_job_set(const FarmOptions& options, JobsRun where);
 
 // A job that returns nothing gives std::monostate.
 template <class F, class... Item>

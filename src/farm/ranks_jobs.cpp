@@ -2,7 +2,7 @@
 // from which each works out the same deal of further jobs.
 #include "src/cluster/claims.hpp"
 #include "src/cluster/jobs_in_flight.hpp"
-#include "src/farm/batches.hpp"
+#include "src/farm/job_sets.hpp"
 #include "src/runtime/world.hpp"
 
 #include <asterism/error.hpp>
@@ -23,20 +23,20 @@ constexpr microseconds longest_patience{16000};
 using Results = std::vector<std::pair<std::size_t, Parcel>>; // by the jobs' numbers
 using News = std::pair<Results, std::vector<Claim>>;
 
-class RanksBatch final : public Batch {
+class RanksJobs final : public JobSet {
 public:
-  RanksBatch(const FarmOptions& options, JobsRun where)
+  RanksJobs(const FarmOptions& options, JobsRun where)
       : where_(where), name_(where == JobsRun::OnFirstRank ? "once()" : "a farm"), loads_(met_world().ranks),
-        desk_(where != JobsRun::OnEveryRank), local_(make_local_batch(options)) {
+        desk_(where != JobsRun::OnEveryRank), local_(make_local_job_set(options)) {
     const std::size_t cores = std::reduce(world().cores.begin(), world().cores.end());
     most_in_flight_ =
         options.in_flight ? static_cast<std::size_t>(*options.in_flight) : default_jobs_for_each_core * cores;
   }
-  RanksBatch(const RanksBatch&) = delete;
-  RanksBatch& operator=(const RanksBatch&) = delete;
+  RanksJobs(const RanksJobs&) = delete;
+  RanksJobs& operator=(const RanksJobs&) = delete;
 
   // A rank that alone has met an exception is found out by the name.
-  ~RanksBatch() override {
+  ~RanksJobs() override {
     name_ = "an exception in a farm's caller";
     finish_dealt_jobs();
   }
@@ -156,17 +156,17 @@ private:
   Results results_; // of this rank's jobs, until the next round
   JobsInFlight in_flight_{[this] { finish_dealt_jobs(); }};
   ClaimDesk desk_;
-  std::unique_ptr<Batch> local_; // it goes first, since its jobs use the rest
+  std::unique_ptr<JobSet> local_; // it goes first, since its jobs use the rest
 };
 
 } // namespace
 
-std::unique_ptr<Batch> make_batch(const FarmOptions& options, JobsRun where) {
-  if (!is_collective()) return make_local_batch(options);
+std::unique_ptr<JobSet> make_job_set(const FarmOptions& options, JobsRun where) {
+  if (!is_collective()) return make_local_job_set(options);
   if (where != JobsRun::OnEveryRank && Storage::this_thread_writes_a_spread_one())
     throw Error("a write view is open, but what a job of a farm or once() writes to it would stay on that job's rank. "
                 "Close it first, and let the job open its own");
-  return std::make_unique<RanksBatch>(options, where);
+  return std::make_unique<RanksJobs>(options, where);
 }
 
 } // namespace asterism::detail

@@ -38,7 +38,7 @@ private:
   bool read_the_one_before_ = true;
 };
 
-class Whereabouts {
+class Residency {
 public:
   struct Stretch {
     std::size_t end; // it starts where the one before ends
@@ -46,7 +46,7 @@ public:
   };
 
   // All on the host.
-  explicit Whereabouts(std::size_t bytes) : stretches_{{bytes, mask_of_node(host_node)}} {}
+  explicit Residency(std::size_t bytes) : stretches_{{bytes, mask_of_node(host_node)}} {}
 
   void copy_to(unsigned node, std::size_t first, std::size_t last) {
     change(first, last, ~NodeMask{0}, mask_of_node(node));
@@ -58,7 +58,7 @@ public:
   [[nodiscard]] std::span<const Stretch> stretches() const { return stretches_; }
 
   // As if the container had only those bytes.
-  [[nodiscard]] Whereabouts part(std::size_t first, std::size_t last) const;
+  [[nodiscard]] Residency part(std::size_t first, std::size_t last) const;
 
   // The places at which a merge of tiles would move bytes, or lose a device's copy.
   [[nodiscard]] std::vector<std::size_t> seams() const;

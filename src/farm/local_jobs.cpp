@@ -1,7 +1,7 @@
 // Jobs run on helper threads, which come and go as needed, since StarPU's workers must not wait. A job that calls a
 // farm runs that farm's jobs itself too, so nesting needs no further thread.
 #include "schedulers/cores.hpp"
-#include "src/farm/batches.hpp"
+#include "src/farm/job_sets.hpp"
 #include "src/farm/shared_loop.hpp"
 #include "src/lifetime.hpp"
 #include "src/memory/storage.hpp"
@@ -19,7 +19,7 @@
 namespace asterism::detail {
 namespace {
 
-// Of one batch. Guarded by the pool's mutex.
+// Of one set. Guarded by the pool's mutex.
 struct State {
   struct Entry {
     std::function<void()> job;
@@ -55,10 +55,10 @@ constexpr std::size_t most_helpers_for_each_core = 8;
 constexpr std::size_t most_seeking_helpers = 3;
 constexpr std::chrono::seconds helper_idle_time{1};
 
-std::exception_ptr run_to_its_end(const State& batch, const std::function<void()>& function) {
+std::exception_ptr run_to_its_end(const State& set, const std::function<void()>& function) {
   const auto began = std::chrono::steady_clock::now();
-  const trace::OwnTask traced(*batch.account);
-  Job job(batch.origin, batch.device);
+  const trace::OwnTask traced(*set.account);
+  Job job(set.origin, set.device);
   std::exception_ptr exception;
   try {
     function();
@@ -68,22 +68,22 @@ std::exception_ptr run_to_its_end(const State& batch, const std::function<void()
   Storage::hand_over_views(job);
   job.wait_for_calls();
   const std::exception_ptr of_a_call = take_failures_of(job.id);
-  batch.account->add_task(Device::Cpu, 1,
-                          std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());
+  set.account->add_task(Device::Cpu, 1,
+                        std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());
   return exception ? exception : of_a_call;
 }
 
 constinit std::atomic<std::size_t> startable_jobs = 0;
 
-// All but lock() and call_for_a_hand() need the mutex.
+// All but lock() and ask_for_a_helper() need the mutex.
 class Pool {
 public:
   Lock lock() { return Lock(mutex_); }
 
-  void enter(State& batch) { batches_.push_back(&batch); }
+  void enter(State& set) { sets_.push_back(&set); }
 
-  void leave(State& batch) {
-    std::erase(batches_, &batch);
+  void leave(State& set) {
+    std::erase(sets_, &set);
     note_change();
   }
 
@@ -92,17 +92,17 @@ public:
     std::size_t startable = 0;
     std::size_t runnable = 0;
     std::size_t callers = 0;
-    for (const State* batch : batches_) {
-      startable += batch->startable();
-      runnable += batch->foreseen();
-      callers += batch->origin.job != nullptr ? 1 : 0;
+    for (const State* set : sets_) {
+      startable += set->startable();
+      runnable += set->foreseen();
+      callers += set->origin.job != nullptr ? 1 : 0;
     }
     runnable_jobs = runnable - std::min(runnable, callers);
     startable_jobs = startable;
     while (seeking_ < std::min(startable, most_seeking_helpers) && call_helper()) ++seeking_;
   }
 
-  void call_for_a_hand() {
+  void ask_for_a_helper() {
     if (seeking_ >= most_seeking_helpers) return;
     const Lock lock(mutex_, std::try_to_lock);
     if (lock && call_helper()) ++seeking_;
@@ -111,18 +111,18 @@ public:
   [[nodiscard]] bool has_help_coming() const { return seeking_ > 0; }
 
   // The thread must have a core.
-  void run_next(State& batch, Lock& lock) {
-    State::Entry& entry = batch.entries[batch.started++];
-    ++batch.running;
+  void run_next(State& set, Lock& lock) {
+    State::Entry& entry = set.entries[set.started++];
+    ++set.running;
     note_change();
     lock.unlock();
-    std::exception_ptr exception = run_to_its_end(batch, entry.job);
+    std::exception_ptr exception = run_to_its_end(set, entry.job);
     lock.lock();
-    batch.is_stopped |= exception != nullptr;
+    set.is_stopped |= exception != nullptr;
     entry.exception = std::move(exception);
     entry.has_ended = true;
-    --batch.running;
-    if (batch.entries.front().has_ended || batch.running == 0 || !has_help_coming()) batch.job_ended.notify_one();
+    --set.running;
+    if (set.entries.front().has_ended || set.running == 0 || !has_help_coming()) set.job_ended.notify_one();
   }
 
 private:
@@ -144,9 +144,9 @@ private:
   }
 
   // The innermost, so that few jobs are in flight.
-  State* batch_with_a_job() {
-    const auto newest_first = std::views::reverse(batches_);
-    const auto found = std::ranges::find_if(newest_first, [](const State* batch) { return batch->startable() > 0; });
+  State* set_with_a_job() {
+    const auto newest_first = std::views::reverse(sets_);
+    const auto found = std::ranges::find_if(newest_first, [](const State* set) { return set->startable() > 0; });
     return found != newest_first.end() ? *found : nullptr;
   }
 
@@ -156,9 +156,8 @@ private:
       Lock lock(mutex_);
       --seeking_;
       do {
-        for (State* batch = batch_with_a_job(); batch != nullptr;
-             batch = cores::is_wanted() ? nullptr : batch_with_a_job())
-          run_next(*batch, lock);
+        for (State* set = set_with_a_job(); set != nullptr; set = cores::is_wanted() ? nullptr : set_with_a_job())
+          run_next(*set, lock);
         note_change();
         lock.unlock();
         join_shared_loops([] { return startable_jobs > 0 || runnable_jobs == 0 || cores::is_wanted(); });
@@ -177,7 +176,7 @@ private:
   }
 
   std::mutex mutex_;
-  std::vector<State*> batches_;
+  std::vector<State*> sets_;
   std::size_t helpers_ = 0;
   std::atomic<std::size_t> seeking_ = 0; // helpers on their way to a core and a job
   std::size_t idle_ = 0;
@@ -187,13 +186,13 @@ private:
 
 Pool& pool() { return immortal<Pool>(); }
 
-void wait_until(State& batch, Lock& lock, const auto& holds) {
+void wait_until(State& set, Lock& lock, const auto& holds) {
   if (holds()) return;
   lock.unlock();
   {
     const cores::Lent lent;
     Lock relocked = pool().lock();
-    batch.job_ended.wait(relocked, holds);
+    set.job_ended.wait(relocked, holds);
   }
   lock.lock();
 }
@@ -210,9 +209,9 @@ std::size_t most_in_flight(const FarmOptions& options) {
   return static_cast<std::size_t>(*options.in_flight);
 }
 
-class LocalBatch final : public Batch {
+class LocalJobs final : public JobSet {
 public:
-  explicit LocalBatch(const FarmOptions& options)
+  explicit LocalJobs(const FarmOptions& options)
       : state_(new State{here(), options.device, most_in_flight(options),
                          &account_named(options.name.empty() ? "Farm" : options.name)}) {
     constexpr const char* own_tasks = "the calls that its jobs make are listed under their own names";
@@ -222,10 +221,10 @@ public:
     cores::begin_farm();
   }
 
-  LocalBatch(const LocalBatch&) = delete;
-  LocalBatch& operator=(const LocalBatch&) = delete;
+  LocalJobs(const LocalJobs&) = delete;
+  LocalJobs& operator=(const LocalJobs&) = delete;
 
-  ~LocalBatch() override {
+  ~LocalJobs() override {
     Lock lock = pool().lock();
     state_->is_stopped = true;
     wait_until(*state_, lock, [&] { return state_->running == 0; });
@@ -252,26 +251,26 @@ public:
   }
 
   std::optional<Parcel> finish_oldest() override {
-    State& batch = *state_;
+    State& set = *state_;
     const bool has_core = cores::this_thread_has_one();
     Lock lock = pool().lock();
-    const auto must_run_one = [&] { return batch.startable() > 0 && !pool().has_help_coming(); };
-    while (!batch.entries.front().has_ended) {
-      if (has_core && (must_run_one() || (batch.is_closed && batch.startable() > 0))) {
-        pool().run_next(batch, lock);
+    const auto must_run_one = [&] { return set.startable() > 0 && !pool().has_help_coming(); };
+    while (!set.entries.front().has_ended) {
+      if (has_core && (must_run_one() || (set.is_closed && set.startable() > 0))) {
+        pool().run_next(set, lock);
       } else if (must_run_one()) {
         lock.unlock();
         cores::take(cores::Claim::NewJob);
         lock.lock();
-        if (batch.startable() > 0) pool().run_next(batch, lock);
+        if (set.startable() > 0) pool().run_next(set, lock);
         cores::give_back();
       } else {
-        wait_until(batch, lock, [&] { return batch.entries.front().has_ended || must_run_one(); });
+        wait_until(set, lock, [&] { return set.entries.front().has_ended || must_run_one(); });
       }
     }
-    const State::Entry oldest = std::move(batch.entries.front());
-    batch.entries.pop_front();
-    --batch.started;
+    const State::Entry oldest = std::move(set.entries.front());
+    set.entries.pop_front();
+    --set.started;
     pool().note_change();
     if (oldest.exception) std::rethrow_exception(oldest.exception);
     return std::nullopt;
@@ -283,8 +282,8 @@ private:
 
 } // namespace
 
-void call_for_a_hand() { pool().call_for_a_hand(); }
+void ask_for_a_helper() { pool().ask_for_a_helper(); }
 
-std::unique_ptr<Batch> make_local_batch(const FarmOptions& options) { return std::make_unique<LocalBatch>(options); }
+std::unique_ptr<JobSet> make_local_job_set(const FarmOptions& options) { return std::make_unique<LocalJobs>(options); }
 
 } // namespace asterism::detail

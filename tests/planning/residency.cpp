@@ -1,14 +1,14 @@
-#include "schedulers/whereabouts.hpp"
+#include "schedulers/residency.hpp"
 
 #include <boost/test/unit_test.hpp>
 
 using namespace asterism::detail;
 using Places = std::vector<std::size_t>;
 
-BOOST_AUTO_TEST_SUITE(whereabouts)
+BOOST_AUTO_TEST_SUITE(residency)
 
 BOOST_AUTO_TEST_CASE(a_copy_adds_a_holder_and_a_write_leaves_one) {
-  Whereabouts place(100);
+  Residency place(100);
   place.copy_to(1, 10, 60);
   place.keep_on(mask_of_node(2), 50, 70);
   BOOST_TEST(place.missing_on(host_node, 0, 100) == 20U);
@@ -18,7 +18,7 @@ BOOST_AUTO_TEST_CASE(a_copy_adds_a_holder_and_a_write_leaves_one) {
 }
 
 BOOST_AUTO_TEST_CASE(a_probe_of_the_cpus_leaves_no_seam_on_a_device) {
-  Whereabouts place(100);
+  Residency place(100);
   place.keep_on(mask_of_node(1), 0, 100);
   place.copy_to(host_node, 90, 100);
   BOOST_TEST(place.seams().empty());

@@ -1,11 +1,11 @@
-#include "schedulers/whereabouts.hpp"
+#include "schedulers/residency.hpp"
 
 #include <algorithm>
 #include <utility>
 
 namespace asterism::detail {
 
-void Whereabouts::change(std::size_t first, std::size_t last, NodeMask kept, NodeMask added) {
+void Residency::change(std::size_t first, std::size_t last, NodeMask kept, NodeMask added) {
   if (first == 0 && last == bytes() && stretches_.size() == 1) {
     stretches_[0].holders = (stretches_[0].holders & kept) | added;
     return;
@@ -24,7 +24,7 @@ void Whereabouts::change(std::size_t first, std::size_t last, NodeMask kept, Nod
   stretches_ = std::move(changed);
 }
 
-std::size_t Whereabouts::missing_on(unsigned node, std::size_t first, std::size_t last) const {
+std::size_t Residency::missing_on(unsigned node, std::size_t first, std::size_t last) const {
   std::size_t missing = 0;
   for (auto stretch = std::ranges::upper_bound(stretches_, first, {}, &Stretch::end);
        first < last && stretch != stretches_.end(); ++stretch) {
@@ -35,8 +35,8 @@ std::size_t Whereabouts::missing_on(unsigned node, std::size_t first, std::size_
   return missing;
 }
 
-Whereabouts Whereabouts::part(std::size_t first, std::size_t last) const {
-  Whereabouts made = *this;
+Residency Residency::part(std::size_t first, std::size_t last) const {
+  Residency made = *this;
   made.stretches_.assign(std::ranges::upper_bound(stretches_, first, {}, &Stretch::end),
                          std::ranges::lower_bound(stretches_, last, {}, &Stretch::end) + 1);
   for (Stretch& stretch : made.stretches_) stretch.end = std::min(stretch.end, last) - first;
@@ -44,7 +44,7 @@ Whereabouts Whereabouts::part(std::size_t first, std::size_t last) const {
 }
 
 // The host's copy of a probe's piece is not worth another tile on every later task.
-std::vector<std::size_t> Whereabouts::seams() const {
+std::vector<std::size_t> Residency::seams() const {
   std::vector<std::size_t> places;
   for (std::size_t index = 0; index + 1 < stretches_.size(); ++index)
     if ((stretches_[index].holders ^ stretches_[index + 1].holders) != mask_of_node(host_node))
@@ -52,7 +52,7 @@ std::vector<std::size_t> Whereabouts::seams() const {
   return places;
 }
 
-void Whereabouts::note_host_use(bool writes) {
+void Residency::note_host_use(bool writes) {
   habit_.note_read();
   if (writers_habit_ != nullptr) std::exchange(writers_habit_, nullptr)->note_read();
   if (!writes) return;
@@ -60,7 +60,7 @@ void Whereabouts::note_host_use(bool writes) {
   debt = 0;
 }
 
-void Whereabouts::note_call(bool writes, bool bound, ReadingHabit* of_function) {
+void Residency::note_call(bool writes, bool bound, ReadingHabit* of_function) {
   anchored_ = writes && bound;
   fresh_ = writes;
   if (!writes) return;

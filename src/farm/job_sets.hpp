@@ -1,11 +1,11 @@
 #pragma once
 
-#include <asterism/detail/batch.hpp>
+#include <asterism/detail/job_set.hpp>
 
 namespace asterism::detail {
 
 // Its jobs run on this rank.
-std::unique_ptr<Batch> make_local_batch(const FarmOptions& options);
+std::unique_ptr<JobSet> make_local_job_set(const FarmOptions& options);
 
 // The most jobs in flight for each core, unless the user says. It is above 1 so that the cores have work while jobs
 // wait for a device.
