@@ -66,6 +66,7 @@ add_library(asterism SHARED
   cluster/step.cpp
   containers/making.cpp
   containers/viewing.cpp
+  farm/helper_pool.cpp
   farm/local_jobs.cpp
   farm/ranks_jobs.cpp
   farm/shared_loop.cpp
@@ -76,7 +77,6 @@ add_library(asterism SHARED
   features/tally.cpp
   features/types.cpp
   features/value.cpp
-  lifetime.cpp
   memory/host_block.cpp
   memory/host_view.cpp
   memory/page_pool.cpp
@@ -92,6 +92,7 @@ add_library(asterism SHARED
   portable/definition.cpp
   portable/lookup.cpp
   portable/tokens.cpp
+  runtime.cpp
   runtime/calibration.cpp
   runtime/failure.cpp
   runtime/idle.cpp

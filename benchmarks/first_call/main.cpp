@@ -2,9 +2,9 @@
 // Times calls that have no history, on the CPUs and one kind of device. Run `asterism calibrate` first.
 #include "programs.hpp"
 #include "src/calls/training.hpp"
-#include "src/lifetime.hpp"
 #include "src/memory/page_pool.hpp"
 #include "src/memory/slab_pool.hpp"
+#include "src/running.hpp"
 #include "src/runtime/idle.hpp"
 
 #include <algorithm>

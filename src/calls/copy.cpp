@@ -2,7 +2,7 @@
 
 #include "src/calls/submit.hpp"
 #include "src/cuda/backend.hpp"
-#include "src/lifetime.hpp"
+#include "src/running.hpp"
 #include "src/runtime/immortal.hpp"
 
 #include <cstring>

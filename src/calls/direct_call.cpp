@@ -2,7 +2,7 @@
 
 #include "schedulers/tuning.hpp"
 #include "src/farm/shared_loop.hpp"
-#include "src/lifetime.hpp"
+#include "src/running.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/job.hpp"
 #include "src/runtime/passing.hpp"

@@ -1,8 +1,8 @@
 // What the headers ask when they take a fold or a product in several calls.
 #include "src/calls/check.hpp"
-#include "src/lifetime.hpp"
 #include "src/memory/shape.hpp"
 #include "src/memory/storage.hpp"
+#include "src/running.hpp"
 #include "src/runtime/partition.hpp"
 
 #include <asterism/error.hpp>

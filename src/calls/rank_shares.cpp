@@ -2,7 +2,7 @@
 
 #include "src/cluster/claims.hpp"
 #include "src/cluster/exchange.hpp"
-#include "src/lifetime.hpp"
+#include "src/running.hpp"
 
 namespace asterism::detail {
 namespace {

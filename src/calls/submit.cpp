@@ -13,7 +13,7 @@
 #include "src/calls/planning.hpp"
 #include "src/calls/rank_shares.hpp"
 #include "src/calls/training.hpp"
-#include "src/lifetime.hpp"
+#include "src/running.hpp"
 #include "src/runtime/job.hpp"
 #include "src/runtime/world.hpp"
 

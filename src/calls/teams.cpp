@@ -4,7 +4,7 @@
 #include "src/calls/planning.hpp"
 #include "src/calls/rank_shares.hpp"
 #include "src/calls/submit.hpp"
-#include "src/lifetime.hpp"
+#include "src/running.hpp"
 
 #include <algorithm>
 #include <set>

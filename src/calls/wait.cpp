@@ -1,8 +1,8 @@
 // The public functions that wait for all calls.
 #include "src/cluster/jobs_in_flight.hpp"
 #include "src/cluster/step.hpp"
-#include "src/lifetime.hpp"
 #include "src/memory/storage.hpp"
+#include "src/running.hpp"
 #include "src/runtime/job.hpp"
 
 #include <asterism/detail/ranks.hpp>

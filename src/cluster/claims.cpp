@@ -1,29 +1,12 @@
 #include "src/cluster/claims.hpp"
 
 #include "src/cluster/exchange.hpp"
-#include "src/runtime/immortal.hpp"
 
 #include <asterism/detail/ranks.hpp>
 #include <asterism/error.hpp>
 
-#include <condition_variable>
-
 namespace asterism::detail {
 namespace {
-
-// Guarded by the turn. Claims are granted in the order in which they came, so counts tell whose turn it is.
-struct Desk {
-  std::condition_variable changed;
-  std::vector<Claim> waiting;
-  std::uint64_t made = 0;
-  std::uint64_t granted = 0;
-  std::uint64_t taken_up = 0;
-  int open = 0;
-  bool allows_writes = false;
-  bool has_rung = false;
-};
-
-Desk& desk() { return immortal<Desk>(); }
 
 bool is_met(const Access& access) {
   const Holdings& holdings = Spread::find(access.container)->spread->holdings();
@@ -32,7 +15,7 @@ bool is_met(const Access& access) {
 
 [[noreturn]] void refuse_claim() {
   if (world().has_parted) throw Error("the container is spread over ranks, and MPI has ended");
-  if (desk().open > 0)
+  if (claim_queue().open > 0)
     throw Error("every rank runs this farm's jobs, since their results cannot travel, so they must not write to a "
                 "container from outside. Return numbers, containers, or tuples or standard collections of those");
   throw Error("the container is spread over ranks, so only the main thread and farms' jobs can use it. Another thread "
@@ -44,54 +27,54 @@ bool is_met(const Access& access) {
 Turn claim(Claim accesses) {
   if (accesses.empty()) return {};
   Turn turn = take_turn();
-  if (!desk().allows_writes && std::ranges::any_of(accesses, &Access::writes)) refuse_claim();
+  if (!claim_queue().allows_writes && std::ranges::any_of(accesses, &Access::writes)) refuse_claim();
   if (std::ranges::all_of(accesses, is_met)) return turn;
-  if (desk().open == 0) refuse_claim();
-  desk().waiting.push_back(std::move(accesses));
-  desk().has_rung = true;
-  desk().changed.notify_all();
-  const std::uint64_t own = ++desk().made;
-  desk().changed.wait(turn, [&] { return desk().granted >= own || desk().open == 0; });
-  if (desk().open == 0) refuse_claim();
-  desk().taken_up = own;
-  desk().changed.notify_all();
+  if (claim_queue().open == 0) refuse_claim();
+  claim_queue().waiting.push_back(std::move(accesses));
+  claim_queue().is_woken = true;
+  claim_queue().changed.notify_all();
+  const std::uint64_t own = ++claim_queue().made;
+  claim_queue().changed.wait(turn, [&] { return claim_queue().granted >= own || claim_queue().open == 0; });
+  if (claim_queue().open == 0) refuse_claim();
+  claim_queue().taken_up = own;
+  claim_queue().changed.notify_all();
   return turn;
 }
 
-ClaimDesk::ClaimDesk(bool allows_writes) {
+ClaimServer::ClaimServer(bool allows_writes) {
   const Turn turn = take_turn();
-  ++desk().open;
-  allowed_writes_ = std::exchange(desk().allows_writes, allows_writes);
+  ++claim_queue().open;
+  allowed_writes_ = std::exchange(claim_queue().allows_writes, allows_writes);
 }
 
-ClaimDesk::~ClaimDesk() {
+ClaimServer::~ClaimServer() {
   const Turn turn = take_turn();
-  desk().allows_writes = allowed_writes_;
-  if (--desk().open > 0) return;
+  claim_queue().allows_writes = allowed_writes_;
+  if (--claim_queue().open > 0) return;
   // Any that are left come from threads that are no jobs.
-  desk().waiting.clear();
-  desk().granted = desk().taken_up = desk().made;
-  desk().changed.notify_all();
+  claim_queue().waiting.clear();
+  claim_queue().granted = claim_queue().taken_up = claim_queue().made;
+  claim_queue().changed.notify_all();
 }
 
-void ClaimDesk::wait(std::chrono::microseconds longest) {
+void ClaimServer::wait(std::chrono::microseconds longest) {
   Turn turn = take_turn();
-  desk().changed.wait_for(turn, longest, [] { return desk().has_rung; });
-  desk().has_rung = false;
+  claim_queue().changed.wait_for(turn, longest, [] { return claim_queue().is_woken; });
+  claim_queue().is_woken = false;
 }
 
-void ClaimDesk::ring() {
+void ClaimServer::wake() {
   const Turn turn = take_turn();
-  desk().has_rung = true;
-  desk().changed.notify_all();
+  claim_queue().is_woken = true;
+  claim_queue().changed.notify_all();
 }
 
-std::vector<Claim> ClaimDesk::take() {
+std::vector<Claim> ClaimServer::take() {
   const Turn turn = take_turn();
-  return std::exchange(desk().waiting, {});
+  return std::exchange(claim_queue().waiting, {});
 }
 
-void ClaimDesk::grant(std::size_t rank, const Claim& accesses) {
+void ClaimServer::grant(std::size_t rank, const Claim& accesses) {
   std::vector<std::shared_ptr<Storage>> containers;
   for (const Access& access : accesses) {
     containers.push_back(Spread::find(access.container));
@@ -107,9 +90,9 @@ void ClaimDesk::grant(std::size_t rank, const Claim& accesses) {
   if (rank != world().rank) return;
   for (const auto& storage : containers) storage->spread->caches_remote_bytes = true;
   // The next claim may take the bytes away again, so the job must queue its call first.
-  ++desk().granted;
-  desk().changed.notify_all();
-  desk().changed.wait(turn, [] { return desk().taken_up == desk().granted; });
+  ++claim_queue().granted;
+  claim_queue().changed.notify_all();
+  claim_queue().changed.wait(turn, [] { return claim_queue().taken_up == claim_queue().granted; });
 }
 
 } // namespace asterism::detail

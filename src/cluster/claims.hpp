@@ -5,6 +5,7 @@
 #include "src/cluster/spread.hpp"
 
 #include <chrono>
+#include <condition_variable>
 
 namespace asterism::detail {
 
@@ -17,21 +18,35 @@ struct Access {
 
 using Claim = std::vector<Access>;
 
+// Guarded by the turn. Claims are granted in the order in which they came, so counts tell whose turn it is.
+struct ClaimQueue {
+  std::condition_variable changed;
+  std::vector<Claim> waiting;
+  std::uint64_t made = 0;
+  std::uint64_t granted = 0;
+  std::uint64_t taken_up = 0;
+  int open = 0;
+  bool allows_writes = false;
+  bool is_woken = false;
+};
+
+ClaimQueue& claim_queue();
+
 // Waits until this rank has, or is queued to get, what it reads, and alone has what it writes. Throws if no farm is
 // running to bring that about.
 Turn claim(Claim accesses);
 
 // The main thread's side, for as long as it runs a farm.
-class ClaimDesk {
+class ClaimServer {
 public:
-  explicit ClaimDesk(bool allows_writes);
-  ClaimDesk(const ClaimDesk&) = delete;
-  ClaimDesk& operator=(const ClaimDesk&) = delete;
-  ~ClaimDesk();
+  explicit ClaimServer(bool allows_writes);
+  ClaimServer(const ClaimServer&) = delete;
+  ClaimServer& operator=(const ClaimServer&) = delete;
+  ~ClaimServer();
 
-  // Returns early at a new claim, or at ring().
+  // Returns early at a new claim, or at wake().
   static void wait(std::chrono::microseconds longest);
-  static void ring();
+  static void wake();
 
   // This rank's new claims. All ranks must then grant each, in the same order.
   static std::vector<Claim> take();

@@ -1,7 +1,7 @@
 #include "src/cluster/exchange.hpp"
 
 #include "src/cluster/jobs_in_flight.hpp"
-#include "src/lifetime.hpp"
+#include "src/running.hpp"
 #include "src/runtime/idle.hpp"
 
 #include <asterism/detail/ranks.hpp>

@@ -3,7 +3,7 @@
 #include "src/cluster/exchange.hpp"
 #include "src/cluster/joint_trace.hpp"
 #include "src/cluster/neighbours.hpp"
-#include "src/lifetime.hpp"
+#include "src/running.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/progress.hpp"
 #include "src/runtime/temporary_variables.hpp"

@@ -1,26 +1,15 @@
 #include "src/cluster/spread.hpp"
 
-#include "src/lifetime.hpp"
-#include "src/runtime/immortal.hpp"
+#include "src/running.hpp"
 #include "src/runtime/world.hpp"
 
 #include <asterism/detail/ranks.hpp>
 
 namespace asterism::detail {
-namespace {
-
-struct Directory {
-  std::mutex turn;
-  std::mutex mutex;
-  std::map<std::uint64_t, std::weak_ptr<Storage>> by_number;
-  std::uint64_t last_number = 0;
-};
-
-} // namespace
 
 Spread& Spread::of(const std::shared_ptr<Storage>& storage) {
   if (storage->is_spread) return *storage->spread;
-  auto& directory = immortal<Directory>();
+  auto& directory = spread_directory();
   const std::scoped_lock lock(directory.mutex, submission_mutex());
   // Its transfers may be under way, and must not come to span pinned and pageable memory.
   if (storage->may_be_on_a_device) storage->tiling().make_room({0, storage->bytes()});
@@ -31,14 +20,14 @@ Spread& Spread::of(const std::shared_ptr<Storage>& storage) {
 }
 
 std::shared_ptr<Storage> Spread::find(std::uint64_t number) {
-  auto& directory = immortal<Directory>();
+  auto& directory = spread_directory();
   const std::lock_guard lock(directory.mutex);
   const auto found = directory.by_number.find(number);
   return found != directory.by_number.end() ? found->second.lock() : nullptr;
 }
 
 std::vector<std::shared_ptr<Storage>> Spread::all_wrapped() {
-  auto& directory = immortal<Directory>();
+  auto& directory = spread_directory();
   std::vector<std::shared_ptr<Storage>> all;
   std::unique_lock lock(directory.mutex);
   all.reserve(directory.by_number.size());
@@ -49,7 +38,7 @@ std::vector<std::shared_ptr<Storage>> Spread::all_wrapped() {
 }
 
 Spread::~Spread() {
-  auto& directory = immortal<Directory>();
+  auto& directory = spread_directory();
   const std::lock_guard lock(directory.mutex);
   directory.by_number.erase(number);
 }
@@ -67,11 +56,11 @@ bool is_borrowed_from_ranks(const std::shared_ptr<Storage>& storage) {
 }
 
 std::uint64_t Spread::latest_number() {
-  auto& directory = immortal<Directory>();
+  auto& directory = spread_directory();
   const std::lock_guard lock(directory.mutex);
   return directory.last_number;
 }
 
-Turn take_turn() { return Turn(immortal<Directory>().turn); }
+Turn take_turn() { return Turn(spread_directory().turn); }
 
 } // namespace asterism::detail

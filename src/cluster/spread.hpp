@@ -4,6 +4,9 @@
 #include "src/cluster/holdings.hpp"
 #include "src/memory/storage.hpp"
 
+#include <map>
+#include <mutex>
+
 namespace asterism::detail {
 
 class Spread {
@@ -31,6 +34,15 @@ private:
   std::size_t bytes_;
   std::optional<Holdings> holdings_; // made late, since a static container must not start MPI before main() can
 };
+
+struct SpreadDirectory {
+  std::mutex turn;
+  std::mutex mutex;
+  std::map<std::uint64_t, std::weak_ptr<Storage>> by_number;
+  std::uint64_t last_number = 0;
+};
+
+SpreadDirectory& spread_directory();
 
 // The bytes of the rows that a rank owns.
 ByteRange home_of(const Storage& storage, std::size_t rank);

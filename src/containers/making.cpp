@@ -1,7 +1,7 @@
 // Makes the storage of new containers.
 #include "src/cluster/exchange.hpp"
-#include "src/lifetime.hpp"
 #include "src/memory/shape.hpp"
+#include "src/running.hpp"
 
 #include <asterism/detail/ranks.hpp>
 #include <asterism/error.hpp>

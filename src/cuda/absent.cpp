@@ -10,6 +10,7 @@ namespace {
 
 } // namespace
 
+std::shared_ptr<State> make_state() { return nullptr; }
 bool is_built() { return false; }
 std::size_t multiprocessors_of_worker(int /*worker*/) { missing(); }
 std::size_t free_bytes_of_worker(int /*worker*/) { missing(); }

@@ -1,7 +1,6 @@
 #include "src/cuda/backend.hpp"
 
-#include "src/memory/total_pool.hpp"
-#include "src/runtime/immortal.hpp"
+#include "src/cuda/state.hpp"
 
 #include <asterism/codelets/common/gpu_tuning.hpp>
 #include <asterism/error.hpp>
@@ -20,15 +19,7 @@ namespace {
 // Enough for the usual accumulators, so that it seldom has to grow.
 constexpr std::size_t least_scratch_bytes = std::size_t{1} << 20;
 
-struct WorkerMemory {
-  void* scratch = nullptr;
-  std::size_t scratch_bytes = 0;
-  TotalPool totals;
-};
-
-using AllWorkerMemory = std::array<WorkerMemory, STARPU_NMAXWORKERS>;
-
-WorkerMemory& worker_memory() { return immortal<AllWorkerMemory>()[static_cast<std::size_t>(starpu_worker_get_id())]; }
+WorkerMemory& worker_memory() { return state().workers[static_cast<std::size_t>(starpu_worker_get_id())]; }
 
 void check(int status) {
   if (status == cudaSuccess) return;
@@ -51,6 +42,8 @@ void* scratch(std::size_t bytes) {
 }
 
 } // namespace
+
+std::shared_ptr<State> make_state() { return std::make_shared<State>(); }
 
 bool is_built() { return true; }
 
@@ -130,7 +123,7 @@ std::shared_ptr<void> borrow_total() {
 }
 
 void release_worker_memory() {
-  for (WorkerMemory& memory : immortal<AllWorkerMemory>()) {
+  for (WorkerMemory& memory : state().workers) {
     if (memory.scratch != nullptr) cudaFree(memory.scratch);
     memory = {};
   }

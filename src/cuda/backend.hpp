@@ -10,6 +10,11 @@
 
 namespace asterism::detail::cuda {
 
+// The Runtime's part. Only this folder sees inside, since that takes CUDA's headers.
+struct State;
+std::shared_ptr<State> make_state();
+State& state();
+
 bool is_built();
 std::size_t multiprocessors_of_worker(int worker);
 // What no program has taken.

@@ -1,11 +1,10 @@
 #include "src/cuda/unfused.hpp"
 
-#include "src/cuda/backend.hpp"
+#include "src/cuda/state.hpp"
 #include "src/portable/build_errors.hpp"
 #include "src/portable/cache.hpp"
 #include "src/portable/kernel_calls.hpp"
 #include "src/portable/templates.hpp"
-#include "src/runtime/immortal.hpp"
 
 #include <asterism/error.hpp>
 
@@ -16,14 +15,6 @@
 #include <cstring>
 
 namespace asterism::detail::cuda {
-
-struct UnfusedProgram {
-  portable::KernelShape shape;
-  std::string binary;
-  mutable std::once_flag is_loaded{};
-  mutable cudaLibrary_t library = nullptr;
-};
-
 namespace {
 
 // It is large, and few programs need it, so it is not linked.
@@ -65,18 +56,13 @@ std::string through_cache(const std::string& source, int capability) {
   return binary;
 }
 
-struct Programs {
-  std::mutex mutex;
-  std::map<std::tuple<const Recipe*, portable::KernelShape, int>, UnfusedProgram> all;
-};
-
 } // namespace
 
 const UnfusedProgram& build_unfused(const Recipe& recipe, const Grid& grid, int worker) {
   const cudaDeviceProp& device = *starpu_cuda_get_device_properties(static_cast<unsigned>(worker));
   const int capability = 10 * device.major + device.minor;
   const portable::KernelShape shape = portable::kernel_shape(recipe, grid, true, {}, gpu::block_threads);
-  auto& programs = immortal<Programs>();
+  auto& programs = state().unfused;
   const std::lock_guard lock(programs.mutex);
   UnfusedProgram& program = programs.all[{&recipe, shape, capability}];
   if (program.binary.empty()) {

@@ -27,7 +27,7 @@ class RanksJobs final : public JobSet {
 public:
   RanksJobs(const FarmOptions& options, JobsRun where)
       : where_(where), name_(where == JobsRun::OnFirstRank ? "once()" : "a farm"), loads_(met_world().ranks),
-        desk_(where != JobsRun::OnEveryRank), local_(make_local_job_set(options)) {
+        claim_server_(where != JobsRun::OnEveryRank), local_(make_local_job_set(options)) {
     const std::size_t cores = std::reduce(world().cores.begin(), world().cores.end());
     most_in_flight_ =
         options.in_flight ? static_cast<std::size_t>(*options.in_flight) : default_jobs_for_each_core * cores;
@@ -116,16 +116,16 @@ private:
     } catch (...) {
       end_job(std::current_exception());
     }
-    ClaimDesk::ring();
+    ClaimServer::wake();
   }
 
   void hold_round(microseconds patience) {
-    if (loads_[world().rank] > 0) ClaimDesk::wait(patience);
+    if (loads_[world().rank] > 0) ClaimServer::wait(patience);
     while (local_->oldest_has_ended()) local_->finish_oldest();
     std::unique_lock lock(mutex_);
     News own{std::exchange(results_, {}), {}};
     lock.unlock();
-    own.second = ClaimDesk::take();
+    own.second = ClaimServer::take();
     patience_ = std::min(2 * patience_, longest_patience);
     std::size_t rank = 0;
     for (const Parcel& parcel : parcels_of_ranks(name_, packed(own))) take_news(rank++, unpacked<News>(parcel));
@@ -134,7 +134,7 @@ private:
   void take_news(std::size_t rank, News news) {
     auto& [results, claims] = news;
     if (!results.empty() || !claims.empty()) patience_ = shortest_patience;
-    for (const Claim& accesses : claims) ClaimDesk::grant(rank, accesses);
+    for (const Claim& accesses : claims) ClaimServer::grant(rank, accesses);
     for (auto& [number, result] : results) {
       Entry& entry = entries_.at(number - finished_);
       entry.result = std::move(result);
@@ -155,7 +155,7 @@ private:
   std::mutex mutex_;
   Results results_; // of this rank's jobs, until the next round
   JobsInFlight in_flight_{[this] { finish_dealt_jobs(); }};
-  ClaimDesk desk_;
+  ClaimServer claim_server_;
   std::unique_ptr<JobSet> local_; // it goes first, since its jobs use the rest
 };
 

@@ -1,6 +1,6 @@
 #include "src/memory/host_view.hpp"
 
-#include "src/lifetime.hpp"
+#include "src/running.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/job.hpp"
 #include "src/runtime/passing.hpp"

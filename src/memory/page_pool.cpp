@@ -1,6 +1,5 @@
 #include "src/memory/page_pool.hpp"
 
-#include "src/runtime/immortal.hpp"
 #include "src/runtime/launch.hpp"
 
 #include <sys/mman.h>
@@ -8,22 +7,14 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <deque>
-#include <mutex>
 
 namespace asterism::detail {
 namespace {
 
-constexpr std::size_t most_spare_bytes = std::size_t{256} << 20;
-
-struct SparePages {
-  std::mutex mutex;
-  std::deque<Pages> all; // newest first, since those may still be in a cache
-  std::size_t bytes = 0;
-};
+constexpr std::size_t most_spare_page_bytes = std::size_t{256} << 20;
 
 Pages take_spare(std::size_t bytes) {
-  auto& spare = immortal<SparePages>();
+  auto& spare = spare_pages();
   const std::lock_guard lock(spare.mutex);
   const auto found = std::ranges::find(spare.all, bytes, &Pages::bytes);
   if (found == spare.all.end()) return {};
@@ -63,15 +54,15 @@ void give_back_pages(const Pages& pages, bool are_written) {
     munmap(pages.address, pages.bytes);
     return;
   }
-  auto& spare = immortal<SparePages>();
+  auto& spare = spare_pages();
   const std::lock_guard lock(spare.mutex);
   spare.all.push_front(pages);
   spare.bytes += pages.bytes;
-  trim(spare, most_spare_bytes);
+  trim(spare, most_spare_page_bytes);
 }
 
 void free_spare_pages() {
-  auto& spare = immortal<SparePages>();
+  auto& spare = spare_pages();
   const std::lock_guard lock(spare.mutex);
   trim(spare, 0);
 }

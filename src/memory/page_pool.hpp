@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
+#include <mutex>
 
 namespace asterism::detail {
 
@@ -13,6 +15,14 @@ struct Pages {
   void* address = nullptr; // null if the system has none
   std::size_t bytes = 0;
 };
+
+struct SparePages {
+  std::mutex mutex;
+  std::deque<Pages> all; // newest first, since those may still be in a cache
+  std::size_t bytes = 0;
+};
+
+SparePages& spare_pages();
 
 // At least that many bytes. Fresh pages take no memory until they are written.
 Pages take_pages(std::size_t bytes);

@@ -1,14 +1,10 @@
 #include "src/memory/slab_pool.hpp"
 
 #include "src/memory/starvation.hpp"
-#include "src/runtime/immortal.hpp"
 
 #include <starpu.h>
 
 #include <algorithm>
-#include <array>
-#include <deque>
-#include <mutex>
 
 namespace asterism::detail {
 namespace {
@@ -31,25 +27,18 @@ void release(unsigned node, const Slab& slab) {
   starpu_memory_deallocate(node, slab.bytes);
 }
 
-struct Pool {
-  std::mutex mutex;
-  std::deque<Slab> spare; // oldest first
-  std::size_t bytes = 0;
-
-  void trim(unsigned node, std::size_t most_bytes) {
-    for (; bytes > most_bytes || spare.size() > most_spare_slabs; spare.pop_front()) {
-      release(node, spare.front());
-      bytes -= spare.front().bytes;
-    }
+// Needs the mutex.
+void trim(SlabPool& pool, unsigned node, std::size_t most_bytes) {
+  for (; pool.bytes > most_bytes || pool.spare.size() > most_spare_slabs; pool.spare.pop_front()) {
+    release(node, pool.spare.front());
+    pool.bytes -= pool.spare.front().bytes;
   }
-};
-
-Pool& pool_of(unsigned node) { return immortal<std::array<Pool, STARPU_MAXNODES>>()[node]; }
+}
 
 } // namespace
 
 Slab take_slab(unsigned node, std::size_t bytes) {
-  Pool& pool = pool_of(node);
+  SlabPool& pool = slab_pool(node);
   const std::lock_guard lock(pool.mutex);
   const auto fitting = std::ranges::find_if(
       pool.spare, [&](const Slab& slab) { return slab.bytes >= bytes && slab.bytes - bytes <= bytes / 8; });
@@ -61,7 +50,7 @@ Slab take_slab(unsigned node, std::size_t bytes) {
   }
   Slab slab{allocate(node, bytes), bytes};
   if (slab.address != 0 || pool.spare.empty()) return slab;
-  pool.trim(node, 0);
+  trim(pool, node, 0);
   slab.address = allocate(node, bytes);
   return slab;
 }
@@ -71,18 +60,18 @@ void give_back_slab(unsigned node, const Slab& slab) {
   const std::size_t room =
       total > 0 ? std::min(static_cast<std::size_t>(total) / 2, most_spare_bytes) : most_spare_bytes;
   if (slab.bytes > room) return release(node, slab);
-  Pool& pool = pool_of(node);
+  SlabPool& pool = slab_pool(node);
   const std::lock_guard lock(pool.mutex);
   pool.spare.push_back(slab);
   pool.bytes += slab.bytes;
-  pool.trim(node, room);
+  trim(pool, node, room);
 }
 
 void free_spare_slabs() {
   for (unsigned node = 0; node < starpu_memory_nodes_get_count(); ++node) {
-    Pool& pool = pool_of(node);
+    SlabPool& pool = slab_pool(node);
     const std::lock_guard lock(pool.mutex);
-    pool.trim(node, 0);
+    trim(pool, node, 0);
   }
 }
 

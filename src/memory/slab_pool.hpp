@@ -4,6 +4,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
+#include <mutex>
 
 namespace asterism::detail {
 
@@ -11,6 +13,14 @@ struct Slab {
   std::uintptr_t address = 0; // a cl_mem on an OpenCL node; 0 if the node is full
   std::size_t bytes = 0;
 };
+
+struct SlabPool {
+  std::mutex mutex;
+  std::deque<Slab> spare; // oldest first
+  std::size_t bytes = 0;
+};
+
+SlabPool& slab_pool(unsigned node);
 
 Slab take_slab(unsigned node, std::size_t bytes);
 void give_back_slab(unsigned node, const Slab& slab);

@@ -1,7 +1,7 @@
 #include "src/memory/storage.hpp"
 
 #include "schedulers/cores.hpp"
-#include "src/lifetime.hpp"
+#include "src/running.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/immortal.hpp"
 #include "src/runtime/job.hpp"

@@ -1,27 +1,18 @@
 #include "src/runtime/failure.hpp"
 
-#include "src/runtime/immortal.hpp"
 #include "src/runtime/job.hpp"
 #include "src/runtime/world.hpp"
 
 #include <algorithm>
 #include <iostream>
-#include <map>
-#include <mutex>
 
 namespace asterism::detail {
 namespace {
 
-struct Unseen {
-  std::mutex mutex;
-  // Each job that has met a failure must hear of it.
-  std::map<std::pair<CallNumber, CallerId>, std::shared_ptr<Failure>> by_call;
-};
-
 CallerId current_job() { return Job::current() != nullptr ? Job::current()->id : 0; }
 
 std::shared_ptr<Failure> take_oldest_unseen(CallNumber up_to, CallerId job) {
-  auto& unseen = immortal<Unseen>();
+  auto& unseen = unseen_failures();
   const std::lock_guard lock(unseen.mutex);
   const auto oldest = std::ranges::find(unseen.by_call, job, [](const auto& entry) { return entry.first.second; });
   if (oldest == unseen.by_call.end() || oldest->first.first > up_to) return nullptr;
@@ -38,14 +29,14 @@ std::shared_ptr<Failure> record_failure(std::exception_ptr exception, const Call
   failure->exception = std::move(exception);
   failure->call = call.number;
   failure->job = call.job;
-  auto& unseen = immortal<Unseen>();
+  auto& unseen = unseen_failures();
   const std::lock_guard lock(unseen.mutex);
   unseen.by_call.emplace(std::pair(call.number, call.job), failure);
   return failure;
 }
 
 void record_inheritance(const std::shared_ptr<Failure>& failure, const CallTicket& call) {
-  auto& unseen = immortal<Unseen>();
+  auto& unseen = unseen_failures();
   const std::lock_guard lock(unseen.mutex);
   const auto caught = failure->caught.find(call.job);
   if (caught == failure->caught.end() || call.number > caught->second)
@@ -53,7 +44,7 @@ void record_inheritance(const std::shared_ptr<Failure>& failure, const CallTicke
 }
 
 void rethrow(const std::shared_ptr<Failure>& failure) {
-  auto& unseen = immortal<Unseen>();
+  auto& unseen = unseen_failures();
   {
     const std::lock_guard lock(unseen.mutex);
     unseen.by_call.erase({failure->call, current_job()});

@@ -5,6 +5,7 @@
 
 #include <exception>
 #include <map>
+#include <mutex>
 
 namespace asterism::detail {
 
@@ -26,6 +27,14 @@ struct FailureMark {
     return failure && call > acknowledged && !failure->settled;
   }
 };
+
+struct UnseenFailures {
+  std::mutex mutex;
+  // Each job that has met a failure must hear of it.
+  std::map<std::pair<CallNumber, CallerId>, std::shared_ptr<Failure>> by_call;
+};
+
+UnseenFailures& unseen_failures();
 
 std::shared_ptr<Failure> record_failure(std::exception_ptr exception, const CallTicket& call);
 

@@ -1,26 +1,12 @@
 #include "src/runtime/ledger.hpp"
 
-#include "src/runtime/immortal.hpp"
-
 #include <algorithm>
-#include <atomic>
-#include <deque>
-#include <unordered_map>
 
 namespace asterism::detail {
 namespace {
 
 constexpr ByKind<DeviceReport SkeletonReport::*> device_reports{
     {&SkeletonReport::cpu, &SkeletonReport::cuda, &SkeletonReport::opencl}};
-
-struct Ledger {
-  std::mutex mutex;
-  std::deque<Account> accounts;
-  std::unordered_map<std::string, Account*> by_name;
-  std::atomic<std::size_t> bytes_to_devices = 0;
-  std::atomic<std::size_t> bytes_to_host = 0;
-  std::atomic<std::size_t> bytes_to_ranks = 0;
-};
 
 } // namespace
 
@@ -64,26 +50,26 @@ SkeletonReport Account::snapshot() const {
 }
 
 Account& account_named(const std::string& name) {
-  auto& ledger = immortal<Ledger>();
-  const std::lock_guard lock(ledger.mutex);
-  Account*& account = ledger.by_name[name];
-  if (account == nullptr) account = &ledger.accounts.emplace_back(name);
+  auto& counters = report_counters();
+  const std::lock_guard lock(counters.mutex);
+  Account*& account = counters.by_name[name];
+  if (account == nullptr) account = &counters.accounts.emplace_back(name);
   return *account;
 }
 
 void count_transfer(Account* account, std::size_t bytes, bool to_host) {
-  auto& ledger = immortal<Ledger>();
-  (to_host ? ledger.bytes_to_host : ledger.bytes_to_devices) += bytes;
+  auto& counters = report_counters();
+  (to_host ? counters.bytes_to_host : counters.bytes_to_devices) += bytes;
   if (account != nullptr) account->add_bytes(bytes);
 }
 
-void count_sent(std::size_t bytes) { immortal<Ledger>().bytes_to_ranks += bytes; }
+void count_sent(std::size_t bytes) { report_counters().bytes_to_ranks += bytes; }
 
 Report report_so_far() {
-  auto& ledger = immortal<Ledger>();
-  const std::lock_guard lock(ledger.mutex);
-  Report report{{}, ledger.bytes_to_devices, ledger.bytes_to_host, ledger.bytes_to_ranks};
-  for (const Account& account : ledger.accounts) report.skeletons.push_back(account.snapshot());
+  auto& counters = report_counters();
+  const std::lock_guard lock(counters.mutex);
+  Report report{{}, counters.bytes_to_devices, counters.bytes_to_host, counters.bytes_to_ranks};
+  for (const Account& account : counters.accounts) report.skeletons.push_back(account.snapshot());
   return report;
 }
 

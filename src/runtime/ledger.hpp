@@ -6,7 +6,10 @@
 
 #include <asterism/report.hpp>
 
+#include <atomic>
+#include <deque>
 #include <mutex>
+#include <unordered_map>
 
 namespace asterism::detail {
 
@@ -31,6 +34,17 @@ private:
   mutable SpinLock mutex_;
   SkeletonReport totals_;
 };
+
+struct ReportCounters {
+  std::mutex mutex;
+  std::deque<Account> accounts;
+  std::unordered_map<std::string, Account*> by_name;
+  std::atomic<std::size_t> bytes_to_devices = 0;
+  std::atomic<std::size_t> bytes_to_host = 0;
+  std::atomic<std::size_t> bytes_to_ranks = 0;
+};
+
+ReportCounters& report_counters();
 
 Account& account_named(const std::string& name);
 

@@ -1,7 +1,6 @@
 #include "src/runtime/world.hpp"
 
-#include "src/lifetime.hpp"
-#include "src/runtime/immortal.hpp"
+#include "src/running.hpp"
 #include "src/runtime/job.hpp"
 #include "src/runtime/launch.hpp"
 
@@ -22,8 +21,6 @@ bool on_main_thread() {
   static thread_local const bool is_main = gettid() == getpid();
   return is_main;
 }
-
-World& world() { return immortal<World>(); }
 
 const World& met_world() {
   if (is_one_of_several() && !world().has_met && !world().has_parted) running_machine();

@@ -1,11 +1,8 @@
 #include "src/trace/recorder.hpp"
 
-#include "src/runtime/immortal.hpp"
 #include "src/runtime/world.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <unordered_map>
 #include <utility>
 
 namespace asterism::detail::trace {
@@ -17,66 +14,19 @@ constexpr std::size_t most_events = 2'000'000;
 constinit std::atomic<bool> is_recording = false;
 constinit thread_local OwnTask* innermost = nullptr;
 
-struct Watched {
-  starpu_data_handle_t handle;
-  std::size_t transfer;
-};
-
-struct Recorder {
-  [[nodiscard]] double time_of(Clock::time_point time) const {
-    return std::max(std::chrono::duration<double>(time - origin).count(), 0.0);
-  }
-
-  bool has_room() {
-    const bool has = recording.spans.size() + recording.transfers.size() + recording.messages.size() < room;
-    if (!has) ++recording.totals.events_left_out;
-    return has;
-  }
-
-  std::uint32_t add_lane(std::string name, unsigned memory) {
-    recording.lane_names.push_back(std::move(name));
-    recording.lanes.push_back({memory});
-    return static_cast<std::uint32_t>(recording.lanes.size() - 1);
-  }
-
-  // The workers' lanes come first, by their numbers.
-  std::uint32_t own_lane() {
-    if (starpu_worker_get_id() >= 0) return static_cast<std::uint32_t>(starpu_worker_get_id());
-    static thread_local const std::uint32_t lane =
-        add_lane(on_main_thread() ? "Main thread" : "Thread " + std::to_string(++other_threads), host_node);
-    return lane;
-  }
-
-  std::uint32_t number_of(const Account& account) {
-    const auto [entry, is_new] = skeletons.try_emplace(&account, recording.skeletons.size());
-    if (is_new) recording.skeletons.push_back(account.name());
-    return entry->second;
-  }
-
-  void end_transfers(const auto& has_ended) {
-    std::erase_if(watched, [&](const Watched& one) {
-      Transfer& transfer = recording.transfers[one.transfer];
-      if (!has_ended(one.handle, transfer)) return false;
-      transfer.end = time_of(Clock::now());
-      return true;
-    });
-    is_watching = !watched.empty();
-  }
-
-  SpinLock lock;
-  Recording recording;
-  Clock::time_point origin;
-  std::size_t room = 0;
-  std::unordered_map<const Account*, std::uint32_t> skeletons;
-  std::size_t other_threads = 0;
-  std::vector<Watched> watched;
-  std::atomic<bool> is_watching = false;
-  int hook = -1;
-};
+void end_transfers(Recorder& recorder, const auto& has_ended) {
+  std::erase_if(recorder.watched, [&](const Recorder::Watched& one) {
+    Transfer& transfer = recorder.recording.transfers[one.transfer];
+    if (!has_ended(one.handle, transfer)) return false;
+    transfer.end = recorder.time_of(Clock::now());
+    return true;
+  });
+  recorder.is_watching = !recorder.watched.empty();
+}
 
 void record(const auto& action) {
   if (!is_on()) return;
-  auto& recorder = immortal<Recorder>();
+  auto& recorder = the_recorder();
   const std::lock_guard lock(recorder.lock);
   if (is_on()) action(recorder);
 }
@@ -98,9 +48,9 @@ void add_span(const Account& account, Clock::time_point start, Clock::time_point
 // StarPU does not say when a copy ends. A device's worker calls this just after it has looked at its own.
 unsigned watch_transfers(void* /*unused*/) {
   const int worker = starpu_worker_get_id();
-  if (worker < 0 || starpu_worker_get_type(worker) == STARPU_CPU_WORKER || !immortal<Recorder>().is_watching) return 1;
+  if (worker < 0 || starpu_worker_get_type(worker) == STARPU_CPU_WORKER || !the_recorder().is_watching) return 1;
   record([](Recorder& recorder) {
-    recorder.end_transfers([](starpu_data_handle_t handle, const Transfer& transfer) {
+    end_transfers(recorder, [](starpu_data_handle_t handle, const Transfer& transfer) {
       int is_loading = 0;
       starpu_data_query_status2(handle, static_cast<int>(transfer.to), nullptr, nullptr, &is_loading, nullptr);
       return is_loading == 0;
@@ -111,8 +61,38 @@ unsigned watch_transfers(void* /*unused*/) {
 
 } // namespace
 
+double Recorder::time_of(Clock::time_point time) const {
+  return std::max(std::chrono::duration<double>(time - origin).count(), 0.0);
+}
+
+bool Recorder::has_room() {
+  const bool has = recording.spans.size() + recording.transfers.size() + recording.messages.size() < room;
+  if (!has) ++recording.totals.events_left_out;
+  return has;
+}
+
+std::uint32_t Recorder::add_lane(std::string name, unsigned memory) {
+  recording.lane_names.push_back(std::move(name));
+  recording.lanes.push_back({memory});
+  return static_cast<std::uint32_t>(recording.lanes.size() - 1);
+}
+
+// The workers' lanes come first, by their numbers.
+std::uint32_t Recorder::own_lane() {
+  if (starpu_worker_get_id() >= 0) return static_cast<std::uint32_t>(starpu_worker_get_id());
+  static thread_local const std::uint32_t lane =
+      add_lane(on_main_thread() ? "Main thread" : "Thread " + std::to_string(++other_threads), host_node);
+  return lane;
+}
+
+std::uint32_t Recorder::number_of(const Account& account) {
+  const auto [entry, is_new] = skeletons.try_emplace(&account, recording.skeletons.size());
+  if (is_new) recording.skeletons.push_back(account.name());
+  return entry->second;
+}
+
 void begin(const Machine& machine, std::size_t ranks) {
-  auto& recorder = immortal<Recorder>();
+  auto& recorder = the_recorder();
   recorder.recording.memories.assign(starpu_memory_nodes_get_count(), "Host memory");
   for (int worker = 0; worker < static_cast<int>(starpu_worker_get_count()); ++worker) {
     const Team& team = machine.team_of_worker(worker);
@@ -132,13 +112,13 @@ Recording end() {
   const Report report = report_so_far();
   Recording taken;
   record([&](Recorder& recorder) {
-    recorder.end_transfers([](starpu_data_handle_t /*handle*/, const Transfer& /*transfer*/) { return true; });
+    end_transfers(recorder, [](starpu_data_handle_t /*handle*/, const Transfer& /*transfer*/) { return true; });
     taken = std::move(recorder.recording);
     taken.totals = {recorder.time_of(Clock::now()), report.bytes_to_devices, report.bytes_to_host,
                     report.bytes_to_ranks, taken.totals.events_left_out};
     is_recording = false;
   });
-  starpu_progression_hook_deregister(immortal<Recorder>().hook);
+  starpu_progression_hook_deregister(the_recorder().hook);
   return taken;
 }
 
@@ -174,8 +154,8 @@ void add_transfer(starpu_data_handle_t handle, unsigned from, unsigned to, std::
 
 void forget(starpu_data_handle_t handle) {
   record([&](Recorder& recorder) {
-    recorder.end_transfers(
-        [&](starpu_data_handle_t watched, const Transfer& /*transfer*/) { return watched == handle; });
+    end_transfers(recorder,
+                  [&](starpu_data_handle_t watched, const Transfer& /*transfer*/) { return watched == handle; });
   });
 }
 

@@ -6,11 +6,38 @@
 
 #include <starpu.h>
 
+#include <atomic>
 #include <chrono>
+#include <unordered_map>
 
 namespace asterism::detail::trace {
 
 using Clock = std::chrono::steady_clock;
+
+struct Recorder {
+  struct Watched {
+    starpu_data_handle_t handle;
+    std::size_t transfer;
+  };
+
+  [[nodiscard]] double time_of(Clock::time_point time) const;
+  bool has_room();
+  std::uint32_t add_lane(std::string name, unsigned memory);
+  std::uint32_t own_lane();
+  std::uint32_t number_of(const Account& account);
+
+  SpinLock lock;
+  Recording recording;
+  Clock::time_point origin;
+  std::size_t room = 0;
+  std::unordered_map<const Account*, std::uint32_t> skeletons;
+  std::size_t other_threads = 0;
+  std::vector<Watched> watched;
+  std::atomic<bool> is_watching = false;
+  int hook = -1;
+};
+
+Recorder& the_recorder();
 
 // StarPU must be running.
 void begin(const Machine& machine, std::size_t ranks);

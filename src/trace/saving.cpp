@@ -1,12 +1,10 @@
 #include "src/trace/saving.hpp"
 
-#include "src/runtime/immortal.hpp"
 #include "src/runtime/variables.hpp"
 #include "src/trace/paje.hpp"
 
 #include <unistd.h>
 
-#include <filesystem>
 #include <fstream>
 #include <iomanip>
 #include <iostream>
@@ -17,19 +15,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Destination {
-  Destination() {
-    const std::string given = variable("ASTERISM_TRACE");
-    if (given.empty()) return;
-    std::error_code error;
-    folder = fs::absolute(given, error);
-    fs::create_directories(folder, error);
-    if (!fs::is_directory(folder, error) || access(folder.c_str(), W_OK | X_OK) != 0)
-      refuse_variable("ASTERISM_TRACE", "a folder that can be written");
-  }
-
-  fs::path folder;
-};
+fs::path make_folder() {
+  const std::string given = variable("ASTERISM_TRACE");
+  if (given.empty()) return {};
+  std::error_code error;
+  fs::path folder = fs::absolute(given, error);
+  fs::create_directories(folder, error);
+  if (!fs::is_directory(folder, error) || access(folder.c_str(), W_OK | X_OK) != 0)
+    refuse_variable("ASTERISM_TRACE", "a folder that can be written");
+  return folder;
+}
 
 double megabytes(std::size_t bytes) { return static_cast<double>(bytes) / 1e6; }
 
@@ -64,10 +59,14 @@ bool write_file(const fs::path& path, std::span<const Recording> ranks) {
 
 } // namespace
 
-bool is_wanted() { return !immortal<Destination>().folder.empty(); }
+bool is_wanted() {
+  std::optional<fs::path>& folder = destination().folder;
+  if (!folder) folder = make_folder();
+  return !folder->empty();
+}
 
 void save(std::span<const Recording> ranks) {
-  const fs::path path = immortal<Destination>().folder / file_name;
+  const fs::path path = destination().folder.value() / file_name;
   std::ostringstream text;
   text << std::fixed << std::setprecision(2) << "asterism: " << (write_file(path, ranks) ? "wrote" : "could not write")
        << " the trace " << path.string() << '\n';

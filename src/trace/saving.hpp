@@ -3,11 +3,19 @@
 
 #include "src/trace/recording.hpp"
 
+#include <filesystem>
+#include <optional>
 #include <span>
 
 namespace asterism::detail::trace {
 
 inline constexpr const char* file_name = "paje.trace";
+
+struct Destination {
+  std::optional<std::filesystem::path> folder; // set as the runtime starts, and empty if no trace is wanted
+};
+
+Destination& destination();
 
 // Whether ASTERISM_TRACE names a folder. The first call makes it, and throws if it cannot be written.
 bool is_wanted();

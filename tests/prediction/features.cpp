@@ -1,6 +1,6 @@
 // What is read from a call's skeleton, arguments and text.
 #include "src/calls/training.hpp"
-#include "src/lifetime.hpp"
+#include "src/running.hpp"
 
 #include <asterism/asterism.hpp>
 

@@ -1,7 +1,7 @@
 #include "tools/calibration/calibrate.hpp"
 
 #include "perfmodels/model_folder.hpp"
-#include "src/lifetime.hpp"
+#include "src/running.hpp"
 #include "tools/calibration/fit.hpp"
 #include "tools/calibration/measure.hpp"
 #include "tools/models/accuracy.hpp"

@@ -3,8 +3,8 @@
 #include "perfmodels/model_folder.hpp"
 #include "src/calls/fixed_split.hpp"
 #include "src/cuda/backend.hpp"
-#include "src/lifetime.hpp"
 #include "src/opencl/backend.hpp"
+#include "src/running.hpp"
 #include "src/runtime/startup.hpp"
 #include "src/runtime/variables.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "perfmodels/model_folder.hpp"
 #include "perfmodels/stored_model.hpp"
-#include "src/lifetime.hpp"
+#include "src/running.hpp"
 #include "tools/models/accuracy.hpp"
 #include "tools/models/plot.hpp"
 

@@ -1,4 +1,4 @@
-// Starts StarPU and all parts of the library at first use, and stops them at exit. Any part may ask for that start.
+// What any part may ask of the Runtime, which starts at first use and stops at exit.
 #pragma once
 
 #include "schedulers/spin_lock.hpp"

@@ -1,0 +1,126 @@
+#include "src/runtime.hpp"
+
+#include "schedulers/cores.hpp"
+#include "src/calls/instance.hpp"
+#include "src/cluster/membership.hpp"
+#include "src/memory/storage.hpp"
+#include "src/running.hpp"
+#include "src/runtime/calibration.hpp"
+#include "src/runtime/idle.hpp"
+#include "src/runtime/launch.hpp"
+#include "src/runtime/progress.hpp"
+#include "src/runtime/startup.hpp"
+#include "src/runtime/variables.hpp"
+
+#include <asterism/detail/call.hpp>
+#include <asterism/error.hpp>
+
+#include <pthread.h>
+#include <starpu.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+namespace asterism::detail {
+namespace {
+
+constinit thread_local bool acts_as_worker = false;
+
+bool can_wait_at_exit() { return workers_are_running() && !on_worker_thread(); }
+
+void finish_calls() {
+  Storage::close_all_views();
+  wait_for_calls(last_call());
+}
+
+// An OpenCL driver may still have to compile a queued kernel, with static objects that it made after the runtime
+// started and that are so destroyed before stop(). The main thread's own objects go before any static one.
+struct FinishCallsWithMain {
+  FinishCallsWithMain() = default;
+  FinishCallsWithMain(const FinishCallsWithMain&) = delete;
+  FinishCallsWithMain& operator=(const FinishCallsWithMain&) = delete;
+  ~FinishCallsWithMain() {
+    if (gettid() == getpid() && can_wait_at_exit()) finish_calls();
+  }
+};
+
+__attribute__((constructor)) void finish_calls_with_main() { static thread_local const FinishCallsWithMain guard; }
+
+} // namespace
+
+void Runtime::start() {
+  check_variables();
+  const bool wants_trace = trace::is_wanted() && !has_stopped_;
+  const bool started_by_user = starpu_is_initialized() != 0;
+  // After a stop the process is exiting: only a static object's destructor gets here, and the drivers may be gone.
+  const WorkerKinds kinds = has_stopped_         ? WorkerKinds::OneCpu
+                            : has_cuda_codelets_ ? WorkerKinds::All
+                                                 : WorkerKinds::NoCuda;
+  const bool has_other_ranks = is_one_of_several() && !has_stopped_;
+  start_starpu(kinds, has_other_ranks ? connect_to_ranks(kinds == WorkerKinds::All) : std::nullopt);
+  machine_ = survey_machine(has_cuda_codelets_);
+  find_calibrations(machine_);
+  if (has_other_ranks) meet_ranks(machine_);
+  else if (wants_trace) trace::begin(machine_, 1);
+  cores::set_count(machine_.cores_for_jobs);
+  pthread_atfork(nullptr, nullptr, [] { get().is_forked_child_ = true; });
+  if (!started_by_user) start_idling(machine_);
+  if (std::atexit([] { get().stop(); }) != 0 || (has_other_ranks && on_exit(watch_exit, nullptr) != 0))
+    throw Error("the runtime could not register its exit handler");
+  is_running_ = true;
+}
+
+// Runs before the GPU drivers unload. Containers that live longer keep their elements on the host.
+void Runtime::stop() {
+  if (!can_wait_at_exit()) return;
+  const std::lock_guard lock(mutex_);
+  const Awake awake;
+  finish_calls();
+  leave_ranks();
+  if (trace::is_on()) trace::save(std::array{trace::end()});
+  print_unseen_failures();
+  Instance::save_models();
+  Storage::leave_runtime();
+  free_spare_slabs();
+  if (!has_stopped_) print_report_if_asked();
+  stop_idling();
+  cuda::release_worker_memory();
+  starpu_shutdown();
+  is_running_ = false;
+  has_stopped_ = true;
+}
+
+const Machine& Runtime::running_machine() {
+  if (!is_running_) {
+    const std::lock_guard lock(mutex_);
+    if (!is_running_) start();
+  }
+  if (is_forked_child_) throw Error("the workers belong to the parent process: fork before the first use of Asterism");
+  if (on_worker_thread()) throw Error("a function that runs as a task cannot call skeletons, open views or wait");
+  return machine_;
+}
+
+const Machine& running_machine() { return Runtime::get().running_machine(); }
+bool workers_are_running() { return Runtime::get().workers_are_running(); }
+void note_cuda_codelets() noexcept { Runtime::get().note_cuda_codelets(); }
+
+bool on_worker_thread() { return acts_as_worker || starpu_worker_get_id() >= 0; }
+ActingWorker::ActingWorker() { acts_as_worker = true; }
+ActingWorker::~ActingWorker() { acts_as_worker = false; }
+
+PatientMutex& submission_mutex() { return Runtime::get().submission_mutex; }
+UnseenFailures& unseen_failures() { return Runtime::get().unseen_failures; }
+ReportCounters& report_counters() { return Runtime::get().report_counters; }
+SparePages& spare_pages() { return Runtime::get().spare_pages; }
+SlabPool& slab_pool(unsigned node) { return Runtime::get().slab_pools[node]; }
+cuda::State& cuda::state() { return *Runtime::get().cuda_state; }
+HelperPool& helper_pool() { return Runtime::get().helper_pool; }
+World& world() { return Runtime::get().world; }
+SpreadDirectory& spread_directory() { return Runtime::get().spread_directory; }
+ClaimQueue& claim_queue() { return Runtime::get().claim_queue; }
+trace::Recorder& trace::the_recorder() { return Runtime::get().trace_recorder; }
+trace::Destination& trace::destination() { return Runtime::get().trace_destination; }
+
+} // namespace asterism::detail
+
+std::size_t asterism::worker_count(Device kind) { return detail::running_machine().workers[kind].ids.size(); }

@@ -1,0 +1,72 @@
+// All that the library keeps, and the order in which it starts and stops.
+//
+// Only runtime.cpp includes this. Each part's header declares a function that returns the part, and running.hpp has
+// what any may ask of the whole, so the parts do not come to depend on each other through here.
+#pragma once
+
+#include "src/cluster/claims.hpp"
+#include "src/cluster/spread.hpp"
+#include "src/cuda/backend.hpp"
+#include "src/farm/helper_pool.hpp"
+#include "src/memory/page_pool.hpp"
+#include "src/memory/slab_pool.hpp"
+#include "src/runtime/failure.hpp"
+#include "src/runtime/ledger.hpp"
+#include "src/runtime/machine.hpp"
+#include "src/runtime/world.hpp"
+#include "src/trace/recorder.hpp"
+#include "src/trace/saving.hpp"
+
+#include <starpu.h>
+
+namespace asterism::detail {
+
+class Runtime {
+public:
+  // Making it starts nothing, so no part's constructor may call StarPU or ask for another part.
+  static Runtime& get() {
+    static auto* const runtime = new Runtime;
+    return *runtime;
+  }
+
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
+  // The destructors of static containers use it after main() has returned.
+  ~Runtime() = delete;
+
+  // Starts StarPU and the parts, unless they are running.
+  const Machine& running_machine();
+  [[nodiscard]] bool workers_are_running() const { return is_running_ && !is_forked_child_; }
+  void note_cuda_codelets() { has_cuda_codelets_ = true; }
+
+  PatientMutex submission_mutex;
+  UnseenFailures unseen_failures;
+  ReportCounters report_counters;
+
+  SparePages spare_pages;
+  std::array<SlabPool, STARPU_MAXNODES> slab_pools;
+  std::shared_ptr<cuda::State> cuda_state = cuda::make_state();
+
+  HelperPool helper_pool;
+  World world;
+  SpreadDirectory spread_directory;
+  ClaimQueue claim_queue;
+
+  trace::Recorder trace_recorder;
+  trace::Destination trace_destination;
+
+private:
+  Runtime() = default;
+
+  void start();
+  void stop();
+
+  std::mutex mutex_; // held while it starts or stops
+  std::atomic<bool> is_running_ = false;
+  bool has_stopped_ = false;
+  std::atomic<bool> is_forked_child_ = false;
+  std::atomic<bool> has_cuda_codelets_ = false;
+  Machine machine_;
+};
+
+} // namespace asterism::detail
