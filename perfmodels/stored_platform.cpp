@@ -14,13 +14,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* format = "asterism-platform 1";
+constexpr const char* platform_format = "asterism-platform 1";
 
 fs::path subfolder(const fs::path& folder) { return folder / "platform"; }
 
 SealedFile file_of(const fs::path& folder, const PlatformIdentity& identity) {
   const std::string key = identity.topology + "\n" + identity.device + "\n";
-  return {subfolder(folder), key, format, key};
+  return {subfolder(folder), key, platform_format, key};
 }
 
 void read_weight(std::istream& line, PlatformModel& model) {
@@ -53,8 +53,8 @@ StoredPlatform parse(const PlatformIdentity& identity, const std::string& body) 
 } // namespace
 
 std::vector<fs::path> StoredPlatform::files(const fs::path& folder, const std::string& topology) {
-  std::vector<fs::path> paths = SealedFile::paths_in(subfolder(folder), format);
-  for (const SealedFile& file : SealedFile::all_in(subfolder(folder), format))
+  std::vector<fs::path> paths = SealedFile::paths_in(subfolder(folder), platform_format);
+  for (const SealedFile& file : SealedFile::all_in(subfolder(folder), platform_format))
     if (!file.key.starts_with(topology + "\n")) std::erase(paths, file.path);
   return paths;
 }
@@ -66,7 +66,7 @@ std::optional<StoredPlatform> StoredPlatform::load(const fs::path& folder, const
 
 std::vector<StoredPlatform> StoredPlatform::load_all(const fs::path& folder) {
   std::vector<StoredPlatform> all;
-  for (const SealedFile& file : SealedFile::all_in(subfolder(folder), format)) {
+  for (const SealedFile& file : SealedFile::all_in(subfolder(folder), platform_format)) {
     std::istringstream key(file.key);
     PlatformIdentity identity;
     std::getline(std::getline(key, identity.topology), identity.device);

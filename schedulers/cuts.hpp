@@ -7,6 +7,8 @@
 
 namespace asterism::detail {
 
+inline double real(std::size_t count) { return static_cast<double>(count); }
+
 struct Workload {
   std::size_t elements = 0;
   std::size_t plane = 1;                                              // the elements under one index of the first axis

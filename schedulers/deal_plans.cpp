@@ -8,8 +8,6 @@
 namespace asterism::detail {
 namespace {
 
-double real(std::size_t count) { return static_cast<double>(count); }
-
 // Dealing scatters the data. That is no loss if it goes back to the host anyway, or if the work dwarfs the transfers.
 bool travels_freely(const Draft& draft, double seconds) {
   const auto is_visiting = [&](const Datum& datum) {

@@ -16,8 +16,6 @@ constexpr std::size_t growth = 4;
 constexpr double ample_seconds = 1e-3;
 constexpr double longest_blind_chunk = 5e-3;
 
-double real(std::size_t count) { return static_cast<double>(count); }
-
 } // namespace
 
 double Dealer::TeamProgress::speed() const { return seconds_per_element > 0 ? real(workers) / seconds_per_element : 0; }

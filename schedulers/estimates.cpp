@@ -9,8 +9,6 @@
 namespace asterism::detail {
 namespace {
 
-double real(std::size_t count) { return static_cast<double>(count); }
-
 double bandwidth(const TeamModel& team, const Datum& datum) {
   return datum.pinned ? team.bus.pinned : team.bus.pageable;
 }

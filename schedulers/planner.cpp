@@ -11,8 +11,6 @@
 namespace asterism::detail {
 namespace {
 
-double real(std::size_t count) { return static_cast<double>(count); }
-
 class Planner : Draft {
 public:
   Planner(Draft empty, bool has_overrun) : Draft(std::move(empty)), has_overrun_(has_overrun) {

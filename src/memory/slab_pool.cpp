@@ -14,7 +14,7 @@ namespace asterism::detail {
 namespace {
 
 constexpr std::size_t most_spare_slabs = 128;
-constexpr std::size_t most_spare_bytes = std::size_t{2} << 30;
+constexpr std::size_t most_spare_on_a_device = std::size_t{2} << 30;
 
 // We keep StarPU's count of the memory ourselves, since it goes on counting an allocation that the driver has refused.
 std::uintptr_t allocate(unsigned node, std::size_t bytes) {
@@ -31,7 +31,7 @@ void release(unsigned node, const Slab& slab) {
   starpu_memory_deallocate(node, slab.bytes);
 }
 
-struct Pool {
+struct SlabPool {
   std::mutex mutex;
   std::deque<Slab> spare; // oldest first
   std::size_t bytes = 0;
@@ -44,12 +44,12 @@ struct Pool {
   }
 };
 
-Pool& pool_of(unsigned node) { return immortal<std::array<Pool, STARPU_MAXNODES>>()[node]; }
+SlabPool& pool_of(unsigned node) { return immortal<std::array<SlabPool, STARPU_MAXNODES>>()[node]; }
 
 } // namespace
 
 Slab take_slab(unsigned node, std::size_t bytes) {
-  Pool& pool = pool_of(node);
+  SlabPool& pool = pool_of(node);
   const std::lock_guard lock(pool.mutex);
   const auto fitting = std::ranges::find_if(
       pool.spare, [&](const Slab& slab) { return slab.bytes >= bytes && slab.bytes - bytes <= bytes / 8; });
@@ -69,9 +69,9 @@ Slab take_slab(unsigned node, std::size_t bytes) {
 void give_back_slab(unsigned node, const Slab& slab) {
   const starpu_ssize_t total = starpu_memory_get_total(node);
   const std::size_t room =
-      total > 0 ? std::min(static_cast<std::size_t>(total) / 2, most_spare_bytes) : most_spare_bytes;
+      total > 0 ? std::min(static_cast<std::size_t>(total) / 2, most_spare_on_a_device) : most_spare_on_a_device;
   if (slab.bytes > room) return release(node, slab);
-  Pool& pool = pool_of(node);
+  SlabPool& pool = pool_of(node);
   const std::lock_guard lock(pool.mutex);
   pool.spare.push_back(slab);
   pool.bytes += slab.bytes;
@@ -80,7 +80,7 @@ void give_back_slab(unsigned node, const Slab& slab) {
 
 void free_spare_slabs() {
   for (unsigned node = 0; node < starpu_memory_nodes_get_count(); ++node) {
-    Pool& pool = pool_of(node);
+    SlabPool& pool = pool_of(node);
     const std::lock_guard lock(pool.mutex);
     pool.trim(node, 0);
   }

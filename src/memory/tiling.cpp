@@ -8,7 +8,7 @@ namespace asterism::detail {
 namespace {
 
 // A boundary outlasts this many calls that do not want it, so that calls with different cuts can take turns.
-constexpr std::uint64_t patience = 8;
+constexpr std::uint64_t idle_uses = 8;
 // A kernel may load a little past what it needs, and the next call may have halos.
 constexpr std::size_t least_margin = std::size_t{256} << 10;
 constexpr std::size_t margins_in_a_room = 32;
@@ -85,7 +85,7 @@ std::vector<std::size_t> Tiling::boundaries_to_keep(const TilingRequest& request
   std::vector<std::size_t> kept = request.boundaries;
   for (Tile* tile : tiles_) {
     if (std::ranges::binary_search(request.boundaries, tile->first_byte)) tile->start_needed_at = uses_;
-    else if ((!request.exact && uses_ - tile->start_needed_at < patience) ||
+    else if ((!request.exact && uses_ - tile->start_needed_at < idle_uses) ||
              std::ranges::binary_search(request.seams, tile->first_byte))
       kept.push_back(tile->first_byte);
   }

@@ -13,7 +13,6 @@ namespace asterism::detail::portable {
 namespace {
 
 using std::to_string;
-using Kind = ArgumentKind;
 using Texts = std::vector<std::string>;
 
 constexpr const char* place = "const ast_grid grid, const ast_position position AST_PARAMETERS) {\n";
@@ -94,7 +93,7 @@ private:
   }
 
   std::string element_at(std::size_t index, const std::string& flat) {
-    const bool is_strided = recipe_.arguments[index].kind == Kind::Strided;
+    const bool is_strided = recipe_.arguments[index].kind == ArgumentKind::Strided;
     return data_of(index) + "[" + (is_strided ? "(long)" + flat + " * layout" + to_string(index) + ".step[0]" : flat) +
            "]";
   }
@@ -112,11 +111,12 @@ private:
     functions_ += "}\n";
     if (recipe_.outputs != 1) return;
     const ArgumentType& output = recipe_.arguments[0];
-    if (output.kind == Kind::Element && output.member.bytes == 0) functions_ += "#define AST_OUT " + data_of(0) + "\n";
+    if (output.kind == ArgumentKind::Element && output.member.bytes == 0)
+      functions_ += "#define AST_OUT " + data_of(0) + "\n";
   }
 
   void add_sparse_parts() {
-    const auto offsets = std::ranges::find(recipe_.arguments, Kind::Offsets, &ArgumentType::kind);
+    const auto offsets = std::ranges::find(recipe_.arguments, ArgumentKind::Offsets, &ArgumentType::kind);
     if (offsets != recipe_.arguments.end())
       functions_ +=
           "#define AST_OFFSETS " + data_of(static_cast<std::size_t>(offsets - recipe_.arguments.begin())) + "\n";
@@ -138,7 +138,8 @@ private:
     while (next_ < recipe_.arguments.size()) {
       const ArgumentType& type = recipe_.arguments[next_];
       with_staged.push_back(values.emplace_back(next_value()));
-      const bool is_in_memory = type.kind == Kind::Element || type.kind == Kind::Strided || type.kind == Kind::Lazy;
+      const bool is_in_memory =
+          type.kind == ArgumentKind::Element || type.kind == ArgumentKind::Strided || type.kind == ArgumentKind::Lazy;
       if (!may_stage || !recipe_.are_pairs || type.along != walked_axis || !is_in_memory) continue;
       staged_bytes += round_up(type.element.bytes, sizeof(std::uint64_t)) * line_block;
       if (staged_bytes > gpu::most_staged_bytes / 2) continue;
@@ -158,7 +159,8 @@ private:
   }
 
   std::string result_from(const Values& values) {
-    if (values.empty() || recipe_.arguments[recipe_.outputs].kind != Kind::Kept) return call(recipe_.function, values);
+    if (values.empty() || recipe_.arguments[recipe_.outputs].kind != ArgumentKind::Kept)
+      return call(recipe_.function, values);
     return "ast_is_kept(grid, layout" + to_string(recipe_.outputs) + ", position) ? " + values[0].text + " : " +
            converted(call(recipe_.function, {values.begin() + 1, values.end()}), recipe_.result);
   }
@@ -172,7 +174,7 @@ private:
   Value next_value() {
     const std::size_t index = next_++;
     const ArgumentType& type = recipe_.arguments[index];
-    if (type.kind != Kind::Lazy) {
+    if (type.kind != ArgumentKind::Lazy) {
       const std::string text = read(index);
       next_ += type.operands;
       return {text, {translator_.name_of(type.element)}, type_of(index)};
@@ -215,16 +217,16 @@ private:
       return translator_.accessor(name, translator_.name_of(type.element));
     };
     switch (type.kind) {
-    case Kind::Index: return type.rank == 1 ? "ulong" : "u_Index" + to_string(type.rank) + "D";
-    case Kind::Whole:
+    case ArgumentKind::Index: return type.rank == 1 ? "ulong" : "u_Index" + to_string(type.rank) + "D";
+    case ArgumentKind::Whole:
       return accessor(std::array{"Vec", "Mat", "Ten3", "Ten4"}[static_cast<std::size_t>(type.rank - 1)]);
-    case Kind::Rows: return accessor("Row");
-    case Kind::Cols: return accessor("Col");
-    case Kind::Pool: return accessor("Pool");
-    case Kind::Region: return accessor("Region");
-    case Kind::Shared:
-    case Kind::Updated: return accessor("Shared");
-    case Kind::Offsets:
+    case ArgumentKind::Rows: return accessor("Row");
+    case ArgumentKind::Cols: return accessor("Col");
+    case ArgumentKind::Pool: return accessor("Pool");
+    case ArgumentKind::Region: return accessor("Region");
+    case ArgumentKind::Shared:
+    case ArgumentKind::Updated: return accessor("Shared");
+    case ArgumentKind::Offsets:
       return translator_.accessor("SparseRow", translator_.name_of(recipe_.arguments[index + 2].element));
     default: return translator_.name_of(type.element);
     }
@@ -244,28 +246,28 @@ private:
     std::string flat = type.along == all_axes ? "position.flat" : at(0);
     std::string value = "(AST_MAKE(ast_union" + to_string(index) + "){words" + to_string(index) + "}).value";
     switch (type.kind) {
-    case Kind::Element:
-    case Kind::Strided:
-    case Kind::Kept: return element_at(index, flat);
-    case Kind::Scalar: return element_at(index, "0");
-    case Kind::Place: return flat;
-    case Kind::Index: return type.rank == 1 ? flat : made(join("position.at", type.rank, ", "));
-    case Kind::Whole: {
+    case ArgumentKind::Element:
+    case ArgumentKind::Strided:
+    case ArgumentKind::Kept: return element_at(index, flat);
+    case ArgumentKind::Scalar: return element_at(index, "0");
+    case ArgumentKind::Place: return flat;
+    case ArgumentKind::Index: return type.rank == 1 ? flat : made(join("position.at", type.rank, ", "));
+    case ArgumentKind::Whole: {
       const std::string extents = join(extent, type.rank, ", ");
       const std::string rest = type.rank == 1 ? "" : type.rank == 2 ? ", " + extents : ", {" + extents + "}";
       return made(data_of(index) + ", " + join(extent, type.rank, " * ") + rest);
     }
-    case Kind::Rows: return made(data_of(index) + " + " + at(0) + " * " + extent + "[1], " + extent + "[1]");
-    case Kind::Cols: return made(data_of(index) + " + " + at(recipe_.rank - 1) + ", " + join(extent, 2, ", "));
-    case Kind::Shared:
-    case Kind::Updated: return made(data_of(index));
-    case Kind::Offsets: {
+    case ArgumentKind::Rows: return made(data_of(index) + " + " + at(0) + " * " + extent + "[1], " + extent + "[1]");
+    case ArgumentKind::Cols: return made(data_of(index) + " + " + at(recipe_.rank - 1) + ", " + join(extent, 2, ", "));
+    case ArgumentKind::Shared:
+    case ArgumentKind::Updated: return made(data_of(index));
+    case ArgumentKind::Offsets: {
       const std::string first = element_at(index, flat);
       return made(data_of(index + 2) + " + " + first + ", " + data_of(index + 1) + " + " + first + ", " +
                   element_at(index, flat + " + 1") + " - " + first);
     }
-    case Kind::Pool: return accessor("pool_of") + "(" + data_of(index) + ", " + layout + ", position)";
-    case Kind::Region:
+    case ArgumentKind::Pool: return accessor("pool_of") + "(" + data_of(index) + ", " + layout + ", position)";
+    case ArgumentKind::Region:
       return accessor("region_of") + "(" + data_of(index) + ", " + layout + ", " + value + ", " +
              to_string(std::max(type.along, 0)) + ", grid, position)";
     default: return value;

@@ -18,7 +18,7 @@ struct Unseen {
   std::map<std::pair<CallNumber, CallerId>, std::shared_ptr<Failure>> by_call;
 };
 
-CallerId current_job() { return Job::current() != nullptr ? Job::current()->id : 0; }
+CallerId current_job_id() { return Job::current() != nullptr ? Job::current()->id : 0; }
 
 std::shared_ptr<Failure> take_oldest_unseen(CallNumber up_to, CallerId job) {
   auto& unseen = immortal<Unseen>();
@@ -56,14 +56,14 @@ void rethrow(const std::shared_ptr<Failure>& failure) {
   auto& unseen = immortal<Unseen>();
   {
     const std::lock_guard lock(unseen.mutex);
-    unseen.by_call.erase({failure->call, current_job()});
-    failure->caught[current_job()] = last_call();
+    unseen.by_call.erase({failure->call, current_job_id()});
+    failure->caught[current_job_id()] = last_call();
   }
   std::rethrow_exception(failure->exception);
 }
 
 void rethrow_oldest_unseen(CallNumber up_to) {
-  if (const auto failure = take_oldest_unseen(up_to, current_job())) rethrow(failure);
+  if (const auto failure = take_oldest_unseen(up_to, current_job_id())) rethrow(failure);
 }
 
 std::exception_ptr take_failures_of(CallerId job) {
