@@ -10,7 +10,7 @@ namespace asterism::detail {
 namespace {
 
 constexpr std::size_t most_spare_slabs = 128;
-constexpr std::size_t most_spare_bytes = std::size_t{2} << 30;
+constexpr std::size_t most_spare_on_a_device = std::size_t{2} << 30;
 
 // We keep StarPU's count of the memory ourselves, since it goes on counting an allocation that the driver has refused.
 std::uintptr_t allocate(unsigned node, std::size_t bytes) {
@@ -58,7 +58,7 @@ Slab take_slab(unsigned node, std::size_t bytes) {
 void give_back_slab(unsigned node, const Slab& slab) {
   const starpu_ssize_t total = starpu_memory_get_total(node);
   const std::size_t room =
-      total > 0 ? std::min(static_cast<std::size_t>(total) / 2, most_spare_bytes) : most_spare_bytes;
+      total > 0 ? std::min(static_cast<std::size_t>(total) / 2, most_spare_on_a_device) : most_spare_on_a_device;
   if (slab.bytes > room) return release(node, slab);
   SlabPool& pool = slab_pool(node);
   const std::lock_guard lock(pool.mutex);

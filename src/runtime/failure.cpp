@@ -47,14 +47,14 @@ void rethrow(const std::shared_ptr<Failure>& failure) {
   auto& unseen = unseen_failures();
   {
     const std::lock_guard lock(unseen.mutex);
-    unseen.by_call.erase({failure->call, current_job()});
-    failure->caught[current_job()] = last_call();
+    unseen.by_call.erase({failure->call, current_job_id()});
+    failure->caught[current_job_id()] = last_call();
   }
   std::rethrow_exception(failure->exception);
 }
 
 void rethrow_oldest_unseen(CallNumber up_to) {
-  if (const auto failure = take_oldest_unseen(up_to, current_job())) rethrow(failure);
+  if (const auto failure = take_oldest_unseen(up_to, current_job_id())) rethrow(failure);
 }
 
 std::exception_ptr take_failures_of(CallerId job) {
