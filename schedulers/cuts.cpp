@@ -10,6 +10,9 @@ namespace {
 constexpr std::size_t ordinary_places = 1024;
 // A piece of a cheap fold must be long enough to hide the start and the end of its loop.
 constexpr std::size_t ordinary_step = 8192;
+// Shorter ones let a batch give each worker the same rows in a fold as in the calls around it.
+constexpr std::size_t shortest_fold_piece = 2048;
+constexpr std::size_t least_pieces_of_a_users_fold = 16;
 // Up to here, one core scans in one pass sooner than several do in two.
 constexpr std::size_t longest_one_pass_scan = 65536;
 
@@ -54,9 +57,10 @@ void extend_evenly(Cut& cut, std::size_t last, std::size_t elements_per_part, co
 
 std::size_t fold_piece(const Workload& workload) {
   if (workload.two_passes && workload.elements <= longest_one_pass_scan) return workload.elements;
+  if (workload.two_passes) return cut_step(workload, 0);
   // A user's function may be costly enough to share out even a few elements.
-  const bool may_be_costly = !workload.known_cheap && !workload.two_passes;
-  return cut_step(workload, may_be_costly ? std::clamp<std::size_t>(workload.elements / 64, 24, 256) : 0);
+  return cut_step(workload, std::clamp<std::size_t>(workload.elements / shortest_fold_piece,
+                                                    workload.known_cheap ? 1 : least_pieces_of_a_users_fold, 256));
 }
 
 } // namespace asterism::detail

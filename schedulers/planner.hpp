@@ -25,8 +25,7 @@ struct Plan {
   Cut pieces;                       // that a fold keeps a total for. It has all of the cut's places
   std::vector<TeamPace> paces;      // one for each team, if the call is dealt out as it runs
 
-  bool is_direct = false;      // the calling thread may run the one task itself
-  bool is_shared = false;      // it is direct, and a farm's other threads may take pieces
+  bool is_direct = false;      // the CPUs run it as a batch of one, which the calling thread may do itself
   bool is_obvious = false;     // it is direct, and so would be the plan of the same call on any data on the host
   bool pins = false;           // the containers have lost as much time as pinning them takes
   bool is_probe = false;       // some team takes part only to be measured

@@ -124,11 +124,13 @@ private:
   double score_ = 0;
 };
 
+} // namespace
+
 // Weighted by size, so that a small container that the host keeps writing does not hold a large one back.
-double debt_of(const Situation& situation) {
+double debt_of(std::span<const Datum> data) {
   double weighted = 0;
   double bytes = 0;
-  for (const Datum& datum : situation.data) {
+  for (const Datum& datum : data) {
     if (!datum.read || datum.residency->is_anchored()) continue;
     weighted += datum.residency->debt * static_cast<double>(datum.residency->bytes());
     bytes += static_cast<double>(datum.residency->bytes());
@@ -136,12 +138,10 @@ double debt_of(const Situation& situation) {
   return bytes > 0 ? weighted / bytes : 0;
 }
 
-} // namespace
-
 Shares choose_shares(const Situation& situation, const Estimates& estimates, const Borders& previous) {
   const Contest quickest(situation, estimates, previous, Horizon::ThisCall);
   const Contest ideal(situation, estimates, previous, Horizon::LongRun);
-  const double debt = debt_of(situation);
+  const double debt = debt_of(situation.data);
   const double staying = estimates.of_call(quickest.winner(), Horizon::ThisCall);
   const double moving = estimates.of_call(ideal.winner(), Horizon::ThisCall);
   const double settled = estimates.of_call(ideal.winner(), Horizon::LongRun);

@@ -30,4 +30,7 @@ Borders all_to(const Situation& situation, std::size_t team);
 // In proportion to the teams' fixed shares.
 Borders fixed_borders(const Situation& situation);
 
+// The time that calls have lost because these inputs stayed where they are.
+double debt_of(std::span<const Datum> data);
+
 } // namespace asterism::detail

@@ -8,6 +8,15 @@
 
 namespace asterism::detail {
 
+// Tells the core that this thread is only waiting.
+inline void pause_spinning() {
+#ifdef __x86_64__
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  asm volatile("yield");
+#endif
+}
+
 class SpinLock {
 public:
   void lock() {

@@ -72,13 +72,8 @@ void make_tasks(Draft& draft, const Borders& borders) {
     draft.plan.device_seconds =
         draft.estimates.of_share(first, 0, borders[draft.plan.team_of.front() + 1], Horizon::ThisCall) - first.backlog;
   draft.plan.pieces = {0};
-  const std::size_t shared_pieces = draft.plan.is_direct ? draft.estimates.shared_pieces() : 1;
-  draft.plan.is_shared = shared_pieces > 1;
   if (has_fixed_pieces(draft))
     extend_evenly(draft.plan.pieces, draft.workload.elements, fold_piece(draft.workload), draft.workload);
-  else if (draft.plan.is_shared)
-    extend(draft.plan.pieces, draft.workload.elements, shared_pieces, cut_step(draft.workload, 4 * shared_pieces),
-           Taper::None);
   else draft.plan.pieces = draft.plan.cut;
 }
 

@@ -63,4 +63,35 @@ inline constexpr double first_patience = 2;
 inline constexpr double firm_patience = 128;
 inline constexpr double most_patience = 2048;
 
+// A call on its own runs on the CPUs as a batch of one, rather than as tasks, if it takes no longer than this.
+inline constexpr double longest_batch_of_one = 1e-3;
+// A thread that has further calls to make runs a batch itself only if that takes no longer than this.
+inline constexpr double longest_batch_before_going_on = 20e-6;
+// Under StarPU's policies, longer calls are not batched, so that the policy places their tasks.
+inline constexpr double longest_call_kept_from_a_policy = 10e-3;
+// A batch with this many calls is likely to come again.
+inline constexpr std::size_t least_calls_of_a_loop = 8;
+// What another team must promise before a loop's data moves there.
+inline constexpr double batch_change_margin = 1.25;
+inline constexpr double life_of_a_schedule = 50e-3;
+inline constexpr std::size_t most_uses_of_a_schedule = 1024;
+inline constexpr std::size_t most_uses_in_a_farm = 4;
+inline constexpr std::size_t uses_of_a_tentative_schedule = 4;
+
+// What a call costs a device at least, within a batch.
+inline constexpr double cuda_launch = 2e-6;
+inline constexpr double opencl_launch = 8e-6;
+// These are for a team that has never run a call of a batch.
+inline constexpr double guessed_core_bandwidth = 8e9; // bytes a second
+inline constexpr double gpu_lanes_worth_a_core = 64;
+inline constexpr double core_under_opencl = 0.5;
+
+// These are of one core's time in a batch.
+inline constexpr double shortest_shared_batch = 6e-6;
+inline constexpr double shortest_part = 1e-6;
+inline constexpr double part_worth_adding = 40e-6; // beyond one for each worker, which evens out their speeds
+inline constexpr double feared_element = 20e-9;    // of a function that has never run
+inline constexpr double lane_wait = 0.7e-6;
+inline constexpr std::size_t most_lanes = 256;
+
 } // namespace asterism::detail::tuning

@@ -1,7 +1,7 @@
 #include "src/runtime.hpp"
 
 #include "schedulers/cores.hpp"
-#include "src/calls/instance.hpp"
+#include "src/record/instance.hpp"
 #include "src/cluster/membership.hpp"
 #include "src/memory/storage.hpp"
 #include "src/running.hpp"

@@ -1,7 +1,7 @@
 // usage: asterism-first-call-benchmark [HALVINGS [PROGRAM...]]
 // Times calls that have no history, on the CPUs and one kind of device. Run `asterism calibrate` first.
 #include "programs.hpp"
-#include "src/calls/training.hpp"
+#include "src/record/training.hpp"
 #include "src/memory/page_pool.hpp"
 #include "src/memory/slab_pool.hpp"
 #include "src/running.hpp"

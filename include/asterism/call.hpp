@@ -36,21 +36,23 @@ struct CustomArgument {
   static_assert(Binding<A>::kind == ArgumentKind::Value, "an argument of Call is a declared container or a value");
 
   static ArgumentType type() { return {ArgumentKind::Value, type_info_of<A>(), 0}; }
-  static void describe(const A& value, std::vector<Argument>& into) { Binding<A>::describe(value, into); }
-  static A in_memory(const Argument& argument, void* /*data*/) { return from_bytes<A>(argument.value.data()); }
-  static A in_opencl(const Argument& argument, const OpenClMemory& /*memory*/) { return in_memory(argument, nullptr); }
+  static void describe(const A& value, ArgumentList& into) { Binding<A>::describe(value, into); }
+  static A in_memory(const Argument& /*argument*/, void* data) { return from_bytes<A>(data); }
+  static A in_opencl(const Argument& /*argument*/, void* data, const OpenClMemory& /*memory*/) {
+    return from_bytes<A>(data);
+  }
 };
 
 template <class T, bool Reads, bool Writes>
 struct CustomArgument<Declared<T, Reads, Writes>> {
   static ArgumentType type() { return {ArgumentKind::Whole, type_info_of<T>(), 1, all_axes, Reads, Writes}; }
-  static void describe(const Declared<T, Reads, Writes>& declared, std::vector<Argument>& into) {
-    into.push_back(argument_for(declared.selection));
+  static void describe(const Declared<T, Reads, Writes>& declared, ArgumentList& into) {
+    add_argument(into, declared.selection);
   }
   static Buffer<std::conditional_t<Writes, T, const T>> in_memory(const Argument& argument, void* data) {
     return {static_cast<T*>(data), argument.shape.size(), argument.shape.extent};
   }
-  static OpenClBuffer in_opencl(const Argument& argument, const OpenClMemory& memory) {
+  static OpenClBuffer in_opencl(const Argument& argument, void* /*data*/, const OpenClMemory& memory) {
     return {memory.buffer, memory.byte_offset / sizeof(T), argument.shape.size(), argument.shape.extent};
   }
 };
@@ -109,9 +111,9 @@ private:
   template <std::size_t... Index>
   void in_opencl([[maybe_unused]] const Piece& piece, _cl_command_queue* queue,
                  [[maybe_unused]] const OpenClMemory* memory, std::index_sequence<Index...> /*each*/) const {
-    static_assert(std::is_invocable_v<const OnOpenCl&, _cl_command_queue*, decltype(Arguments::in_opencl({}, {}))...>,
+    static_assert(std::is_invocable_v<const OnOpenCl&, _cl_command_queue*, decltype(Arguments::in_opencl({}, nullptr, {}))...>,
                   "an OpenCL body takes the queue, then an OpenClBuffer for each container, and each value");
-    on_opencl_(queue, Arguments::in_opencl(piece.arguments[Index], memory[Index])...);
+    on_opencl_(queue, Arguments::in_opencl(piece.arguments[Index], piece.data[Index], memory[Index])...);
   }
 
   OnCpu on_cpu_;
@@ -148,10 +150,10 @@ public:
 
   template <class... Arguments>
   void operator()(const Arguments&... arguments) const {
-    std::vector<Argument> all;
+    ArgumentList all;
     (CustomArgument<std::decay_t<Arguments>>::describe(arguments, all), ...);
     using Typed = CustomBody<OnCpu, OnCuda, OnOpenCl, CustomArgument<std::decay_t<Arguments>>...>;
-    submit(make_call("Call", this->options_, std::make_shared<Typed>(on_cpu_, on_cuda_, on_opencl_), std::move(all)));
+    submit(make_call("Call", this->options_, make_recycled<Typed>(on_cpu_, on_cuda_, on_opencl_), std::move(all)));
   }
 
 private:

@@ -33,9 +33,9 @@ struct FunctionBinding {
   static constexpr bool may_refer_to_caller = Traits::may_refer_to_caller || Own::may_refer_to_caller;
   static constexpr bool suits_rank(int of_call) { return Own::suits_rank(of_call); }
 
-  static void describe(const auto& given, std::vector<Argument>& into) {
+  static void describe(const auto& given, ArgumentList& into) {
     Argument& own = into.emplace_back();
-    if constexpr (!is_stateless) own.function = std::make_shared<const F>(given.function);
+    if constexpr (!is_stateless) own.function = make_recycled<F>(given.function);
     own.callee = callee_of(given.function);
     std::apply([&](const auto&... arguments) { Own::describe(into, arguments...); }, given.arguments);
   }
@@ -53,7 +53,7 @@ protected:
 
   template <template <class, class, class...> class Reader, class Given, Device Where>
   static auto reader_giving(const Argument* arguments, void* const* data) {
-    const auto held = Traits::template held_on<Where>(function_of(*arguments));
+    const auto held = Traits::template held_on<Where>(function_at(*data));
     return Own::template with_slots<Where>(arguments + 1, data + 1, [&]<class... Slots>(const Slots&... slots) {
       return Reader<Given, std::remove_const_t<decltype(held)>, Slots...>{slots..., held};
     });
@@ -62,12 +62,12 @@ protected:
 private:
   static constexpr bool is_stateless = std::is_empty_v<F> && std::is_trivially_default_constructible_v<F>;
 
-  static const F& function_of([[maybe_unused]] const Argument& argument) {
+  static const F& function_at([[maybe_unused]] const void* address) {
     if constexpr (is_stateless) {
       static constexpr F only{};
       return only;
     } else {
-      return *static_cast<const F*>(argument.function.get());
+      return *static_cast<const F*>(address);
     }
   }
 };

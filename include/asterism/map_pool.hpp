@@ -13,8 +13,8 @@ struct PoolsOf {
 
 template <class T, int Rank>
 struct Binding<PoolsOf<T, Rank>> : BindingOf<ArgumentKind::Pool, T, Rank> {
-  static void describe(const PoolsOf<T, Rank>& pools, std::vector<Argument>& into) {
-    into.emplace_back(argument_for(pools.selection)).pool = pools.options;
+  static void describe(const PoolsOf<T, Rank>& pools, ArgumentList& into) {
+    add_argument(into, pools.selection).pool = pools.options;
   }
   template <Device>
   static PoolReader<T, Rank> reader(const Argument* argument, void* const* data) {

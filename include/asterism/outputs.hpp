@@ -40,8 +40,8 @@ struct OutputBinding<Outputs<First, Others...>> {
     }
   }
 
-  static void describe(const Outputs<First, Others...>& outputs, std::vector<Argument>& into) {
-    for (const Selection& selection : outputs.selections) into.push_back(argument_for(selection));
+  static void describe(const Outputs<First, Others...>& outputs, ArgumentList& into) {
+    for (const Selection& selection : outputs.selections) add_argument(into, selection);
   }
 
   static auto sink(const Argument* arguments, void* const* data) {

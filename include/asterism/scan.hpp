@@ -45,7 +45,7 @@ public:
           ScanBody<T, std::conditional_t<Dense<In>, ElementBinding<typename Input::Element, 1>, Input>, Op>;
       std::optional<T> start;
       if constexpr (is_exclusive) start.emplace(static_cast<T>(start_));
-      Call call = make_call("Scan", this->options_, std::make_shared<Scanning>(joiner<T>(op_, this->options_), start),
+      Call call = make_call("Scan", this->options_, make_recycled<Scanning>(joiner<T>(op_, this->options_), start),
                             describe_all(out, in));
       call.exclusive = is_exclusive;
       submit(std::move(call));

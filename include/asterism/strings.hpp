@@ -77,7 +77,7 @@ using EachString =
 
 template <>
 struct Binding<Strings> : Binding<EachString> {
-  static void describe(const Strings& strings, std::vector<Argument>& into) {
+  static void describe(const Strings& strings, ArgumentList& into) {
     Binding<EachString>::describe(
         lazy(StringAt{}, indices(strings.size()), whole(strings.offsets()), whole(strings.bytes())), into);
   }

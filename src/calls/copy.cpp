@@ -2,11 +2,10 @@
 
 #include "src/calls/submit.hpp"
 #include "src/cuda/backend.hpp"
+#include "src/queue/waiting.hpp"
 #include "src/running.hpp"
-#include "src/runtime/immortal.hpp"
 
 #include <cstring>
-#include <map>
 
 namespace asterism::detail {
 namespace {
@@ -32,14 +31,11 @@ private:
   std::size_t element_bytes_;
 };
 
-struct CopyRecipes {
-  std::mutex mutex;
-  std::map<std::size_t, Recipe> by_element_bytes;
-};
+} // namespace
 
-const Recipe& copy_recipe(std::size_t element_bytes) {
-  auto& recipes = immortal<CopyRecipes>();
-  const std::lock_guard lock(recipes.mutex);
+const Recipe& CopyRecipes::of(std::size_t element_bytes) {
+  const std::lock_guard lock(mutex_);
+  if (const auto known = by_element_bytes_.find(element_bytes); known != by_element_bytes_.end()) return known->second;
   const TypeInfo element{.bytes = element_bytes};
   const Recipe recipe{Pattern::Copy,
                       1,
@@ -51,17 +47,15 @@ const Recipe& copy_recipe(std::size_t element_bytes) {
                       true,
                       true,
                       &typeid(CopyBody)};
-  return recipes.by_element_bytes.try_emplace(element_bytes, recipe).first->second;
+  return by_element_bytes_.try_emplace(element_bytes, recipe).first->second;
 }
-
-} // namespace
 
 void submit_copy(const std::shared_ptr<Storage>& to, const std::shared_ptr<Storage>& from, const Shape& shape,
                  KindMask kinds) {
   const CallOptions options;
   submit({"Copy",
-          &copy_recipe(from->element_bytes()),
-          std::make_shared<CopyBody>(from->element_bytes()),
+          &copy_recipes().of(from->element_bytes()),
+          make_recycled<CopyBody>(from->element_bytes()),
           options,
           {{to, shape}, {from, shape}},
           false},

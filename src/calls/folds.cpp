@@ -1,7 +1,10 @@
 // What the headers ask when they take a fold or a product in several calls.
-#include "src/calls/check.hpp"
+#include "src/record/check.hpp"
 #include "src/memory/shape.hpp"
 #include "src/memory/storage.hpp"
+#include "src/calls/submit.hpp"
+#include "src/record/fixed_split.hpp"
+#include "src/record/training.hpp"
 #include "src/running.hpp"
 #include "src/runtime/partition.hpp"
 
@@ -14,25 +17,33 @@ namespace {
 
 constexpr std::size_t shortest_run = 16;
 
-// Whether the call is bound for one device in any case, so that nothing is lost if it cannot be cut.
-bool is_for_one_device(const CallOptions& options, std::span<const Argument> inputs) {
+// Beyond this, sharing a fold among teams may be worth a second call and a container between the two.
+constexpr std::size_t most_operands_for_any_one_team = std::size_t{1} << 22;
+
+// Whether nothing is lost if one team must take the whole call.
+bool is_for_one_team(std::size_t operands, const CallOptions& options, std::span<const Argument> inputs) {
   const Machine& machine = running_machine();
-  const bool has_cpus = machine.teams.back().kind == Device::Cpu;
-  const Team& device = machine.teams.front();
-  if (options.split || machine.teams.size() != (has_cpus ? 2 : 1) ||
-      options.device.value_or(device.kind) != device.kind)
-    return false;
-  const Workers& workers = machine.workers[device.kind];
+  if (forced_cut().elements_per_task > 0 || fixed_shares_of(options).values != ByKind<double>{}.values) return false;
+  const KindMask wanted = wanted_kinds(options);
   std::size_t bytes = 0;
-  std::size_t only_there = 0;
-  const std::lock_guard lock(submission_mutex());
-  for (const Argument& input : inputs) {
-    if (!input.storage) continue;
-    bytes += input.storage->bytes();
-    only_there += input.storage->residency().missing_on(host_node, 0, input.storage->bytes());
+  for (const Argument& input : inputs) bytes += input.storage ? input.storage->bytes() : 0;
+  std::size_t teams = 0;
+  for (const Team& team : machine.teams) {
+    if ((wanted & mask_of(team.kind)) == 0) continue;
+    ++teams;
+    const Workers& workers = machine.workers[team.kind];
+    // A training times tasks, and CPUs share such a call only in a batch.
+    if (team.kind == Device::Cpu ? Training::current() != nullptr
+                                 : bytes > std::min(workers.usable_bytes / 2, workers.largest_allocation))
+      return false;
   }
-  return bytes <= std::min(workers.usable_bytes / 2, workers.largest_allocation) &&
-         (!has_cpus || options.device || 4 * only_there > bytes);
+  if (teams == 1 || operands <= most_operands_for_any_one_team) return true;
+  if (teams > 2 || machine.teams.back().kind != Device::Cpu) return false;
+  std::size_t only_on_the_device = 0;
+  const std::lock_guard lock(submission_mutex());
+  for (const Argument& input : inputs)
+    if (input.storage) only_on_the_device += input.storage->residency().missing_on(host_node, 0, input.storage->bytes());
+  return 4 * only_on_the_device > bytes;
 }
 
 } // namespace
@@ -41,7 +52,7 @@ std::size_t first_run_length(std::size_t operands, const CallOptions& options, s
   if (options.reproducible) return line_block;
   // So that no run crosses between ranks.
   const std::size_t most_partials = Partition::steps_for_each_rank * sharing_ranks();
-  if (operands <= most_partials || (!is_collective() && is_for_one_device(options, inputs))) return operands;
+  if (operands <= most_partials || (!is_collective() && is_for_one_team(operands, options, inputs))) return operands;
   return std::max(std::bit_ceil(divide_up(operands, most_partials)), shortest_run);
 }
 

@@ -139,15 +139,23 @@ Turn claim_operands(const Operands& operands) {
   return claim(std::move(accesses));
 }
 
-bool make_room(Operands& operands) {
-  if (std::ranges::none_of(operands.all(), &Operand::is_spread)) return false;
-  if (running_machine().teams.front().kind == Device::Cpu) return true;
-  const std::lock_guard lock(submission_mutex());
-  for (Operand& operand : operands.all())
-    if (operand.is_spread)
-      operand.room_bytes =
-          operand.storage->tiling().make_room(operands.reach_of(operand, 0, operands.workload().elements));
-  return true;
+std::optional<Operands> make_room(Call& call, const Geometry& geometry) {
+  const auto is_spread = [](const Argument& argument) { return argument.storage && argument.storage->is_spread; };
+  if (std::ranges::none_of(call.arguments, is_spread)) return std::nullopt;
+  Operands operands(call, geometry);
+  if (running_machine().teams.front().kind != Device::Cpu) {
+    const std::lock_guard lock(submission_mutex());
+    for (Operand& operand : operands.all())
+      if (operand.is_spread)
+        operand.room_bytes =
+            operand.storage->tiling().make_room(operands.reach_of(operand, 0, operands.workload().elements));
+  }
+  // It is never 0, which tells such a call's signature from one that needs no claim.
+  for (std::size_t index = 0; index < call.arguments.size(); ++index)
+    if (is_spread(call.arguments[index]))
+      call.arguments[index].room_bytes =
+          operands.all().empty() ? 1 : std::max<std::size_t>(operands.all()[operands.of_arguments()[index]].room_bytes, 1);
+  return operands;
 }
 
 } // namespace asterism::detail

@@ -1,7 +1,7 @@
 // Cuts a call among the ranks. Each then runs its share as it would a whole call.
 #pragma once
 
-#include "src/calls/operands.hpp"
+#include "src/record/operands.hpp"
 
 namespace asterism::detail {
 
@@ -45,7 +45,7 @@ private:
 // For a call that only this rank makes: waits for the spread containers among its operands.
 Turn claim_operands(const Operands& operands);
 
-// Gives spread containers room on devices for what the call needs. Returns whether there are any.
-bool make_room(Operands& operands);
+// Gives spread containers room on devices for what the call needs. Returns the call's operands if there are any.
+std::optional<Operands> make_room(Call& call, const Geometry& geometry);
 
 } // namespace asterism::detail

@@ -1,6 +1,6 @@
 // A sweep of one colour writes every cell, the others with the values that they are to keep. Both colours so take two
 // sweeps, to a temporary and back, and no copy.
-#include "src/calls/check.hpp"
+#include "src/record/check.hpp"
 
 namespace asterism::detail {
 

@@ -1,7 +1,6 @@
 // Chooses teams for algorithms of several calls, whose containers must each stay with one team.
-#include "src/calls/fixed_split.hpp"
-#include "src/calls/instance.hpp"
-#include "src/calls/planning.hpp"
+#include "src/record/fixed_split.hpp"
+#include "src/plan/call_schedule.hpp"
 #include "src/calls/rank_shares.hpp"
 #include "src/calls/submit.hpp"
 #include "src/running.hpp"
@@ -24,6 +23,7 @@ std::size_t next_turn() {
 std::size_t missing_on(unsigned node, const std::set<Storage*>& inputs) {
   std::size_t bytes = 0;
   for (Storage* input : inputs) {
+    if (input->queue != nullptr) input->queue->settle();
     input->refresh_residency();
     bytes += input->residency().missing_on(node, 0, input->bytes());
   }
@@ -39,7 +39,7 @@ Share nearest_team(const CallOptions& options, std::span<const Argument> inputs)
     if ((wanted & mask_of(team.kind)) != 0) teams.push_back(&team);
   // The first call will say why.
   if (teams.empty()) return share_of(machine, machine.teams.back());
-  if (forced_cut.deal_to_kinds) return share_of(machine, *teams[next_turn() % teams.size()]);
+  if (forced_cut().deal_to_kinds) return share_of(machine, *teams[next_turn() % teams.size()]);
 
   std::set<Storage*> containers;
   std::size_t bytes = 0;
@@ -57,15 +57,15 @@ Share nearest_team(const CallOptions& options, std::span<const Argument> inputs)
 // They count from the start of the call's share.
 std::vector<Share> divide_among_teams(Call call, const Geometry& geometry, std::size_t merged_bytes) {
   const Machine& machine = running_machine();
-  Operands operands(call, geometry);
-  make_room(operands);
-  Placement placement = place(call, operands, machine, wanted_kinds(call.options));
+  make_room(call, geometry);
+  const auto signature = std::make_shared<Signature>(call, CallContext{wanted_kinds(call.options)});
+  Placement& placement = signature->placement;
   const std::size_t elements = placement.workload.elements;
   if (placement.teams.size() == 1 || elements == 0) return {share_of(machine, *placement.teams.back(), 0, elements)};
 
   std::vector<Share> shares;
-  if (forced_cut.elements_per_task > 0) {
-    const std::size_t each = std::max(divide_up(elements, placement.teams.size()), forced_cut.elements_per_task);
+  if (forced_cut().elements_per_task > 0) {
+    const std::size_t each = std::max(divide_up(elements, placement.teams.size()), forced_cut().elements_per_task);
     for (std::size_t first = 0, turn = next_turn(); first < elements; first += each)
       shares.push_back(share_of(machine, *placement.teams[turn++ % placement.teams.size()], first,
                                 std::min(first + each, elements)));
@@ -73,11 +73,12 @@ std::vector<Share> divide_among_teams(Call call, const Geometry& geometry, std::
   }
 
   placement.workload.merged_bytes = merged_bytes;
-  Instance& instance = Instance::of(call);
-  RunningCall planned(std::move(call), geometry, instance, placement, machine);
+  Op op(signature, call);
+  op.id.job = Job::current() != nullptr ? Job::current()->id : 0;
   const std::lock_guard lock(submission_mutex());
-  const Plan plan = plan_call(planned, operands, placement, {});
-  for (const Operand& operand : operands.all()) operand.storage->residency().carry(plan.debt, plan.pinning_debt);
+  for (const std::shared_ptr<Storage>& storage : op.containers)
+    if (storage->queue != nullptr) storage->queue->settle();
+  const Plan plan = schedule_call(op).plan;
   for (std::size_t task = 0; task < plan.team_of.size(); ++task) {
     if (task == 0 || plan.team_of[task] != plan.team_of[task - 1])
       shares.push_back(share_of(machine, *placement.teams[plan.team_of[task]], plan.cut[task]));

@@ -2,6 +2,7 @@
 #include "src/cluster/jobs_in_flight.hpp"
 #include "src/cluster/step.hpp"
 #include "src/memory/storage.hpp"
+#include "src/queue/waiting.hpp"
 #include "src/running.hpp"
 #include "src/runtime/job.hpp"
 
@@ -19,8 +20,8 @@ CallNumber wait_for_calls_so_far() {
   const CallNumber last = last_call();
   if (Storage::a_call_waits_for_this_thread())
     throw Error("a call from another thread waits for a host view that this thread has open; close it before waiting");
-  if (Job* job = Job::current()) job->wait_for_calls();
-  else wait_for_calls(last);
+  if (Job::current() != nullptr) wait_for_own_calls();
+  else wait_for_all_calls();
   return last;
 }
 

@@ -14,12 +14,12 @@ class Hold {
 public:
   using Use = std::function<void(const std::shared_ptr<Hold>&)>;
 
-  Hold(Storage& storage, Use use) : transfers_(storage.transfers()), use_(std::move(use)) { ++*transfers_; }
+  Hold(Storage& storage, Use use) : holders_(storage.host_holders()), use_(std::move(use)) { ++*holders_; }
   Hold(const Hold&) = delete;
   Hold& operator=(const Hold&) = delete;
   ~Hold() {
     std::ranges::for_each(handles_, starpu_data_release);
-    --*transfers_;
+    --*holders_;
   }
 
   // Needs the submission mutex.
@@ -39,7 +39,7 @@ private:
   }
 
   Awake awake_; // a device's worker may have to bring the tiles
-  std::shared_ptr<std::atomic<int>> transfers_;
+  std::shared_ptr<std::atomic<int>> holders_;
   Use use_;
   std::vector<starpu_data_handle_t> handles_;
   std::atomic<std::size_t> awaited_ = 0;
@@ -120,6 +120,7 @@ Turn Exchange::start(std::string_view what) {
     Storage& storage = *entry.storage;
     const std::vector<ByteRange> dropped = entry.is_written ? outdated_remote_bytes(storage) : std::vector<ByteRange>();
     if (entry.moves.empty() && dropped.empty()) continue;
+    storage.settle();
     join_moves(entry.moves);
     cut_around(storage, entry.moves, dropped);
     for (const Move& move : entry.moves) post(step, storage, move);

@@ -1,6 +1,7 @@
 #include "src/cluster/step.hpp"
 
 #include "src/cluster/jobs_in_flight.hpp"
+#include "src/queue/waiting.hpp"
 #include "src/runtime/ledger.hpp"
 #include "src/runtime/progress.hpp"
 #include "src/trace/recorder.hpp"
@@ -138,7 +139,7 @@ std::vector<Parcel> parcels_of_ranks(const char* what, Parcel own) {
 void meet(const char* what) {
   JobsInFlight::finish_all();
   parcels_of_ranks(what, {});
-  wait_for_calls(last_call());
+  wait_for_all_calls();
 }
 
 } // namespace asterism::detail

@@ -1,6 +1,7 @@
 // Makes the storage of new containers.
 #include "src/cluster/exchange.hpp"
 #include "src/memory/shape.hpp"
+#include "src/queue/waiting.hpp"
 #include "src/running.hpp"
 
 #include <asterism/detail/ranks.hpp>
@@ -31,7 +32,12 @@ ByteRange leave_to_owners(Storage& storage) {
   return home_of(storage, world().rank);
 }
 
+// A queue does not own such a container, since the user's memory must be up to date when it ends.
 void delete_wrapper(Storage* storage) {
+  if (workers_are_running()) {
+    const std::lock_guard lock(submission_mutex());
+    storage->settle();
+  }
   if (storage->is_spread && is_collective()) complete_wrapped(*storage);
   else if (storage->is_spread && Job::current() != nullptr)
     end_job("a job has destroyed a wrapped container, which all ranks must do together. Let it take that by reference");

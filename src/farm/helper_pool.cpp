@@ -1,7 +1,7 @@
 #include "src/farm/helper_pool.hpp"
 
-#include "src/farm/shared_loop.hpp"
 #include "src/memory/storage.hpp"
+#include "src/queue/waiting.hpp"
 #include "src/runtime/failure.hpp"
 #include "src/trace/recorder.hpp"
 
@@ -27,9 +27,9 @@ std::exception_ptr run_to_its_end(const JobQueue& set, const std::function<void(
     exception = std::current_exception();
   }
   Storage::hand_over_views(job);
-  job.wait_for_calls();
+  finish_calls_of(job);
   const std::exception_ptr of_a_call = take_failures_of(job.id);
-  set.account->add_task(Device::Cpu, 1,
+  set.account->add_tasks(Device::Cpu, 1, 1,
                         std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());
   return exception ? exception : of_a_call;
 }
@@ -53,14 +53,7 @@ void HelperPool::note_change() {
     callers += set->origin.job != nullptr ? 1 : 0;
   }
   runnable_jobs = runnable - std::min(runnable, callers);
-  startable_ = startable;
   while (seeking_ < std::min(startable, most_seeking_helpers) && call_helper()) ++seeking_;
-}
-
-void HelperPool::ask_for_a_helper() {
-  if (seeking_ >= most_seeking_helpers) return;
-  const Lock lock(mutex_, std::try_to_lock);
-  if (lock && call_helper()) ++seeking_;
 }
 
 void HelperPool::run_next(JobQueue& set, Lock& lock) {
@@ -106,14 +99,8 @@ void HelperPool::help() {
     cores::take(cores::Claim::NewJob);
     Lock lock(mutex_);
     --seeking_;
-    do {
-      for (JobQueue* set = set_with_a_job(); set != nullptr; set = cores::is_wanted() ? nullptr : set_with_a_job())
-        run_next(*set, lock);
-      note_change();
-      lock.unlock();
-      join_shared_loops([] { return helper_pool().startable_ > 0 || runnable_jobs == 0 || cores::is_wanted(); });
-      lock.lock();
-    } while (startable_ > 0 && !cores::is_wanted());
+    for (JobQueue* set = set_with_a_job(); set != nullptr; set = cores::is_wanted() ? nullptr : set_with_a_job())
+      run_next(*set, lock);
     cores::give_back();
     ++idle_;
     note_change();
@@ -125,7 +112,5 @@ void HelperPool::help() {
     --calls_for_help_;
   }
 }
-
-void ask_for_a_helper() { helper_pool().ask_for_a_helper(); }
 
 } // namespace asterism::detail

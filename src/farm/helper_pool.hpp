@@ -42,7 +42,7 @@ struct JobQueue {
   std::condition_variable job_ended{};
 };
 
-// All but lock() and ask_for_a_helper() need the mutex.
+// All but lock() need the mutex.
 class HelperPool {
 public:
   using Lock = std::unique_lock<std::mutex>;
@@ -53,7 +53,6 @@ public:
   void leave(JobQueue& set);
   // Call it when jobs have come or gone.
   void note_change();
-  void ask_for_a_helper();
   [[nodiscard]] bool has_help_coming() const { return seeking_ > 0; }
   // The thread must have a core.
   void run_next(JobQueue& set, Lock& lock);
@@ -65,7 +64,6 @@ private:
 
   std::mutex mutex_;
   std::vector<JobQueue*> sets_;
-  std::atomic<std::size_t> startable_ = 0; // the jobs of all sets
   std::size_t helpers_ = 0;
   std::atomic<std::size_t> seeking_ = 0; // helpers on their way to a core and a job
   std::size_t idle_ = 0;

@@ -10,74 +10,73 @@ namespace asterism::detail::features {
 namespace {
 
 using namespace std::string_view_literals;
-using Op = Operation;
 
 struct MathFunction {
   std::string_view name;
-  Op of_floats;
+  Operation of_floats;
   double times = 1;
 };
 
-constexpr auto math_functions = std::to_array<MathFunction>({{"abs", Op::Float},
-                                                             {"min", Op::Float},
-                                                             {"max", Op::Float},
-                                                             {"fabs", Op::Float},
-                                                             {"fma", Op::Float, 2},
-                                                             {"copysign", Op::Float},
-                                                             {"floor", Op::Float},
-                                                             {"ceil", Op::Float},
-                                                             {"trunc", Op::Float},
-                                                             {"rint", Op::Float},
-                                                             {"isnan", Op::Float},
-                                                             {"isinf", Op::Float},
-                                                             {"isfinite", Op::Float},
-                                                             {"signbit", Op::Float},
-                                                             {"sqrt", Op::FloatDivision},
-                                                             {"rsqrt", Op::FloatDivision, 2},
-                                                             {"fmin", Op::FloatCall, 0.3},
-                                                             {"fmax", Op::FloatCall, 0.3},
-                                                             {"fdim", Op::FloatCall, 0.3},
-                                                             {"round", Op::FloatCall, 0.5},
-                                                             {"ldexp", Op::FloatCall, 0.5},
-                                                             {"nextafter", Op::FloatCall, 0.5},
-                                                             {"exp", Op::FloatCall, 0.7},
-                                                             {"exp2", Op::FloatCall, 0.7},
-                                                             {"log", Op::FloatCall, 0.8},
-                                                             {"log2", Op::FloatCall, 0.8},
-                                                             {"sin", Op::FloatCall, 1.2},
-                                                             {"cos", Op::FloatCall, 1.2},
-                                                             {"hypot", Op::FloatCall},
-                                                             {"log10", Op::FloatCall, 1.5},
-                                                             {"pow", Op::FloatCall, 2},
-                                                             {"cbrt", Op::FloatCall, 2},
-                                                             {"expm1", Op::FloatCall, 2},
-                                                             {"log1p", Op::FloatCall, 2},
-                                                             {"tan", Op::FloatCall, 2},
-                                                             {"asin", Op::FloatCall, 1.5},
-                                                             {"acos", Op::FloatCall, 1.5},
-                                                             {"atan", Op::FloatCall, 1.5},
-                                                             {"atan2", Op::FloatCall, 3},
-                                                             {"sinh", Op::FloatCall, 2},
-                                                             {"cosh", Op::FloatCall, 1.5},
-                                                             {"tanh", Op::FloatCall, 2},
-                                                             {"asinh", Op::FloatCall, 3},
-                                                             {"acosh", Op::FloatCall, 3},
-                                                             {"atanh", Op::FloatCall, 3},
-                                                             {"fmod", Op::FloatCall, 2},
-                                                             {"remainder", Op::FloatCall, 2},
-                                                             {"erf", Op::FloatCall, 2},
-                                                             {"erfc", Op::FloatCall, 2},
-                                                             {"tgamma", Op::FloatCall, 6},
-                                                             {"lgamma", Op::FloatCall, 3}});
+constexpr auto math_functions = std::to_array<MathFunction>({{"abs", Operation::Float},
+                                                             {"min", Operation::Float},
+                                                             {"max", Operation::Float},
+                                                             {"fabs", Operation::Float},
+                                                             {"fma", Operation::Float, 2},
+                                                             {"copysign", Operation::Float},
+                                                             {"floor", Operation::Float},
+                                                             {"ceil", Operation::Float},
+                                                             {"trunc", Operation::Float},
+                                                             {"rint", Operation::Float},
+                                                             {"isnan", Operation::Float},
+                                                             {"isinf", Operation::Float},
+                                                             {"isfinite", Operation::Float},
+                                                             {"signbit", Operation::Float},
+                                                             {"sqrt", Operation::FloatDivision},
+                                                             {"rsqrt", Operation::FloatDivision, 2},
+                                                             {"fmin", Operation::FloatCall, 0.3},
+                                                             {"fmax", Operation::FloatCall, 0.3},
+                                                             {"fdim", Operation::FloatCall, 0.3},
+                                                             {"round", Operation::FloatCall, 0.5},
+                                                             {"ldexp", Operation::FloatCall, 0.5},
+                                                             {"nextafter", Operation::FloatCall, 0.5},
+                                                             {"exp", Operation::FloatCall, 0.7},
+                                                             {"exp2", Operation::FloatCall, 0.7},
+                                                             {"log", Operation::FloatCall, 0.8},
+                                                             {"log2", Operation::FloatCall, 0.8},
+                                                             {"sin", Operation::FloatCall, 1.2},
+                                                             {"cos", Operation::FloatCall, 1.2},
+                                                             {"hypot", Operation::FloatCall},
+                                                             {"log10", Operation::FloatCall, 1.5},
+                                                             {"pow", Operation::FloatCall, 2},
+                                                             {"cbrt", Operation::FloatCall, 2},
+                                                             {"expm1", Operation::FloatCall, 2},
+                                                             {"log1p", Operation::FloatCall, 2},
+                                                             {"tan", Operation::FloatCall, 2},
+                                                             {"asin", Operation::FloatCall, 1.5},
+                                                             {"acos", Operation::FloatCall, 1.5},
+                                                             {"atan", Operation::FloatCall, 1.5},
+                                                             {"atan2", Operation::FloatCall, 3},
+                                                             {"sinh", Operation::FloatCall, 2},
+                                                             {"cosh", Operation::FloatCall, 1.5},
+                                                             {"tanh", Operation::FloatCall, 2},
+                                                             {"asinh", Operation::FloatCall, 3},
+                                                             {"acosh", Operation::FloatCall, 3},
+                                                             {"atanh", Operation::FloatCall, 3},
+                                                             {"fmod", Operation::FloatCall, 2},
+                                                             {"remainder", Operation::FloatCall, 2},
+                                                             {"erf", Operation::FloatCall, 2},
+                                                             {"erfc", Operation::FloatCall, 2},
+                                                             {"tgamma", Operation::FloatCall, 6},
+                                                             {"lgamma", Operation::FloatCall, 3}});
 
 // Each kind of operation comes as integer, float and double, in that order.
-Op in_type(Op of_floats, Number type) {
-  return static_cast<Op>(static_cast<int>(of_floats) + (type == Number::Double ? 1 : type == Number::Float ? 0 : -1));
+Operation in_type(Operation of_floats, Number type) {
+  return static_cast<Operation>(static_cast<int>(of_floats) + (type == Number::Double ? 1 : type == Number::Float ? 0 : -1));
 }
 
-double latency_of(Op operation) {
-  if (operation == Op::Integer) return 0.3;
-  return operation <= Op::Double ? 1 : operation <= Op::DoubleDivision ? 4 : 10;
+double latency_of(Operation operation) {
+  if (operation == Operation::Integer) return 0.3;
+  return operation <= Operation::Double ? 1 : operation <= Operation::DoubleDivision ? 4 : 10;
 }
 
 bool compares(std::string_view sign) {
@@ -130,7 +129,7 @@ bool scrambles(std::string_view sign, const Value& left, const Value& right) {
 
 void Tally::count(Operation operation, double times) {
   features[operation] += weight * times;
-  if (operation == Op::IntegerDivision || operation == Op::FloatCall || operation == Op::DoubleCall) forbid_vectors();
+  if (operation == Operation::IntegerDivision || operation == Operation::FloatCall || operation == Operation::DoubleCall) forbid_vectors();
 }
 
 double Tally::total() const { return std::reduce(features.operations.begin(), features.operations.end()); }
@@ -143,7 +142,7 @@ Value Tally::result(Number type, std::span<const Value* const> operands, Operati
   }
   if (made.chain >= 0) made.chain += times * latency_of(operation);
   // Compilers turn most sums of positions and counters into steps of a pointer.
-  const bool is_address = operation == Op::Integer && (made.sources & from_data) == 0;
+  const bool is_address = operation == Operation::Integer && (made.sources & from_data) == 0;
   if (made.varies()) count(operation, is_address ? times / 4 : times);
   return made;
 }
@@ -162,7 +161,7 @@ Value Tally::binary(std::string_view sign, const Value& left, const Value& right
   const bool by_literal = divides && is_integer && right.sources == 0;
   const bool is_wide_product = sign == "*" && type == Number::Long && ((left.sources | right.sources) & from_data) != 0;
   Value made = result(compares(sign) ? Number::Integer : type, std::array{&left, &right},
-                      in_type(divides && !by_literal ? Op::FloatDivision : Op::Float, type),
+                      in_type(divides && !by_literal ? Operation::FloatDivision : Operation::Float, type),
                       by_literal || is_wide_product ? 3 : 1);
   if (is_integer && (made.sources & from_position) != 0 && scrambles(sign, left, right)) made.sources |= from_data;
   else if (left.number && right.number) made.number = fold(sign, *left.number, *right.number);
@@ -204,15 +203,15 @@ Value Tally::load(const Access& access, std::span<const Value> indices) {
   const bool is_whole = access.kind == ArgumentKind::Whole;
   const bool crosses = is_whole && indices.size() > 1 && (all & from_position) != 0;
 
-  Op operation = Op::NearLoad;
+  Operation operation = Operation::NearLoad;
   if ((all & from_data) != 0 && access.kind != ArgumentKind::Region && access.kind != ArgumentKind::Pool)
-    operation = Op::Gather;
-  else if (access.kind == ArgumentKind::Cols || (crosses && walks(indices.front()))) operation = Op::ColumnWalk;
+    operation = Operation::Gather;
+  else if (access.kind == ArgumentKind::Cols || (crosses && walks(indices.front()))) operation = Operation::ColumnWalk;
   else if (access.kind == ArgumentKind::Rows || (crosses && walks(indices.back())))
-    operation = rank_ > 1 ? Op::Broadcast : Op::RowWalk;
-  else if (is_whole && (all & from_position) == 0) operation = Op::Broadcast;
+    operation = rank_ > 1 ? Operation::Broadcast : Operation::RowWalk;
+  else if (is_whole && (all & from_position) == 0) operation = Operation::Broadcast;
   count(operation);
-  if (operation == Op::Gather) features.table_bytes = std::max(features.table_bytes, access.bytes);
+  if (operation == Operation::Gather) features.table_bytes = std::max(features.table_bytes, access.bytes);
   return value_of(access.element, from_data);
 }
 

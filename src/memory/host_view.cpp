@@ -35,7 +35,11 @@ public:
       : storage_(std::move(storage)), kept_(terms.kept) {
     const Machine& machine = running_machine();
     std::optional<Awake> awake;
-    if (const std::shared_ptr<Countdown> arrivals = request(access, std::move(terms), machine, awake)) arrivals->wait();
+    if (const std::shared_ptr<Countdown> arrivals = request(access, std::move(terms), machine, awake)) {
+      arrivals->wait();
+      const std::lock_guard lock(submission_mutex());
+      entry_->has_arrived = true;
+    }
     for (const Tile* tile : tiles_) note_receiving(tile->handle);
   }
   OpenView(const OpenView&) = delete;
@@ -44,6 +48,7 @@ public:
   ~OpenView() {
     std::unique_lock lock(submission_mutex());
     const std::vector<starpu_data_handle_t> held = std::move(entry_->held);
+    if (entry_->holds_back_a_call) --views_holding_back_calls;
     storage_->views().erase(entry_);
     lock.unlock();
     if (kept_ && !held.empty()) {
@@ -73,6 +78,7 @@ private:
     const Turn turn = std::move(terms.turn);
     const std::lock_guard lock(submission_mutex());
     throw_if_blocked(*storage_, access);
+    storage_->settle();
     storage_->queue_behind_views(access, &Storage::View::holds_back_a_view);
     Tiling& tiling = storage_->tiling();
     if (tiling.tiles().empty()) tiling.arrange({{0, storage_->bytes()}});
@@ -87,7 +93,7 @@ private:
     note_use(access);
     const bool is_held = storage_->try_to_hold(access);
     tiles_.assign(tiling.tiles().begin(), tiling.tiles().end());
-    entry_ = storage_->views().insert(storage_->views().end(), {own_a_view(), access, {}, terms.is_partial});
+    entry_ = storage_->views().insert(storage_->views().end(), {own_a_view(), access, {}, terms.is_partial, is_held});
     ++open_views;
     for (const Tile* tile : tiles_) entry_->held.push_back(tile->handle);
     if (is_held) return nullptr;

@@ -43,8 +43,13 @@ Selection Selection::strided(long every) const {
   return part_of(*this, {1, {count}}, every < 0 && size > 0 ? size - 1 : 0, count > 1 ? every : 1);
 }
 
-Argument argument_for(const Selection& selection) {
-  return {selection.storage(), selection.shape(), selection.first(), selection.step()};
+Argument& add_argument(ArgumentList& into, const Selection& selection) {
+  Argument& argument = into.emplace_back();
+  argument.storage = selection.storage();
+  argument.shape = selection.shape();
+  argument.first = selection.first();
+  argument.step = selection.step();
+  return argument;
 }
 
 } // namespace asterism::detail

@@ -3,26 +3,15 @@
 #include "schedulers/cores.hpp"
 #include "src/running.hpp"
 #include "src/runtime/idle.hpp"
-#include "src/runtime/immortal.hpp"
 #include "src/runtime/job.hpp"
 
 #include <asterism/error.hpp>
 
 #include <algorithm>
-#include <unordered_set>
 #include <utility>
 
 namespace asterism::detail {
 namespace {
-
-constexpr std::size_t most_queued_tasks = 8192;
-constexpr std::size_t most_abandoned_bytes = std::size_t{16} << 20;
-
-struct Registry {
-  std::mutex mutex;
-  std::unordered_set<Storage*> storages;
-  std::unordered_set<const Storage*> wrappers; // of the user's memory
-};
 
 bool conflict(HostAccess a, HostAccess b) { return a == HostAccess::Write || b == HostAccess::Write; }
 
@@ -35,7 +24,7 @@ bool is_at_rest_on_host(const Tile& tile) {
 
 bool this_thread_has_a_view(const auto& is_wanted) {
   if (open_views == 0) return false;
-  auto& registry = immortal<Registry>();
+  auto& registry = storage_registry();
   const std::scoped_lock lock(submission_mutex(), registry.mutex);
   return std::ranges::any_of(registry.storages, [&](Storage* storage) {
     return std::ranges::any_of(storage->views(), [&](const Storage::View& view) {
@@ -54,7 +43,7 @@ Storage::Storage(std::size_t elements, std::size_t element_bytes, std::size_t ro
 
 Storage::Storage(std::size_t element_bytes, std::size_t rows, std::shared_ptr<HostBlock> host)
     : element_bytes_(element_bytes), rows_(rows), host_(std::move(host)), tiling_(host_), residency_(host_->size()) {
-  auto& registry = immortal<Registry>();
+  auto& registry = storage_registry();
   const std::lock_guard lock(registry.mutex);
   const auto overlaps = [&](const Storage* other) {
     return std::less{}(other->host_data(), host_data() + bytes()) &&
@@ -67,11 +56,12 @@ Storage::Storage(std::size_t element_bytes, std::size_t rows, std::shared_ptr<Ho
 }
 
 Storage::~Storage() {
-  auto& registry = immortal<Registry>();
+  auto& registry = storage_registry();
   std::unique_lock lock(registry.mutex);
   registry.storages.erase(this);
   registry.wrappers.erase(this);
   lock.unlock();
+  end_hold();
   if (host_->is_the_users()) hand_back_memory();
   else host_->abandon(!may_be_on_a_device && !tiling_.tiles().empty());
 }
@@ -80,9 +70,18 @@ std::shared_ptr<Storage> Storage::make_alike() const {
   return std::make_shared<Storage>(elements(), element_bytes_, rows_);
 }
 
-const std::shared_ptr<std::atomic<int>>& Storage::transfers() {
-  if (!transfers_) transfers_ = std::make_shared<std::atomic<int>>(0);
-  return transfers_;
+const std::shared_ptr<std::atomic<int>>& Storage::host_holders() {
+  if (!host_holders_) host_holders_ = std::make_shared<std::atomic<int>>(0);
+  return host_holders_;
+}
+
+void Storage::settle() {
+  if (queue != nullptr) queue->settle();
+  end_hold();
+}
+
+void Storage::end_hold() {
+  if (hold) std::exchange(hold, nullptr)->settle();
 }
 
 // A worker must not wait.
@@ -102,8 +101,14 @@ bool Storage::blocks_this_thread(HostAccess access) const {
   });
 }
 
+bool Storage::has_a_view_against(HostAccess access) const {
+  return std::ranges::any_of(views_, [&](const View& view) { return conflict(access, view.access); });
+}
+
 void Storage::queue_behind_views(HostAccess access, bool View::* mark) {
-  for (View& view : views_) view.*mark |= conflict(access, view.access);
+  for (View& view : views_)
+    if (conflict(access, view.access) && !std::exchange(view.*mark, true) && mark == &View::holds_back_a_call)
+      ++views_holding_back_calls;
 }
 
 void Storage::note_call(const std::shared_ptr<Countdown>& ended, bool scatters) {
@@ -124,9 +129,7 @@ void Storage::refresh_residency() {
 
 // StarPU's attempt sees pending tasks, but would wait for another holder or for a transfer.
 bool Storage::try_to_hold(HostAccess access) {
-  if (direct_writes > 0 || (access == HostAccess::Write && direct_reads > 0) || (transfers_ && *transfers_ > 0) ||
-      std::ranges::any_of(views_, [&](const View& view) { return conflict(access, view.access); }))
-    return false;
+  if ((host_holders_ && *host_holders_ > 0) || has_a_view_against(access)) return false;
   const std::span tiles = tiling_.tiles();
   const auto refused = std::ranges::find_if(tiles, [&](const Tile* tile) {
     return (may_be_on_a_device && !is_at_rest_on_host(*tile)) ||
@@ -149,7 +152,7 @@ bool Storage::this_thread_writes_a_spread_one() {
 
 void Storage::hand_over_views(const Job& ended) {
   if (!ended.has_opened_a_view || open_views == 0) return;
-  auto& registry = immortal<Registry>();
+  auto& registry = storage_registry();
   const std::scoped_lock lock(submission_mutex(), registry.mutex);
   for (Storage* storage : registry.storages)
     for (View& view : storage->views_)
@@ -157,41 +160,23 @@ void Storage::hand_over_views(const Job& ended) {
 }
 
 void Storage::close_all_views() {
-  auto& registry = immortal<Registry>();
+  auto& registry = storage_registry();
   const std::scoped_lock lock(submission_mutex(), registry.mutex);
   for (Storage* storage : registry.storages)
     for (View& view : storage->views_) std::ranges::for_each(std::exchange(view.held, {}), starpu_data_release);
 }
 
 void Storage::leave_runtime() {
-  auto& registry = immortal<Registry>();
+  auto& registry = storage_registry();
   {
     const std::scoped_lock lock(submission_mutex(), registry.mutex);
     for (Storage* storage : registry.storages) {
+      storage->end_hold();
       storage->tiling_.dissolve();
       storage->host_->unpin();
     }
   }
   Tile::wait_until_all_are_gone();
-}
-
-void hold_back_calls() {
-  while (tasks_of_running_calls() > most_queued_tasks && open_views == 0 && wait_for_oldest_call()) {
-  }
-}
-
-void hold_back_allocations() {
-  while (HostBlock::abandoned_bytes() > most_abandoned_bytes && open_views == 0 && !on_worker_thread() &&
-         wait_for_oldest_call()) {
-  }
-}
-
-void await_latest_call(const std::shared_ptr<Storage>& storage) {
-  if (!storage) return;
-  std::unique_lock lock(submission_mutex());
-  const std::shared_ptr<Countdown> ended = storage->latest_call();
-  lock.unlock();
-  if (ended) ended->wait();
 }
 
 } // namespace asterism::detail

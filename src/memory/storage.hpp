@@ -9,6 +9,7 @@
 
 #include <list>
 #include <optional>
+#include <unordered_set>
 
 namespace asterism::detail {
 
@@ -16,6 +17,19 @@ class Spread;
 
 // See take_turn(). It is empty for a container that is not spread over ranks.
 using Turn = std::unique_lock<std::mutex>;
+
+// Calls on a container that StarPU's order does not show in full: those in a queue, or those that may yet join a batch
+// that holds it.
+class PendingCalls {
+public:
+  PendingCalls() = default;
+  PendingCalls(const PendingCalls&) = delete;
+  PendingCalls& operator=(const PendingCalls&) = delete;
+  virtual ~PendingCalls() = default;
+
+  // Whatever StarPU is then asked to do with the container comes after them.
+  virtual void settle() noexcept = 0;
+};
 
 class Storage {
 public:
@@ -47,15 +61,26 @@ public:
     HostAccess access;
     std::vector<starpu_data_handle_t> held;
     bool is_partial = false;
+    bool has_arrived = false;
     bool holds_back_a_call = false; // of another thread
     bool holds_back_a_view = false;
   };
 
   // These need the submission mutex.
+  // Call it before any use of the tiles.
+  void settle();
+  void end_hold();
+  PendingCalls* queue = nullptr;
+  long queued_uses = 0;
+  std::shared_ptr<PendingCalls> hold;
+  std::size_t index_in_hold = 0;
+  std::size_t index_in_batch = 0;
   [[nodiscard]] Tiling& tiling() { return tiling_; }
   [[nodiscard]] std::list<View>& views() { return views_; }
   // Whether an access of this thread would wait for one of its own views, or one of the code that called its farm.
   [[nodiscard]] bool blocks_this_thread(HostAccess access) const;
+  // The same for the views of any thread.
+  [[nodiscard]] bool has_a_view_against(HostAccess access) const;
   // Marks the views that such an access must wait for.
   void queue_behind_views(HostAccess access, bool View::* mark);
   bool may_be_on_a_device = false;
@@ -67,11 +92,8 @@ public:
   // Takes all its tiles on the host if that needs no wait and no transfer. The caller then releases each.
   [[nodiscard]] bool try_to_hold(HostAccess access);
 
-  // Calls that hold it while they run on their callers' threads.
-  std::atomic<int> direct_reads = 0;
-  std::atomic<int> direct_writes = 0;
-  // Messages to and from other ranks that hold tiles or wait to. They may outlast it. Needs the submission mutex.
-  [[nodiscard]] const std::shared_ptr<std::atomic<int>>& transfers();
+  // The batches and messages that hold tiles on the host, or wait to. They may outlast it. Needs the submission mutex.
+  [[nodiscard]] const std::shared_ptr<std::atomic<int>>& host_holders();
 
   // The last call whose failure a read of this container has thrown.
   std::atomic<CallNumber> acknowledged = 0;
@@ -99,15 +121,20 @@ private:
   std::list<View> views_;
   Residency residency_;
   std::shared_ptr<Countdown> latest_call_;
-  std::shared_ptr<std::atomic<int>> transfers_;
+  std::shared_ptr<std::atomic<int>> host_holders_;
   bool is_scattered_ = false;
 };
 
-// Waits while the program is so far ahead of the workers that queued tasks or dropped containers take much memory.
-// It does not while a view is open, since the calls might be waiting for that.
-void hold_back_calls();
-void hold_back_allocations();
+struct StorageRegistry {
+  std::mutex mutex;
+  std::unordered_set<Storage*> storages;
+  std::unordered_set<const Storage*> wrappers; // of the user's memory
+};
+
+StorageRegistry& storage_registry();
 
 inline constinit std::atomic<std::size_t> open_views = 0;
+// Those that a call of another thread is waiting for.
+inline constinit std::atomic<std::size_t> views_holding_back_calls = 0;
 
 } // namespace asterism::detail

@@ -24,7 +24,7 @@ void copy(const ClDevice& device, const portable::Launch& launch) {
 void run_users_body(const ClDevice& device, const portable::Launch& launch) {
   std::vector<OpenClMemory> memory(launch.locations.size());
   std::ranges::transform(launch.locations, memory.begin(), memory_of);
-  launch.call.body->run_on_opencl(launch.piece, device.queue, memory.data());
+  launch.body.run_on_opencl(launch.piece, device.queue, memory.data());
 }
 
 void run_kernels(const BuiltProgram& program, const portable::Launch& launch) {

@@ -17,7 +17,7 @@ public:
     settings_.grid = *launch.piece.grid;
     settings_.first = launch.piece.first;
     settings_.last = launch.piece.last;
-    settings_.commutative = launch.call.body->is_commutative() ? 1 : 0;
+    settings_.commutative = launch.body.is_commutative() ? 1 : 0;
   }
 
   KernelCalls make() && {
@@ -102,7 +102,7 @@ private:
     if (range.has_parts) add("join_row_parts", settings_, divide_up(settings_.parts, shape_.threads));
   }
 
-  void take_carry() { settings_.has_carry = launch_.call.body->carry_into(launch_.piece.index) != nullptr ? 1 : 0; }
+  void take_carry() { settings_.has_carry = launch_.body.carry_into(launch_.piece.index) != nullptr ? 1 : 0; }
 
   [[nodiscard]] std::size_t gpu_tile(std::size_t batch) const {
     return shape_.threads * (count_ < gpu::least_elements_to_batch ? 1 : batch);
@@ -148,7 +148,7 @@ void pass_parameters(const KernelCall& kernel, const Launch& launch, std::uintpt
   };
   pass_value(totals);
   pass_value(kernel.settings);
-  pass_words(kernel.settings.has_carry != 0 ? launch.call.body->carry_into(launch.piece.index) : nullptr,
+  pass_words(kernel.settings.has_carry != 0 ? launch.body.carry_into(launch.piece.index) : nullptr,
              recipe.result.bytes, carry_words(recipe));
   for (std::size_t index = 0; index < recipe.arguments.size(); ++index) {
     const ArgumentKind kind = recipe.arguments[index].kind;
@@ -158,7 +158,8 @@ void pass_parameters(const KernelCall& kernel, const Launch& launch, std::uintpt
       pass_value(launch.locations[index].offset);
     }
     if (passes_layout(kind)) pass_value(argument.layout);
-    if (passes_value(kind)) pass_words(argument.value.data(), argument.value.size(), words_for(argument.value.size()));
+    const void* const value = kind == ArgumentKind::Value ? launch.piece.data[index] : argument.value.data();
+    if (passes_value(kind)) pass_words(value, argument.value.size(), words_for(argument.value.size()));
   }
 }
 

@@ -10,7 +10,8 @@ namespace asterism::detail::portable {
 
 // What one task gives to kernels that were built from source.
 struct Launch {
-  const Call& call;
+  const Call& call; // as a signature has it
+  Body& body;
   Pass pass;
   Piece piece;
   std::span<const Location> locations; // of the arguments

@@ -23,7 +23,7 @@ std::shared_ptr<Failure> take_oldest_unseen(CallNumber up_to, CallerId job) {
 
 } // namespace
 
-std::shared_ptr<Failure> record_failure(std::exception_ptr exception, const CallTicket& call) {
+std::shared_ptr<Failure> record_failure(std::exception_ptr exception, const CallId& call) {
   if (call.others_count_on_it) end_job(exception);
   auto failure = std::make_shared<Failure>();
   failure->exception = std::move(exception);
@@ -31,11 +31,12 @@ std::shared_ptr<Failure> record_failure(std::exception_ptr exception, const Call
   failure->job = call.job;
   auto& unseen = unseen_failures();
   const std::lock_guard lock(unseen.mutex);
+  unseen.has_had_any = true;
   unseen.by_call.emplace(std::pair(call.number, call.job), failure);
   return failure;
 }
 
-void record_inheritance(const std::shared_ptr<Failure>& failure, const CallTicket& call) {
+void record_inheritance(const std::shared_ptr<Failure>& failure, const CallId& call) {
   auto& unseen = unseen_failures();
   const std::lock_guard lock(unseen.mutex);
   const auto caught = failure->caught.find(call.job);

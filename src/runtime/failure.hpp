@@ -29,6 +29,7 @@ struct FailureMark {
 };
 
 struct UnseenFailures {
+  std::atomic<bool> has_had_any = false; // until then, no tile has a mark
   std::mutex mutex;
   // Each job that has met a failure must hear of it.
   std::map<std::pair<CallNumber, CallerId>, std::shared_ptr<Failure>> by_call;
@@ -36,10 +37,10 @@ struct UnseenFailures {
 
 UnseenFailures& unseen_failures();
 
-std::shared_ptr<Failure> record_failure(std::exception_ptr exception, const CallTicket& call);
+std::shared_ptr<Failure> record_failure(std::exception_ptr exception, const CallId& call);
 
 // A call of another job, or made after the failure was caught, did not run either, and the next wait() must say so.
-void record_inheritance(const std::shared_ptr<Failure>& failure, const CallTicket& call);
+void record_inheritance(const std::shared_ptr<Failure>& failure, const CallId& call);
 
 [[noreturn]] void rethrow(const std::shared_ptr<Failure>& failure);
 

@@ -1,50 +1,13 @@
 #include "src/runtime/idle.hpp"
 
 #include "schedulers/policy.hpp"
-#include "src/runtime/immortal.hpp"
 
 #include <starpu.h>
-
-#include <atomic>
-#include <chrono>
-#include <condition_variable>
-#include <mutex>
-#include <thread>
 
 namespace asterism::detail {
 namespace {
 
 constexpr std::chrono::milliseconds tick{10};
-
-enum class Spinning { Never, BesideAWorker, OnAFreeCore };
-
-constinit std::atomic<Spinning> spinning = Spinning::Never;
-
-struct Idling {
-  std::mutex mutex;
-  std::condition_variable stop_asked;
-  std::thread watcher;
-  bool stopping = false;
-  bool paused = false;
-  bool used_this_tick = false;
-  int users = 0;
-  int yield_hook = -1;
-
-  void set_paused(bool pause) {
-    if (pause != paused) pause ? starpu_pause() : starpu_resume();
-    paused = pause;
-  }
-
-  // It keeps ticking during a pause, since the program may submit StarPU tasks of its own.
-  void watch() {
-    std::unique_lock lock(mutex);
-    while (!stop_asked.wait_for(lock, tick, [this] { return stopping; })) {
-      set_paused(users == 0 && !used_this_tick && starpu_task_nsubmitted() == 0);
-      used_this_tick = false;
-    }
-    set_paused(false);
-  }
-};
 
 unsigned yield_core(void* /*unused*/) {
   std::this_thread::yield();
@@ -53,47 +16,64 @@ unsigned yield_core(void* /*unused*/) {
 
 } // namespace
 
-std::chrono::microseconds longest_spin() {
-  if (spinning == Spinning::Never) return {};
-  return std::chrono::microseconds(spinning == Spinning::OnAFreeCore || policy::cpus_are_idle() ? 5000 : 500);
-}
-
-void start_idling(const Machine& machine) {
+void Idling::start(const Machine& machine) {
   // Only our policy tells whether the CPU workers are busy.
-  if (machine.has_free_core) spinning = Spinning::OnAFreeCore;
-  else if (!machine.oversubscribed && policy::is_active()) spinning = Spinning::BesideAWorker;
-  auto& idling = immortal<Idling>();
-  idling.stopping = false;
-  idling.watcher = std::thread([&idling] { idling.watch(); });
-  if (machine.oversubscribed) idling.yield_hook = starpu_progression_hook_register(yield_core, nullptr);
+  if (machine.has_free_core) spinning_ = Spinning::OnAFreeCore;
+  else if (!machine.oversubscribed && policy::is_active()) spinning_ = Spinning::BesideAWorker;
+  is_stopping_ = false;
+  watcher_ = std::thread([this] { watch(); });
+  if (machine.oversubscribed) yield_hook_ = starpu_progression_hook_register(yield_core, nullptr);
 }
 
-void stop_idling() {
-  spinning = Spinning::Never;
-  auto& idling = immortal<Idling>();
-  if (!idling.watcher.joinable()) return;
+void Idling::stop() {
+  spinning_ = Spinning::Never;
+  if (!watcher_.joinable()) return;
   {
-    const std::lock_guard lock(idling.mutex);
-    idling.stopping = true;
+    const std::lock_guard lock(mutex_);
+    is_stopping_ = true;
   }
-  idling.stop_asked.notify_one();
-  idling.watcher.join();
-  if (idling.yield_hook >= 0) starpu_progression_hook_deregister(idling.yield_hook);
-  idling.yield_hook = -1;
+  stop_asked_.notify_one();
+  watcher_.join();
+  if (yield_hook_ >= 0) starpu_progression_hook_deregister(yield_hook_);
+  yield_hook_ = -1;
 }
 
-Awake::Awake() {
-  auto& idling = immortal<Idling>();
-  const std::lock_guard lock(idling.mutex);
-  ++idling.users;
-  idling.set_paused(false);
+void Idling::add_user() {
+  const std::lock_guard lock(mutex_);
+  ++users_;
+  set_paused(false);
 }
 
-Awake::~Awake() {
-  auto& idling = immortal<Idling>();
-  const std::lock_guard lock(idling.mutex);
-  --idling.users;
-  idling.used_this_tick = true;
+void Idling::remove_user() {
+  const std::lock_guard lock(mutex_);
+  --users_;
+  was_used_this_tick_ = true;
+}
+
+void Idling::resume() {
+  const std::lock_guard lock(mutex_);
+  was_used_this_tick_ = true;
+  set_paused(false);
+}
+
+std::chrono::microseconds Idling::longest_spin() const {
+  if (spinning_ == Spinning::Never) return {};
+  return std::chrono::microseconds(spinning_ == Spinning::OnAFreeCore || policy::cpus_are_idle() ? 5000 : 500);
+}
+
+void Idling::set_paused(bool pause) {
+  if (pause != is_paused_) pause ? starpu_pause() : starpu_resume();
+  is_paused_ = pause;
+}
+
+// It keeps ticking during a pause, since the program may submit StarPU tasks of its own.
+void Idling::watch() {
+  std::unique_lock lock(mutex_);
+  while (!stop_asked_.wait_for(lock, tick, [this] { return is_stopping_; })) {
+    set_paused(users_ == 0 && !was_used_this_tick_ && starpu_task_nsubmitted() == 0);
+    was_used_this_tick_ = false;
+  }
+  set_paused(false);
 }
 
 } // namespace asterism::detail

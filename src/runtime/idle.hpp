@@ -3,24 +3,58 @@
 
 #include "src/runtime/machine.hpp"
 
+#include <atomic>
 #include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
 
 namespace asterism::detail {
 
-// On an oversubscribed machine, spinning workers also give way to threads that share their core.
-void start_idling(const Machine& machine);
-void stop_idling();
+class Idling {
+public:
+  // On an oversubscribed machine, spinning workers also give way to threads that share their core.
+  void start(const Machine& machine);
+  void stop();
+
+  // How many Awakes there are.
+  [[nodiscard]] int users() const { return users_; }
+  void add_user();
+  void remove_user();
+  // For a task that is about to be submitted. It keeps the workers running, but does not count as a user.
+  void resume();
+
+  [[nodiscard]] std::chrono::microseconds longest_spin() const;
+
+private:
+  enum class Spinning { Never, BesideAWorker, OnAFreeCore };
+
+  void set_paused(bool pause);
+  void watch();
+
+  std::atomic<Spinning> spinning_ = Spinning::Never;
+  std::mutex mutex_;
+  std::condition_variable stop_asked_;
+  std::thread watcher_;
+  bool is_stopping_ = false;
+  bool is_paused_ = false;
+  bool was_used_this_tick_ = false;
+  std::atomic<int> users_ = 0;
+  int yield_hook_ = -1;
+};
+
+Idling& idling();
 
 // How long a waiting thread may spin, as things stand, without slowing the workers much.
-std::chrono::microseconds longest_spin();
+inline std::chrono::microseconds longest_spin() { return idling().longest_spin(); }
 
 // The workers run for as long as one of these exists.
 class Awake {
 public:
-  Awake();
+  Awake() { idling().add_user(); }
   Awake(const Awake&) = delete;
   Awake& operator=(const Awake&) = delete;
-  ~Awake();
+  ~Awake() { idling().remove_user(); }
 };
 
 } // namespace asterism::detail

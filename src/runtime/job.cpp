@@ -26,16 +26,6 @@ Job::~Job() { current_job = interrupted_; }
 
 Job* Job::current() { return current_job; }
 
-void Job::add_call(std::shared_ptr<Countdown> ended) {
-  while (!calls_.empty() && calls_.front()->is_done()) calls_.pop_front();
-  calls_.push_back(std::move(ended));
-}
-
-// The latest call usually ends last, so the thread is woken once.
-void Job::wait_for_calls() {
-  for (; !calls_.empty(); calls_.pop_back()) calls_.back()->wait();
-}
-
 ViewOwner own_a_view() {
   if (current_job != nullptr) current_job->has_opened_a_view = true;
   return {here().caller, ++last_view};

@@ -5,7 +5,6 @@
 
 #include <asterism/device.hpp>
 
-#include <deque>
 #include <optional>
 
 namespace asterism::detail {
@@ -30,17 +29,14 @@ public:
   // Null outside any farm.
   static Job* current();
 
-  void add_call(std::shared_ptr<Countdown> ended);
-  void wait_for_calls();
-
   const CallerId id;
   const Origin origin;
   const std::optional<Device> device; // for the calls that name none
   bool has_opened_a_view = false;
+  class CallQueue* queue = nullptr; // from its first call on
 
 private:
   Job* interrupted_;
-  std::deque<std::shared_ptr<Countdown>> calls_;
 };
 
 // Who has a view open, and its number in the order of all views.

@@ -1,6 +1,7 @@
 #include "src/runtime/ledger.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace asterism::detail {
 namespace {
@@ -15,16 +16,17 @@ Account::Account(const std::string& name) : task_name_(name) {
   std::ranges::replace_if(task_name_, [](unsigned char c) { return c <= ' ' || c == '"'; }, '_');
 }
 
-void Account::add_call(const ByKind<std::string>& left_out) {
+void Account::add_call(const ByKind<std::string>& left_out, std::uint64_t signature) {
   const std::lock_guard lock(mutex_);
   ++totals_.calls;
+  if (std::exchange(latest_signature_, signature) == signature && signature != 0) return;
   for (const Device kind : all_kinds) (totals_.*device_reports[kind]).left_out = left_out[kind];
 }
 
-void Account::add_task(Device kind, std::size_t elements, double seconds) {
+void Account::add_tasks(Device kind, std::size_t tasks, std::size_t elements, double seconds) {
   const std::lock_guard lock(mutex_);
   DeviceReport& device = totals_.*device_reports[kind];
-  ++device.tasks;
+  device.tasks += tasks;
   device.elements += elements;
   device.seconds += seconds;
 }

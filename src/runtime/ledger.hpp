@@ -18,8 +18,9 @@ class Account {
 public:
   explicit Account(const std::string& name);
 
-  void add_call(const ByKind<std::string>& left_out);
-  void add_task(Device kind, std::size_t elements, double seconds);
+  // Calls with the same `signature`, unless that is 0, have the same reasons.
+  void add_call(const ByKind<std::string>& left_out, std::uint64_t signature = 0);
+  void add_tasks(Device kind, std::size_t tasks, std::size_t elements, double seconds);
   void add_bytes(std::size_t bytes);
   void note_prediction();
   void note_no_prediction(const std::string& why);
@@ -33,6 +34,7 @@ private:
   std::string task_name_;
   mutable SpinLock mutex_;
   SkeletonReport totals_;
+  std::uint64_t latest_signature_ = 0;
 };
 
 struct ReportCounters {

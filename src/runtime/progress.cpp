@@ -1,13 +1,11 @@
 #include "src/runtime/progress.hpp"
 
 #include "schedulers/cores.hpp"
+#include "schedulers/spin_lock.hpp"
 #include "src/runtime/idle.hpp"
-#include "src/runtime/immortal.hpp"
 #include "src/runtime/job.hpp"
 #include "src/runtime/world.hpp"
 
-#include <map>
-#include <mutex>
 #include <thread>
 
 namespace asterism::detail {
@@ -15,27 +13,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-struct Progress {
-  struct Running {
-    std::shared_ptr<Countdown> ended;
-    std::size_t tasks;
-  };
-
-  std::mutex mutex;
-  std::map<CallNumber, Running> running;
-  std::atomic<CallNumber> last = 0;
-  std::atomic<std::size_t> tasks = 0;
-};
-
-bool wait_for_oldest(CallNumber up_to) {
-  auto& progress = immortal<Progress>();
-  std::unique_lock lock(progress.mutex);
-  if (progress.running.empty() || progress.running.begin()->first > up_to) return false;
-  const std::shared_ptr<Countdown> ended = progress.running.begin()->second.ended;
-  lock.unlock();
-  ended->wait();
-  return true;
-}
+constinit std::atomic<CallNumber> latest_call_number = 0;
 
 } // namespace
 
@@ -50,6 +28,9 @@ void Countdown::count_down_and_drop(void* argument) {
 
 // Waking a thread takes longer than a small call.
 void Countdown::spin() const {
+  // The thread that ends a batch takes this long to count down.
+  constexpr int pauses = 100;
+  for (int turn = 0; turn < pauses && !is_done(); ++turn) pause_spinning();
   if (is_done() || cores::are_rationed()) return;
   const auto began = Clock::now();
   while (!is_done() && Clock::now() - began < longest_spin()) std::this_thread::yield();
@@ -63,44 +44,17 @@ void Countdown::wait() const {
 }
 
 // An atomic has no timed wait.
-void Countdown::wait_for(std::chrono::milliseconds longest) const {
-  const auto deadline = Clock::now() + longest;
+void Countdown::wait_until(Clock::time_point deadline) const {
   const cores::Lent lent;
   for (spin(); !is_done() && Clock::now() < deadline;) std::this_thread::sleep_for(std::chrono::microseconds(50));
 }
 
-CallTicket begin_call(std::size_t tasks) {
-  auto& progress = immortal<Progress>();
-  const std::lock_guard lock(progress.mutex);
-  CallTicket ticket{++progress.last, std::make_shared<Countdown>(1)};
-  progress.running.emplace(ticket.number, Progress::Running{ticket.ended, tasks});
-  progress.tasks += tasks;
-  ticket.others_count_on_it = world().is_together() && on_main_thread() && Job::current() == nullptr;
-  if (Job* job = Job::current()) {
-    ticket.job = job->id;
-    job->add_call(ticket.ended);
-  }
-  return ticket;
+CallId new_call_id() {
+  const Job* const job = Job::current();
+  return {++latest_call_number, job != nullptr ? job->id : 0,
+          job == nullptr && world().is_together() && on_main_thread()};
 }
 
-void end_call(const CallTicket& ticket) {
-  auto& progress = immortal<Progress>();
-  {
-    const std::lock_guard lock(progress.mutex);
-    progress.tasks -= progress.running.extract(ticket.number).mapped().tasks;
-  }
-  ticket.ended->count_down();
-}
-
-CallNumber last_call() { return immortal<Progress>().last; }
-
-void wait_for_calls(CallNumber up_to) {
-  while (wait_for_oldest(up_to)) {
-  }
-}
-
-bool wait_for_oldest_call() { return wait_for_oldest(UINT64_MAX); }
-
-std::size_t tasks_of_running_calls() { return immortal<Progress>().tasks; }
+CallNumber last_call() { return latest_call_number; }
 
 } // namespace asterism::detail

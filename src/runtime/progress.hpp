@@ -1,4 +1,4 @@
-// Which calls are still running, and ways to wait for them.
+// What tells calls apart, and a way to wait for one.
 #pragma once
 
 #include <atomic>
@@ -9,7 +9,7 @@
 
 namespace asterism::detail {
 
-// Calls are numbered from 1, in the order of submission.
+// Calls are numbered from 1, in the order in which they are made.
 using CallNumber = std::uint64_t;
 
 // A thread, or a farm job. 0 is neither.
@@ -24,8 +24,8 @@ public:
   // A callback for StarPU, whose argument is a new std::shared_ptr<Countdown>.
   static void count_down_and_drop(void* argument);
   void wait() const;
-  // Gives up after that time.
-  void wait_for(std::chrono::milliseconds longest) const;
+  // Gives up at that time.
+  void wait_until(std::chrono::steady_clock::time_point deadline) const;
   [[nodiscard]] bool is_done() const { return left_ == 0; }
 
 private:
@@ -34,22 +34,14 @@ private:
   std::atomic<int> left_;
 };
 
-struct CallTicket {
+struct CallId {
   CallNumber number = 0;
-  std::shared_ptr<Countdown> ended;
   CallerId job = 0;                // that made it, if any did
   bool others_count_on_it = false; // other ranks, so that its failure must end the job
 };
 
-CallTicket begin_call(std::size_t tasks);
-void end_call(const CallTicket& ticket);
-
+// For a call that this thread is making. Needs the submission mutex.
+CallId new_call_id();
 CallNumber last_call();
-void wait_for_calls(CallNumber up_to);
-
-// Returns false if no call was running.
-bool wait_for_oldest_call();
-
-std::size_t tasks_of_running_calls();
 
 } // namespace asterism::detail

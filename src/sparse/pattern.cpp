@@ -25,8 +25,8 @@ const SparsePattern& SparsePattern::none() {
   return *pattern;
 }
 
-void SparsePattern::describe_offsets(std::vector<Argument>& into) const {
-  into.emplace_back(argument_for(selection_of(offsets))).rows = table;
+void SparsePattern::describe_offsets(ArgumentList& into) const {
+  add_argument(into, selection_of(offsets)).rows = table;
 }
 
 void check_same_patterns(std::span<const SparsePattern* const> patterns) {

@@ -58,13 +58,12 @@ BOOST_AUTO_TEST_CASE(a_short_call_runs_on_the_calling_thread) {
   BOOST_TEST(settled(from_device, 100).plan.is_direct);
 }
 
-BOOST_AUTO_TEST_CASE(jobs_run_their_own_calls_in_pieces_that_others_can_take) {
+BOOST_AUTO_TEST_CASE(jobs_run_their_own_calls) {
   Program job({cpus(2e-9)}, 1 << 20);
   job.jobs = 100;
   BOOST_TEST(job.calls(3).plan.is_direct);
   job.jobs = 2;
-  const Plan shared = job.call().plan;
-  BOOST_TEST((shared.is_direct && shared.is_shared && shared.pieces.size() > 32));
+  BOOST_TEST(job.call().plan.is_direct);
   job.data_is_busy = true;
   BOOST_TEST(job.call().plan.team_of.size() >= 7U);
   Program long_job({cpus(2e-7)}, 1 << 20);

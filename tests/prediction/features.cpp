@@ -1,5 +1,5 @@
 // What is read from a call's skeleton, arguments and text.
-#include "src/calls/training.hpp"
+#include "src/record/training.hpp"
 #include "src/running.hpp"
 
 #include <asterism/asterism.hpp>

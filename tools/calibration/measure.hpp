@@ -1,7 +1,7 @@
 // Runs the training kernels on one team.
 #pragma once
 
-#include "src/calls/training.hpp"
+#include "src/record/training.hpp"
 
 #include <chrono>
 

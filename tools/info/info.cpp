@@ -1,7 +1,7 @@
 #include "tools/info/info.hpp"
 
 #include "perfmodels/model_folder.hpp"
-#include "src/calls/fixed_split.hpp"
+#include "src/record/fixed_split.hpp"
 #include "src/cuda/backend.hpp"
 #include "src/opencl/backend.hpp"
 #include "src/running.hpp"

@@ -104,7 +104,7 @@ Joiner<T, Op> joiner(const Op& op, const CallOptions& options) {
 // `body` knows its recipe, and whether its functions may refer to the caller's variables.
 template <class TypedBody>
 Call make_call(const char* skeleton, const CallOptions& options, std::shared_ptr<TypedBody> body,
-               std::vector<Argument> arguments) {
+               ArgumentList arguments) {
   static const Recipe* const recipe = TypedBody::make_recipe();
   return {skeleton,
           recipe,
@@ -128,18 +128,18 @@ void check_same_places([[maybe_unused]] const Arguments&... arguments) {
 }
 
 template <class... Arguments>
-std::vector<Argument> describe_inputs(const Arguments&... arguments) {
+ArgumentList describe_inputs(const Arguments&... arguments) {
   check_same_places(arguments...);
-  std::vector<Argument> all;
+  ArgumentList all;
   all.reserve(BindingList<BindingFor<Arguments>...>::entries);
   BindingList<BindingFor<Arguments>...>::describe(all, arguments...);
   return all;
 }
 
 template <class Out, class... Arguments>
-std::vector<Argument> describe_all(Out& out, const Arguments&... arguments) {
+ArgumentList describe_all(Out& out, const Arguments&... arguments) {
   check_same_places(out, arguments...);
-  std::vector<Argument> all;
+  ArgumentList all;
   all.reserve(OutputFor<Out>::entries + BindingList<BindingFor<Arguments>...>::entries);
   OutputFor<Out>::describe(out, all);
   BindingList<BindingFor<Arguments>...>::describe(all, arguments...);

@@ -14,7 +14,7 @@
 namespace asterism::detail {
 
 template <class T>
-std::vector<std::byte> to_bytes(const T& value) {
+RecycledVector<std::byte> to_bytes(const T& value) {
   const auto* bytes = reinterpret_cast<const std::byte*>(std::addressof(value));
   return {bytes, bytes + sizeof(T)};
 }
@@ -53,8 +53,8 @@ struct BindingOf {
   }
 
   static void add_types(std::vector<ArgumentType>& types) { types.push_back({Kind, type_info_of<T>(), Rank, Along}); }
-  static void describe(const auto& selected, std::vector<Argument>& into) {
-    into.push_back(argument_for(selection_of(selected)));
+  static void describe(const auto& selected, ArgumentList& into) {
+    add_argument(into, selection_of(selected));
   }
 
 protected:
@@ -72,10 +72,10 @@ struct Binding : BindingOf<ArgumentKind::Value, T, 0> {
   static_assert(std::is_trivially_copyable_v<T>,
                 "an argument must be a container, a wrapper such as ast::whole, or a trivially copyable value");
 
-  static void describe(const T& value, std::vector<Argument>& into) { into.emplace_back().value = to_bytes(value); }
+  static void describe(const T& value, ArgumentList& into) { into.emplace_back().value = to_bytes(value); }
   template <Device>
-  static ValueReader<T> reader(const Argument* argument, void* const* /*data*/) {
-    return {from_bytes<T>(argument->value.data())};
+  static ValueReader<T> reader(const Argument* /*argument*/, void* const* data) {
+    return {from_bytes<T>(*data)};
   }
 };
 
@@ -109,7 +109,7 @@ struct Binding<Scalar<T>> : BindingOf<ArgumentKind::Scalar, T, 1> {
 
 template <int Rank>
 struct Binding<Indices<Rank>> : BindingOf<ArgumentKind::Index, std::size_t, Rank> {
-  static void describe(const Indices<Rank>& indices, std::vector<Argument>& into) {
+  static void describe(const Indices<Rank>& indices, ArgumentList& into) {
     into.emplace_back().shape = indices.shape;
   }
   template <Device>
@@ -120,7 +120,7 @@ struct Binding<Indices<Rank>> : BindingOf<ArgumentKind::Index, std::size_t, Rank
 
 template <>
 struct Binding<FlatIndex> : BindingOf<ArgumentKind::Place, std::size_t, 0> {
-  static void describe(const FlatIndex& /*index*/, std::vector<Argument>& into) { into.emplace_back(); }
+  static void describe(const FlatIndex& /*index*/, ArgumentList& into) { into.emplace_back(); }
   template <Device>
   static IndexReader<1> reader(const Argument* /*argument*/, void* const* /*data*/) {
     return {};
@@ -167,8 +167,8 @@ struct Binding<Selected<ArgumentKind::Kept, T, Rank>> : BindingOf<ArgumentKind::
 
 template <class T, int Rank, int Along>
 struct Binding<RegionOf<T, Rank, Along>> : BindingOf<ArgumentKind::Region, T, Rank, Along> {
-  static void describe(const RegionOf<T, Rank, Along>& region, std::vector<Argument>& into) {
-    Argument& argument = into.emplace_back(argument_for(selection_of(region)));
+  static void describe(const RegionOf<T, Rank, Along>& region, ArgumentList& into) {
+    Argument& argument = add_argument(into, selection_of(region));
     argument.stencil = stencil_of(region);
     argument.value = to_bytes(pad_of(region));
   }
@@ -216,7 +216,7 @@ struct BindingList {
 
   static void add_types([[maybe_unused]] std::vector<ArgumentType>& types) { (Bindings::add_types(types), ...); }
 
-  static void describe([[maybe_unused]] std::vector<Argument>& into, const auto&... arguments) {
+  static void describe([[maybe_unused]] ArgumentList& into, const auto&... arguments) {
     (Bindings::describe(arguments, into), ...);
   }
 

@@ -6,6 +6,7 @@
 #include <asterism/codelets/cuda/queue.hpp>
 #include <asterism/detail/ranks.hpp>
 #include <asterism/detail/recipe.hpp>
+#include <asterism/detail/recycling.hpp>
 #include <asterism/detail/row_table.hpp>
 #include <asterism/detail/selection.hpp>
 #include <asterism/device.hpp>
@@ -53,14 +54,17 @@ struct Argument {
   long step = 1;
   StencilOptions stencil{};
   PoolOptions pool{};
-  std::vector<std::byte> value{};         // a uniform value, or a region's pad
+  RecycledVector<std::byte> value{};       // a uniform value, or a region's pad
   std::shared_ptr<const void> function{}; // these two are of a lazy argument
   const void* callee = nullptr;
   std::shared_ptr<const RowTable> rows{}; // of offsets
-  Layout layout{};                        // filled in by the runtime
+  Layout layout{};                        // these two are filled in by the runtime
+  std::size_t room_bytes = 0;             // that a container which is spread over ranks takes on a device
 };
 
-Argument argument_for(const Selection& selection);
+using ArgumentList = RecycledVector<Argument>;
+
+Argument& add_argument(ArgumentList& into, const Selection& selection);
 
 struct CallOptions {
   std::string name;
@@ -82,7 +86,8 @@ struct Share {
   [[nodiscard]] bool is_cpu() const { return kind == Device::Cpu; }
 };
 
-// The share of a call that one task does, with the address of element 0 of each argument on that task's device.
+// A range of a call that is run in one go. `data` has an address for each argument: of element 0 in the memory of
+// whoever runs it, of a value's bytes, or of a lazy argument's function. `arguments` holds none of those.
 struct Piece {
   std::size_t index, first, last;
   const Grid* grid;
@@ -104,7 +109,7 @@ using Callees = std::array<const void*, 3>;
 // Pass::Fold leaves each piece's total with the body. Pass::Write stores to the output. A scan has both.
 enum class Pass { Fold, Write };
 
-// The typed half of a call. The runtime keeps it until the call's last task has ended.
+// The typed half of a call. The runtime keeps it until the call has ended.
 class Body {
 public:
   Body() = default;
@@ -139,7 +144,7 @@ struct Call {
   const Recipe* recipe;
   std::shared_ptr<Body> body;
   CallOptions options;
-  std::vector<Argument> arguments; // as in the recipe
+  ArgumentList arguments; // as in the recipe
   bool waits;
   bool exclusive = false;       // of a scan
   std::size_t line_length = 0;  // of a fold of lines
@@ -148,8 +153,8 @@ struct Call {
   std::size_t grain = 0;        // if not 0, tasks start at multiples of it from the first position
 };
 
-// Checks the call, cuts it into tasks and submits them. Misuse throws before anything is written.
-void submit(Call call);
+// Records the call and queues it. Misuse throws before anything is written.
+void submit(Call&& call);
 
 // For a call in which each team fills containers of its own, which then take so many bytes to merge. Nothing runs.
 // It gives no share if the call is empty. Otherwise it gives this rank's, which may be one that is empty, and brings
@@ -160,7 +165,7 @@ std::vector<Share> divide(Call call, std::size_t merged_bytes);
 Share team_for(const CallOptions& options, std::span<const Argument> inputs);
 // Throws unless the element-wise ones agree in shape.
 void check_inputs(const char* skeleton, const CallOptions& options, std::vector<ArgumentType> types,
-                  std::vector<Argument> arguments);
+                  ArgumentList arguments);
 // The call's arguments start with the output, the kept cells and a region.
 void submit_by_colour(Call call, Update colours);
 

@@ -28,13 +28,18 @@ template <class... Arguments>
 inline constexpr int rank_of_inputs = BindingList<BindingFor<Arguments>...>::call_rank;
 
 template <class... Arguments>
-Shape shape_of_inputs(const Arguments&... arguments) {
+Shape shape_of_described(std::span<const Argument> inputs) {
   static const auto* const types = [] {
     auto* const made = new std::vector<ArgumentType>;
     BindingList<BindingFor<Arguments>...>::add_types(*made);
     return made;
   }();
-  return shape_without_output(*types, describe_inputs(arguments...));
+  return shape_without_output(*types, inputs);
+}
+
+template <class... Arguments>
+Shape shape_of_inputs(const Arguments&... arguments) {
+  return shape_of_described<Arguments...>(describe_inputs(arguments...));
 }
 
 template <class T, class Op>
@@ -49,7 +54,7 @@ public:
   template <class F, class... Arguments>
   [[nodiscard]] T value(const F& function, const Arguments&... arguments) const {
     using Applied = Application<T, rank_of_inputs<Arguments...>, F, BindingFor<Arguments>...>;
-    const auto body = std::make_shared<ReduceBody<Applied, Op>>(Applied(function), joiner_);
+    const auto body = make_recycled<ReduceBody<Applied, Op>>(Applied(function), joiner_);
     Call call = make_call(skeleton_, *options_, body, describe_inputs(arguments...));
     call.waits = true;
     submit(std::move(call));
@@ -59,13 +64,15 @@ public:
 
   template <class Out, class F, class... Arguments>
   void into(Out& out, const F& function, const Arguments&... arguments) const {
-    const Shape shape = shape_of_inputs(arguments...);
-    check_fold_output(skeleton_, *options_, describe_all(out), {1, {1}}, shape);
+    ArgumentList all = describe_all(out, arguments...);
+    const std::span inputs = std::span(all).subspan(OutputFor<Out>::entries);
+    const Shape shape = shape_of_described<Arguments...>(inputs);
+    check_fold_output(skeleton_, *options_, std::span(all).first(OutputFor<Out>::entries), {1, {1}}, shape);
     if (shape.size() == 0) return fill(out);
-    const std::size_t length = first_run_length(shape.size(), *options_, describe_inputs(arguments...));
+    const std::size_t length = first_run_length(shape.size(), *options_, inputs);
     constexpr int rank = rank_of_inputs<Arguments...>;
     if (length >= shape.size())
-      return submit_lines<Walk::Runs, false, rank>(out, start_, shape.size(), function, arguments...);
+      return submit_described<Walk::Runs, false, rank, Out, Arguments...>(start_, shape.size(), function, std::move(all));
     Partials<1> partials({divide_up(shape.size(), length)});
     submit_lines<Walk::Runs, false, rank>(partials, {}, length, function, arguments...);
     into(out, Identity{}, partials);
@@ -102,18 +109,23 @@ public:
   template <Walk Way, bool Pairs, int Rank, class Out, class F, class... Arguments>
   void submit_lines(Out& out, const std::optional<T>& start, std::size_t length, const F& function,
                     const Arguments&... arguments) const {
+    submit_described<Way, Pairs, Rank, Out, Arguments...>(start, length, function, describe_all(out, arguments...));
+  }
+
+private:
+  template <Walk Way, bool Pairs, int Rank, class Out, class... Arguments>
+  void submit_described(const std::optional<T>& start, std::size_t length, const auto& function,
+                        ArgumentList all) const {
     static_assert(std::is_trivially_copyable_v<T>, "the accumulator of this fold must be trivially copyable");
     static_assert(std::is_convertible_v<T, typename OutputFor<Out>::template Result<T>>,
                   "the operator's result must convert to the output's elements");
-    using Applied = Application<T, Rank, F, BindingFor<Arguments>...>;
+    using Applied = Application<T, Rank, std::remove_cvref_t<decltype(function)>, BindingFor<Arguments>...>;
     using Typed = LinesBody<Way, Pairs, OutputFor<Out>, Applied, Op>;
-    Call call = make_call(skeleton_, *options_, std::make_shared<Typed>(Applied(function), joiner_, start),
-                          describe_all(out, arguments...));
+    Call call = make_call(skeleton_, *options_, make_recycled<Typed>(Applied(function), joiner_, start), std::move(all));
     call.line_length = length;
     submit(std::move(call));
   }
 
-private:
   // Columns are first folded in bands of this many rows, which tasks can share out. The bits of a reproducible result
   // depend on it.
   static constexpr std::size_t band_rows = 64;

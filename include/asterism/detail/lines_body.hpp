@@ -29,10 +29,26 @@ public:
     return recipe;
   }
 
-  void run_on_cpu(Pass /*pass*/, const Piece& piece) override {
-    cpu::fold_lines<Way, Pairs>(Output::sink(piece.arguments, piece.data), applied_.template source<Device::Cpu>(piece),
-                                joiner_.template on<Device::Cpu>(), joiner_.commutative, start(), piece.first,
-                                piece.last);
+  // CPUs share a single long line: they fold pieces of its positions, and the pass that writes then joins those.
+  void run_on_cpu([[maybe_unused]] Pass pass, const Piece& piece) override {
+    const auto out = Output::sink(piece.arguments, piece.data);
+    const auto source = applied_.template source<Device::Cpu>(piece);
+    const auto op = joiner_.template on<Device::Cpu>();
+    if constexpr (Way == Walk::Runs) {
+      if (pass == Pass::Fold) {
+        totals_[piece.index].emplace(cpu::reduce(source, op, joiner_.commutative, piece.first, piece.last));
+        return;
+      }
+      if (!totals_.empty() && totals_.front()) {
+        const T total = cpu::fold_pairwise(0, totals_.size(), [&](std::size_t index) { return *totals_[index]; }, op);
+        return store(out, 0, start_ ? op(*start_, total) : total);
+      }
+    }
+    cpu::fold_lines<Way, Pairs>(out, source, op, joiner_.commutative, start(), piece.first, piece.last);
+  }
+
+  void expect_pieces([[maybe_unused]] std::size_t count) override {
+    if constexpr (Way == Walk::Runs) totals_ = RecycledVector<std::optional<T>>(count);
   }
 
   void run_on_cuda(Pass /*pass*/, [[maybe_unused]] const Piece& piece,
@@ -55,6 +71,7 @@ private:
   Applied applied_;
   Joiner<T, Op> joiner_;
   std::optional<T> start_;
+  RecycledVector<std::optional<T>> totals_;
 };
 
 } // namespace ASTERISM_COMPILER_NAMESPACE

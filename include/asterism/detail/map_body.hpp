@@ -55,7 +55,7 @@ template <class Result, class F, class Out, class... Arguments>
 Call map_call(const char* skeleton, const CallOptions& options, const F& function, Out& out,
               const Arguments&... arguments) {
   using Applied = Application<Result, OutputFor<Out>::rank, F, BindingFor<Arguments>...>;
-  return make_call(skeleton, options, std::make_shared<MapBody<OutputFor<Out>, Applied>>(Applied(function)),
+  return make_call(skeleton, options, make_recycled<MapBody<OutputFor<Out>, Applied>>(Applied(function)),
                    describe_all(out, arguments...));
 }
 

@@ -42,7 +42,7 @@ public:
   [[nodiscard]] Callees callees() const override { return {applied_.callee(), detail::callee_of(joiner_.op)}; }
   [[nodiscard]] bool is_commutative() const override { return joiner_.commutative; }
 
-  void expect_pieces(std::size_t count) override { totals_ = std::vector<std::optional<T>>(count); }
+  void expect_pieces(std::size_t count) override { totals_ = RecycledVector<std::optional<T>>(count); }
 
   void take_total([[maybe_unused]] std::size_t piece, [[maybe_unused]] const void* bytes) override {
     if constexpr (std::is_trivially_copyable_v<T>) totals_[piece].emplace(from_bytes<T>(bytes));
@@ -63,7 +63,7 @@ public:
 
   // After the call has ended: `start` and then every piece's total, in order.
   [[nodiscard]] std::optional<T> total(std::optional<T> start) const {
-    std::vector<const T*> totals;
+    RecycledVector<const T*> totals;
     totals.reserve(totals_.size());
     for (const std::optional<T>& total : totals_)
       if (total) totals.push_back(std::addressof(*total));
@@ -83,7 +83,7 @@ protected:
 
   Applied applied_;
   Joiner<T, Op> joiner_;
-  std::vector<std::optional<T>> totals_;
+  RecycledVector<std::optional<T>> totals_;
 };
 
 } // namespace ASTERISM_COMPILER_NAMESPACE

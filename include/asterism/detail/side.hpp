@@ -24,7 +24,7 @@ struct Binding<Side<Axis, A>> : Binding<A> {
     std::for_each(types.end() - Binding<A>::entries, types.end(), [](ArgumentType& type) { type.along = Axis; });
   }
 
-  static void describe(const Side<Axis, A>& side, std::vector<Argument>& into) {
+  static void describe(const Side<Axis, A>& side, ArgumentList& into) {
     Binding<A>::describe(*side.argument, into);
   }
 

@@ -20,7 +20,7 @@ struct SparsePattern {
   // Of a matrix with no rows or columns.
   static const SparsePattern& none();
 
-  void describe_offsets(std::vector<Argument>& into) const;
+  void describe_offsets(ArgumentList& into) const;
 
   std::size_t cols;
   Vector<std::size_t> offsets;
@@ -52,11 +52,11 @@ struct Binding<SparseRows<Matrix>> : BindingOf<ArgumentKind::Rows, typename Matr
       types.push_back({.kind = ArgumentKind::Element, .element = element, .rank = 1, .per_entry = true});
   }
 
-  static void describe(const SparseRows<Matrix>& rows, std::vector<Argument>& into) {
+  static void describe(const SparseRows<Matrix>& rows, ArgumentList& into) {
     const SparsePattern& pattern = pattern_of(*rows.matrix);
     pattern.describe_offsets(into);
-    into.push_back(argument_for(selection_of(pattern.columns)));
-    into.push_back(argument_for(selection_of(*rows.matrix)));
+    add_argument(into, selection_of(pattern.columns));
+    add_argument(into, selection_of(*rows.matrix));
   }
 
   template <Device>
@@ -97,13 +97,13 @@ void fold_sparse_rows(const char* skeleton, const CallOptions& options, const Op
   using Applied = Application<T, 1, F, BindingFor<Arguments>...>;
   using Typed = SegmentsBody<has_flags, OutputFor<Out>, typename Condition<Wanted>::type,
                              typename Condition<Counts>::type, Applied, Op>;
-  std::vector<Argument> all = describe_all(out);
-  if constexpr (has_flags) all.push_back(argument_for(selection_of(*filter.flags)));
+  ArgumentList all = describe_all(out);
+  if constexpr (has_flags) add_argument(all, selection_of(*filter.flags));
   pattern.describe_offsets(all);
-  all.push_back(argument_for(selection_of(pattern.chunks)));
+  add_argument(all, selection_of(pattern.chunks));
   BindingList<Binding<Wanted>, Binding<Counts>, BindingFor<Arguments>...>::describe(all, filter.wanted, filter.counts,
                                                                                     arguments...);
-  submit(make_call(skeleton, options, std::make_shared<Typed>(Applied(function), joiner<T>(op, options), start),
+  submit(make_call(skeleton, options, make_recycled<Typed>(Applied(function), joiner<T>(op, options), start),
                    std::move(all)));
 }
 

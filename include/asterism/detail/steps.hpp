@@ -21,7 +21,7 @@ Call each_call(const char* skeleton, const CallOptions& options, ErrorHandler on
                const Arguments&... arguments) {
   using Applied = Application<std::size_t, rank_of_inputs<Arguments...>, F, BindingFor<Arguments>...>;
   return make_call(skeleton, options,
-                   std::make_shared<EachBody<Applied, Summed>>(Applied(function), std::move(on_error)),
+                   make_recycled<EachBody<Applied, Summed>>(Applied(function), std::move(on_error)),
                    describe_inputs(arguments...));
 }
 

@@ -1,0 +1,66 @@
+#include "src/execute/batch_workers.hpp"
+#include "src/execute/helping_caller.hpp"
+#include "src/execute/host_hold.hpp"
+#include "src/execute/pieces.hpp"
+#include "src/execute/running_batch.hpp"
+#include "src/plan/meter.hpp"
+#include "src/running.hpp"
+#include "src/trace/recorder.hpp"
+
+namespace asterism::detail {
+namespace {
+
+bool is_far_from(double expected, double measured) {
+  constexpr double factor = 3;
+  constexpr double noise = 50e-6;
+  return std::max(expected, measured) > factor * std::min(expected, measured) + noise;
+}
+
+} // namespace
+
+void RunningBatch::start_on_cpus(bool is_at_once) {
+  failures_.begin(ops_, schedule(), *hold_, containers_);
+  lanes_.reset(*this);
+  const bool has_a_thread = is_at_once && HelpingCaller::take(*this);
+  if (!has_a_thread || schedule().lanes->lanes > 1) batch_workers().offer(*this, has_a_thread);
+}
+
+void RunningBatch::run_part(const LaneSchedule::Step& step, std::size_t part) noexcept {
+  if (failures_.has_failed(step.call)) return;
+  const Op& op = ops_[step.call];
+  const Signature& signature = *op.signature;
+  const LaneSchedule::Split& split = schedule().lanes->splits[step.split];
+  const Pass pass = signature.by_positions && !step.joins ? Pass::Fold : signature.last_pass();
+  const std::span data = std::span(data_).subspan(first_data_[step.call], signature.call.arguments.size());
+  const ActingWorker acting;
+  std::optional<trace::OwnTask> traced;
+  if (!step.joins) traced.emplace(*signature.account);
+  try {
+    run_on_cpu({op, pass, split.pieces, split.first_piece[part], split.first_piece[part + 1], data}, signature.traffic);
+  } catch (...) {
+    failures_.fail(step.call, std::current_exception());
+  }
+}
+
+void RunningBatch::finish_on_cpus() {
+  const std::vector<BatchSchedule::Profile>& profiles = schedule().profiles;
+  for (std::size_t index = 0; index < profiles.size(); ++index) {
+    const BatchSchedule::Profile& profile = profiles[index];
+    const double seconds = lanes_.seconds_of(index);
+    add_to_report(profile, schedule().lanes->splits[index].parts(), seconds);
+    const bool is_unexpected = is_far_from(profile.seconds * real(profile.calls), seconds);
+    if (failures_.has_any() || seconds <= 0 || !(scheduled_.feeds_the_models || is_unexpected)) continue;
+    const Signature& signature = *ops_[profile.first_call].signature;
+    record_sample(signature, *schedule().team, profile.expected,
+                  {real(signature.placement.workload.elements), seconds / real(profile.calls)});
+    if (is_unexpected) schedule().is_outdated = true;
+  }
+  failures_.end();
+  batch_workers().withdraw(*this);
+  // Once it has counted down, its queue may clear this.
+  const std::shared_ptr<Countdown> ended = ended_;
+  static_cast<HostHold&>(*hold_).go_on(); // NOLINT(cppcoreguidelines-pro-type-static-cast-downcast)
+  ended->count_down();
+}
+
+} // namespace asterism::detail

@@ -1,0 +1,81 @@
+#include "src/execute/host_hold.hpp"
+
+#include "src/execute/running_batch.hpp"
+
+namespace asterism::detail {
+
+bool HostHold::request(const Batch& batch) {
+  const bool is_held = take_at_once(batch);
+  holders_.reserve(batch.containers.size());
+  for (const std::shared_ptr<Storage>& storage : batch.containers) ++*holders_.emplace_back(storage->host_holders());
+  if (is_held) return take_oldest() != nullptr;
+
+  const auto needs_workers = [](const std::shared_ptr<Storage>& storage) { return storage->may_be_on_a_device; };
+  if (std::ranges::any_of(batch.containers, needs_workers)) awake_.emplace();
+  // Tiles that have just been cut anew take over in a task.
+  else idling().resume();
+  charge_transfers(true);
+  awaited_ = uses_.size() + 1;
+  for (const TileUse& use : uses_)
+    starpu_data_acquire_cb(
+        use.tile->handle, use.mode,
+        [](void* self) {
+          // Its first batch keeps it alive.
+          if (auto& hold = *static_cast<HostHold*>(self); hold.count_arrival()) hold.go_on();
+        },
+        this);
+  return count_arrival() && take_oldest() != nullptr;
+}
+
+bool HostHold::take_at_once(const Batch& batch) {
+  std::size_t taken = 0;
+  for (; taken < batch.containers.size(); ++taken) {
+    Storage& storage = *batch.containers[taken];
+    if (tiles_of(taken).size() != storage.tiling().tiles().size() ||
+        !storage.try_to_hold(held(taken).is_writable ? HostAccess::Write : HostAccess::Read))
+      break;
+  }
+  if (taken == batch.containers.size()) {
+    for (const TileUse& use : uses_) note_receiving(use.tile->handle);
+    return true;
+  }
+  for (const TileUse& use : std::span(uses_).first(held(taken).first_tile)) starpu_data_release(use.tile->handle);
+  return false;
+}
+
+bool HostHold::count_arrival() {
+  if (--awaited_ > 0) return false;
+  charge_transfers(false);
+  awake_.reset();
+  for (const TileUse& use : uses_) note_receiving(use.tile->handle);
+  return true;
+}
+
+bool HostHold::join() { return !std::exchange(is_busy_, true) && take_oldest() != nullptr; }
+
+void HostHold::go_on() {
+  std::unique_lock lock(mutex_);
+  RunningBatch* const next = take_oldest();
+  is_busy_ = next != nullptr;
+  const bool has_ended = !is_busy_ && is_closed_;
+  lock.unlock();
+  if (next != nullptr) next->start_on_cpus(false);
+  else if (has_ended) release();
+}
+
+void HostHold::settle() noexcept {
+  std::unique_lock lock(mutex_);
+  const bool has_ended = !is_closed_.exchange(true) && !is_busy_;
+  lock.unlock();
+  if (has_ended) release();
+}
+
+void HostHold::release() {
+  for (const TileUse& use : uses_) {
+    note_passing(use.tile->handle);
+    starpu_data_release(use.tile->handle);
+  }
+  for (const auto& holders : holders_) --*holders;
+}
+
+} // namespace asterism::detail

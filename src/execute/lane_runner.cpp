@@ -1,0 +1,139 @@
+#include "src/execute/lane_runner.hpp"
+
+#include "src/execute/batch_workers.hpp"
+#include "src/execute/running_batch.hpp"
+
+namespace asterism::detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+// An idle thread looks at the lanes of workers that are present only after this long, since looking slows them.
+constexpr auto time_before_stealing = 4us;
+constexpr int looks_before_leaving = 4;
+// It takes one that has then stayed unclaimed for this long. A worker that is free claims its own much sooner.
+constexpr auto time_to_claim = 1500ns;
+
+} // namespace
+
+void LaneRunner::reset(RunningBatch& batch) {
+  batch_ = &batch;
+  schedule_ = batch.schedule().lanes.get();
+  workers_ = batch.schedule().team->workers.size();
+  timings_of_a_lane_ = divide_up(schedule_->splits.size(), Timings::size);
+  if (states_.size() < schedule_->lanes) states_ = std::vector<State>(schedule_->lanes);
+  if (timings_.size() < schedule_->lanes * timings_of_a_lane_) timings_.resize(schedule_->lanes * timings_of_a_lane_);
+  for (std::size_t lane = 0; lane < schedule_->lanes; ++lane)
+    states_[lane].value.store(2 * schedule_->next_step(lane, 0), std::memory_order_relaxed);
+  unfinished_.store(schedule_->lanes, std::memory_order_relaxed);
+}
+
+bool LaneRunner::work(std::size_t worker, const std::function<bool()>& must_stop) {
+  bool has_worked = false;
+  int looks = 0;
+  std::optional<std::chrono::steady_clock::time_point> idle_since;
+  while (!have_ended()) {
+    const bool is_impatient = idle_since && std::chrono::steady_clock::now() - *idle_since > time_before_stealing;
+    if (advance_any(worker, false) || take_from_others(worker, is_impatient)) {
+      has_worked = true;
+      idle_since.reset();
+      looks = 0;
+      if (must_stop()) break;
+    } else if (is_impatient && ++looks == looks_before_leaving) {
+      break;
+    } else if (is_impatient || !idle_since) {
+      idle_since = std::chrono::steady_clock::now();
+    } else {
+      pause_spinning();
+    }
+  }
+  return has_worked;
+}
+
+double LaneRunner::seconds_of(std::size_t profile) const {
+  double seconds = 0;
+  for (const std::size_t lane : schedule_->splits[profile].lane_of)
+    seconds += timings_[lane * timings_of_a_lane_ + profile / Timings::size].seconds[profile % Timings::size];
+  return seconds;
+}
+
+std::pair<std::size_t, std::size_t> LaneRunner::lanes_of(std::size_t worker) const {
+  const std::size_t lanes = schedule_->lanes;
+  if (worker >= std::min(lanes, workers_)) return {0, 0};
+  if (lanes <= workers_) return {worker, worker + 1};
+  return {worker * lanes / workers_, (worker + 1) * lanes / workers_};
+}
+
+bool LaneRunner::is_ready(std::size_t lane, std::size_t step) const {
+  const LaneSchedule::Step& own = schedule_->steps[step];
+  const std::uint32_t part = schedule_->splits[own.split].part_in[lane];
+  for (const LaneSchedule::Dependency& dependency : own.after) {
+    const std::vector<std::uint32_t>& lane_of = schedule_->splits[schedule_->steps[dependency.step].split].lane_of;
+    const auto [first, last] = schedule_->overlaps[dependency.overlap][part];
+    for (std::uint32_t other = first; other < last; ++other)
+      if (lane_of[other] != lane && states_[lane_of[other]].value.load(std::memory_order_acquire) / 2 <= dependency.step)
+        return false;
+  }
+  return true;
+}
+
+bool LaneRunner::can_claim(std::size_t lane, std::size_t state) const {
+  return state % 2 == 0 && state / 2 < schedule_->steps.size() && is_ready(lane, state / 2);
+}
+
+bool LaneRunner::advance(std::size_t lane, std::size_t state) {
+  std::atomic<std::size_t>& own = states_[lane].value;
+  if (!own.compare_exchange_strong(state, state + 1, std::memory_order_acquire)) return false;
+  const std::span timings = std::span(timings_).subspan(lane * timings_of_a_lane_, timings_of_a_lane_);
+  std::size_t step = state / 2;
+  if (step == schedule_->next_step(lane, 0)) std::ranges::fill(timings, Timings{});
+  auto began = std::chrono::steady_clock::now();
+  for (bool goes_on = true; goes_on;) {
+    const LaneSchedule::Step& current = schedule_->steps[step];
+    batch_->run_part(current, schedule_->splits[current.split].part_in[lane]);
+    const auto now = std::chrono::steady_clock::now();
+    timings[current.split / Timings::size].seconds[current.split % Timings::size] +=
+        std::chrono::duration<double>(now - std::exchange(began, now)).count();
+    step = schedule_->next_step(lane, step + 1);
+    goes_on = step < schedule_->steps.size();
+    // Its neighbours may be waiting, so they are told before it looks at theirs.
+    own.store(2 * step + (goes_on ? 1 : 0), std::memory_order_release);
+    if (goes_on && !is_ready(lane, step)) {
+      own.store(2 * step, std::memory_order_release);
+      return true;
+    }
+  }
+  if (unfinished_.fetch_sub(1, std::memory_order_acq_rel) == 1) batch_->finish_on_cpus();
+  return true;
+}
+
+bool LaneRunner::advance_any(std::size_t worker, bool is_attended) {
+  bool has_advanced = false;
+  const auto [first, last] = lanes_of(worker);
+  for (std::size_t lane = first; lane < last; ++lane) {
+    const std::size_t state = states_[lane].value.load(std::memory_order_acquire);
+    if (!can_claim(lane, state)) continue;
+    if (!is_attended) {
+      has_advanced |= advance(lane, state);
+      continue;
+    }
+    for (const auto deadline = std::chrono::steady_clock::now() + time_to_claim;
+         std::chrono::steady_clock::now() < deadline;)
+      pause_spinning();
+    if (advance(lane, state)) return true;
+  }
+  return has_advanced;
+}
+
+bool LaneRunner::take_from_others(std::size_t worker, bool is_impatient) {
+  const std::size_t owners = std::min(schedule_->lanes, workers_);
+  const bool is_alone = !are_offered.load(std::memory_order_relaxed);
+  for (std::size_t turn = 1; turn <= owners; ++turn) {
+    const std::size_t other = (worker + turn) % owners;
+    const bool is_attended = !is_alone && batch_workers().is_present(other);
+    if (other != worker && (!is_attended || is_impatient) && advance_any(other, is_attended)) return true;
+  }
+  return false;
+}
+
+} // namespace asterism::detail

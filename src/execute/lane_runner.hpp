@@ -1,0 +1,62 @@
+// The progress of a batch on CPUs, and the loop by which any number of threads take part in it.
+//
+// A thread claims a lane for as long as that lane's next part is ready. It keeps to its own lanes, and takes others only
+// when their worker is away or does not get to them. So any one thread can finish the batch.
+#pragma once
+
+#include "src/plan/lane_schedule.hpp"
+
+#include <atomic>
+#include <memory>
+
+namespace asterism::detail {
+
+class RunningBatch;
+
+class LaneRunner {
+public:
+  static constexpr std::size_t no_worker = SIZE_MAX;
+
+  // No thread may be in work().
+  void reset(RunningBatch& batch);
+
+  // Runs parts as that worker, until the batch has ended, `must_stop` says so, or no part has been ready for a while.
+  // In the last case another thread is running one. Whoever runs the last part finishes the batch. Returns whether it
+  // ran any.
+  bool work(std::size_t worker, const std::function<bool()>& must_stop);
+
+  [[nodiscard]] bool have_ended() const { return unfinished_.load(std::memory_order_acquire) == 0; }
+  // Summed over threads, for the calls of one profile.
+  [[nodiscard]] double seconds_of(std::size_t profile) const;
+
+  // How BatchWorkers knows when no thread will look at this any more.
+  alignas(64) std::atomic<bool> are_offered = false;
+  alignas(64) std::atomic<int> visitors = 0;
+
+private:
+  // Twice the number of a lane's next step, plus one while a thread has claimed it.
+  struct alignas(64) State {
+    std::atomic<std::size_t> value;
+  };
+  struct alignas(64) Timings {
+    static constexpr std::size_t size = 8;
+    std::array<double, size> seconds;
+  };
+
+  [[nodiscard]] std::pair<std::size_t, std::size_t> lanes_of(std::size_t worker) const;
+  [[nodiscard]] bool is_ready(std::size_t lane, std::size_t step) const;
+  [[nodiscard]] bool can_claim(std::size_t lane, std::size_t state) const;
+  bool advance(std::size_t lane, std::size_t state);
+  bool advance_any(std::size_t worker, bool is_attended);
+  bool take_from_others(std::size_t worker, bool is_impatient);
+
+  alignas(64) RunningBatch* batch_ = nullptr;
+  const LaneSchedule* schedule_ = nullptr;
+  std::size_t workers_ = 1;
+  std::size_t timings_of_a_lane_ = 0;
+  std::vector<State> states_;
+  std::vector<Timings> timings_;
+  alignas(64) std::atomic<std::size_t> unfinished_ = 0;
+};
+
+} // namespace asterism::detail

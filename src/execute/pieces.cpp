@@ -1,0 +1,50 @@
+#include "src/execute/pieces.hpp"
+
+#include "src/backend.hpp"
+#include "src/cuda/backend.hpp"
+
+#include <asterism/error.hpp>
+
+namespace asterism::detail {
+namespace {
+
+Piece piece_of(const Pieces& pieces, std::size_t first, std::size_t last, cpu::Traffic traffic) {
+  const Signature& signature = *pieces.op.signature;
+  return {first,
+          signature.geometry.places.position_at(pieces.cut[first]),
+          signature.geometry.places.position_at(pieces.cut[last]),
+          &signature.geometry.grid,
+          signature.call.arguments.data(),
+          pieces.data.data(),
+          signature.call.recipe->outputs,
+          traffic};
+}
+
+} // namespace
+
+void run_on_cpu(const Pieces& pieces, cpu::Traffic traffic) {
+  for (std::size_t index = pieces.first; index < pieces.last; ++index)
+    if (const Piece piece = piece_of(pieces, index, index + 1, traffic); piece.first < piece.last)
+      pieces.op.body->run_on_cpu(pieces.pass, piece);
+}
+
+void launch_on_device(const Pieces& pieces, const Team& device, const Kernel& kernel,
+                      std::span<const Location> locations, void* total) {
+  Piece piece = piece_of(pieces, pieces.first, pieces.last, cpu::Traffic::Cached);
+  if (piece.first == piece.last) return;
+  piece.total = total;
+  const Call& call = pieces.op.signature->call;
+  const portable::Launch launch{call, *pieces.op.body, pieces.pass, piece, locations, kernel.variant};
+  try {
+    if (device.kind == Device::OpenCl) opencl::launch(*kernel.opencl_program, launch);
+    else if (kernel.unfused_program != nullptr) cuda::launch(*kernel.unfused_program, launch);
+    else launch.body.run_on_cuda(pieces.pass, piece, cuda::worker_queue(kernel.variant));
+    backend_of(device.kind).check_launches();
+  } catch (const Error& error) {
+    // What a user's own body throws is passed on as it is.
+    if (call.recipe->pattern == Pattern::Custom) throw;
+    refuse(call, error.what());
+  }
+}
+
+} // namespace asterism::detail

@@ -1,0 +1,71 @@
+// A batch from when it is started until its queue has seen that it has ended.
+#pragma once
+
+#include "src/backend.hpp"
+#include "src/execute/batch_failures.hpp"
+#include "src/execute/lane_runner.hpp"
+
+namespace asterism::detail {
+
+class RunningBatch {
+public:
+  using Clock = std::chrono::steady_clock;
+
+  // Takes the batch's ops, and has it run once its data is there. `owner` tells whose thread may help with it. Needs the
+  // submission mutex.
+  void start(Batch& batch, ScheduledBatch scheduled, const void* owner);
+  // Drops the ops, and with them the user's functions. It must have ended.
+  void clear();
+
+  [[nodiscard]] const BatchSchedule& schedule() const { return *scheduled_.schedule; }
+  [[nodiscard]] std::span<const Op> ops() const { return ops_; }
+  [[nodiscard]] const std::shared_ptr<Countdown>& ended() const { return ended_; }
+
+  // The rest is for its hold, and for the threads that run it.
+  void take(const Batch& batch, std::shared_ptr<DataHold> hold);
+  RunningBatch* next_in_hold = nullptr;
+
+  // `is_at_once` if this is the thread that has just started it.
+  void start_on_cpus(bool is_at_once);
+  [[nodiscard]] LaneRunner& lanes() { return lanes_; }
+  // Null if it is for workers only.
+  [[nodiscard]] const void* owner() const { return owner_; }
+  void run_part(const LaneSchedule::Step& step, std::size_t part) noexcept;
+  void finish_on_cpus();
+
+  // `buffers` are those of its hold's task.
+  void launch(void** buffers) noexcept;
+  [[nodiscard]] bool has_a_mark() const { return has_a_mark_; }
+  [[nodiscard]] Clock::time_point launch_time() const { return launch_time_; }
+  // Of an error that the device cannot pin on one call.
+  void fail_on_device(const std::exception_ptr& exception);
+  void finish_on_device(Clock::time_point previous_end, Clock::time_point now);
+
+private:
+  struct Total {
+    std::size_t call;
+    BorrowedTotal memory;
+  };
+
+  void launch_call(std::size_t call, const Kernel& kernel, void** buffers);
+  void launch_timed(const TimedCall& timed, void** buffers);
+  void add_to_report(const BatchSchedule::Profile& profile, std::size_t tasks_of_a_call, double seconds) const;
+
+  std::vector<Op> ops_;
+  ScheduledBatch scheduled_;
+  std::shared_ptr<Countdown> ended_;
+  std::shared_ptr<DataHold> hold_;
+  std::vector<BatchFailures::Container> containers_;
+  const void* owner_ = nullptr;
+  std::vector<void*> data_;             // of all calls' arguments on CPUs, and of the latest call's on a device
+  std::vector<std::size_t> first_data_; // of each call, and one past the last
+  BatchFailures failures_;
+  LaneRunner lanes_;
+
+  std::vector<Location> locations_;
+  std::vector<Total> totals_;
+  Clock::time_point launch_time_;
+  bool has_a_mark_ = false;
+};
+
+} // namespace asterism::detail

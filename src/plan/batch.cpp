@@ -1,0 +1,29 @@
+#include "src/plan/batch.hpp"
+
+namespace asterism::detail {
+
+Batch::Batch(std::span<Op> successive) : ops(successive), key(8 + 6 * ops.size()) {
+  containers.reserve(16);
+  key.add(ops.size(), ops.front().is_for_workers, ops.front().id.job != 0 ? std::min<std::size_t>(runnable_jobs, 2) + 1 : 0);
+  for (const Op& op : ops) {
+    key.add(op.signature->number);
+    for (const std::shared_ptr<Storage>& storage : op.containers) {
+      std::size_t& index = storage->index_in_batch;
+      if (index >= containers.size() || containers[index] != storage) {
+        index = containers.size();
+        containers.push_back(storage);
+      }
+      key.add(index);
+    }
+  }
+  // With one team there is nothing for the data's place to change.
+  if (ops.front().signature->placement.teams.size() == 1) return;
+  for (const std::shared_ptr<Storage>& storage : containers) {
+    storage->refresh_residency();
+    const Residency& residency = storage->residency();
+    key.add(residency.is_anchored(), residency.returns_to_host().value_or(false));
+    for (const auto& [end, holders] : residency.stretches()) key.add(end, holders);
+  }
+}
+
+} // namespace asterism::detail

@@ -1,0 +1,146 @@
+#include "src/queue/call_queue.hpp"
+
+#include "src/execute/batch_workers.hpp"
+#include "src/execute/dispatch.hpp"
+#include "src/plan/schedule_cache.hpp"
+#include "src/running.hpp"
+
+namespace asterism::detail {
+namespace {
+
+// The first batch is short, so that the workers start soon.
+constexpr std::size_t first_batch = 32;
+// Later ones end where a loop comes round to their first call again, so that they are all alike.
+constexpr std::size_t shortest_full_batch = 64;
+constexpr std::size_t longest_batch = 256;
+constexpr std::size_t weight_of_a_batched_call = 4;
+
+constinit thread_local CallQueue* queue_of_thread = nullptr;
+
+// Calls from later destructors get another queue.
+struct QueueOwner {
+  QueueOwner() = default;
+  QueueOwner(const QueueOwner&) = delete;
+  QueueOwner& operator=(const QueueOwner&) = delete;
+  ~QueueOwner() { std::exchange(queue_of_thread, nullptr)->has_an_owner = false; }
+};
+
+std::optional<Instance::Awaited> awaited_by(std::span<const Op> ops) {
+  for (const Op& op : ops)
+    if (const Instance::Awaited* const awaited = op.signature->instance->awaited();
+        awaited != nullptr && !op.signature->placement.has_fixed_split() && op.directions == nullptr)
+      return *awaited;
+  return std::nullopt;
+}
+
+} // namespace
+
+bool CallQueue::ends_before(const Op& op) const {
+  if (ops_.empty()) return false;
+  const Op& first = ops_.front();
+  if (op.signature->placement.teams != first.signature->placement.teams) return true;
+  if (ops_.size() >= (has_filled_a_batch_ ? longest_batch : first_batch)) return true;
+  return ops_.size() >= shortest_full_batch && op.signature == first.signature && op.containers == first.containers;
+}
+
+void CallQueue::push(Op&& op) {
+  for (const std::shared_ptr<Storage>& storage : op.containers)
+    if (storage->queue != nullptr && storage->queue != this) storage->queue->settle();
+  for (const std::shared_ptr<Storage>& storage : op.containers) {
+    storage->queue = this;
+    ++storage->queued_uses;
+  }
+  op.id = new_call_id();
+  if (op.outcome != nullptr) op.outcome->call = op.id.number;
+  ops_.push_back(std::move(op));
+}
+
+std::optional<Instance::Awaited> CallQueue::flush(bool may_put_off) noexcept {
+  std::optional<Instance::Awaited> awaited;
+  has_filled_a_batch_ |= ops_.size() >= first_batch;
+  const std::size_t done = start(ops_, may_put_off ? &awaited : nullptr);
+  ops_.erase(ops_.begin(), ops_.begin() + static_cast<std::ptrdiff_t>(done));
+  ticks_waited = 0;
+  has_a_long_call = false;
+  return awaited;
+}
+
+std::size_t CallQueue::start(std::span<Op> ops, std::optional<Instance::Awaited>* put_off_for) {
+  if (ops.empty() || (put_off_for != nullptr && (*put_off_for = awaited_by(ops)))) return 0;
+  Batch batch(ops);
+  Schedule schedule = schedule_cache().schedule_for(batch);
+  if (std::holds_alternative<OneByOne>(schedule)) {
+    std::size_t done = 0;
+    while (done < ops.size() && start(ops.subspan(done, 1), put_off_for) == 1) ++done;
+    return done;
+  }
+
+  for (const Op& op : ops)
+    for (const std::shared_ptr<Storage>& storage : op.containers)
+      if (--storage->queued_uses == 0) storage->queue = nullptr;
+  const CallNumber first = ops.front().id.number;
+  if (auto* const scheduled = std::get_if<ScheduledBatch>(&schedule)) {
+    RunningBatch& running = batch_workers().new_batch();
+    running.start(batch, std::move(*scheduled), this);
+    add_started({running.ended(), first, weight_of_a_batched_call * ops.size(), &running});
+  } else {
+    auto& alone = std::get<CallSchedule>(schedule);
+    const std::size_t tasks = alone.plan.cut.size() - 1;
+    add_started({start_tasks(ops.front(), alone, to_pin), first, tasks});
+  }
+  return ops.size();
+}
+
+void CallQueue::add_started(Started started) {
+  weight_ += started.weight;
+  started_.push_back(std::move(started));
+}
+
+std::size_t CallQueue::dropped_bytes() const {
+  std::size_t bytes = 0;
+  for (const Op& op : ops_)
+    for (const std::shared_ptr<Storage>& storage : op.containers)
+      if (storage.use_count() == storage->queued_uses)
+        bytes += storage->bytes() / static_cast<std::size_t>(storage->queued_uses);
+  return bytes;
+}
+
+void CallQueue::take_ended(RecycledVector<RunningBatch*>& batches, bool looks_past_the_oldest) {
+  const auto takes = [&](Started& started) {
+    if (!started.ended->is_done()) return false;
+    weight_ -= started.weight;
+    if (started.batch != nullptr) batches.push_back(started.batch);
+    started.ended = nullptr;
+    return true;
+  };
+  while (first_started_ < started_.size() && takes(started_[first_started_])) ++first_started_;
+  if (!looks_past_the_oldest && 2 * first_started_ < started_.size()) return;
+  std::erase_if(started_, [&](Started& started) { return !started.ended || takes(started); });
+  first_started_ = 0;
+}
+
+CallQueue& CallQueues::own() {
+  Job* const job = Job::current();
+  CallQueue*& queue = job != nullptr ? job->queue : queue_of_thread;
+  if (queue != nullptr) return *queue;
+  queue = &adopt();
+  if (job == nullptr) static thread_local const QueueOwner owner;
+  return *queue;
+}
+
+CallQueue* CallQueues::own_if_any() { return Job::current() != nullptr ? Job::current()->queue : queue_of_thread; }
+
+CallQueue& CallQueues::adopt() {
+  const std::lock_guard lock(submission_mutex());
+  const auto is_spare = [](const CallQueue& queue) {
+    return !queue.has_an_owner && queue.empty() &&
+           std::ranges::all_of(queue.started(), [](const CallQueue::Started& each) { return each.ended->is_done(); });
+  };
+  const auto found = std::ranges::find_if(all_, is_spare);
+  CallQueue& queue = found != all_.end() ? *found : all_.emplace_back();
+  queue.has_an_owner = true;
+  queue.note_pause();
+  return queue;
+}
+
+} // namespace asterism::detail

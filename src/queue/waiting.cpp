@@ -1,0 +1,101 @@
+#include "src/queue/waiting.hpp"
+
+#include "src/queue/own_calls.hpp"
+
+namespace asterism::detail {
+namespace {
+
+constexpr std::size_t most_abandoned_bytes = std::size_t{16} << 20;
+
+// The latest call usually ends last, so the thread is woken once.
+void wait_for_started(OwnCalls& own, CallQueue& queue, CallNumber up_to) {
+  const auto is_awaited = [&](const CallQueue::Started& started) {
+    return started.first <= up_to && !started.ended->is_done();
+  };
+  while (true) {
+    const std::span started = queue.started();
+    const auto latest = std::find_if(started.rbegin(), started.rend(), is_awaited);
+    if (latest == started.rend()) break;
+    own.wait(latest->ended);
+    own.clear_ended(queue, false);
+  }
+  own.clear_ended(queue, true);
+}
+
+void flush_for_a_result(OwnCalls& own) {
+  own.flush(true);
+  own.queue().note_pause();
+}
+
+// Null if all have ended.
+std::shared_ptr<Countdown> oldest_started() {
+  const CallQueue::Started* oldest = nullptr;
+  for (const CallQueue& queue : call_queues().all()) {
+    const std::span started = queue.started();
+    const auto found = std::ranges::find_if(started, [](const auto& each) { return !each.ended->is_done(); });
+    if (found != started.end() && (oldest == nullptr || found->first < oldest->first)) oldest = &*found;
+  }
+  return oldest != nullptr ? oldest->ended : nullptr;
+}
+
+} // namespace
+
+void wait_for_all_calls() {
+  OwnCalls own(call_queues().own(), true);
+  const CallNumber last = last_call();
+  flush_for_a_result(own);
+  std::deque<CallQueue>& queues = call_queues().all();
+  for (CallQueue& queue : queues) queue.settle();
+  wait_for_started(own, own.queue(), last);
+  // Other threads may add queues meanwhile.
+  for (std::size_t index = 0, count = queues.size(); index < count; ++index) wait_for_started(own, queues[index], last);
+}
+
+void wait_for_own_calls() {
+  CallQueue* const queue = CallQueues::own_if_any();
+  if (queue == nullptr) return;
+  OwnCalls own(*queue, true);
+  flush_for_a_result(own);
+  wait_for_started(own, *queue, last_call());
+}
+
+void finish_calls_of(Job& job) {
+  wait_for_own_calls();
+  if (job.queue != nullptr) std::exchange(job.queue, nullptr)->has_an_owner = false;
+}
+
+void wait_for_call(std::shared_ptr<Countdown> ended) {
+  OwnCalls own(call_queues().own(), true);
+  if (!ended->is_done()) own.wait(std::move(ended));
+  own.clear_ended(own.queue(), false);
+}
+
+void help_with_calls_on(Storage& storage) {
+  CallQueue* const queue = CallQueues::own_if_any();
+  if (queue == nullptr) return;
+  running_machine();
+  OwnCalls own(*queue, true);
+  if (storage.queue == queue) flush_for_a_result(own);
+  if (storage.latest_call() && !storage.latest_call()->is_done()) own.help_until(storage.latest_call());
+}
+
+void await_latest_call(const std::shared_ptr<Storage>& storage) {
+  if (!storage) return;
+  running_machine();
+  OwnCalls own(call_queues().own(), true);
+  if (storage->queue != nullptr) storage->queue->settle();
+  if (storage->latest_call()) own.wait(storage->latest_call());
+}
+
+void hold_back_allocations() {
+  CallQueue* const queue = CallQueues::own_if_any();
+  if (queue == nullptr || !workers_are_running() || on_worker_thread()) return;
+  OwnCalls own(*queue, false);
+  if (queue->dropped_bytes() > most_abandoned_bytes) own.flush(true);
+  while (HostBlock::abandoned_bytes() > most_abandoned_bytes && queue->allowed_weight == 0) {
+    const std::shared_ptr<Countdown> oldest = oldest_started();
+    if (!oldest || !own.wait_unless_held_back(oldest)) return;
+  }
+}
+
+} // namespace asterism::detail

@@ -1,0 +1,21 @@
+// Arguments that share a container with an output.
+#pragma once
+
+#include "src/record/check.hpp"
+#include "src/memory/storage.hpp"
+
+namespace asterism::detail {
+
+struct PendingCopy {
+  std::shared_ptr<Storage> to, from;
+  Shape shape;
+};
+
+// An argument that reads an output at other positions than its own gets a copy, which is returned still unfilled.
+// Throws if outputs overlap.
+std::vector<PendingCopy> separate_from_outputs(Call& call, const Geometry& geometry);
+
+// From its lowest element to past its highest. It must not be empty.
+std::pair<std::size_t, std::size_t> span_of(const Argument& argument);
+
+} // namespace asterism::detail

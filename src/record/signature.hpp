@@ -1,0 +1,59 @@
+// All that follows from a call's function, options and shapes. Calls that differ only in their containers and values
+// share one, so it is worked out once.
+#pragma once
+
+#include "src/record/instance.hpp"
+#include "src/record/kernels.hpp"
+#include "src/record/placement.hpp"
+
+namespace asterism::detail {
+
+// What the circumstances of a call add to its own options.
+struct CallContext {
+  KindMask wanted = 0;
+  const Team* team = nullptr; // that is to run it, if it can
+  bool is_ranks_share = false;
+  std::size_t least_lanes = 0; // see ForcedCut
+};
+
+struct Signature {
+  // Throws if the call is misuse, or if no worker can run it.
+  Signature(Call first, const CallContext& given);
+
+  [[nodiscard]] std::size_t index_of(const Team& team) const;
+  [[nodiscard]] Setting setting_on(const Team& team) const;
+  [[nodiscard]] Pass last_pass() const { return has_output(call) ? Pass::Write : Pass::Fold; }
+  // Whether a sparse matrix that it describes is gone, so that another may have taken its address.
+  [[nodiscard]] bool has_expired() const;
+
+  std::vector<std::weak_ptr<const RowTable>> row_tables; // the calls own them, and `call` only points to them
+  Call call; // the first one, without its containers, body and functions
+  CallContext context;
+  const Machine* machine;
+  Geometry geometry;
+  Operands operands;
+  // If the call folds all its positions into one element: the operands as if it were cut by those.
+  std::optional<Operands> by_positions;
+  Placement placement;
+  Instance* instance;
+  Account* account;
+  cpu::Traffic traffic;
+  std::vector<Kernel> kernels; // for each team of the placement
+
+  std::vector<std::size_t> argument_of_operand; // the first that names it
+  std::vector<std::size_t> value_offsets;       // for each argument, and then the size of all values
+  bool keeps_objects = false;                   // its calls have functions in their arguments, or row tables
+  bool can_be_batched = false;
+  bool may_block = false; // it has a plain callable, which can do anything
+  std::uint64_t number = 0;
+
+  // What planning has noted, under the submission mutex.
+  struct Timings {
+    std::size_t count = 0; // of the calls in batches that a device was told to time
+    std::chrono::steady_clock::time_point latest;
+  };
+  mutable std::vector<Timings> timings; // for each team
+  mutable double seconds = 0;           // that a call is expected to take, once some have been measured
+};
+
+} // namespace asterism::detail

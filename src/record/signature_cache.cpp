@@ -1,0 +1,87 @@
+#include "src/record/signature_cache.hpp"
+
+namespace asterism::detail {
+namespace {
+
+// The cache starts afresh after so many, which bounds it in a program whose shapes never recur.
+constexpr std::size_t most_signatures = 2048;
+
+void describe(const ForEachAxis& numbers, Key& key) {
+  const auto& [a, b, c, d] = numbers.values;
+  key.add(numbers.count, a, b, c, d);
+}
+
+void describe_argument(const Call& call, std::size_t index, Key& key) {
+  const Argument& argument = call.arguments[index];
+  const ArgumentKind kind = call.recipe->arguments[index].kind;
+  if (kind == ArgumentKind::Value) return;
+  if (kind == ArgumentKind::Lazy) return key.add(argument.callee);
+  const auto& [a, b, c, d] = argument.shape.extent;
+  const Storage* const storage = argument.storage.get();
+  std::size_t first_to_name_it = 0;
+  while (call.arguments[first_to_name_it].storage.get() != storage) ++first_to_name_it;
+  key.add(argument.shape.rank, a, b, c, d, argument.first, argument.step, first_to_name_it,
+          storage != nullptr ? storage->bytes() : 0);
+  if (storage != nullptr && storage->is_spread) key.add(~std::uint64_t{0}, argument.room_bytes);
+  if (kind == ArgumentKind::Kept) key.add(argument.layout.colour);
+  if (kind == ArgumentKind::Offsets) key.add(argument.rows.get());
+  if (kind == ArgumentKind::Pool) {
+    describe(argument.pool.window, key);
+    describe(argument.pool.stride, key);
+  }
+  if (kind != ArgumentKind::Region) return;
+  const StencilOptions& stencil = argument.stencil;
+  describe(stencil.radius, key);
+  key.add(stencil.edge[0], stencil.edge[1], stencil.edge[2], stencil.edge[3], stencil.edges, stencil.is_separable);
+  key.add_bytes(argument.value);
+}
+
+// It must have all that a Signature reads of a call, apart from the values.
+Key key_of(const Call& call, const CallContext& context) {
+  const auto bits = [](auto... flags) {
+    unsigned all = 0;
+    ((all = 2 * all + (flags ? 1 : 0)), ...);
+    return all;
+  };
+  const CallOptions& options = call.options;
+  const auto [function, op, other] = call.body->callees();
+  Key key(16 + 12 * call.arguments.size());
+  key.add(call.recipe, call.skeleton, function, op, other, call.line_length, call.grain, context.wanted, context.team,
+          context.least_lanes,
+          bits(call.waits, call.exclusive, call.fills_border, call.share.has_value(), options.split.has_value(),
+               options.async, options.reproducible, options.gathers_by_columns, context.is_ranks_share));
+  key.add_bytes(std::as_bytes(std::span(options.name)));
+  if (options.split) key.add(options.split->cpu, options.split->cuda, options.split->opencl);
+  if (call.share) key.add(call.share->first, call.share->last);
+  for (std::size_t index = 0; index < call.arguments.size(); ++index) describe_argument(call, index, key);
+  return key;
+}
+
+} // namespace
+
+std::shared_ptr<const Signature> SignatureCache::find(const Call& call, const CallContext& context) {
+  const Key key = key_of(call, context);
+  const std::lock_guard lock(mutex_);
+  const auto found = known_.find(key);
+  return found != known_.end() && !found->second->has_expired() ? found->second : nullptr;
+}
+
+std::shared_ptr<const Signature> SignatureCache::make(const Call& call, const CallContext& context) {
+  // Not make_shared: the caller keeps changing the count of owners, and workers read what would lie beside it.
+  const std::shared_ptr<Signature> made = std::make_unique<Signature>(call, context);
+  made->number = ++made_;
+  for (const Team* team : made->placement.teams) made->kernels.push_back(build_kernel(*made, *team, Trials::None));
+  if (made->number % most_signatures == 0) clear();
+  Key key = key_of(call, context);
+  const std::lock_guard lock(mutex_);
+  known_.insert_or_assign(std::move(key), made);
+  return made;
+}
+
+void SignatureCache::clear() {
+  decltype(known_) dropped;
+  const std::lock_guard lock(mutex_);
+  dropped.swap(known_);
+}
+
+} // namespace asterism::detail

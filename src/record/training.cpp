@@ -1,0 +1,28 @@
+#include "src/record/training.hpp"
+
+#include "src/record/signature_cache.hpp"
+
+namespace asterism::detail {
+namespace {
+
+constinit thread_local Training* current_training = nullptr;
+constinit std::atomic<bool> platform_model_is_used = true;
+
+} // namespace
+
+Training::Training(const Team& trained) : team(&trained) { current_training = this; }
+
+Training::~Training() { current_training = nullptr; }
+
+Training* Training::current() { return current_training; }
+
+void forget_history() {
+  instances().forget_all();
+  signature_cache().clear();
+}
+
+void use_platform_model(bool uses) { platform_model_is_used = uses; }
+
+bool uses_platform_model() { return platform_model_is_used; }
+
+} // namespace asterism::detail

@@ -1,0 +1,32 @@
+// What calibration, and the tests and benchmarks of it, need of the runtime. It is not part of the public interface.
+#pragma once
+
+#include "perfmodels/platform_model.hpp"
+#include "src/runtime/machine.hpp"
+
+namespace asterism::detail {
+
+// While one exists, its thread's calls run on that team alone, with the kernels that a first call gets. It keeps what
+// they have shown, which may be read once they have ended. A call with unknown features throws.
+class Training {
+public:
+  explicit Training(const Team& trained);
+  Training(const Training&) = delete;
+  Training& operator=(const Training&) = delete;
+  ~Training();
+
+  static Training* current();
+
+  const Team* team;
+  std::vector<Observation> observations;
+  Features latest_features{}; // of the call that is being made
+};
+
+// Of all functions, in this process, which will then store nothing of it. Calls must have ended.
+void forget_history();
+
+// For the calls from now on.
+void use_platform_model(bool uses);
+bool uses_platform_model();
+
+} // namespace asterism::detail
