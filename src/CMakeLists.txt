@@ -17,9 +17,11 @@ add_library(asterism-planning OBJECT
   ../schedulers/task_plans.cpp
   ../schedulers/residency.cpp
   cluster/holdings.cpp
+  cuda/graph_cache.cpp
+  cuda/launch_list.cpp
   runtime/partition.cpp)
 set_target_properties(asterism-planning PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
-target_include_directories(asterism-planning PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(asterism-planning PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include)
 target_compile_features(asterism-planning PUBLIC cxx_std_20)
 asterism_warn(asterism-planning)
 
@@ -157,7 +159,7 @@ if(ASTERISM_HAS_MPI)
 endif()
 
 if(ASTERISM_HAS_CUDA)
-  target_sources(asterism PRIVATE cuda/backend.cpp cuda/unfused.cpp)
+  target_sources(asterism PRIVATE cuda/backend.cpp cuda/launcher.cpp cuda/unfused.cpp cuda/worker.cpp)
   target_link_libraries(asterism PRIVATE CUDA::cudart)
 else()
   target_sources(asterism PRIVATE cuda/absent.cpp)
@@ -187,7 +189,8 @@ if(ASTERISM_HAS_OPENCL OR ASTERISM_HAS_CUDA)
 endif()
 
 if(ASTERISM_HAS_OPENCL)
-  target_sources(asterism PRIVATE opencl/device.cpp opencl/launch.cpp opencl/program.cpp opencl/worker_memory.cpp)
+  target_sources(asterism PRIVATE
+    opencl/backend.cpp opencl/device.cpp opencl/launch.cpp opencl/program.cpp opencl/worker_memory.cpp)
   target_link_libraries(asterism PRIVATE OpenCL::OpenCL)
 else()
   target_sources(asterism PRIVATE opencl/absent.cpp)

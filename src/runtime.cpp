@@ -121,6 +121,10 @@ ClaimQueue& claim_queue() { return Runtime::get().claim_queue; }
 trace::Recorder& trace::the_recorder() { return Runtime::get().trace_recorder; }
 trace::Destination& trace::destination() { return Runtime::get().trace_destination; }
 
+Backend& backend_of(Device kind) {
+  return kind == Device::Cuda ? *Runtime::get().cuda_backend : *Runtime::get().opencl_backend;
+}
+
 } // namespace asterism::detail
 
 std::size_t asterism::worker_count(Device kind) { return detail::running_machine().workers[kind].ids.size(); }

@@ -10,6 +10,7 @@
 #include "src/farm/helper_pool.hpp"
 #include "src/memory/page_pool.hpp"
 #include "src/memory/slab_pool.hpp"
+#include "src/opencl/backend.hpp"
 #include "src/runtime/failure.hpp"
 #include "src/runtime/ledger.hpp"
 #include "src/runtime/machine.hpp"
@@ -45,7 +46,10 @@ public:
 
   SparePages spare_pages;
   std::array<SlabPool, STARPU_MAXNODES> slab_pools;
+
   std::shared_ptr<cuda::State> cuda_state = cuda::make_state();
+  std::unique_ptr<Backend> cuda_backend = cuda::make_backend();
+  std::unique_ptr<Backend> opencl_backend = opencl::make_backend();
 
   HelperPool helper_pool;
   World world;

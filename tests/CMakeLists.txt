@@ -35,6 +35,7 @@ add_test_program(asterism-tests
   irregular/sparse.cpp
   library/algorithm.cpp
   library/blas.cpp
+  runtime/backends.cpp
   runtime/chains.cpp
   runtime/containers.cpp
   runtime/errors.cpp
@@ -70,7 +71,7 @@ endif()
 
 add_executable(asterism-planning-tests
   planning/dealer.cpp planning/holdings.cpp planning/models.cpp planning/planner.cpp planning/predictions.cpp
-  planning/simulation.cpp planning/residency.cpp support/main.cpp)
+  planning/simulation.cpp planning/residency.cpp planning/graph_cache.cpp planning/total_pool.cpp support/main.cpp)
 target_include_directories(asterism-planning-tests PRIVATE .)
 target_link_libraries(asterism-planning-tests PRIVATE asterism-planning Boost::unit_test_framework)
 asterism_warn(asterism-planning-tests)

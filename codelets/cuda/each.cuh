@@ -36,10 +36,10 @@ void for_each(const Queue& queue, std::size_t* result, const Source& source, con
   const std::size_t chunk = gpu::chunk_size(std::is_void_v<Summed> ? count : 2 * count, gpu::block_threads);
   const auto chunks = static_cast<unsigned>(divide_up(count, chunk));
   auto* const error_codes = chunks == 1 ? result : static_cast<std::size_t*>(queue.scratch(chunks * sizeof(*result)));
-  run_chunks<Summed><<<chunks, gpu::block_threads, 0, queue.stream>>>(error_codes, source, first, last, chunk);
+  launch(queue, run_chunks<Summed, Source>, chunks, gpu::block_threads, error_codes, source, first, last, chunk);
   if (chunks > 1)
-    fold_chunks<<<1, fold_threads<std::size_t>, 0, queue.stream>>>(result, array_source<std::size_t>(error_codes),
-                                                                   greater, true, 0, chunks, chunks);
+    launch(queue, fold_chunks<std::size_t, ArraySource<std::size_t>, Greater>, 1, fold_threads<std::size_t>, result,
+           array_source<std::size_t>(error_codes), greater, true, 0, chunks, chunks);
 }
 
 } // namespace asterism::detail::cuda

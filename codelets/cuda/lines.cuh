@@ -135,19 +135,19 @@ __global__ void __launch_bounds__(fold_threads<typename Source::value_type>)
 }
 
 template <Walk Way, bool Pairs, class Totals, class Source, class Operator>
-void launch_lines(const Queue& queue, const gpu::LineLaunch& launch, const Totals& totals, const Source& source,
+void launch_lines(const Queue& queue, const gpu::LineLaunch& plan, const Totals& totals, const Source& source,
                   const Operator& op, bool commutative, std::size_t first, std::size_t last) {
   using T = typename Source::value_type;
   const auto blocks = [&](std::size_t lines_of_a_block) {
-    return dim3(static_cast<unsigned>(divide_up(last - first, lines_of_a_block)), static_cast<unsigned>(launch.parts));
+    return dim3(static_cast<unsigned>(divide_up(last - first, lines_of_a_block)), static_cast<unsigned>(plan.parts));
   };
   if constexpr (Way != Walk::Cols && !Pairs)
-    if (launch.along)
-      return fold_along<Way>
-          <<<blocks(1), fold_threads<T>, 0, queue.stream>>>(totals, source, op, commutative, first, launch.part);
-  fold_across<Way, Pairs>
-      <<<blocks(gpu::block_threads * lines_of_a_thread<Pairs, T>), gpu::block_threads, 0, queue.stream>>>(
-          totals, source, op, first, last, launch.part);
+    if (plan.along)
+      return launch(queue, fold_along<Way, Totals, Source, Operator>, blocks(1), fold_threads<T>, totals, source, op,
+                    commutative, first, plan.part);
+  launch(queue, fold_across<Way, Pairs, Totals, Source, Operator>,
+         blocks(gpu::block_threads * lines_of_a_thread<Pairs, T>), gpu::block_threads, totals, source, op, first, last,
+         plan.part);
 }
 
 // Stores the lines [first, last), each on top of `start`, which is in host memory or null.
@@ -155,22 +155,22 @@ template <Walk Way, bool Pairs, class Sink, class Source, class Operator, class 
 void fold_lines(const Queue& queue, const Sink& out, const Source& source, const Operator& op, bool commutative,
                 const typename Source::value_type* start, std::size_t first, std::size_t last) {
   const std::size_t lines = last - first;
-  const gpu::LineLaunch launch =
+  const gpu::LineLaunch plan =
       gpu::line_launch(source.grid, Pairs, lines, gpu::block_threads * lines_of_a_thread<Pairs, T>);
-  LineTotals<T, Sink> totals{out, 0, carry_of<T>(start), nullptr, launch.parts};
-  if (launch.parts > 1) totals.of_parts = static_cast<T*>(queue.scratch(lines * launch.parts * sizeof(T)));
-  launch_lines<Way, Pairs>(queue, launch, totals, source, op, commutative, first, last);
-  if (launch.parts == 1) return;
+  LineTotals<T, Sink> totals{out, 0, carry_of<T>(start), nullptr, plan.parts};
+  if (plan.parts > 1) totals.of_parts = static_cast<T*>(queue.scratch(lines * plan.parts * sizeof(T)));
+  launch_lines<Way, Pairs>(queue, plan, totals, source, op, commutative, first, last);
+  if (plan.parts == 1) return;
 
   // Only one line can be short: the bands of a matrix are never long enough to have parts.
   const std::size_t last_operands = Line<Way, Source::rank>::numbered(source.grid, last - 1).operands(source.grid);
   ArraySource<T> parts = array_source<T>(totals.of_parts);
-  parts.grid.extent[0] = (lines - 1) * launch.parts + divide_up(last_operands, launch.part);
-  parts.grid.line_length = launch.parts;
+  parts.grid.extent[0] = (lines - 1) * plan.parts + divide_up(last_operands, plan.part);
+  parts.grid.line_length = plan.parts;
   parts.grid.interleaved_lines = 1;
   totals.out_first = first;
   totals.parts = 1;
-  launch_lines<Walk::Runs, false>(queue, {launch.parts >= gpu::least_parts_along, launch.parts, 1}, totals, parts, op,
+  launch_lines<Walk::Runs, false>(queue, {plan.parts >= gpu::least_parts_along, plan.parts, 1}, totals, parts, op,
                                   commutative, 0, lines);
 }
 

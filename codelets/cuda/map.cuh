@@ -1,7 +1,7 @@
 #pragma once
 
+#include <asterism/codelets/cuda/launch.cuh>
 #include <asterism/codelets/cuda/packs.cuh>
-#include <asterism/codelets/cuda/queue.hpp>
 #include <asterism/codelets/cuda/stencil.cuh>
 
 namespace asterism::detail::cuda {
@@ -51,22 +51,23 @@ void map(const Queue& queue, const Sink& out, const Source& source, std::size_t 
   if constexpr (Source::needs_neighbours) {
     stencil(queue, out, source, first, last);
   } else if constexpr (requires { row_offsets(source); }) {
-    map_sparse_rows<<<static_cast<unsigned>(divide_up(last - first, gpu::block_threads)), gpu::block_threads, 0,
-                      queue.stream>>>(out, source, row_offsets(source), first, last);
+    launch(queue, map_sparse_rows<Sink, Source>, static_cast<unsigned>(divide_up(last - first, gpu::block_threads)),
+           gpu::block_threads, out, source, row_offsets(source), first, last);
   } else {
     const auto blocks = [](std::size_t threads) {
       return static_cast<unsigned>(divide_up(threads, gpu::block_threads));
     };
     const auto map_one_by_one = [&](std::size_t begin, std::size_t end) {
       if (begin < end)
-        map_elements<<<blocks(end - begin), gpu::block_threads, 0, queue.stream>>>(out, source, begin, end);
+        launch(queue, map_elements<Sink, Source>, blocks(end - begin), gpu::block_threads, out, source, begin, end);
     };
     if constexpr (packs_well<Source> && std::is_pointer_v<Sink>) {
       if (queue.variant.wide && source.grid.is_misaligned == 0 && last - first >= gpu::least_elements_to_batch) {
         const std::size_t begin = round_up(first, pack_width);
         const std::size_t end = last / pack_width * pack_width;
         map_one_by_one(first, begin);
-        map_packs<<<blocks((end - begin) / pack_width), gpu::block_threads, 0, queue.stream>>>(out, source, begin, end);
+        launch(queue, map_packs<Sink, Source>, blocks((end - begin) / pack_width), gpu::block_threads, out, source,
+               begin, end);
         first = end;
       }
     }

@@ -5,6 +5,8 @@
 #include <asterism/codelets/common/sinks.hpp>
 #include <asterism/codelets/common/source.hpp>
 
+#include <cstring>
+
 namespace asterism::detail::cuda {
 
 inline constexpr int pack_width = 4;
@@ -36,6 +38,7 @@ Carry<T> carry_of(const T* value) {
   Carry<T> carry;
   carry.present = value != nullptr;
   if (value) carry.total.value = *value;
+  else std::memset(static_cast<void*>(&carry.total), 0, sizeof(T)); // so that equal launches have equal bytes
   return carry;
 }
 

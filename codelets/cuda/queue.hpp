@@ -2,15 +2,20 @@
 #pragma once
 
 #include <asterism/codelets/common/gpu_tuning.hpp>
+#include <asterism/codelets/cuda/launch_config.hpp>
 
 #include <cstddef>
+#include <span>
 
 struct CUstream_st;
 
 namespace asterism::detail::cuda {
 
 struct Queue {
-  CUstream_st* stream;
+  // Copies the parameters. In a batch, the runtime may hold the launch back to make it part of a graph.
+  void (*submit)(const LaunchConfig& config, std::span<const ParameterBytes> parameters);
+  // For all other work. It first issues the launches that are held back, so ask again after any submit().
+  CUstream_st* (*stream)();
   // Device memory that is the caller's until its kernels end. A second request replaces the first.
   void* (*scratch)(std::size_t bytes);
   // Throws unless the CUDA status is success.

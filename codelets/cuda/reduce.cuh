@@ -2,8 +2,8 @@
 // cub::DeviceReduce, which needs an initial value and reorders.
 #pragma once
 
+#include <asterism/codelets/cuda/launch.cuh>
 #include <asterism/codelets/cuda/packs.cuh>
-#include <asterism/codelets/cuda/queue.hpp>
 
 namespace asterism::detail::cuda {
 
@@ -123,9 +123,10 @@ void reduce(const Queue& queue, typename Source::value_type* result, const Sourc
   const std::size_t chunk = gpu::chunk_size(count, tile);
   const auto chunks = static_cast<unsigned>(divide_up(count, chunk));
   T* const totals = chunks == 1 ? result : static_cast<T*>(queue.scratch(chunks * sizeof(T)));
-  fold_chunks<<<chunks, threads, 0, queue.stream>>>(totals, source, op, commutative, first, last, chunk);
+  launch(queue, fold_chunks<T, Source, Operator>, chunks, threads, totals, source, op, commutative, first, last, chunk);
   if (chunks > 1)
-    fold_chunks<<<1, threads, 0, queue.stream>>>(result, array_source<T>(totals), op, commutative, 0, chunks, chunks);
+    launch(queue, fold_chunks<T, ArraySource<T>, Operator>, 1, threads, result, array_source<T>(totals), op,
+           commutative, 0, chunks, chunks);
 }
 
 } // namespace asterism::detail::cuda

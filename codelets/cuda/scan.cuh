@@ -77,17 +77,18 @@ void scan(const Queue& queue, typename Source::value_type* out, const Source& so
           std::size_t last) {
   constexpr unsigned threads = fold_threads<T>;
   constexpr unsigned run = gpu::scan_run(sizeof(T));
-  constexpr std::size_t tile_bytes = sizeof(T) * threads * run;
+  constexpr SharedMemory tile_memory{.dynamic_bytes = sizeof(T) * threads * run};
   const std::size_t chunk = gpu::chunk_size(last - first, std::size_t{threads} * run);
   const auto chunks = static_cast<unsigned>(divide_up(last - first, chunk));
   T* const totals = static_cast<T*>(queue.scratch(chunks * sizeof(T)));
   if (chunks > 1) {
-    fold_chunks<<<chunks - 1, threads, 0, queue.stream>>>(totals, source, op, commutative, first, last, chunk);
-    scan_chunks<T><<<1, threads, tile_bytes, queue.stream>>>(totals, array_source<T>(totals), op, {}, nullptr, false, 0,
-                                                             chunks - 1, chunks, run);
+    launch(queue, fold_chunks<T, Source, Operator>, chunks - 1, threads, totals, source, op, commutative, first, last,
+           chunk);
+    launch(queue, scan_chunks<T, ArraySource<T>, Operator>, tile_memory, 1, threads, totals, array_source<T>(totals),
+           op, carry_of<T>(nullptr), nullptr, false, 0, chunks - 1, chunks, run);
   }
-  scan_chunks<T><<<chunks, threads, tile_bytes, queue.stream>>>(out, source, op, carry_of<T>(carry), totals, exclusive,
-                                                                first, last, chunk, run);
+  launch(queue, scan_chunks<T, Source, Operator>, tile_memory, chunks, threads, out, source, op, carry_of<T>(carry),
+         totals, exclusive, first, last, chunk, run);
 }
 
 // One pass. CUB also calls the operator on padding and drops the result, so this is for built-in operators only.
@@ -98,11 +99,11 @@ void scan_with_cub(const Queue& queue, T* out, const T* in, const Operator& op, 
   std::size_t bytes = 0;
   const auto call = [&](void* scratch) {
     if (exclusive)
-      return cub::DeviceScan::ExclusiveScan(scratch, bytes, in + first, out + first, op, *carry, count, queue.stream);
+      return cub::DeviceScan::ExclusiveScan(scratch, bytes, in + first, out + first, op, *carry, count, queue.stream());
     if (carry)
       return cub::DeviceScan::InclusiveScanInit(scratch, bytes, in + first, out + first, op, *carry, count,
-                                                queue.stream);
-    return cub::DeviceScan::InclusiveScan(scratch, bytes, in + first, out + first, op, count, queue.stream);
+                                                queue.stream());
+    return cub::DeviceScan::InclusiveScan(scratch, bytes, in + first, out + first, op, count, queue.stream());
   };
   cudaError_t status = call(nullptr);
   if (status == cudaSuccess) status = call(queue.scratch(bytes));

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <asterism/codelets/common/segments.hpp>
+#include <asterism/codelets/cuda/launch.cuh>
 #include <asterism/codelets/cuda/packs.cuh>
-#include <asterism/codelets/cuda/queue.hpp>
 
 namespace asterism::detail::cuda {
 
@@ -148,20 +148,17 @@ void fold_segments(const Queue& queue, const Segments& segments, [[maybe_unused]
   using T = typename Segments::T;
   const auto blocks = [](std::size_t threads) { return static_cast<unsigned>(divide_up(threads, gpu::block_threads)); };
   if constexpr (sizeof(T) > largest_chunked_accumulator) {
-    fold_whole_rows<<<blocks(last - first), gpu::block_threads, 0, queue.stream>>>(segments, first, last);
+    launch(queue, fold_whole_rows<Segments>, blocks(last - first), gpu::block_threads, segments, first, last);
   } else {
     const std::size_t count = range.last - range.first;
     auto* const parts = static_cast<Partial<T>*>(queue.scratch(count * sizeof(Partial<T>)));
     // Scattered reads gain more from a large cache than from many blocks at once.
-    cudaLaunchAttribute small_shared_memory{cudaLaunchAttributePreferredSharedMemoryCarveout, {}, {}};
-    small_shared_memory.val.sharedMemCarveout = 25;
-    const cudaLaunchConfig_t launch{static_cast<unsigned>(count), gpu::block_threads,       0, queue.stream,
-                                    &small_shared_memory,         range.is_skewed ? 1U : 0U};
-    queue.check(cudaLaunchKernelEx(&launch, fold_row_chunks<Segments>, segments, chunks + range.first, parts, first,
-                                   last, range.is_skewed));
+    const SharedMemory shared{.carveout = range.is_skewed ? 25U : 0U};
+    launch(queue, fold_row_chunks<Segments>, shared, static_cast<unsigned>(count), gpu::block_threads, segments,
+           chunks + range.first, parts, first, last, range.is_skewed);
     if (range.has_parts)
-      join_row_parts<<<blocks(count), gpu::block_threads, 0, queue.stream>>>(segments, chunks + range.first, parts,
-                                                                             count);
+      launch(queue, join_row_parts<Segments>, blocks(count), gpu::block_threads, segments, chunks + range.first, parts,
+             count);
   }
 }
 

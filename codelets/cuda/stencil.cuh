@@ -2,8 +2,8 @@
 // registers and the others in the L1 cache, so no radius is too wide for a patch.
 #pragma once
 
+#include <asterism/codelets/cuda/launch.cuh>
 #include <asterism/codelets/cuda/packs.cuh>
-#include <asterism/codelets/cuda/queue.hpp>
 
 namespace asterism::detail::cuda {
 
@@ -118,8 +118,9 @@ void launch_stencil(const Queue& queue, const Sink& out, const Source& source, s
   const std::size_t plane = grid.plane(Source::rank);
   const gpu::StencilTiling tiling = gpu::stencil_tiling(grid, Source::rank, last - first, {Tile::depth, Tile::width},
                                                         gpu::block_threads, queue.variant);
-  stencil_tiles<Tile><<<static_cast<unsigned>(tiling.blocks), dim3(tiling.columns, tiling.lines), 0, queue.stream>>>(
-      out, source, tiling, first / plane, last / plane, grid.margins_fit(Source::rank));
+  launch(queue, stencil_tiles<Tile, Sink, Source>, static_cast<unsigned>(tiling.blocks),
+         dim3(tiling.columns, tiling.lines), out, source, tiling, first / plane, last / plane,
+         grid.margins_fit(Source::rank));
 }
 
 // The range holds whole planes.

@@ -82,7 +82,7 @@ public:
 
   void run_on_cuda(Pass /*pass*/, [[maybe_unused]] const Piece& piece,
                    [[maybe_unused]] const cuda::Queue& queue) override {
-    if constexpr (is_given<OnCuda>) in_memory(on_cuda_, piece, Each{}, queue.stream);
+    if constexpr (is_given<OnCuda>) in_memory(on_cuda_, piece, Each{}, queue.stream());
   }
 
   void run_on_opencl([[maybe_unused]] const Piece& piece, [[maybe_unused]] _cl_command_queue* queue,

@@ -11,6 +11,7 @@ namespace {
 } // namespace
 
 std::shared_ptr<State> make_state() { return nullptr; }
+std::unique_ptr<Backend> make_backend() { return nullptr; }
 bool is_built() { return false; }
 std::size_t multiprocessors_of_worker(int /*worker*/) { missing(); }
 std::size_t free_bytes_of_worker(int /*worker*/) { missing(); }
@@ -23,10 +24,8 @@ std::span<const gpu::Variant> variants(const Recipe& /*recipe*/) { missing(); }
 Queue worker_queue(const gpu::Variant& /*variant*/) { missing(); }
 const UnfusedProgram& build_unfused(const Recipe& /*recipe*/, const Grid& /*grid*/, int /*worker*/) { missing(); }
 void launch(const UnfusedProgram& /*program*/, const portable::Launch& /*launch*/) { missing(); }
-void wait_for_kernels() { missing(); }
-void check_launches() { missing(); }
 void copy(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/) { missing(); }
-std::shared_ptr<void> borrow_total() { missing(); }
+std::size_t graph_launches() { return 0; }
 void release_worker_memory() {}
 
 } // namespace asterism::detail::cuda

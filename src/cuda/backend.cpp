@@ -3,7 +3,6 @@
 #include "src/cuda/state.hpp"
 
 #include <asterism/codelets/common/gpu_tuning.hpp>
-#include <asterism/error.hpp>
 
 #include <cuda_runtime_api.h>
 #include <starpu.h>
@@ -14,34 +13,6 @@
 #include <string>
 
 namespace asterism::detail::cuda {
-namespace {
-
-// Enough for the usual accumulators, so that it seldom has to grow.
-constexpr std::size_t least_scratch_bytes = std::size_t{1} << 20;
-
-WorkerMemory& worker_memory() { return state().workers[static_cast<std::size_t>(starpu_worker_get_id())]; }
-
-void check(int status) {
-  if (status == cudaSuccess) return;
-  // Clears the error, so that the next task is not blamed for it.
-  static_cast<void>(cudaGetLastError());
-  throw Error(std::string("CUDA: ") + cudaGetErrorString(static_cast<cudaError_t>(status)));
-}
-
-// The worker's tasks run in order on one stream, so they can all use the same memory.
-void* scratch(std::size_t bytes) {
-  WorkerMemory& memory = worker_memory();
-  if (memory.scratch == nullptr || bytes > memory.scratch_bytes) {
-    check(cudaStreamSynchronize(starpu_cuda_get_local_stream()));
-    check(cudaFree(memory.scratch));
-    memory.scratch = nullptr;
-    memory.scratch_bytes = std::bit_ceil(std::max(bytes, least_scratch_bytes));
-    check(cudaMalloc(&memory.scratch, memory.scratch_bytes));
-  }
-  return memory.scratch;
-}
-
-} // namespace
 
 std::shared_ptr<State> make_state() { return std::make_shared<State>(); }
 
@@ -86,9 +57,7 @@ std::vector<std::string> device_names() {
 }
 
 bool pin(void* memory, std::size_t bytes) {
-  if (cudaHostRegister(memory, bytes, cudaHostRegisterPortable) == cudaSuccess) return true;
-  static_cast<void>(cudaGetLastError());
-  return false;
+  return succeeds(cudaHostRegister(memory, bytes, cudaHostRegisterPortable));
 }
 
 void unpin(void* memory) { cudaHostUnregister(memory); }
@@ -98,35 +67,6 @@ std::span<const gpu::Variant> variants(const Recipe& recipe) {
   if (recipe.pattern != Pattern::Map) return std::span(all).first(1);
   const bool is_stencil = std::ranges::count(recipe.arguments, ArgumentKind::Region, &ArgumentType::kind) > 0;
   return std::span(all).first(!is_stencil ? 2 : recipe.rank == 1 ? 1 : all.size());
-}
-
-Queue worker_queue(const gpu::Variant& variant) {
-  // StarPU's own calls can leave an error behind, such as that of an allocation that it went on to retry.
-  static_cast<void>(cudaGetLastError());
-  return {starpu_cuda_get_local_stream(), scratch, check, variant};
-}
-
-void wait_for_kernels() { check(cudaStreamSynchronize(starpu_cuda_get_local_stream())); }
-
-void check_launches() { check(cudaGetLastError()); }
-
-void copy(void* to, const void* from, std::size_t bytes) {
-  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, starpu_cuda_get_local_stream()));
-}
-
-std::shared_ptr<void> borrow_total() {
-  return worker_memory().totals.borrow([] {
-    void* total = nullptr;
-    check(cudaHostAlloc(&total, gpu::largest_accumulator, cudaHostAllocMapped));
-    return std::shared_ptr<void>(total, cudaFreeHost);
-  });
-}
-
-void release_worker_memory() {
-  for (WorkerMemory& memory : state().workers) {
-    if (memory.scratch != nullptr) cudaFree(memory.scratch);
-    memory = {};
-  }
 }
 
 } // namespace asterism::detail::cuda

@@ -1,6 +1,8 @@
 // What the runtime asks of CUDA. A library built without CUDA has no such worker, and links absent.cpp instead.
 #pragma once
 
+#include "src/backend.hpp"
+
 #include <asterism/codelets/cuda/queue.hpp>
 #include <asterism/detail/recipe.hpp>
 
@@ -14,6 +16,9 @@ namespace asterism::detail::cuda {
 struct State;
 std::shared_ptr<State> make_state();
 State& state();
+
+// Null without CUDA.
+std::unique_ptr<Backend> make_backend();
 
 bool is_built();
 std::size_t multiprocessors_of_worker(int worker);
@@ -32,13 +37,15 @@ void unpin(void* memory);
 // The ways to launch that call that are worth measuring.
 std::span<const gpu::Variant> variants(const Recipe& recipe);
 
-// The next five are for a codelet, on its worker's thread.
+// For a codelet, on its worker's thread.
 Queue worker_queue(const gpu::Variant& variant);
-void wait_for_kernels();
-void check_launches();
 void copy(void* to, const void* from, std::size_t bytes);
-// Host memory for one accumulator, which a kernel can write. Drop it on the same thread.
-std::shared_ptr<void> borrow_total();
+inline void wait_for_kernels() { backend_of(Device::Cuda).wait_for_kernels(); }
+inline void check_launches() { backend_of(Device::Cuda).check_launches(); }
+inline BorrowedTotal borrow_total() { return backend_of(Device::Cuda).borrow_total(); }
+
+// Of all workers so far.
+std::size_t graph_launches();
 
 // For when no task is left.
 void release_worker_memory();

@@ -2,13 +2,15 @@
 #pragma once
 
 #include "src/cuda/backend.hpp"
+#include "src/cuda/launcher.hpp"
+#include "src/cuda/status.hpp"
 #include "src/memory/total_pool.hpp"
 #include "src/portable/source.hpp"
 
-#include <cuda_runtime_api.h>
 #include <starpu.h>
 
 #include <array>
+#include <atomic>
 #include <map>
 #include <mutex>
 
@@ -26,14 +28,25 @@ struct UnfusedPrograms {
   std::map<std::tuple<const Recipe*, portable::KernelShape, int>, UnfusedProgram> all;
 };
 
-struct WorkerMemory {
-  void* scratch = nullptr;
+using Event = Owned<cudaEvent_t, cudaEventDestroy>;
+
+// Only its worker's thread uses one.
+struct WorkerState {
+  Owned<void*, cudaFree> scratch;
   std::size_t scratch_bytes = 0;
   TotalPool totals;
+
+  StreamLauncher launcher;
+  GraphCache graphs{launcher};
+  bool is_in_batch = false;
+
+  std::vector<Event> marks; // oldest first
+  std::vector<Event> spare_events;
 };
 
 struct State {
-  std::array<WorkerMemory, STARPU_NMAXWORKERS> workers;
+  std::array<std::unique_ptr<WorkerState>, STARPU_NMAXWORKERS> workers; // each made at its first use
+  std::atomic<std::size_t> graph_launches = 0;
   UnfusedPrograms unfused;
 };
 

@@ -92,10 +92,10 @@ void launch(const UnfusedProgram& program, const portable::Launch& launch) {
     cudaKernel_t kernel = nullptr;
     queue.check(cudaLibraryGetKernel(&kernel, program.library, call.name));
     queue.check(cudaLaunchKernel(kernel, static_cast<unsigned>(call.groups), static_cast<unsigned>(call.threads),
-                                 addresses.data(), 0, queue.stream));
+                                 addresses.data(), 0, queue.stream()));
   }
   if (totals != nullptr)
-    queue.check(cudaMemcpyAsync(launch.piece.total, totals, total_bytes, cudaMemcpyDefault, queue.stream));
+    queue.check(cudaMemcpyAsync(launch.piece.total, totals, total_bytes, cudaMemcpyDefault, queue.stream()));
 }
 
 } // namespace asterism::detail::cuda

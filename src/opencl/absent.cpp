@@ -11,6 +11,7 @@ namespace {
 
 class Program {};
 
+std::unique_ptr<Backend> make_backend() { return nullptr; }
 bool is_built() { return false; }
 DeviceFacts facts_of_worker(int /*worker*/) { missing(); }
 std::vector<DeviceFacts> other_devices(std::span<const int> /*workers*/) { missing(); }
@@ -19,8 +20,6 @@ Variants variants(Program& /*program*/, int /*worker*/) { missing(); }
 const BuiltProgram& build(Program& /*program*/, const Grid& /*grid*/, int /*worker*/, const gpu::Variant& /*variant*/) {
   missing();
 }
-std::shared_ptr<void> borrow_total() { missing(); }
 void launch(const BuiltProgram& /*program*/, const portable::Launch& /*launch*/) { missing(); }
-void wait_for_kernels() { missing(); }
 
 } // namespace asterism::detail::opencl

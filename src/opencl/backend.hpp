@@ -1,6 +1,7 @@
 // What the runtime asks of OpenCL. A library built without OpenCL has no such worker, and links absent.cpp instead.
 #pragma once
 
+#include "src/backend.hpp"
 #include "src/portable/launch.hpp"
 
 #include <asterism/detail/call.hpp>
@@ -8,6 +9,9 @@
 #include <span>
 
 namespace asterism::detail::opencl {
+
+// Null without OpenCL.
+std::unique_ptr<Backend> make_backend();
 
 bool is_built();
 
@@ -40,11 +44,9 @@ Variants variants(Program& program, int worker);
 // Only the first success takes time. Throws with the compiler's log.
 const BuiltProgram& build(Program& program, const Grid& grid, int worker, const gpu::Variant& variant);
 
-// For a codelet: pinned host memory for one accumulator, so that reading it does not block. Drop it on the same thread.
-std::shared_ptr<void> borrow_total();
-
 // For a codelet: queues the kernels on its worker's device.
 void launch(const BuiltProgram& program, const portable::Launch& launch);
-void wait_for_kernels();
+inline void wait_for_kernels() { backend_of(Device::OpenCl).wait_for_kernels(); }
+inline BorrowedTotal borrow_total() { return backend_of(Device::OpenCl).borrow_total(); }
 
 } // namespace asterism::detail::opencl

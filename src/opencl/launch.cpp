@@ -61,6 +61,4 @@ void launch(const BuiltProgram& program, const portable::Launch& launch) {
   }
 }
 
-void wait_for_kernels() { check(clFinish(ClDevice(starpu_worker_get_id()).queue), "running a kernel"); }
-
 } // namespace asterism::detail::opencl

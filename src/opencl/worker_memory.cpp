@@ -1,10 +1,5 @@
 #include "src/opencl/worker_memory.hpp"
 
-#include "src/memory/total_pool.hpp"
-#include "src/opencl/backend.hpp"
-
-#include <asterism/codelets/common/gpu_tuning.hpp>
-
 namespace asterism::detail::opencl {
 namespace {
 
@@ -39,9 +34,9 @@ cl_mem worker_scratch(const ClDevice& device, std::size_t bytes) {
   return scratch.get();
 }
 
-std::shared_ptr<void> borrow_total() {
+BorrowedTotal worker_total() {
   static thread_local TotalPool pool;
-  return pool.borrow([] { return make_pinned(ClDevice(starpu_worker_get_id()), gpu::largest_accumulator); });
+  return pool.borrow([](std::size_t bytes) { return make_pinned(ClDevice(starpu_worker_get_id()), bytes); });
 }
 
 } // namespace asterism::detail::opencl
