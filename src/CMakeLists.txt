@@ -19,6 +19,8 @@ add_library(asterism-planning OBJECT
   cluster/holdings.cpp
   cuda/graph_cache.cpp
   cuda/launch_list.cpp
+  plan/lane_schedule.cpp
+  plan/team_choice.cpp
   runtime/partition.cpp)
 set_target_properties(asterism-planning PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_include_directories(asterism-planning PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include)
@@ -31,32 +33,12 @@ add_library(asterism SHARED
   ../perfmodels/model_folder.cpp
   ../schedulers/cores.cpp
   ../schedulers/policy.cpp
-  calls/aliases.cpp
-  calls/arrange.cpp
-  calls/backlog.cpp
-  calls/check.cpp
-  calls/checking.cpp
   calls/copy.cpp
-  calls/dealt_call.cpp
-  calls/direct_call.cpp
-  calls/dispatch.cpp
-  calls/fixed_split.cpp
   calls/folds.cpp
-  calls/forecast.cpp
-  calls/identity.cpp
-  calls/instance.cpp
-  calls/layouts.cpp
-  calls/meter.cpp
-  calls/operands.cpp
-  calls/placement.cpp
-  calls/planning.cpp
   calls/rank_shares.cpp
   calls/red_black.cpp
-  calls/running_call.cpp
   calls/submit.cpp
-  calls/task.cpp
   calls/teams.cpp
-  calls/training.cpp
   calls/wait.cpp
   cluster/claims.cpp
   cluster/exchange.cpp
@@ -68,10 +50,25 @@ add_library(asterism SHARED
   cluster/step.cpp
   containers/making.cpp
   containers/viewing.cpp
+  execute/arrange.cpp
+  execute/batch_failures.cpp
+  execute/batch_on_cpus.cpp
+  execute/batch_on_device.cpp
+  execute/batch_workers.cpp
+  execute/data_hold.cpp
+  execute/dealt_call.cpp
+  execute/device_hold.cpp
+  execute/dispatch.cpp
+  execute/helping_caller.cpp
+  execute/host_hold.cpp
+  execute/lane_runner.cpp
+  execute/pieces.cpp
+  execute/running_batch.cpp
+  execute/running_call.cpp
+  execute/task.cpp
   farm/helper_pool.cpp
   farm/local_jobs.cpp
   farm/ranks_jobs.cpp
-  farm/shared_loop.cpp
   features/call_features.cpp
   features/expressions.cpp
   features/loops.cpp
@@ -91,9 +88,37 @@ add_library(asterism SHARED
   memory/tile.cpp
   memory/tiling.cpp
   memory/window.cpp
+  plan/backlog.cpp
+  plan/batch.cpp
+  plan/batch_schedule.cpp
+  plan/call_costs.cpp
+  plan/call_schedule.cpp
+  plan/forecast.cpp
+  plan/meter.cpp
+  plan/schedule_cache.cpp
   portable/definition.cpp
   portable/lookup.cpp
   portable/tokens.cpp
+  queue/call_queue.cpp
+  queue/enqueue.cpp
+  queue/flusher.cpp
+  queue/own_calls.cpp
+  queue/waiting.cpp
+  record/aliases.cpp
+  record/check.cpp
+  record/checking.cpp
+  record/fixed_split.cpp
+  record/identity.cpp
+  record/instance.cpp
+  record/kernels.cpp
+  record/layouts.cpp
+  record/op.cpp
+  record/operands.cpp
+  record/placement.cpp
+  record/recycling.cpp
+  record/signature.cpp
+  record/signature_cache.cpp
+  record/training.cpp
   runtime.cpp
   runtime/calibration.cpp
   runtime/failure.cpp

@@ -1,14 +1,12 @@
 #include "src/runtime.hpp"
 
 #include "schedulers/cores.hpp"
-#include "src/record/instance.hpp"
 #include "src/cluster/membership.hpp"
 #include "src/memory/storage.hpp"
+#include "src/queue/waiting.hpp"
 #include "src/running.hpp"
 #include "src/runtime/calibration.hpp"
-#include "src/runtime/idle.hpp"
 #include "src/runtime/launch.hpp"
-#include "src/runtime/progress.hpp"
 #include "src/runtime/startup.hpp"
 #include "src/runtime/variables.hpp"
 
@@ -30,7 +28,7 @@ bool can_wait_at_exit() { return workers_are_running() && !on_worker_thread(); }
 
 void finish_calls() {
   Storage::close_all_views();
-  wait_for_calls(last_call());
+  wait_for_all_calls();
 }
 
 // An OpenCL driver may still have to compile a queued kernel, with static objects that it made after the runtime
@@ -60,13 +58,15 @@ void Runtime::start() {
   start_starpu(kinds, has_other_ranks ? connect_to_ranks(kinds == WorkerKinds::All) : std::nullopt);
   machine_ = survey_machine(has_cuda_codelets_);
   find_calibrations(machine_);
+  batch_workers.start(machine_);
   if (has_other_ranks) meet_ranks(machine_);
   else if (wants_trace) trace::begin(machine_, 1);
   cores::set_count(machine_.cores_for_jobs);
   pthread_atfork(nullptr, nullptr, [] { get().is_forked_child_ = true; });
-  if (!started_by_user) start_idling(machine_);
+  if (!started_by_user) idling.start(machine_);
   if (std::atexit([] { get().stop(); }) != 0 || (has_other_ranks && on_exit(watch_exit, nullptr) != 0))
     throw Error("the runtime could not register its exit handler");
+  flusher.start();
   is_running_ = true;
 }
 
@@ -77,13 +77,18 @@ void Runtime::stop() {
   const Awake awake;
   finish_calls();
   leave_ranks();
+  flusher.stop();
+  batch_workers.stop();
+  // They point into the machine, which a later start replaces.
+  schedule_cache.clear();
+  signature_cache.clear();
   if (trace::is_on()) trace::save(std::array{trace::end()});
   print_unseen_failures();
-  Instance::save_models();
+  instances.save_models();
   Storage::leave_runtime();
   free_spare_slabs();
   if (!has_stopped_) print_report_if_asked();
-  stop_idling();
+  idling.stop();
   cuda::release_worker_memory();
   starpu_shutdown();
   is_running_ = false;
@@ -111,6 +116,16 @@ ActingWorker::~ActingWorker() { acts_as_worker = false; }
 PatientMutex& submission_mutex() { return Runtime::get().submission_mutex; }
 UnseenFailures& unseen_failures() { return Runtime::get().unseen_failures; }
 ReportCounters& report_counters() { return Runtime::get().report_counters; }
+Instances& instances() { return Runtime::get().instances; }
+CopyRecipes& copy_recipes() { return Runtime::get().copy_recipes; }
+SignatureCache& signature_cache() { return Runtime::get().signature_cache; }
+CallQueues& call_queues() { return Runtime::get().call_queues; }
+Flusher& flusher() { return Runtime::get().flusher; }
+ScheduleCache& schedule_cache() { return Runtime::get().schedule_cache; }
+Backlog& backlog() { return Runtime::get().backlog; }
+BatchWorkers& batch_workers() { return Runtime::get().batch_workers; }
+Idling& idling() { return Runtime::get().idling; }
+StorageRegistry& storage_registry() { return Runtime::get().storage_registry; }
 SparePages& spare_pages() { return Runtime::get().spare_pages; }
 SlabPool& slab_pool(unsigned node) { return Runtime::get().slab_pools[node]; }
 cuda::State& cuda::state() { return *Runtime::get().cuda_state; }

@@ -4,14 +4,22 @@
 // what any may ask of the whole, so the parts do not come to depend on each other through here.
 #pragma once
 
+#include "src/calls/copy.hpp"
 #include "src/cluster/claims.hpp"
 #include "src/cluster/spread.hpp"
 #include "src/cuda/backend.hpp"
+#include "src/execute/batch_workers.hpp"
 #include "src/farm/helper_pool.hpp"
 #include "src/memory/page_pool.hpp"
 #include "src/memory/slab_pool.hpp"
 #include "src/opencl/backend.hpp"
+#include "src/plan/backlog.hpp"
+#include "src/plan/schedule_cache.hpp"
+#include "src/queue/call_queue.hpp"
+#include "src/queue/flusher.hpp"
+#include "src/record/signature_cache.hpp"
 #include "src/runtime/failure.hpp"
+#include "src/runtime/idle.hpp"
 #include "src/runtime/ledger.hpp"
 #include "src/runtime/machine.hpp"
 #include "src/runtime/world.hpp"
@@ -44,6 +52,17 @@ public:
   UnseenFailures unseen_failures;
   ReportCounters report_counters;
 
+  Instances instances;
+  CopyRecipes copy_recipes;
+  SignatureCache signature_cache;
+  CallQueues call_queues;
+  Flusher flusher;
+  ScheduleCache schedule_cache;
+  Backlog backlog;
+  BatchWorkers batch_workers;
+  Idling idling;
+
+  StorageRegistry storage_registry;
   SparePages spare_pages;
   std::array<SlabPool, STARPU_MAXNODES> slab_pools;
 

@@ -1,9 +1,9 @@
 // usage: asterism-first-call-benchmark [HALVINGS [PROGRAM...]]
 // Times calls that have no history, on the CPUs and one kind of device. Run `asterism calibrate` first.
 #include "programs.hpp"
-#include "src/record/training.hpp"
 #include "src/memory/page_pool.hpp"
 #include "src/memory/slab_pool.hpp"
+#include "src/record/training.hpp"
 #include "src/running.hpp"
 #include "src/runtime/idle.hpp"
 

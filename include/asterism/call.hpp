@@ -111,8 +111,9 @@ private:
   template <std::size_t... Index>
   void in_opencl([[maybe_unused]] const Piece& piece, _cl_command_queue* queue,
                  [[maybe_unused]] const OpenClMemory* memory, std::index_sequence<Index...> /*each*/) const {
-    static_assert(std::is_invocable_v<const OnOpenCl&, _cl_command_queue*, decltype(Arguments::in_opencl({}, nullptr, {}))...>,
-                  "an OpenCL body takes the queue, then an OpenClBuffer for each container, and each value");
+    static_assert(
+        std::is_invocable_v<const OnOpenCl&, _cl_command_queue*, decltype(Arguments::in_opencl({}, nullptr, {}))...>,
+        "an OpenCL body takes the queue, then an OpenClBuffer for each container, and each value");
     on_opencl_(queue, Arguments::in_opencl(piece.arguments[Index], piece.data[Index], memory[Index])...);
   }
 

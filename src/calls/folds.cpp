@@ -1,8 +1,8 @@
 // What the headers ask when they take a fold or a product in several calls.
-#include "src/record/check.hpp"
+#include "src/calls/submit.hpp"
 #include "src/memory/shape.hpp"
 #include "src/memory/storage.hpp"
-#include "src/calls/submit.hpp"
+#include "src/record/check.hpp"
 #include "src/record/fixed_split.hpp"
 #include "src/record/training.hpp"
 #include "src/running.hpp"
@@ -42,7 +42,8 @@ bool is_for_one_team(std::size_t operands, const CallOptions& options, std::span
   std::size_t only_on_the_device = 0;
   const std::lock_guard lock(submission_mutex());
   for (const Argument& input : inputs)
-    if (input.storage) only_on_the_device += input.storage->residency().missing_on(host_node, 0, input.storage->bytes());
+    if (input.storage)
+      only_on_the_device += input.storage->residency().missing_on(host_node, 0, input.storage->bytes());
   return 4 * only_on_the_device > bytes;
 }
 

@@ -154,7 +154,8 @@ std::optional<Operands> make_room(Call& call, const Geometry& geometry) {
   for (std::size_t index = 0; index < call.arguments.size(); ++index)
     if (is_spread(call.arguments[index]))
       call.arguments[index].room_bytes =
-          operands.all().empty() ? 1 : std::max<std::size_t>(operands.all()[operands.of_arguments()[index]].room_bytes, 1);
+          operands.all().empty() ? 1
+                                 : std::max<std::size_t>(operands.all()[operands.of_arguments()[index]].room_bytes, 1);
   return operands;
 }
 

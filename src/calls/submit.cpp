@@ -60,13 +60,13 @@ void queue_call(std::shared_ptr<const Signature> signature, Call& call, Turn tur
   RecycledVector<std::shared_ptr<Storage>> outputs;
   for (std::size_t operand = 0; operand < op.containers.size(); ++operand)
     if (op.signature->operands.all()[operand].written) outputs.push_back(op.containers[operand]);
-  Outcome outcome;
-  op.outcome = &outcome;
+  CallResult result;
+  op.result = &result;
   enqueue(std::move(op), std::move(turn));
-  wait_for_call(outcome.ended);
-  if (!outcome.failure) return;
-  for (const std::shared_ptr<Storage>& output : outputs) output->acknowledged = outcome.call;
-  rethrow(outcome.failure);
+  wait_for_call(result.ended);
+  if (!result.failure) return;
+  for (const std::shared_ptr<Storage>& output : outputs) output->acknowledged = result.call;
+  rethrow(result.failure);
 }
 
 // From the exchange on, the other ranks count on this one.
@@ -95,7 +95,8 @@ std::shared_ptr<const Signature> record_anew(const Call& call, const CallContext
   if (std::shared_ptr<const Signature> known = signature_cache().find(call, context)) return known;
   std::atomic<bool>& is_recording = call_queues().own().is_recording_a_new_call;
   is_recording = true;
-  const std::unique_ptr<std::atomic<bool>, decltype([](std::atomic<bool>* flag) { *flag = false; })> reset(&is_recording);
+  const std::unique_ptr<std::atomic<bool>, decltype([](std::atomic<bool>* flag) { *flag = false; })> reset(
+      &is_recording);
   return signature_cache().make(call, context);
 }
 

@@ -1,8 +1,8 @@
 // Chooses teams for algorithms of several calls, whose containers must each stay with one team.
-#include "src/record/fixed_split.hpp"
-#include "src/plan/call_schedule.hpp"
 #include "src/calls/rank_shares.hpp"
 #include "src/calls/submit.hpp"
+#include "src/plan/call_schedule.hpp"
+#include "src/record/fixed_split.hpp"
 #include "src/running.hpp"
 
 #include <algorithm>

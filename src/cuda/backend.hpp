@@ -40,9 +40,6 @@ std::span<const gpu::Variant> variants(const Recipe& recipe);
 // For a codelet, on its worker's thread.
 Queue worker_queue(const gpu::Variant& variant);
 void copy(void* to, const void* from, std::size_t bytes);
-inline void wait_for_kernels() { backend_of(Device::Cuda).wait_for_kernels(); }
-inline void check_launches() { backend_of(Device::Cuda).check_launches(); }
-inline BorrowedTotal borrow_total() { return backend_of(Device::Cuda).borrow_total(); }
 
 // Of all workers so far.
 std::size_t graph_launches();

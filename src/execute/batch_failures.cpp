@@ -57,7 +57,7 @@ void BatchFailures::end() {
       if (schedule_->accesses[index].written) use.tile->mark = has_any() ? marks[index] : FailureMark{};
   for (std::size_t call = 0; call < of_calls_.size(); ++call) {
     if (of_calls_[call] && !own_[call]) record_inheritance(of_calls_[call], ops_[call].id);
-    if (ops_[call].outcome != nullptr) ops_[call].outcome->failure = of_calls_[call];
+    if (ops_[call].result != nullptr) ops_[call].result->failure = of_calls_[call];
   }
   has_any_ = false;
   at_start_.clear();

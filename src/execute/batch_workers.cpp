@@ -166,8 +166,10 @@ bool BatchWorkers::is_present(std::size_t worker) const {
 
 std::size_t BatchWorkers::replace_worker_on_this_core() {
   if (cores::are_rationed() || cores_.size() < 2) return LaneRunner::no_worker;
-  const auto found = std::ranges::find(cores_, sched_getcpu(), [](const std::atomic<int>& core) { return core.load(); });
-  const std::size_t worker = found != cores_.end() ? static_cast<std::size_t>(found - cores_.begin()) : LaneRunner::no_worker;
+  const auto found =
+      std::ranges::find(cores_, sched_getcpu(), [](const std::atomic<int>& core) { return core.load(); });
+  const std::size_t worker =
+      found != cores_.end() ? static_cast<std::size_t>(found - cores_.begin()) : LaneRunner::no_worker;
   if (replaced_ != worker) replaced_ = worker;
   caller_was_here_.store(true, std::memory_order_relaxed);
   return worker;

@@ -54,7 +54,8 @@ void DataHold::add_containers(Batch& batch, const BatchSchedule& schedule) {
     const BatchSchedule::Access& access = schedule.accesses[index];
     // What this team has just written has no other copy to lose. Containers that swap roles can so share one hold.
     const DataHold* const before = hold_on(*storage);
-    const Held* const was = before != nullptr && before->team_ == team_ ? &before->held_[storage->index_in_hold] : nullptr;
+    const Held* const was =
+        before != nullptr && before->team_ == team_ ? &before->held_[storage->index_in_hold] : nullptr;
     const bool is_writable =
         access.written || (was != nullptr && was->is_writable && hull_of(was->bytes, access.bytes) == was->bytes);
 

@@ -19,8 +19,8 @@ public:
     std::size_t first_tile, last_tile; // among the uses
   };
 
-  // Adds the batch to the open hold on its containers, or to a new one. Returns true if CPUs can start it at once, which
-  // is then left to the caller. Needs the submission mutex.
+  // Adds the batch to the open hold on its containers, or to a new one. Returns true if CPUs can start it at once,
+  // which is then left to the caller. Needs the submission mutex.
   [[nodiscard]] static bool enter(Batch& batch, RunningBatch& running);
 
   [[nodiscard]] const Held& held(std::size_t index) const { return held_[index]; }

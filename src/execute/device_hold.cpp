@@ -52,8 +52,9 @@ void DeviceHold::serve(void** buffers) noexcept {
   }
   latest_end_ = Clock::now();
   for (unsigned polls = 1;; ++polls) {
-    const bool closes = is_closed_ || idling().users() > 1 ||
-                        (launched_.empty() && oldest_ == nullptr && Clock::now() > latest_end_ + longest_wait_for_a_batch);
+    const bool closes =
+        is_closed_ || idling().users() > 1 ||
+        (launched_.empty() && oldest_ == nullptr && Clock::now() > latest_end_ + longest_wait_for_a_batch);
     if (RunningBatch* const next = next_batch(closes)) {
       launched_.push_back(next);
       next->launch(buffers);

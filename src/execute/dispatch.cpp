@@ -2,9 +2,9 @@
 
 #include "src/execute/arrange.hpp"
 #include "src/execute/dealt_call.hpp"
-#include "src/plan/backlog.hpp"
 #include "src/execute/task.hpp"
 #include "src/memory/retile.hpp"
+#include "src/plan/backlog.hpp"
 
 #include <bit>
 #include <list>
@@ -91,7 +91,7 @@ private:
       return bind_to(*placement_.teams[0], *running_->signature.machine, task, index, policy::Prefetch::Never);
     if (plan_.team_of.empty())
       return allow(kinds_take_turns_ ? kind_in_turn(placement_.kinds, running_->op.id.number + index)
-                                         : placement_.kinds);
+                                     : placement_.kinds);
     const Team& team = *placement_.teams[plan_.team_of[index]];
     // A run that was cut for a device would keep one core busy for long.
     if (policy_places_small_tasks(placement_, plan_))
@@ -116,9 +116,11 @@ bool writes_back(const Operands& operands, const Plan& plan) {
 
 } // namespace
 
-std::shared_ptr<Countdown> start_tasks(Op& op, CallSchedule& schedule, std::vector<std::shared_ptr<HostBlock>>& to_pin) {
+std::shared_ptr<Countdown> start_tasks(Op& op, CallSchedule& schedule,
+                                       std::vector<std::shared_ptr<HostBlock>>& to_pin) {
   Operands operands = op.signature->operands;
-  for (std::size_t index = 0; index < op.containers.size(); ++index) operands.all()[index].storage = op.containers[index];
+  for (std::size_t index = 0; index < op.containers.size(); ++index)
+    operands.all()[index].storage = op.containers[index];
   const auto running = std::make_shared<RunningCall>(op, schedule);
   const Placement& placement = running->signature.placement;
   Plan& plan = schedule.plan;
@@ -128,7 +130,7 @@ std::shared_ptr<Countdown> start_tasks(Op& op, CallSchedule& schedule, std::vect
     operand.storage->note_call(running->ended, scatters_data(placement, plan) && !operand.streams);
   if (plan.device_seconds > 0)
     backlog().add(running->op.id.job, running->ended, placement.teams[plan.team_of.front()]->node, plan.device_seconds);
-  if (running->op.outcome != nullptr) running->op.outcome->ended = running->ended;
+  if (running->op.result != nullptr) running->op.result->ended = running->ended;
   if (plan.pins)
     for (const Operand& operand : operands.all()) to_pin.push_back(operand.storage->shared_host());
   if (plan.is_awaited) running->signature.instance->set_awaited(running->ended);

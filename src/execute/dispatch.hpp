@@ -6,7 +6,8 @@
 
 namespace asterism::detail {
 
-// Needs the submission mutex. The result counts down when the call has ended. Pinning is slow, and is left to the caller.
+// Needs the submission mutex. The result counts down when the call has ended. Pinning is slow, and is left to the
+// caller.
 std::shared_ptr<Countdown> start_tasks(Op& op, CallSchedule& schedule, std::vector<std::shared_ptr<HostBlock>>& to_pin);
 
 policy::Prefetch prefetch_for(const Workload& workload);

@@ -71,7 +71,8 @@ bool LaneRunner::is_ready(std::size_t lane, std::size_t step) const {
     const std::vector<std::uint32_t>& lane_of = schedule_->splits[schedule_->steps[dependency.step].split].lane_of;
     const auto [first, last] = schedule_->overlaps[dependency.overlap][part];
     for (std::uint32_t other = first; other < last; ++other)
-      if (lane_of[other] != lane && states_[lane_of[other]].value.load(std::memory_order_acquire) / 2 <= dependency.step)
+      if (lane_of[other] != lane &&
+          states_[lane_of[other]].value.load(std::memory_order_acquire) / 2 <= dependency.step)
         return false;
   }
   return true;

@@ -1,7 +1,7 @@
 // The progress of a batch on CPUs, and the loop by which any number of threads take part in it.
 //
-// A thread claims a lane for as long as that lane's next part is ready. It keeps to its own lanes, and takes others only
-// when their worker is away or does not get to them. So any one thread can finish the batch.
+// A thread claims a lane for as long as that lane's next part is ready. It keeps to its own lanes, and takes others
+// only when their worker is away or does not get to them. So any one thread can finish the batch.
 #pragma once
 
 #include "src/plan/lane_schedule.hpp"

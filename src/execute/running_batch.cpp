@@ -11,7 +11,7 @@ void RunningBatch::start(Batch& batch, ScheduledBatch scheduled, const void* own
   const Op& first = batch.ops.front();
   owner_ = first.is_for_workers ? nullptr : owner;
   for (const Op& op : batch.ops)
-    if (op.outcome != nullptr) op.outcome->ended = ended_;
+    if (op.result != nullptr) op.result->ended = ended_;
   if (first.id.job != 0 && schedule().team->kind != Device::Cpu)
     backlog().add(first.id.job, ended_, schedule().team->node, schedule().seconds);
   // One call that one team must run leaves nothing to decide with its timings.

@@ -11,8 +11,8 @@ class RunningBatch {
 public:
   using Clock = std::chrono::steady_clock;
 
-  // Takes the batch's ops, and has it run once its data is there. `owner` tells whose thread may help with it. Needs the
-  // submission mutex.
+  // Takes the batch's ops, and has it run once its data is there. `owner` tells whose thread may help with it. Needs
+  // the submission mutex.
   void start(Batch& batch, ScheduledBatch scheduled, const void* owner);
   // Drops the ops, and with them the user's functions. It must have ended.
   void clear();

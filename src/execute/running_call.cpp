@@ -34,7 +34,7 @@ std::shared_ptr<Failure> RunningCall::failure() {
 void RunningCall::end_task() {
   if (--tasks_left > 0) return;
   meter.finish(failure() != nullptr);
-  if (op.outcome != nullptr) op.outcome->failure = failure();
+  if (op.result != nullptr) op.result->failure = failure();
   // The user's function goes first, so that what it captured is released by the time a wait returns.
   op.body.reset();
   op.objects.clear();

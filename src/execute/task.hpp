@@ -1,10 +1,10 @@
 // One range of a call as a task, and the codelet functions that run it.
 #pragma once
 
-#include "src/record/operands.hpp"
-#include "src/execute/running_call.hpp"
 #include "src/backend.hpp"
 #include "src/execute/pieces.hpp"
+#include "src/execute/running_call.hpp"
+#include "src/record/operands.hpp"
 
 #include <chrono>
 #include <functional>

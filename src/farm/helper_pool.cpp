@@ -30,7 +30,7 @@ std::exception_ptr run_to_its_end(const JobQueue& set, const std::function<void(
   finish_calls_of(job);
   const std::exception_ptr of_a_call = take_failures_of(job.id);
   set.account->add_tasks(Device::Cpu, 1, 1,
-                        std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());
+                         std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());
   return exception ? exception : of_a_call;
 }
 

@@ -71,7 +71,9 @@ constexpr auto math_functions = std::to_array<MathFunction>({{"abs", Operation::
 
 // Each kind of operation comes as integer, float and double, in that order.
 Operation in_type(Operation of_floats, Number type) {
-  return static_cast<Operation>(static_cast<int>(of_floats) + (type == Number::Double ? 1 : type == Number::Float ? 0 : -1));
+  return static_cast<Operation>(static_cast<int>(of_floats) + (type == Number::Double  ? 1
+                                                               : type == Number::Float ? 0
+                                                                                       : -1));
 }
 
 double latency_of(Operation operation) {
@@ -129,7 +131,9 @@ bool scrambles(std::string_view sign, const Value& left, const Value& right) {
 
 void Tally::count(Operation operation, double times) {
   features[operation] += weight * times;
-  if (operation == Operation::IntegerDivision || operation == Operation::FloatCall || operation == Operation::DoubleCall) forbid_vectors();
+  if (operation == Operation::IntegerDivision || operation == Operation::FloatCall ||
+      operation == Operation::DoubleCall)
+    forbid_vectors();
 }
 
 double Tally::total() const { return std::reduce(features.operations.begin(), features.operations.end()); }

@@ -46,7 +46,5 @@ const BuiltProgram& build(Program& program, const Grid& grid, int worker, const 
 
 // For a codelet: queues the kernels on its worker's device.
 void launch(const BuiltProgram& program, const portable::Launch& launch);
-inline void wait_for_kernels() { backend_of(Device::OpenCl).wait_for_kernels(); }
-inline BorrowedTotal borrow_total() { return backend_of(Device::OpenCl).borrow_total(); }
 
 } // namespace asterism::detail::opencl

@@ -4,7 +4,8 @@ namespace asterism::detail {
 
 Batch::Batch(std::span<Op> successive) : ops(successive), key(8 + 6 * ops.size()) {
   containers.reserve(16);
-  key.add(ops.size(), ops.front().is_for_workers, ops.front().id.job != 0 ? std::min<std::size_t>(runnable_jobs, 2) + 1 : 0);
+  key.add(ops.size(), ops.front().is_for_workers,
+          ops.front().id.job != 0 ? std::min<std::size_t>(runnable_jobs, 2) + 1 : 0);
   for (const Op& op : ops) {
     key.add(op.signature->number);
     for (const std::shared_ptr<Storage>& storage : op.containers) {

@@ -110,7 +110,8 @@ private:
     for (const BatchSchedule::Profile& profile : schedule_->profiles) {
       const Situation& models = models_.emplace_back(forecast(signature_of(profile), batch_.ops.front().id.job));
       CallProfile& described = situation_.profiles.emplace_back(profile_of(signature_of(profile), models));
-      for (std::size_t index = 0; index < teams_.size(); ++index) described.seconds[index] = described.seconds[teams_[index]];
+      for (std::size_t index = 0; index < teams_.size(); ++index)
+        described.seconds[index] = described.seconds[teams_[index]];
       described.seconds.resize(teams_.size());
     }
     for (const std::size_t team : teams_) {
@@ -175,8 +176,8 @@ std::vector<TimedCall> calls_to_time(const Batch& batch, const BatchSchedule& sc
     Signature::Timings& timings = signature.timings[signature.index_of(team)];
     const Kernel kernel = pick_kernel(signature, team, Trials::Allowed);
     const bool is_firm = schedule.profiles[profile].expected.is_firm(real(signature.placement.workload.elements));
-    is_done[profile] = !kernel.pick.is_trial && (is_firm || timings.count >= first_timings) &&
-                       now - timings.latest < between_timings;
+    is_done[profile] =
+        !kernel.pick.is_trial && (is_firm || timings.count >= first_timings) && now - timings.latest < between_timings;
     if (is_done[profile]) continue;
     if (kernel.pick.is_trial) start_trial(signature, team, kernel);
     timings = {timings.count + 1, now};

@@ -98,7 +98,8 @@ CallSchedule schedule_call(const Op& op) {
                   : plan(situation, signature.instance->experience(workload.elements, signature.placement.depth));
   const bool suits_a_batch = made.is_direct || is_short_on_cpus(signature, situation, made);
   if (signature.context.is_ranks_share) set_borders_apart(made, workload);
-  for (const std::shared_ptr<Storage>& storage : op.containers) storage->residency().carry(made.debt, made.pinning_debt);
+  for (const std::shared_ptr<Storage>& storage : op.containers)
+    storage->residency().carry(made.debt, made.pinning_debt);
   situation.data.clear();
   return {std::move(made), std::move(situation),
           forced.past_the_cache ? signature.operands.traffic_past_the_cache() : signature.traffic, forced.deal_to_kinds,
@@ -117,7 +118,8 @@ bool may_use_a_device(const Placement& placement, const Plan& plan) {
 }
 
 bool streams(const Operand& operand, const Placement& placement, const Plan& plan) {
-  return placement.workload.streams() && may_use_a_device(placement, plan) && operand.can_stream(placement.halos_stream);
+  return placement.workload.streams() && may_use_a_device(placement, plan) &&
+         operand.can_stream(placement.halos_stream);
 }
 
 bool scatters_data(const Placement& placement, const Plan& plan) {

@@ -157,14 +157,16 @@ std::vector<std::size_t> parts_of_profiles(const BatchSituation& situation) {
   for (const BatchCall& call : situation.calls) {
     const CallProfile& profile = situation.profiles[call.profile];
     // A new function may be costly enough to share out even a few elements.
-    const double seconds = profile.is_new && !profile.workload.known_cheap
-                               ? std::max(profile.seconds.back(), real(profile.workload.elements) * tuning::feared_element)
-                               : profile.seconds.back();
+    const double seconds =
+        profile.is_new && !profile.workload.known_cheap
+            ? std::max(profile.seconds.back(), real(profile.workload.elements) * tuning::feared_element)
+            : profile.seconds.back();
     by_size[profile.workload.elements].seconds += seconds;
     by_size[profile.workload.elements].calls += 1;
     all += seconds;
   }
-  const bool is_worth_workers = all > (situation.jobs > 1 ? tuning::longest_direct_call : tuning::shortest_shared_batch);
+  const bool is_worth_workers =
+      all > (situation.jobs > 1 ? tuning::longest_direct_call : tuning::shortest_shared_batch);
   std::vector<std::size_t> parts;
   parts.reserve(situation.profiles.size());
   for (const CallProfile& profile : situation.profiles) {

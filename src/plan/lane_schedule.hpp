@@ -20,10 +20,10 @@ struct LaneSchedule {
 
   // One way to cut a call.
   struct Split {
-    Cut pieces;                               // a fold keeps a total for each, and they follow from its size alone
-    std::vector<std::size_t> first_piece;     // of each part, and one past the last
-    std::vector<std::uint32_t> lane_of{};     // each part
-    std::vector<std::uint32_t> part_in{};     // each lane, or no_part
+    Cut pieces;                           // a fold keeps a total for each, and they follow from its size alone
+    std::vector<std::size_t> first_piece; // of each part, and one past the last
+    std::vector<std::uint32_t> lane_of{}; // each part
+    std::vector<std::uint32_t> part_in{}; // each lane, or no_part
 
     [[nodiscard]] std::size_t parts() const { return first_piece.size() - 1; }
   };

@@ -117,7 +117,8 @@ TeamChoice choose_team(const BatchSituation& situation, bool may_decline) {
     return {std::nullopt, chosen->computing, count_within(tuning::life_of_a_schedule, chosen->computing), debt};
   TeamChoice choice{team, chosen->computing, count_within(tuning::life_of_a_schedule, chosen->computing), debt / 2};
   // Other jobs change the picture all the time.
-  if (situation.jobs > 1 && situation.teams.size() > 1) choice.uses = std::min(choice.uses, tuning::most_uses_in_a_farm);
+  if (situation.jobs > 1 && situation.teams.size() > 1)
+    choice.uses = std::min(choice.uses, tuning::most_uses_in_a_farm);
   if (!is_losing) return choice;
   const double loss = quickest->in_the_long_run() - ideal->in_the_long_run();
   choice.uses = chosen == ideal ? 1 : std::min(choice.uses, count_within(price - debt, loss));

@@ -148,8 +148,8 @@ void pass_parameters(const KernelCall& kernel, const Launch& launch, std::uintpt
   };
   pass_value(totals);
   pass_value(kernel.settings);
-  pass_words(kernel.settings.has_carry != 0 ? launch.body.carry_into(launch.piece.index) : nullptr,
-             recipe.result.bytes, carry_words(recipe));
+  pass_words(kernel.settings.has_carry != 0 ? launch.body.carry_into(launch.piece.index) : nullptr, recipe.result.bytes,
+             carry_words(recipe));
   for (std::size_t index = 0; index < recipe.arguments.size(); ++index) {
     const ArgumentKind kind = recipe.arguments[index].kind;
     const Argument& argument = launch.call.arguments[index];

@@ -51,7 +51,7 @@ void CallQueue::push(Op&& op) {
     ++storage->queued_uses;
   }
   op.id = new_call_id();
-  if (op.outcome != nullptr) op.outcome->call = op.id.number;
+  if (op.result != nullptr) op.result->call = op.id.number;
   ops_.push_back(std::move(op));
 }
 

@@ -22,8 +22,8 @@ public:
   [[nodiscard]] bool ends_before(const Op& op) const;
   void push(Op&& op);
 
-  // Starts the ops. With `may_put_off`, it stops at one that should not be planned before an earlier call has been timed,
-  // and returns that call.
+  // Starts the ops. With `may_put_off`, it stops at one that should not be planned before an earlier call has been
+  // timed, and returns that call.
   std::optional<Instance::Awaited> flush(bool may_put_off) noexcept;
   void settle() noexcept override { flush(false); }
   // The next batch is the first of a new run of calls.
@@ -38,8 +38,8 @@ public:
   void take_ended(RecycledVector<RunningBatch*>& batches, bool looks_past_the_oldest);
 
   std::vector<std::shared_ptr<HostBlock>> to_pin; // by its owner, without the mutex
-  std::size_t allowed_weight = 0; // beyond the usual, while calls wait for a view
-  int ticks_waited = 0;           // see Flusher
+  std::size_t allowed_weight = 0;                 // beyond the usual, while calls wait for a view
+  int ticks_waited = 0;                           // see Flusher
   bool has_a_long_call = false;
   // These two need no mutex.
   std::atomic<bool> is_recording_a_new_call = false;

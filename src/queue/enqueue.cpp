@@ -46,7 +46,7 @@ void check_views(const Call& call, std::size_t argument, const Storage& storage)
 }
 
 void enqueue(Op op, Turn turn) {
-  const bool is_awaited = op.outcome != nullptr;
+  const bool is_awaited = op.result != nullptr;
   OwnCalls own(call_queues().own(), is_awaited);
   CallQueue& queue = own.queue();
   // Flushing may drop the mutex, and a view may then open.

@@ -8,7 +8,7 @@ namespace asterism::detail {
 // Throws if that argument of the call would wait for a view that this thread has open. Needs the submission mutex.
 void check_views(const Call& call, std::size_t argument, const Storage& storage);
 
-// Adds the op to this thread's queue, and starts what should wait no longer. If the op has an outcome or directions,
+// Adds the op to this thread's queue, and starts what should wait no longer. If the op has a result or directions,
 // that includes the op. `turn` is given up once the op has its place in the order.
 void enqueue(Op op, Turn turn = {});
 

@@ -27,7 +27,7 @@ private:
   std::condition_variable woken_;
   bool is_stopping_ = false;
   int quick_ticks_ = 0;
-  int ticks_before_sleep_ = 0;          // under the submission mutex
+  int ticks_before_sleep_ = 0;         // under the submission mutex
   std::atomic<bool> is_asleep_ = true; // changed only under the submission mutex
 };
 

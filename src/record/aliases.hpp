@@ -1,8 +1,8 @@
 // Arguments that share a container with an output.
 #pragma once
 
-#include "src/record/check.hpp"
 #include "src/memory/storage.hpp"
+#include "src/record/check.hpp"
 
 namespace asterism::detail {
 

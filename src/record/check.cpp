@@ -1,7 +1,7 @@
 #include "src/record/check.hpp"
 
-#include "src/record/layouts.hpp"
 #include "src/memory/shape.hpp"
+#include "src/record/layouts.hpp"
 
 #include <asterism/error.hpp>
 

@@ -3,9 +3,9 @@
 
 #include "perfmodels/stored_model.hpp"
 #include "schedulers/planner.hpp"
-#include "src/record/identity.hpp"
 #include "src/features/call_features.hpp"
 #include "src/opencl/backend.hpp"
+#include "src/record/identity.hpp"
 #include "src/runtime/progress.hpp"
 
 #include <asterism/detail/call.hpp>

@@ -37,7 +37,8 @@ public:
 
   struct Hash {
     std::size_t operator()(const Key& key) const {
-      return std::hash<std::string_view>{}({reinterpret_cast<const char*>(key.words_.data()), key.words().size_bytes()});
+      return std::hash<std::string_view>{}(
+          {reinterpret_cast<const char*>(key.words_.data()), key.words().size_bytes()});
     }
   };
 

@@ -20,7 +20,7 @@ struct Directions {
 };
 
 // For a caller that waits.
-struct Outcome {
+struct CallResult {
   CallNumber call = 0;
   std::shared_ptr<Countdown> ended;
   std::shared_ptr<Failure> failure;
@@ -30,7 +30,8 @@ struct Op {
   // Takes what it needs out of the call, which must have that signature.
   Op(std::shared_ptr<const Signature> of_call, Call& call);
 
-  // Fills in a Piece's `data`, and the arguments' locations unless that span is empty. `location_of` gives an operand's.
+  // Fills in a Piece's `data`, and the arguments' locations unless that span is empty. `location_of` gives an
+  // operand's.
   void address_arguments(std::span<void*> data, std::span<Location> locations, const auto& location_of) const {
     for (std::size_t index = 0; index < data.size(); ++index) {
       const std::size_t operand = signature->operands.of_arguments()[index];
@@ -54,7 +55,7 @@ struct Op {
   CallId id;
   bool is_for_workers = false; // it may wait for its caller to go on, or for a view
   Directions* directions = nullptr;
-  Outcome* outcome = nullptr;
+  CallResult* result = nullptr;
 
 private:
   // Of an argument without a container.

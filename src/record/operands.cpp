@@ -104,8 +104,8 @@ Operands::Operands(const Call& call, const Geometry& geometry)
   }
   workload_.halo_planes = folds_lines ? 0 : geometry.grid.margin[0];
   workload_.two_passes = recipe.pattern == Pattern::Scan;
-  workload_.folds = workload_.two_passes || recipe.pattern == Pattern::Reduce ||
-                    (recipe.pattern == Pattern::Lines && !folds_lines);
+  workload_.folds =
+      workload_.two_passes || recipe.pattern == Pattern::Reduce || (recipe.pattern == Pattern::Lines && !folds_lines);
   workload_.known_cheap = !any_function(recipe, is_users);
   if (workload_.elements == 0) return;
   operands_.reserve(call.arguments.size());

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "schedulers/cuts.hpp"
-#include "src/record/check.hpp"
 #include "src/memory/handles.hpp"
 #include "src/memory/storage.hpp"
+#include "src/record/check.hpp"
 
 namespace asterism::detail {
 

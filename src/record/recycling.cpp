@@ -19,7 +19,8 @@ struct FreeBlock {
 // It has no destructor, so the destructors of other thread-local and static objects can still make calls.
 struct FreeLists {
   std::array<FreeBlock*, block_sizes> first{};
-  std::array<std::size_t, block_sizes> room{}; // in bytes. There is none before the first use, or after the thread's end
+  std::array<std::size_t, block_sizes>
+      room{}; // in bytes. There is none before the first use, or after the thread's end
   bool is_set_up = false;
 };
 
@@ -36,7 +37,9 @@ struct FreeListsOwner {
   }
 };
 
-std::size_t size_index(std::size_t bytes) { return static_cast<std::size_t>(std::bit_width((bytes - 1) / smallest_block)); }
+std::size_t size_index(std::size_t bytes) {
+  return static_cast<std::size_t>(std::bit_width((bytes - 1) / smallest_block));
+}
 
 } // namespace
 

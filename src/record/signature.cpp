@@ -47,8 +47,8 @@ bool suits_batches(const Signature& signature) {
 } // namespace
 
 Signature::Signature(Call first, const CallContext& given)
-    : row_tables(disown_row_tables(first)), call(std::move(first)), context(given), machine(&running_machine()), geometry(check_call(call)),
-      operands(call, geometry), by_positions(operands_by_positions(call, geometry)),
+    : row_tables(disown_row_tables(first)), call(std::move(first)), context(given), machine(&running_machine()),
+      geometry(check_call(call)), operands(call, geometry), by_positions(operands_by_positions(call, geometry)),
       placement(place(call, operands, *machine, context.wanted)), instance(&instances().of(call)),
       account(
           &account_named(call.options.name.empty() ? call.skeleton + instance->function_names() : call.options.name)),

@@ -27,7 +27,7 @@ struct Signature {
   [[nodiscard]] bool has_expired() const;
 
   std::vector<std::weak_ptr<const RowTable>> row_tables; // the calls own them, and `call` only points to them
-  Call call; // the first one, without its containers, body and functions
+  Call call;                                             // the first one, without its containers, body and functions
   CallContext context;
   const Machine* machine;
   Geometry geometry;

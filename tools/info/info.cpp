@@ -1,9 +1,9 @@
 #include "tools/info/info.hpp"
 
 #include "perfmodels/model_folder.hpp"
-#include "src/record/fixed_split.hpp"
 #include "src/cuda/backend.hpp"
 #include "src/opencl/backend.hpp"
+#include "src/record/fixed_split.hpp"
 #include "src/running.hpp"
 #include "src/runtime/startup.hpp"
 #include "src/runtime/variables.hpp"

@@ -53,9 +53,7 @@ struct BindingOf {
   }
 
   static void add_types(std::vector<ArgumentType>& types) { types.push_back({Kind, type_info_of<T>(), Rank, Along}); }
-  static void describe(const auto& selected, ArgumentList& into) {
-    add_argument(into, selection_of(selected));
-  }
+  static void describe(const auto& selected, ArgumentList& into) { add_argument(into, selection_of(selected)); }
 
 protected:
   static const T* elements(void* const* data) { return static_cast<const T*>(*data); }
@@ -109,9 +107,7 @@ struct Binding<Scalar<T>> : BindingOf<ArgumentKind::Scalar, T, 1> {
 
 template <int Rank>
 struct Binding<Indices<Rank>> : BindingOf<ArgumentKind::Index, std::size_t, Rank> {
-  static void describe(const Indices<Rank>& indices, ArgumentList& into) {
-    into.emplace_back().shape = indices.shape;
-  }
+  static void describe(const Indices<Rank>& indices, ArgumentList& into) { into.emplace_back().shape = indices.shape; }
   template <Device>
   static IndexReader<Rank> reader(const Argument* /*argument*/, void* const* /*data*/) {
     return {};

@@ -54,7 +54,7 @@ struct Argument {
   long step = 1;
   StencilOptions stencil{};
   PoolOptions pool{};
-  RecycledVector<std::byte> value{};       // a uniform value, or a region's pad
+  RecycledVector<std::byte> value{};      // a uniform value, or a region's pad
   std::shared_ptr<const void> function{}; // these two are of a lazy argument
   const void* callee = nullptr;
   std::shared_ptr<const RowTable> rows{}; // of offsets

@@ -72,7 +72,8 @@ public:
     const std::size_t length = first_run_length(shape.size(), *options_, inputs);
     constexpr int rank = rank_of_inputs<Arguments...>;
     if (length >= shape.size())
-      return submit_described<Walk::Runs, false, rank, Out, Arguments...>(start_, shape.size(), function, std::move(all));
+      return submit_described<Walk::Runs, false, rank, Out, Arguments...>(start_, shape.size(), function,
+                                                                          std::move(all));
     Partials<1> partials({divide_up(shape.size(), length)});
     submit_lines<Walk::Runs, false, rank>(partials, {}, length, function, arguments...);
     into(out, Identity{}, partials);
@@ -121,7 +122,8 @@ private:
                   "the operator's result must convert to the output's elements");
     using Applied = Application<T, Rank, std::remove_cvref_t<decltype(function)>, BindingFor<Arguments>...>;
     using Typed = LinesBody<Way, Pairs, OutputFor<Out>, Applied, Op>;
-    Call call = make_call(skeleton_, *options_, make_recycled<Typed>(Applied(function), joiner_, start), std::move(all));
+    Call call =
+        make_call(skeleton_, *options_, make_recycled<Typed>(Applied(function), joiner_, start), std::move(all));
     call.line_length = length;
     submit(std::move(call));
   }

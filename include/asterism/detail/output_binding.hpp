@@ -24,9 +24,7 @@ struct OneOutput {
     types.push_back({.kind = Kind, .element = type_info_of<T>(), .rank = Rank, .read = false, .written = true});
   }
 
-  static void describe(const auto& out, ArgumentList& into) {
-    add_argument(into, selection_of(out));
-  }
+  static void describe(const auto& out, ArgumentList& into) { add_argument(into, selection_of(out)); }
 
   static auto sink([[maybe_unused]] const Argument* argument, void* const* data) {
     if constexpr (Kind == ArgumentKind::Strided) return StridedSink<T>{static_cast<T*>(*data), argument->step};

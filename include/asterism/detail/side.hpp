@@ -24,9 +24,7 @@ struct Binding<Side<Axis, A>> : Binding<A> {
     std::for_each(types.end() - Binding<A>::entries, types.end(), [](ArgumentType& type) { type.along = Axis; });
   }
 
-  static void describe(const Side<Axis, A>& side, ArgumentList& into) {
-    Binding<A>::describe(*side.argument, into);
-  }
+  static void describe(const Side<Axis, A>& side, ArgumentList& into) { Binding<A>::describe(*side.argument, into); }
 
   template <Device Where>
   static SideReader<Axis, ReaderOf<Binding<A>, Where>> reader(const Argument* arguments, void* const* data) {

@@ -20,8 +20,7 @@ template <class Summed = void, class F, class... Arguments>
 Call each_call(const char* skeleton, const CallOptions& options, ErrorHandler on_error, const F& function,
                const Arguments&... arguments) {
   using Applied = Application<std::size_t, rank_of_inputs<Arguments...>, F, BindingFor<Arguments>...>;
-  return make_call(skeleton, options,
-                   make_recycled<EachBody<Applied, Summed>>(Applied(function), std::move(on_error)),
+  return make_call(skeleton, options, make_recycled<EachBody<Applied, Summed>>(Applied(function), std::move(on_error)),
                    describe_inputs(arguments...));
 }
 
