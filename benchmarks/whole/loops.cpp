@@ -1,0 +1,22 @@
+// The OpenMP peers, and through loops.cu the CUDA ones.
+#include "loops/cg.hpp"
+#include "loops/jacobi.hpp"
+#include "loops/multigrid.hpp"
+#include "loops/rk4.hpp"
+#include "loops/saxpy.hpp"
+
+#include <stdexcept>
+#include <string>
+
+namespace whole::WHOLE_BACKEND {
+
+std::unique_ptr<Peer> make_peer(std::string_view program, int n) {
+  if (program == "cg") return std::make_unique<ConjugateGradient>(n);
+  if (program == "rk4") return std::make_unique<RungeKutta>(n);
+  if (program == "jacobi") return std::make_unique<Jacobi>(n);
+  if (program == "multigrid") return std::make_unique<Multigrid>(n);
+  if (program == "saxpy") return std::make_unique<Saxpy>(n);
+  throw std::logic_error("loops.cpp lacks " + std::string(program));
+}
+
+} // namespace whole::WHOLE_BACKEND

@@ -1,0 +1,87 @@
+// Parallel loops with OpenMP. cuda.cuh has the same names.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <new>
+
+#define WHOLE_BACKEND openmp
+#define WHOLE_KERNEL
+
+namespace whole::openmp {
+
+// On a smaller grid, starting the threads takes longer than the loop.
+constexpr int least_parallel_side = 65;
+
+// Each thread has its own copy of the body, so that the compiler knows that no store changes what it captured.
+template <class Body>
+void for_each_cell(int n, Body body) {
+#pragma omp parallel for schedule(static) firstprivate(body) if (n >= least_parallel_side)
+  for (int i = 0; i < n; ++i) {
+#pragma omp simd
+    for (int j = 0; j < n; ++j) body(i, j);
+  }
+}
+
+template <class Body>
+void for_each_index(std::size_t count, Body body) {
+#pragma omp parallel for simd schedule(static) firstprivate(body)
+  for (std::size_t index = 0; index < count; ++index) body(index);
+}
+
+template <class Body>
+double sum_to_host(int n, Body body) {
+  double sum = 0;
+#pragma omp parallel for schedule(static) firstprivate(body) reduction(+ : sum) if (n >= least_parallel_side)
+  for (int i = 0; i < n; ++i) {
+#pragma omp simd reduction(+ : sum)
+    for (int j = 0; j < n; ++j) sum += body(i, j);
+  }
+  return sum;
+}
+
+// A sum that later loops read.
+class Total {
+public:
+  struct Reader {
+    double value;
+    double operator()() const { return value; }
+  };
+
+  template <class Body>
+  void sum(int n, Body body) {
+    value_ = sum_to_host(n, body);
+  }
+  [[nodiscard]] Reader reader() const { return {value_}; }
+
+private:
+  double value_ = 0;
+};
+
+// Zeros, each page of which is first touched by the thread that will use it.
+template <class T>
+class Array {
+public:
+  explicit Array(std::size_t count) : memory_(static_cast<T*>(::operator new(count * sizeof(T), alignment))) {
+    for_each_index(count, [elements = data()](std::size_t index) { elements[index] = 0; });
+  }
+  [[nodiscard]] T* data() const { return memory_.get(); }
+
+private:
+  static constexpr std::align_val_t alignment{128};
+  struct Free {
+    void operator()(T* memory) const { ::operator delete(memory, alignment); }
+  };
+  std::unique_ptr<T, Free> memory_;
+};
+
+inline void finish() {}
+
+struct Replay {
+  void operator()(int times, const std::function<void()>& loops) const {
+    for (int time = 0; time < times; ++time) loops();
+  }
+};
+
+} // namespace whole::openmp

@@ -1,0 +1,27 @@
+// The programs, and the sizes at which they are timed.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace whole {
+
+struct Program {
+  std::string_view name;
+  std::vector<int> sizes, two_core_sizes, tiny_sizes;
+  int bytes_per_cell = 0;  // what a plain step reads and writes, from which the number of steps follows
+  double tolerance = 1e-5; // between checksums, relative
+  int most_steps = 100;
+  bool needs_power_of_two = false;
+  bool only_by_name = false;
+};
+
+inline const std::vector<Program> programs = {
+    {"cg", {256, 1024, 4096}, {64, 128, 256, 512}, {19, 70}, 112, 1e-7},
+    {"rk4", {256, 1024, 8192}, {64, 128, 256, 512}, {19, 70}, 92},
+    {"jacobi", {257, 1025, 8193}, {65, 129, 257, 513}, {19, 70}, 16},
+    {"multigrid", {256, 4096}, {64, 128, 256, 512}, {8, 128}, 200, 1e-9, 40, true},
+    {"saxpy", {1024}, {1024}, {19}, 12, 1e-5, 1000, false, true},
+};
+
+} // namespace whole
