@@ -5,7 +5,9 @@
 #include "perfmodels/cost_model.hpp"
 #include "perfmodels/kernel_choice.hpp"
 #include "perfmodels/sealed_file.hpp"
+#include "perfmodels/version_1_files.hpp"
 
+#include <set>
 #include <tuple>
 
 namespace asterism::detail {
@@ -14,18 +16,20 @@ namespace asterism::detail {
 struct ModelIdentity {
   std::string lasting; // names the file
   std::string build;   // what changes when the code is compiled again, and makes the file's contents void
+  Version1Query version_1{};
 };
 
 class StoredModel {
 public:
-  // It starts empty if the file is missing, damaged or of another function or version.
+  // If its file is missing, damaged or of another function or version, it starts from the function's files of version
+  // 1, or else empty. Those are left as they are, for programs of that release.
   StoredModel(const std::filesystem::path& folder, const ModelIdentity& identity, bool starts_afresh = false);
 
-  // Of all functions and builds.
+  // Of all functions, builds and versions. load_all() leaves out the files of version 1 that others have taken over.
   static std::vector<StoredModel> load_all(const std::filesystem::path& folder);
   static std::vector<std::filesystem::path> files(const std::filesystem::path& folder);
 
-  void forget() { *this = StoredModel(file_); }
+  void forget() { *this = StoredModel(file_, version_1_files_); }
   // Keeps what other programs have stored meanwhile about other workers and depths.
   void save() const;
 
@@ -39,10 +43,14 @@ public:
 private:
   using ChoiceKey = std::tuple<std::string, int, int>; // worker, class of depth, class of size
 
-  explicit StoredModel(SealedFile file) : file_(std::move(file)) {}
+  explicit StoredModel(SealedFile file, std::vector<SealedFile> version_1_files = {})
+      : file_(std::move(file)), version_1_files_(std::move(version_1_files)) {}
   void load();
+  void read_body(const std::string& body);
 
   SealedFile file_;
+  std::vector<SealedFile> version_1_files_; // the newest comes first
+  std::set<std::string> replaced_;          // the names of those whose contents it has
   CostModel costs_;
   std::map<ChoiceKey, KernelChoice, std::less<>> choices_;
 };

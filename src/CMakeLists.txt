@@ -17,7 +17,10 @@ add_library(asterism-planning OBJECT
   ../schedulers/task_plans.cpp
   ../schedulers/residency.cpp
   cluster/holdings.cpp
-  runtime/partition.cpp)
+  runtime/partition.cpp
+  ../perfmodels/type_name.cpp
+  ../perfmodels/version_1_files.cpp
+  ../perfmodels/version_1_outline.cpp)
 set_target_properties(asterism-planning PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_include_directories(asterism-planning PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_features(asterism-planning PUBLIC cxx_std_20)
@@ -113,7 +116,9 @@ add_library(asterism SHARED
   sparse/row_table.cpp
   trace/paje.cpp
   trace/recorder.cpp
-  trace/saving.cpp)
+  trace/saving.cpp
+  calls/identity_version_1.cpp
+  calls/identity_words.cpp)
 add_library(Asterism::asterism ALIAS asterism)
 # The headers share layouts with the library, so each minor release has a name of its own.
 set_target_properties(asterism PROPERTIES VERSION ${PROJECT_VERSION}

@@ -1,27 +1,110 @@
+// A key is the call's description, in words that depend neither on the library's C++ names nor on the compiler:
+//   map rank 1 giving float by portable f [1]; out element float rank 1; element float rank 1 | float f(float x) {...}
+// Any change to it orphans what users have stored, so it needs a new version of the format and a migration.
 #include "src/calls/identity.hpp"
+
+#include "src/calls/identity_version_1.hpp"
+#include "src/calls/identity_words.hpp"
 
 #include <dlfcn.h>
 #include <link.h>
+
+#include <algorithm>
 
 namespace asterism::detail {
 namespace {
 
 namespace fs = std::filesystem;
 
-// Its text, and that of the earlier definitions which it may use.
-std::string text_of(const Definition& function) {
-  std::string text = function.name;
-  for (const Definition* definition = &function; definition != nullptr; definition = definition->previous) {
-    const std::string_view name = definition->name;
-    if (text.find(name.substr(0, name.find_first_of(" ["))) == std::string::npos) continue;
-    text.append(" ").append(name).append(definition->signature).append(definition->text);
-    if (definition->type.builtin != nullptr) text += definition->type.builtin;
-    if (definition->type.definition != nullptr) text += definition->type.definition->name;
-    if (definition->value != nullptr)
-      text += hash_of({static_cast<const char*>(definition->value), definition->value_bytes});
-  }
-  return text;
+std::string name_of(const TypeInfo& type) {
+  if (type.builtin != nullptr) return type.builtin;
+  if (type.definition != nullptr) return type.definition->name;
+  return spelling_of(type) + " of " + std::to_string(type.bytes) + " bytes";
 }
+
+std::string text_of(const Definition& definition) {
+  const std::string name = definition.name;
+  switch (definition.kind) {
+  case Definition::Kind::Struct: return "struct " + name + " " + definition.text;
+  case Definition::Kind::Typedef: return "typedef " + name_of(definition.type) + " " + name;
+  case Definition::Kind::Constant:
+    return "const " + name_of(definition.type) + " " + name + " #" +
+           hash_of({static_cast<const char*>(definition.value), definition.value_bytes});
+  case Definition::Kind::Function: break;
+  }
+  std::string head = definition.signature;
+  return head.replace(head.find('@'), 1, " " + name) + " " + definition.text;
+}
+
+class Description {
+public:
+  explicit Description(const InstanceKey& key) {
+    const Recipe& recipe = *key.recipe;
+    text_ = (key.is_reproducible ? "reproducible " : "") + pattern_words(recipe) + " rank " +
+            std::to_string(recipe.rank) + " giving";
+    add(recipe.result);
+    add(" by ", recipe.function);
+    if (recipe.op.kind != FunctionKind::Identity) add(" with ", recipe.op);
+    for (std::size_t index = 0; index < recipe.arguments.size(); ++index)
+      add(recipe.arguments[index], index < recipe.outputs);
+    for (const std::string& definition : definitions_) text_ += " | " + definition;
+  }
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+private:
+  void add(const ArgumentType& argument, bool is_output) {
+    text_.append(is_output ? "; out " : "; ").append(argument.is_closure ? "closure" : word_for(argument.kind));
+    add(argument.element);
+    if (argument.rank > 0) text_ += " rank " + std::to_string(argument.rank);
+    text_ += axis_words(argument);
+    if (!is_output && argument.written) text_ += argument.read ? " read and written" : " written";
+    if (argument.per_entry) text_ += " per entry";
+    if (argument.is_emitter) text_ += " emitter";
+    if (argument.member.bytes > 0) {
+      text_ += " from";
+      add(argument.member);
+      text_ += " at " + std::to_string(argument.member_offset);
+    }
+    for (const TypeInfo& parameter : argument.leading) {
+      text_ += " taking";
+      add(parameter);
+    }
+    if (argument.kind == ArgumentKind::Lazy) add(" by ", argument.function);
+    if (argument.operands > 0) text_ += " of the next " + std::to_string(argument.operands);
+  }
+
+  void add(const TypeInfo& type) {
+    text_ += " " + name_of(type);
+    if (type.definition != nullptr) define(*type.definition);
+  }
+
+  void add(const char* role, const FunctionInfo& function) {
+    text_.append(role).append(word_for(function.kind));
+    if (function.formula != nullptr) text_.append(" `").append(function.formula).append("`");
+    if (function.operand.bytes > 0) add(function.operand);
+    if (function.definition != nullptr) {
+      // The number tells apart functions of one name from different namespaces.
+      const std::size_t number = define(*function.definition);
+      text_.append(" ").append(function.definition->name).append(" [" + std::to_string(number) + "]");
+    }
+  }
+
+  // Gives its place among the definitions, from 1. Those that it uses are sorted, so that the order of a file's
+  // includes does not matter.
+  std::size_t define(const Definition& definition) {
+    std::vector<const Definition*> used = definitions_used_by(definition);
+    std::ranges::stable_sort(used.begin() + 1, used.end(), {},
+                             [](const Definition* each) { return std::string_view(each->name); });
+    for (const Definition* each : used)
+      if (std::string text = text_of(*each); std::ranges::count(definitions_, text) == 0)
+        definitions_.push_back(std::move(text));
+    return static_cast<std::size_t>(std::ranges::find(definitions_, text_of(definition)) - definitions_.begin()) + 1;
+  }
+
+  std::string text_;
+  std::vector<std::string> definitions_;
+};
 
 // An address in a form that is the same in each run of one build.
 struct Place {
@@ -42,29 +125,27 @@ struct Place {
   std::string build;
 };
 
+bool has_no_text(const FunctionInfo& function) {
+  return function.kind == FunctionKind::Plain || function.kind == FunctionKind::Lambda;
+}
+
 } // namespace
 
-// A type's name can recur in other files and programs. A portable function is known by its text, and any other by its
-// place in the program.
+// A portable function is known by its text, and any other by its place in the program.
 ModelIdentity identity_of(const InstanceKey& key) {
   const Recipe& recipe = *key.recipe;
-  ModelIdentity identity{
-      recipe.instance->name() + std::to_string(recipe.result.bytes) + (key.is_reproducible ? " reproducible" : ""), ""};
-  std::vector functions{recipe.function, recipe.op};
-  for (const ArgumentType& argument : recipe.arguments) {
-    identity.lasting += " " + std::to_string(argument.element.bytes);
-    functions.push_back(argument.function);
+  ModelIdentity identity{Description(key).text(), ""};
+  if (std::ranges::none_of(functions_of(recipe), has_no_text)) {
+    identity.version_1 = version_1_query(key);
+    return identity;
   }
-  for (const FunctionInfo& function : functions) {
-    if (function.definition != nullptr) identity.lasting += " " + text_of(*function.definition);
-    if (function.kind != FunctionKind::Plain && function.kind != FunctionKind::Lambda) continue;
-    const Place place(recipe.instance);
-    identity.lasting += " " + place.file;
-    identity.build += " " + place.build + " " + std::to_string(place.offset);
-  }
+  // Such a model lasts for one build. The C++ name only gives each callable a file, which the next build takes over.
+  const Place own(recipe.instance);
+  identity.lasting += " | #" + hash_of(recipe.instance->name()) + " in " + own.file;
+  identity.build = own.build + " " + std::to_string(own.offset);
   for (const void* callee : key.callees) {
     const Place place(callee);
-    identity.lasting += " " + place.file + " " + std::to_string(place.offset);
+    identity.lasting += " | at " + std::to_string(place.offset) + " in " + place.file;
     identity.build += " " + place.build;
   }
   return identity;

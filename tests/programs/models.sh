@@ -5,7 +5,7 @@ probe=$1
 . "$(dirname "$0")/checks.sh"
 export STARPU_HOME=$scratch XDG_CACHE_HOME=$scratch
 folder=$scratch/.starpu/sampling
-models() { grep -l '^asterism-model 1 ' "$folder"/asterism/*; }
+models() { grep -l '^asterism-model 2 ' "$folder"/asterism/*; }
 samples() { models | xargs grep -h '^curve' | wc -w; }
 runs() { expect 0 '^about 15.491[^!]*$' env "$@" "$probe"; }
 

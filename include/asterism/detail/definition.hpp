@@ -17,6 +17,7 @@ struct TypeInfo {
   const Definition* definition = nullptr; // of an ASTERISM_STRUCT
   std::size_t bytes = 0;
   std::size_t alignment = 0;
+  const std::type_info* id = nullptr; // tells apart the types that are not portable, in the keys of stored models
 
   [[nodiscard]] bool portable() const { return builtin != nullptr || definition != nullptr; }
 };
@@ -68,7 +69,7 @@ constexpr const char* builtin_name() {
 
 template <class T>
 TypeInfo type_info_of() noexcept {
-  TypeInfo info{builtin_name<T>(), nullptr, sizeof(T), alignof(T)};
+  TypeInfo info{builtin_name<T>(), nullptr, sizeof(T), alignof(T), &typeid(T)};
   if constexpr (requires { asterism_struct_definition(std::type_identity<T>{}); })
     info.definition = asterism_struct_definition(std::type_identity<T>{});
   return info;
