@@ -7,6 +7,9 @@ add_library(asterism-planning OBJECT
   ../perfmodels/sealed_file.cpp
   ../perfmodels/stored_model.cpp
   ../perfmodels/stored_platform.cpp
+  ../perfmodels/type_name.cpp
+  ../perfmodels/version_1_files.cpp
+  ../perfmodels/version_1_outline.cpp
   ../schedulers/cuts.cpp
   ../schedulers/deal_plans.cpp
   ../schedulers/dealer.cpp
@@ -141,7 +144,9 @@ add_library(asterism SHARED
   sparse/row_table.cpp
   trace/paje.cpp
   trace/recorder.cpp
-  trace/saving.cpp)
+  trace/saving.cpp
+  record/identity_version_1.cpp
+  record/identity_words.cpp)
 add_library(Asterism::asterism ALIAS asterism)
 # The headers share layouts with the library, so each minor release has a name of its own.
 set_target_properties(asterism PROPERTIES VERSION ${PROJECT_VERSION}
