@@ -13,7 +13,7 @@
 namespace asterism::detail {
 namespace {
 
-constexpr const char* format = "asterism-model 2";
+constexpr const char* model_format = "asterism-model 2";
 
 std::string on_one_line(std::string text) {
   std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
@@ -45,7 +45,7 @@ void add_missing_curves(CostModel& costs, const CostModel& others) {
 } // namespace
 
 StoredModel::StoredModel(const std::filesystem::path& folder, const ModelIdentity& identity, bool starts_afresh)
-    : file_(folder, identity.lasting, format, identity.lasting + "\n" + identity.build + "\n") {
+    : file_(folder, identity.lasting, model_format, identity.lasting + "\n" + identity.build + "\n") {
   if (!file_.read()) {
     version_1_files_ = find_version_1_files(folder, identity.version_1);
     // A key that holds no C++ name is the same in both versions.
@@ -58,7 +58,7 @@ StoredModel::StoredModel(const std::filesystem::path& folder, const ModelIdentit
 
 std::vector<StoredModel> StoredModel::load_all(const std::filesystem::path& folder) {
   std::vector<StoredModel> all;
-  for (SealedFile& file : SealedFile::all_in(folder, format)) all.emplace_back(StoredModel(std::move(file))).load();
+  for (SealedFile& file : SealedFile::all_in(folder, model_format)) all.emplace_back(StoredModel(std::move(file))).load();
   std::set<std::string> replaced;
   for (const StoredModel& model : all) replaced.insert(model.replaced_.begin(), model.replaced_.end());
   for (SealedFile& file : SealedFile::all_in(folder, version_1_format))
@@ -67,7 +67,7 @@ std::vector<StoredModel> StoredModel::load_all(const std::filesystem::path& fold
 }
 
 std::vector<std::filesystem::path> StoredModel::files(const std::filesystem::path& folder) {
-  return SealedFile::paths_in(folder, format);
+  return SealedFile::paths_in(folder, model_format);
 }
 
 KernelChoice& StoredModel::kernel_choice(const Setting& setting, double elements) {

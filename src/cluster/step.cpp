@@ -29,15 +29,15 @@ std::span<std::byte> bytes_of(auto& object) { return std::as_writable_bytes(std:
 
 class Running {
 public:
-  Running() : ticket_(begin_call(1)) {}
+  Running() { count_as_a_call(ended_); }
   Running(const Running&) = delete;
   Running& operator=(const Running&) = delete;
-  ~Running() { end_call(ticket_); }
+  ~Running() { ended_->count_down(); }
 
   Notice own, heard;
 
 private:
-  CallTicket ticket_;
+  std::shared_ptr<Countdown> ended_ = std::make_shared<Countdown>(1);
 };
 
 void compare(const Running& step, std::size_t other_rank) {

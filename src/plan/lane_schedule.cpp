@@ -3,6 +3,7 @@
 #include "schedulers/tuning.hpp"
 
 #include <bit>
+#include <cmath>
 #include <map>
 
 namespace asterism::detail {

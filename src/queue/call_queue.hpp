@@ -31,6 +31,7 @@ public:
   // Of containers that only the queue still owns.
   [[nodiscard]] std::size_t dropped_bytes() const;
 
+  void add_started(Started started);
   // Oldest first. Some may have ended.
   [[nodiscard]] std::span<const Started> started() const { return std::span(started_).subspan(first_started_); }
   [[nodiscard]] std::size_t weight() const { return weight_; }
@@ -48,7 +49,6 @@ public:
 private:
   // Returns how many of them it has started.
   std::size_t start(std::span<Op> ops, std::optional<Instance::Awaited>* put_off_for);
-  void add_started(Started started);
 
   std::vector<Op> ops_;
   bool has_filled_a_batch_ = false;

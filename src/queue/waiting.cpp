@@ -64,6 +64,12 @@ void finish_calls_of(Job& job) {
   if (job.queue != nullptr) std::exchange(job.queue, nullptr)->has_an_owner = false;
 }
 
+void count_as_a_call(std::shared_ptr<Countdown> ended) {
+  OwnCalls own(call_queues().own(), false);
+  own.clear_ended(own.queue(), false);
+  own.queue().add_started({std::move(ended), last_call(), 1});
+}
+
 void wait_for_call(std::shared_ptr<Countdown> ended) {
   OwnCalls own(call_queues().own(), true);
   if (!ended->is_done()) own.wait(std::move(ended));

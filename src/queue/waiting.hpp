@@ -12,6 +12,9 @@ void wait_for_own_calls();
 // The same for a job that has returned, which then gives up its queue.
 void finish_calls_of(Job& job);
 
+// For other work of this thread that those waits must include.
+void count_as_a_call(std::shared_ptr<Countdown> ended);
+
 // For one that has been started.
 void wait_for_call(std::shared_ptr<Countdown> ended);
 // For a view that is about to wait for those. It never waits for a call that cannot start.

@@ -37,7 +37,7 @@ std::string outline_of(const Recipe& recipe) {
   return words;
 }
 
-std::string text_of(const Definition& definition) {
+std::string version_1_text_of(const Definition& definition) {
   std::string text = std::string(" ") + definition.name + definition.signature + definition.text;
   if (definition.type.builtin != nullptr) text += definition.type.builtin;
   if (definition.type.definition != nullptr) text += definition.type.definition->name;
@@ -55,7 +55,7 @@ Version1Query version_1_query(const InstanceKey& key) {
   for (const ArgumentType& argument : recipe.arguments) query.sizes += " " + std::to_string(argument.element.bytes);
   for (const FunctionInfo& function : functions_of(recipe)) {
     if (function.definition == nullptr) continue;
-    for (const Definition* used : definitions_used_by(*function.definition)) query.texts.push_back(text_of(*used));
+    for (const Definition* used : definitions_used_by(*function.definition)) query.texts.push_back(version_1_text_of(*used));
   }
   return query;
 }

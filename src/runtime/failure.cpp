@@ -9,7 +9,7 @@
 namespace asterism::detail {
 namespace {
 
-CallerId current_job() { return Job::current() != nullptr ? Job::current()->id : 0; }
+CallerId current_job_id() { return Job::current() != nullptr ? Job::current()->id : 0; }
 
 std::shared_ptr<Failure> take_oldest_unseen(CallNumber up_to, CallerId job) {
   auto& unseen = unseen_failures();
