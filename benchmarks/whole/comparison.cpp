@@ -52,9 +52,9 @@ bool wants_another_round(int rounds, double seconds) {
   return rounds < most_rounds && seconds < seconds_a_case;
 }
 
-// The reset also wakes the threads. Returns the checksum.
+// The restart also wakes the threads. Returns the checksum.
 double take_turn(Contender& contender) {
-  contender.solver->reset();
+  contender.solver->restart();
   contender.seconds.push_back(seconds_of(contender.run));
   const double checksum = contender.solver->checksum();
   std::this_thread::sleep_for(contender.rest);
@@ -119,14 +119,14 @@ Outcome time_first_run(const Case& chosen) {
   const std::unique_ptr<Solver> solver = make_ours(chosen.program->name, chosen.n);
   std::vector<double> checksums;
   const auto whole_run = [&] {
-    solver->reset();
+    solver->restart();
     solver->run(steps);
     checksums.push_back(solver->checksum());
   };
   const double first = seconds_of(whole_run);
   std::vector<double> later;
-  for (double spent = 0; later.size() < least_rounds && spent < seconds_a_case; spent += later.back())
-    later.push_back(seconds_of(whole_run));
+  double spent = 0;
+  while (later.size() < least_rounds && spent < seconds_a_case) spent += later.emplace_back(seconds_of(whole_run));
 
   const double limit = 1.5 * median(later) + 0.030;
   std::printf("first %-9s n=%-5d ms for %d steps: first %8.1f  later %8.1f  limit %8.1f  %s",

@@ -14,7 +14,7 @@ constexpr int greatest_size = 32768;
 
 [[noreturn]] void refuse(const std::string& reason) {
   std::string names;
-  for (const Program& program : programs) names += std::string(program.name) + ", ";
+  for (const Program& program : programs()) names += std::string(program.name) + ", ";
   throw std::invalid_argument(reason + "\nusage: asterism-whole-benchmark [OPTION | NAME | SIZE]...\n  NAME         " +
                               names + R"(calls; the last two only run when named
   SIZE         the side of the grid, from 8 to 32768; multigrid rounds it down to a power of two
@@ -48,8 +48,8 @@ Options parse_options(std::span<char* const> arguments) {
   auto preset = &Program::sizes;
   bool calls = false;
   for (const std::string_view word : arguments) {
-    const auto named = std::ranges::find(programs, word, &Program::name);
-    if (named != programs.end()) chosen.push_back(&*named);
+    const auto named = std::ranges::find(programs(), word, &Program::name);
+    if (named != programs().end()) chosen.push_back(&*named);
     else if (word == "calls") calls = true;
     else if (word == "--two-cores") preset = &Program::two_core_sizes;
     else if (word == "--tiny") preset = &Program::tiny_sizes;
@@ -60,7 +60,7 @@ Options parse_options(std::span<char* const> arguments) {
   }
   options.tiny = preset == &Program::tiny_sizes;
   if (chosen.empty() && !calls)
-    for (const Program& program : programs)
+    for (const Program& program : programs())
       if (!program.only_by_name) chosen.push_back(&program);
   for (const Program* program : chosen) add_cases(options.cases, *program, sizes.empty() ? program->*preset : sizes);
   // The smaller is work that the calling thread may do itself, and the larger is not.

@@ -11,7 +11,7 @@ namespace whole {
 class Solver {
 public:
   virtual ~Solver() = default;
-  virtual void reset() = 0;
+  virtual void restart() = 0;
   virtual void run(int steps) = 0; // an even number, so that what a step swaps is back in place
   virtual double checksum() = 0;
 };

@@ -58,7 +58,7 @@ class ConjugateGradient : public Peer {
 public:
   explicit ConjugateGradient(int n) : x_(n), r_(n), p_(n), ap_(n) {}
 
-  void reset() override {
+  void restart() override {
     fill_with_zeros(x_.view());
     make_rough(r_.view());
     make_rough(p_.view());

@@ -30,7 +30,7 @@ class Jacobi : public Peer {
 public:
   explicit Jacobi(int n) : u_(n), next_(n) {}
 
-  void reset() override {
+  void restart() override {
     make_rough(u_.view());
     changes_ = 0;
     finish();

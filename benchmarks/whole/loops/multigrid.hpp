@@ -105,7 +105,7 @@ public:
     for (; n >= 4; n /= 2) levels_.emplace_back(n);
   }
 
-  void reset() override {
+  void restart() override {
     fill_with_zeros(levels_[0].u.view());
     make_rough(levels_[0].f.view());
     finish();

@@ -57,7 +57,7 @@ class RungeKutta : public Peer {
 public:
   explicit RungeKutta(int n) : y_(n), trial_(n), k1_(n), k2_(n), k3_(n), k4_(n) {}
 
-  void reset() override {
+  void restart() override {
     make_rough(y_.view());
     finish();
   }

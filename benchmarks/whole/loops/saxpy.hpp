@@ -25,7 +25,7 @@ public:
   explicit Saxpy(int n)
       : n_(n), count_(static_cast<std::size_t>(n) * static_cast<std::size_t>(n)), x_(count_), y_(count_) {}
 
-  void reset() override {
+  void restart() override {
     saxpy::fill(x_.data(), count_, 0.5f);
     saxpy::fill(y_.data(), count_, 1.f);
     finish();

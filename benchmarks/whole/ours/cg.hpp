@@ -16,7 +16,7 @@ class ConjugateGradient : public Solver {
 public:
   explicit ConjugateGradient(std::size_t n) : x_(n, n), r_(n, n), p_(n, n), ap_(n, n) {}
 
-  void reset() override {
+  void restart() override {
     ast::fill(x_, 0.0);
     make_rough(r_);
     make_rough(p_);

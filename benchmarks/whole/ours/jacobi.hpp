@@ -13,7 +13,7 @@ class Jacobi : public Solver {
 public:
   explicit Jacobi(std::size_t n) : u_(n, n), next_(n, n) {}
 
-  void reset() override {
+  void restart() override {
     make_rough(u_);
     changes_ = 0;
     ast::wait();

@@ -22,7 +22,7 @@ public:
     for (; n >= 4; n /= 2) levels_.push_back({{n, n}, {n, n}, {n, n}});
   }
 
-  void reset() override {
+  void restart() override {
     ast::fill(levels_[0].u, 0.0);
     make_rough(levels_[0].f);
     ast::wait();

@@ -15,7 +15,7 @@ class RungeKutta : public Solver {
 public:
   explicit RungeKutta(std::size_t n) : y_(n, n), trial_(n, n), k1_(n, n), k2_(n, n), k3_(n, n), k4_(n, n) {}
 
-  void reset() override {
+  void restart() override {
     make_rough(y_);
     ast::wait();
   }

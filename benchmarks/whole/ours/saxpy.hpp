@@ -11,7 +11,7 @@ class Saxpy : public Solver {
 public:
   explicit Saxpy(std::size_t n) : x_(n * n), y_(n * n) {}
 
-  void reset() override {
+  void restart() override {
     ast::fill(x_, 0.5f);
     ast::fill(y_, 1.f);
     ast::wait();
