@@ -58,7 +58,8 @@ StoredModel::StoredModel(const std::filesystem::path& folder, const ModelIdentit
 
 std::vector<StoredModel> StoredModel::load_all(const std::filesystem::path& folder) {
   std::vector<StoredModel> all;
-  for (SealedFile& file : SealedFile::all_in(folder, model_format)) all.emplace_back(StoredModel(std::move(file))).load();
+  for (SealedFile& file : SealedFile::all_in(folder, model_format))
+    all.emplace_back(StoredModel(std::move(file))).load();
   std::set<std::string> replaced;
   for (const StoredModel& model : all) replaced.insert(model.replaced_.begin(), model.replaced_.end());
   for (SealedFile& file : SealedFile::all_in(folder, version_1_format))

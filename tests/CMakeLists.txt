@@ -36,6 +36,7 @@ add_test_program(asterism-tests
   library/algorithm.cpp
   library/blas.cpp
   runtime/backends.cpp
+  runtime/batches.cpp
   runtime/chains.cpp
   runtime/containers.cpp
   runtime/errors.cpp
@@ -70,7 +71,7 @@ if(ASTERISM_HAS_OPENCL)
 endif()
 
 add_executable(asterism-planning-tests
-  planning/dealer.cpp planning/holdings.cpp planning/models.cpp planning/planner.cpp planning/predictions.cpp
+  planning/batches.cpp planning/dealer.cpp planning/holdings.cpp planning/models.cpp planning/planner.cpp planning/predictions.cpp
   planning/simulation.cpp planning/residency.cpp planning/graph_cache.cpp planning/total_pool.cpp support/main.cpp)
 target_include_directories(asterism-planning-tests PRIVATE .)
 target_link_libraries(asterism-planning-tests PRIVATE asterism-planning Boost::unit_test_framework)
@@ -141,6 +142,7 @@ endforeach()
 add_run(opencl.two-tiny-devices opencl ${tiny_device} ${two_devices})
 foreach(devices cpu cpu+cuda)
   add_run(${devices}.million-calls ${devices} COMMAND asterism-tests --run_test=alone/memory_stays_flat)
+  add_run(${devices}.queued-memory ${devices} COMMAND asterism-tests --run_test=alone/queued_work_takes_bounded_memory)
 endforeach()
 
 set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/programs)

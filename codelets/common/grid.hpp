@@ -26,6 +26,9 @@ struct Position {
   int before[Rank] = {}; // the tile's cells on each side of this one
   int after[Rank] = {};
   std::size_t past_corner = 0; // how far `flat` is from the corner's
+
+  unsigned inside_axes =
+      0; // a bit for each axis along which no read leaves the array, whatever the reach. A constant too
 };
 
 // grid.cl mirrors this layout.

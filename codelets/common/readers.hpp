@@ -208,14 +208,14 @@ private:
     const long others = static_cast<long>(position.past_corner) - ((position.before[Axes] * stride<Axes>(grid)) + ...);
     const int lanes =
         Along == all_axes || Along == Rank - 1 ? position.before[Rank - 1] + 1 + position.after[Rank - 1] : 0;
-    return {
-        {layout.radius[Axes]...},
-        {data + (position.flat - position.past_corner) + (Along == all_axes ? 0 : others),
-         {{stride<Axes>(grid), static_cast<long>(position.at[Axes]) - position.before[Axes],
-           static_cast<long>(grid.extent[Axes]), layout.edge[Axes], position.before[Axes], position.after[Axes]}...},
-         position.reach,
-         lanes,
-         pad}};
+    return {{layout.radius[Axes]...},
+            {data + (position.flat - position.past_corner) + (Along == all_axes ? 0 : others),
+             {{stride<Axes>(grid), static_cast<long>(position.at[Axes]) - position.before[Axes],
+               static_cast<long>(grid.extent[Axes]), layout.edge[Axes], position.before[Axes], position.after[Axes],
+               (position.inside_axes >> Axes & 1U) != 0}...},
+             position.reach,
+             lanes,
+             pad}};
   }
 };
 

@@ -39,6 +39,7 @@ struct Region {
   struct Axis {
     long stride, corner, extent;
     int edge, before, after;
+    bool is_inside;
   };
   struct {
     const T* corner;
@@ -70,7 +71,7 @@ private:
 
   ASTERISM_HOST_DEVICE long steps_from_corner(const Axis& axis, long offset, bool& padded) const {
     const long steps = axis.before + offset;
-    if (internal.reach == Reach::Inside || (steps >= 0 && offset <= axis.after)) return steps;
+    if (internal.reach == Reach::Inside || axis.is_inside || (steps >= 0 && offset <= axis.after)) return steps;
     const long index = internal.reach == Reach::Near ? ast_index_near(axis.corner, steps, axis.extent, axis.edge)
                                                      : ast_index_anywhere(axis.corner, steps, axis.extent, axis.edge);
     padded |= (axis.edge == ast_pad) & (index != axis.corner + steps);

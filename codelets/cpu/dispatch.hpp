@@ -7,11 +7,14 @@
 #define ASTERISM_HOT_LOOP __attribute__((flatten, noinline))
 #define ASTERISM_UNFUSED_LOOP ASTERISM_HOT_LOOP
 #define ASTERISM_INDEPENDENT_ITERATIONS
+#define ASTERISM_NOT_UNROLLED
 #else
 // GCC's -O2 vectorises only loops whose length it knows.
 #define ASTERISM_HOT_LOOP __attribute__((flatten, noinline, optimize("O3")))
 #define ASTERISM_UNFUSED_LOOP __attribute__((flatten, noinline, optimize("O3", "fp-contract=off")))
 #define ASTERISM_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
+// A short loop that GCC has unrolled is seldom vectorised.
+#define ASTERISM_NOT_UNROLLED _Pragma("GCC unroll 1")
 #endif
 
 namespace asterism::detail::cpu {

@@ -19,6 +19,12 @@ enum class Traffic {
   Streamed,   // it is too large, and only written
 };
 
+// Of the output, in a patch of short lines.
+inline constexpr std::size_t patch_bytes = 8192;
+
+// A stencil's function may be costly and not vectorised, so only one cell in so many may be computed twice.
+inline constexpr std::size_t cells_for_each_repeated = 6;
+
 // What a stencil expects to stay in one core's cache.
 inline constexpr std::size_t stencil_cache_bytes = std::size_t{512} << 10;
 

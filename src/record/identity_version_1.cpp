@@ -55,7 +55,8 @@ Version1Query version_1_query(const InstanceKey& key) {
   for (const ArgumentType& argument : recipe.arguments) query.sizes += " " + std::to_string(argument.element.bytes);
   for (const FunctionInfo& function : functions_of(recipe)) {
     if (function.definition == nullptr) continue;
-    for (const Definition* used : definitions_used_by(*function.definition)) query.texts.push_back(version_1_text_of(*used));
+    for (const Definition* used : definitions_used_by(*function.definition))
+      query.texts.push_back(version_1_text_of(*used));
   }
   return query;
 }

@@ -17,7 +17,8 @@ using std::size_t;
 namespace {
 
 ASTERISM_FUNCTION(int, plus_mod, (int x, int y, int salt), { return (x + 3 * y + salt) % 1009; });
-ASTERISM_FUNCTION(int, around, (ast::Region2D<int> r), { return (r(-1, 0) + 2 * r(1, 0) + 3 * r(0, -1) + r(0, 1)) % 1009; });
+ASTERISM_FUNCTION(int, around, (ast::Region2D<int> r),
+                  { return (r(-1, 0) + 2 * r(1, 0) + 3 * r(0, -1) + r(0, 1)) % 1009; });
 ASTERISM_FUNCTION(float, times, (float x, float y), { return x * y; });
 ASTERISM_FUNCTION(float, minus, (float x, float y), { return x - y; });
 ASTERISM_FUNCTION(double, third_of, (double x), { return x / 3; });
@@ -51,10 +52,13 @@ std::vector<int> solved_by_loops(size_t side, int steps) {
   std::vector<int> u = tabulate(side * side, [](size_t i) { return static_cast<int>(i % 1009); });
   for (int step = 1; step <= steps; ++step) {
     const std::vector<int> next = tabulate(u.size(), [&](size_t i) {
-      const auto at = [&](size_t down, size_t across) { return u[(i / side + down) % side * side + (i + across) % side]; };
+      const auto at = [&](size_t down, size_t across) {
+        return u[(i / side + down) % side * side + (i + across) % side];
+      };
       return (at(side - 1, 0) + 2 * at(1, 0) + 3 * at(0, side - 1) + at(0, 1)) % 1009;
     });
-    u = tabulate(u.size(), [&, largest = std::ranges::max(next)](size_t i) { return plus_mod(next[i], largest, step); });
+    u = tabulate(u.size(),
+                 [&, largest = std::ranges::max(next)](size_t i) { return plus_mod(next[i], largest, step); });
   }
   return u;
 }
@@ -70,7 +74,8 @@ int refuse_seven(int x) { return x == 7 ? throw std::domain_error("seven") : x; 
 
 bool comes_true(const auto& holds) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
-  while (!holds() && std::chrono::steady_clock::now() < deadline) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  while (!holds() && std::chrono::steady_clock::now() < deadline)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
   return holds();
 }
 
@@ -83,7 +88,8 @@ BOOST_FIXTURE_TEST_CASE(results_are_those_of_the_calls_in_order, UsesEveryDevice
   for (const Device kind : devices_under_test()) {
     for (const size_t lanes : {0UL, 2UL, 7UL}) {
       const InLanes forced(lanes);
-      for (const int steps_between_waits : {1, 7, 1000}) BOOST_TEST(solved(kind, 41, 120, steps_between_waits) == expected);
+      for (const int steps_between_waits : {1, 7, 1000})
+        BOOST_TEST(solved(kind, 41, 120, steps_between_waits) == expected);
     }
   }
 }

@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 
 #include <numeric>
+#include <thread>
 
 using std::size_t;
 
@@ -192,6 +193,35 @@ BOOST_AUTO_TEST_CASE(memory_stays_flat) {
   call_often(900000);
   check_elements(v, std::vector(100, 1000000));
   BOOST_TEST(peak_bytes() - warm < size_t{8} << 20);
+}
+
+BOOST_AUTO_TEST_CASE(queued_work_takes_bounded_memory) {
+  ast::Matrix<int> grid(1000, 1000);
+  ast::Vector<int> v(50000);
+  const auto call_often = [&](int in_place, int others) {
+    for (const ast::Device kind : devices_under_test()) {
+      // Each of these needs a copy of the grid.
+      for (int call = 0; call < in_place; ++call)
+        ast::MapOverlap(one_more_than_below).radius(1, 0).on(kind)(grid, grid);
+      for (int call = 0; call < others; ++call) ast::Map(count_up).on(kind)(v, v);
+    }
+  };
+  call_often(20, 10000);
+  ast::wait();
+  const size_t warm = peak_bytes();
+
+  ast::Vector<int> viewed(10);
+  {
+    const auto view = viewed.read();
+    call_often(500, 200000);
+    // From here on the view holds a call back.
+    std::thread([&] { ast::Map(count_up)(viewed, viewed); }).join();
+    call_often(200, 50000);
+  }
+  const auto kinds = static_cast<int>(devices_under_test().size());
+  check_elements(grid, std::vector(grid.size(), 720 * kinds));
+  check_elements(v, std::vector(v.size(), 260000 * kinds));
+  BOOST_TEST(peak_bytes() - warm < size_t{100} << 20);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -32,7 +32,8 @@ public:
   int run(int steps) {
     for (int step = 0; step < steps; ++step) {
       if (below(4) == 0)
-        ast::detail::force_cut({below(3) == 0 ? 0 : size_ / (1 + below(9)) + 1, below(2) == 0, false, below(3) == 0});
+        ast::detail::force_cut({below(2) == 0 ? 0 : size_ / (1 + below(9)) + 1, below(2) == 0, false, below(3) == 0, 0,
+                                below(2) == 0 ? 0 : 1 + below(6)});
       const size_t to = below(count);
       const size_t from = below(count);
       take_step(to, from);

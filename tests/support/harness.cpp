@@ -20,7 +20,7 @@ void run_with(const ast::detail::ForcedCut& cut, const std::function<void()>& bo
   } const restore;
   ast::detail::force_cut(cut);
   BOOST_TEST_CONTEXT("elements a task: " << cut.elements_per_task << ", kinds in turn: " << cut.deal_to_kinds
-                                         << ", dealt: " << cut.as_grains) {
+                                         << ", dealt: " << cut.as_grains << ", lanes: " << cut.least_lanes) {
     body();
   }
 }
@@ -64,6 +64,7 @@ void for_each_cut(std::size_t elements, const std::function<void()>& body) {
   with_cut(elements / 3 + 1, body);
   run_with({.elements_per_task = elements / 7 + 2, .past_the_cache = true}, body);
   run_with({.elements_per_task = elements / 13 + 1, .as_grains = true}, body);
+  run_with({.least_lanes = 3}, body);
   if (elements <= 64) with_cut(1, body);
 }
 

@@ -34,8 +34,8 @@ struct Needs {
 boost::test_tools::assertion_result has_one_rank(boost::unit_test::test_unit_id test);
 inline const auto on_one_rank = boost::unit_test::precondition(has_one_rank);
 
-// Runs `body` with the planner's cut, and with others down to one element a task. In some the kinds take turns, and in
-// one they are dealt chunks.
+// Runs `body` with the planner's cut, and with others down to one element a task. In some the kinds take turns, in
+// one they are dealt chunks, and in one the calls are batched.
 void for_each_cut(std::size_t elements, const std::function<void()>& body);
 
 // Runs `body` with tasks of that size, which the kinds of worker take in turn.
