@@ -12,11 +12,13 @@ asterism_warn(example-image-files)
 
 add_library(example-main OBJECT support/example.cpp)
 target_link_libraries(example-main PUBLIC Asterism::asterism example-image-files)
+asterism_precompile(example-main PRIVATE <asterism/asterism.hpp>)
 asterism_warn(example-main)
 
 add_executable(asterism-demo demo/main.cpp demo/filters.cpp demo/heat.cpp)
 target_link_libraries(asterism-demo PRIVATE Asterism::asterism example-image-files)
 asterism_enable_cuda(asterism-demo)
+asterism_precompile(asterism-demo REUSE_FROM example-main)
 asterism_warn(asterism-demo)
 
 foreach(name conjugate_gradient coulomb cublas_call graph_tool heat_3d histogram image_farm inverted_index k_means
@@ -24,6 +26,7 @@ foreach(name conjugate_gradient coulomb cublas_call graph_tool heat_3d histogram
   add_executable(example-${name} ${name}.cpp)
   target_link_libraries(example-${name} PRIVATE example-main)
   asterism_enable_cuda(example-${name})
+  asterism_precompile(example-${name} REUSE_FROM example-main)
   asterism_warn(example-${name})
 endforeach()
 

@@ -191,3 +191,6 @@ if(ASTERISM_HAS_OPENCL)
 else()
   target_sources(asterism PRIVATE opencl/absent.cpp)
 endif()
+
+asterism_unite(asterism-planning)
+asterism_unite(asterism)
