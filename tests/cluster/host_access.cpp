@@ -2,6 +2,12 @@
 #include "support/harness.hpp"
 #include "support/simple_functions.hpp"
 
+#include <asterism/algorithm.hpp>
+#include <asterism/farm.hpp>
+#include <asterism/scan.hpp>
+#include <asterism/slice.hpp>
+#include <asterism/wrap.hpp>
+
 #include <future>
 #include <numeric>
 

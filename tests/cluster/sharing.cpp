@@ -2,6 +2,16 @@
 #include "support/harness.hpp"
 #include "support/simple_functions.hpp"
 
+#include <asterism/algorithm.hpp>
+#include <asterism/by_key.hpp>
+#include <asterism/farm.hpp>
+#include <asterism/map_overlap.hpp>
+#include <asterism/outputs.hpp>
+#include <asterism/scan.hpp>
+#include <asterism/slice.hpp>
+#include <asterism/sparse_matrix.hpp>
+#include <asterism/tensor.hpp>
+
 #include <sys/resource.h>
 
 #include <future>

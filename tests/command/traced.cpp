@@ -1,7 +1,12 @@
 // A program with awkward names, whose trace the tests read.
 #include "support/devices.hpp"
 
-#include <asterism/asterism.hpp>
+#include <asterism/farm.hpp>
+#include <asterism/map.hpp>
+#include <asterism/map_overlap.hpp>
+#include <asterism/portable.hpp>
+#include <asterism/vector.hpp>
+#include <asterism/wait.hpp>
 
 #include <filesystem>
 

@@ -2,7 +2,10 @@
 #include "endurance/stand_ins.hpp"
 #include "support/devices.hpp"
 
-#include <asterism/asterism.hpp>
+#include <asterism/error.hpp>
+#include <asterism/map.hpp>
+#include <asterism/portable.hpp>
+#include <asterism/vector.hpp>
 
 #include <dlfcn.h>
 #include <sys/resource.h>

@@ -2,11 +2,13 @@
 #include "support/chain.hpp"
 #include "support/devices.hpp"
 
-#include <asterism/asterism.hpp>
+#include <asterism/report.hpp>
+#include <asterism/wait.hpp>
 
 #include <malloc.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdio>
 #include <fstream>
 #include <future>

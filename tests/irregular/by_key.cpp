@@ -1,6 +1,11 @@
 #include "support/elements.hpp"
 #include "support/harness.hpp"
 
+#include <asterism/by_key.hpp>
+#include <asterism/farm.hpp>
+#include <asterism/lazy.hpp>
+#include <asterism/strings.hpp>
+
 #include <climits>
 #include <map>
 

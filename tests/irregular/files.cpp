@@ -1,6 +1,11 @@
 // Matrix Market files and edge lists.
 #include "support/sparse.hpp"
 
+#include <asterism/complex.hpp>
+#include <asterism/graph.hpp>
+#include <asterism/matrix_market.hpp>
+#include <asterism/sparse_matrix.hpp>
+
 #include <unistd.h>
 
 #include <fstream>

@@ -1,5 +1,10 @@
 #include "support/sparse.hpp"
 
+#include <asterism/graph.hpp>
+#include <asterism/graph_algorithms.hpp>
+#include <asterism/pregel.hpp>
+#include <asterism/sparse_matrix.hpp>
+
 using std::size_t;
 
 namespace {

@@ -2,6 +2,11 @@
 
 #include "support/elements.hpp"
 
+#include <asterism/adaptive_matrix.hpp>
+#include <asterism/algorithm.hpp>
+#include <asterism/scan.hpp>
+#include <asterism/sparse_matrix.hpp>
+
 using std::size_t;
 
 namespace {

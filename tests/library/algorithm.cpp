@@ -1,5 +1,9 @@
 #include "support/harness.hpp"
 
+#include <asterism/algorithm.hpp>
+#include <asterism/complex.hpp>
+#include <asterism/slice.hpp>
+
 #include <complex>
 #include <limits>
 

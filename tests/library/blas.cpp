@@ -1,5 +1,9 @@
 #include "support/harness.hpp"
 
+#include <asterism/blas.hpp>
+#include <asterism/complex.hpp>
+#include <asterism/slice.hpp>
+
 #include <limits>
 
 using std::size_t;

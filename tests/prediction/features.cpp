@@ -2,7 +2,16 @@
 #include "src/calls/training.hpp"
 #include "src/lifetime.hpp"
 
-#include <asterism/asterism.hpp>
+#include <asterism/arguments.hpp>
+#include <asterism/error.hpp>
+#include <asterism/map.hpp>
+#include <asterism/map_overlap.hpp>
+#include <asterism/map_pairs.hpp>
+#include <asterism/map_reduce.hpp>
+#include <asterism/matrix.hpp>
+#include <asterism/portable.hpp>
+#include <asterism/vector.hpp>
+#include <asterism/wait.hpp>
 
 #include <boost/test/unit_test.hpp>
 

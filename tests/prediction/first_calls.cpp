@@ -1,5 +1,10 @@
 // A program whose report the test of the command looks at.
-#include <asterism/asterism.hpp>
+#include <asterism/arguments.hpp>
+#include <asterism/map.hpp>
+#include <asterism/portable.hpp>
+#include <asterism/reduce.hpp>
+#include <asterism/report.hpp>
+#include <asterism/vector.hpp>
 
 #include <iostream>
 

@@ -1,6 +1,11 @@
 // The checking mode. CMake defines ASTERISM_CHECKED for this program.
 #include "support/harness.hpp"
 
+#include <asterism/map_overlap.hpp>
+#include <asterism/map_pool.hpp>
+#include <asterism/sparse_matrix.hpp>
+#include <asterism/tensor.hpp>
+
 using std::size_t;
 
 namespace {

@@ -1,8 +1,18 @@
 // Tasks that outlive their arguments, and containers that outlive main. CI also runs this under AddressSanitizer.
 #include "support/devices.hpp"
 
-#include <asterism/asterism.hpp>
 #include <asterism/detail/testing.hpp>
+#include <asterism/error.hpp>
+#include <asterism/farm.hpp>
+#include <asterism/lazy.hpp>
+#include <asterism/map.hpp>
+#include <asterism/portable.hpp>
+#include <asterism/scalar.hpp>
+#include <asterism/scan.hpp>
+#include <asterism/slice.hpp>
+#include <asterism/vector.hpp>
+#include <asterism/wait.hpp>
+#include <asterism/wrap.hpp>
 
 #include <sys/wait.h>
 #include <unistd.h>

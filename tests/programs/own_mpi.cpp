@@ -1,6 +1,14 @@
 // usage: test-own-mpi [funneled]. A program that starts and ends MPI itself, and has messages of its own.
 #include "support/simple_functions.hpp"
 
+#include <asterism/arguments.hpp>
+#include <asterism/cluster.hpp>
+#include <asterism/map.hpp>
+#include <asterism/reduce.hpp>
+#include <asterism/vector.hpp>
+#include <asterism/wait.hpp>
+#include <asterism/wrap.hpp>
+
 #include <mpi.h>
 
 #include <cstdio>

@@ -1,7 +1,10 @@
 // A program that starts StarPU itself and mixes its own task with skeleton calls.
 #include "support/devices.hpp"
 
-#include <asterism/asterism.hpp>
+#include <asterism/map.hpp>
+#include <asterism/portable.hpp>
+#include <asterism/reduce.hpp>
+#include <asterism/vector.hpp>
 
 #include <starpu.h>
 

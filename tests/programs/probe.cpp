@@ -1,7 +1,15 @@
 // A small program whose output, files and errors the shell tests look at.
 #include "support/devices.hpp"
 
-#include <asterism/asterism.hpp>
+#include <asterism/arguments.hpp>
+#include <asterism/error.hpp>
+#include <asterism/map.hpp>
+#include <asterism/map_reduce.hpp>
+#include <asterism/matrix.hpp>
+#include <asterism/portable.hpp>
+#include <asterism/reduce.hpp>
+#include <asterism/scan.hpp>
+#include <asterism/vector.hpp>
 
 #include <cstdio>
 

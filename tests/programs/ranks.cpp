@@ -1,6 +1,21 @@
 // usage: test-ranks CASE. Programs for ranks.sh, most of which go wrong on rank 1.
 #include "support/simple_functions.hpp"
 
+#include <asterism/algorithm.hpp>
+#include <asterism/arguments.hpp>
+#include <asterism/by_key.hpp>
+#include <asterism/cluster.hpp>
+#include <asterism/farm.hpp>
+#include <asterism/map.hpp>
+#include <asterism/map_overlap.hpp>
+#include <asterism/matrix.hpp>
+#include <asterism/matrix_market.hpp>
+#include <asterism/reduce.hpp>
+#include <asterism/slice.hpp>
+#include <asterism/sparse_matrix.hpp>
+#include <asterism/vector.hpp>
+#include <asterism/wrap.hpp>
+
 #include <unistd.h>
 
 #include <atomic>

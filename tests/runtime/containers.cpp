@@ -1,5 +1,7 @@
 #include "support/harness.hpp"
 
+#include <asterism/tensor.hpp>
+
 #include <list>
 #include <ranges>
 #include <thread>

@@ -1,5 +1,8 @@
 #include "support/harness.hpp"
 
+#include <asterism/map_overlap.hpp>
+#include <asterism/scan.hpp>
+
 using ast::Device;
 using ast::Edge;
 

@@ -2,6 +2,8 @@
 #include "support/harness.hpp"
 #include "support/simple_functions.hpp"
 
+#include <asterism/map_overlap.hpp>
+
 using ast::Device;
 using std::size_t;
 

@@ -3,6 +3,10 @@
 #include "support/simple_functions.hpp"
 
 #include <asterism/detail/testing.hpp>
+#include <asterism/map_overlap.hpp>
+#include <asterism/map_pool.hpp>
+#include <asterism/scan.hpp>
+#include <asterism/slice.hpp>
 
 #include <sys/resource.h>
 

@@ -2,6 +2,9 @@
 #include "support/harness.hpp"
 
 #include <asterism/detail/testing.hpp>
+#include <asterism/map_overlap.hpp>
+#include <asterism/scan.hpp>
+#include <asterism/tensor.hpp>
 
 #include <cmath>
 #include <future>

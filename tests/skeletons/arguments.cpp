@@ -2,6 +2,12 @@
 #include "support/harness.hpp"
 #include "support/simple_functions.hpp"
 
+#include <asterism/lazy.hpp>
+#include <asterism/map_overlap.hpp>
+#include <asterism/outputs.hpp>
+#include <asterism/scan.hpp>
+#include <asterism/slice.hpp>
+
 #include <numeric>
 
 using std::size_t;

@@ -1,6 +1,9 @@
 #include "support/harness.hpp"
 #include "support/simple_functions.hpp"
 
+#include <asterism/call.hpp>
+#include <asterism/slice.hpp>
+
 #ifdef CL_TARGET_OPENCL_VERSION
 #include <CL/cl.h>
 #endif

@@ -1,6 +1,9 @@
 // ASTERISM_LAMBDA and plain callables.
 #include "support/harness.hpp"
 
+#include <asterism/map_overlap.hpp>
+#include <asterism/scan.hpp>
+
 #include <complex>
 #include <future>
 #include <map>

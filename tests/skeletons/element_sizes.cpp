@@ -1,6 +1,8 @@
 #include "support/elements.hpp"
 #include "support/harness.hpp"
 
+#include <asterism/scan.hpp>
+
 #include <numeric>
 
 namespace {

@@ -1,6 +1,10 @@
 #include "support/harness.hpp"
 #include "support/simple_functions.hpp"
 
+#include <asterism/call.hpp>
+#include <asterism/farm.hpp>
+#include <asterism/slice.hpp>
+
 #include <atomic>
 #include <future>
 #include <latch>

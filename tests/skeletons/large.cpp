@@ -1,6 +1,8 @@
 // Sizes past 32 bits and long float sums. These take seconds, so they run only when named.
 #include "support/harness.hpp"
 
+#include <asterism/scan.hpp>
+
 using std::size_t;
 
 BOOST_FIXTURE_TEST_SUITE(large, UsesEveryDevice, *boost::unit_test::disabled())

@@ -2,6 +2,8 @@
 #include "support/elements.hpp"
 #include "support/harness.hpp"
 
+#include <asterism/slice.hpp>
+
 using std::size_t;
 
 namespace {

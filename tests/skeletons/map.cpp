@@ -1,5 +1,8 @@
 #include "support/harness.hpp"
 
+#include <asterism/slice.hpp>
+#include <asterism/tensor.hpp>
+
 using std::size_t;
 
 BOOST_FIXTURE_TEST_SUITE(map, UsesEveryDevice)

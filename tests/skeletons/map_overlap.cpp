@@ -1,5 +1,8 @@
 #include "support/harness.hpp"
 
+#include <asterism/map_overlap.hpp>
+#include <asterism/tensor.hpp>
+
 #include <random>
 
 using ast::Edge;

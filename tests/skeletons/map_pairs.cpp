@@ -2,6 +2,10 @@
 #include "support/harness.hpp"
 #include "support/simple_functions.hpp"
 
+#include <asterism/lazy.hpp>
+#include <asterism/map_pairs.hpp>
+#include <asterism/slice.hpp>
+
 using std::size_t;
 
 BOOST_FIXTURE_TEST_SUITE(map_pairs, UsesEveryDevice)

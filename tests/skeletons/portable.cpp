@@ -1,6 +1,8 @@
 // A portable function means the same on every device as it does on the host.
 #include "support/harness.hpp"
 
+#include <asterism/map_overlap.hpp>
+
 #include <cfloat>
 #include <climits>
 #include <locale>

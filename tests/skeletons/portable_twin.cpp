@@ -1,5 +1,7 @@
 // The same names as in portable.cpp, with other meanings.
-#include <asterism/asterism.hpp>
+#include <asterism/map.hpp>
+#include <asterism/portable.hpp>
+#include <asterism/vector.hpp>
 
 ASTERISM_CONSTANT(int, factor, 10);
 ASTERISM_FUNCTION(int, scale, (int x), { return factor * x + 1; });

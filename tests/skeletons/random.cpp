@@ -1,5 +1,7 @@
 #include "support/harness.hpp"
 
+#include <asterism/random.hpp>
+
 #include <numbers>
 
 using std::size_t;

@@ -1,6 +1,10 @@
 // Each result is compared, bit for bit, with plain loops that spell out the fixed tree.
 #include "support/harness.hpp"
 
+#include <asterism/map_overlap.hpp>
+#include <asterism/map_pairs.hpp>
+#include <asterism/scan.hpp>
+
 using std::size_t;
 
 namespace {

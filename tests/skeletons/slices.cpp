@@ -2,6 +2,14 @@
 #include "support/harness.hpp"
 #include "support/simple_functions.hpp"
 
+#include <asterism/complex.hpp>
+#include <asterism/map_overlap.hpp>
+#include <asterism/scan.hpp>
+#include <asterism/print.hpp>
+#include <asterism/slice.hpp>
+#include <asterism/tensor.hpp>
+#include <asterism/wrap.hpp>
+
 #include <iomanip>
 #include <numeric>
 #include <random>

@@ -1,6 +1,9 @@
 // Red-black updates and separable filters.
 #include "support/harness.hpp"
 
+#include <asterism/map_overlap.hpp>
+#include <asterism/tensor.hpp>
+
 using std::size_t;
 
 namespace {

@@ -2,8 +2,18 @@
 
 #include "support/tabulate.hpp"
 
-#include <asterism/asterism.hpp>
+#include <asterism/arguments.hpp>
+#include <asterism/by_key.hpp>
 #include <asterism/detail/testing.hpp>
+#include <asterism/farm.hpp>
+#include <asterism/map.hpp>
+#include <asterism/map_overlap.hpp>
+#include <asterism/map_reduce.hpp>
+#include <asterism/operators.hpp>
+#include <asterism/portable.hpp>
+#include <asterism/reduce.hpp>
+#include <asterism/scan.hpp>
+#include <asterism/vector.hpp>
 
 #include <numeric>
 #include <random>

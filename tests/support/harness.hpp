@@ -4,7 +4,19 @@
 #include "support/devices.hpp"
 #include "support/tabulate.hpp"
 
-#include <asterism/asterism.hpp>
+#include <asterism/arguments.hpp>
+#include <asterism/cluster.hpp>
+#include <asterism/error.hpp>
+#include <asterism/map.hpp>
+#include <asterism/map_reduce.hpp>
+#include <asterism/matrix.hpp>
+#include <asterism/operators.hpp>
+#include <asterism/portable.hpp>
+#include <asterism/reduce.hpp>
+#include <asterism/report.hpp>
+#include <asterism/scalar.hpp>
+#include <asterism/vector.hpp>
+#include <asterism/wait.hpp>
 
 #include <boost/test/unit_test.hpp>
 

@@ -1,7 +1,7 @@
 // One function for each way of reading, for the tests of the runtime.
 #pragma once
 
-#include <asterism/asterism.hpp>
+#include <asterism/portable.hpp>
 
 ASTERISM_FUNCTION(int, numbered, (size_t i), { return (int)i; });
 ASTERISM_FUNCTION(int, count_up, (int x), { return x + 1; });

@@ -3,6 +3,8 @@
 
 #include "support/harness.hpp"
 
+#include <asterism/sparse_matrix.hpp>
+
 #include <map>
 #include <random>
 
