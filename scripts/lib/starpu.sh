@@ -86,7 +86,8 @@ build_starpu() {
   fi
   patch_starpu "$work/source"
   local options=(--enable-maxcpus=256 --enable-maxbuffers=16 --enable-blas-lib=none
-    --disable-{build-doc,build-examples,build-tests,fortran,starpupy,socl,starpufft,hip,static,starpurm})
+    --disable-{build-doc,build-examples,build-tests,fortran,starpupy,socl,starpufft,hip,static,starpurm}
+    --disable-{gdb,dependency-tracking}) # which only slow the build
   if wants FXT; then options+=(--with-fxt); else options+=(--without-fxt); fi
   if wants OPENCL; then options+=(--enable-opencl); else options+=(--disable-opencl); fi
   if wants MPI; then options+=(--enable-mpi); else options+=(--disable-mpi); fi
