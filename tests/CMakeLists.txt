@@ -26,7 +26,7 @@ add_library(test-harness OBJECT support/harness.cpp support/main.cpp)
 target_link_libraries(test-harness PRIVATE test-devices PUBLIC Boost::unit_test_framework)
 asterism_warn(test-harness)
 
-add_test_program(asterism-tests
+set(suite_sources
   cluster/host_access.cpp
   cluster/sharing.cpp
   irregular/by_key.cpp
@@ -59,10 +59,19 @@ add_test_program(asterism-tests
   skeletons/scan.cpp
   skeletons/slices.cpp
   skeletons/sweeps.cpp)
+set(ASTERISM_TEST_FILES "" CACHE STRING "A regular expression for the files of asterism-tests to build; all if empty")
+if(ASTERISM_TEST_FILES)
+  list(FILTER suite_sources INCLUDE REGEX "${ASTERISM_TEST_FILES}")
+  if(NOT suite_sources)
+    message(FATAL_ERROR "No file of asterism-tests matches \"${ASTERISM_TEST_FILES}\"")
+  endif()
+endif()
+add_test_program(asterism-tests ${suite_sources})
 asterism_enable_cuda(asterism-tests)
 # These come later, so they stay with the C++ compiler.
 target_sources(asterism-tests PRIVATE irregular/form_choice.cpp skeletons/portable_twin.cpp)
 target_link_libraries(asterism-tests PRIVATE test-chain test-harness)
+asterism_precompile(asterism-tests PRIVATE support/harness.hpp)
 if(ASTERISM_HAS_OPENCL)
   target_link_libraries(asterism-tests PRIVATE OpenCL::OpenCL)
   target_compile_definitions(asterism-tests PRIVATE CL_TARGET_OPENCL_VERSION=120)
@@ -73,6 +82,8 @@ add_executable(asterism-planning-tests
   planning/simulation.cpp planning/residency.cpp support/main.cpp)
 target_include_directories(asterism-planning-tests PRIVATE .)
 target_link_libraries(asterism-planning-tests PRIVATE asterism-planning Boost::unit_test_framework)
+asterism_precompile(asterism-planning-tests PRIVATE <boost/test/unit_test.hpp>)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 asterism_warn(asterism-planning-tests)
 add_test(NAME planning COMMAND asterism-planning-tests)
 
@@ -112,9 +123,13 @@ add_run(opencl.gpu-kernels opencl COMMAND asterism-tests WITH ${gpu_kernels})
 set(two_devices STARPU_NOPENCL=2 "POCL_DEVICES=pthread pthread")
 add_run(opencl.two-devices opencl COMMAND asterism-tests --run_test=chains,scan,map,sharing WITH ${two_devices})
 
-foreach(policy dmda dmdar eager lws)
+set(policies dmda dmdar eager lws)
+# A policy chooses where and when a task runs. These suites are about that, and the others about what a task computes.
+set(scheduling --run_test=call,chains,containers,direct_calls,exceptions,farms,movement,reports,scan,sharing,sweeps)
+foreach(policy IN LISTS policies)
   foreach(devices cpu+opencl cpu+cuda)
     add_run(${devices}.${policy} ${devices} COMMAND asterism-tests WITH STARPU_SCHED=${policy})
+    add_run(${devices}.${policy}.scheduling ${devices} COMMAND asterism-tests ${scheduling} WITH STARPU_SCHED=${policy})
   endforeach()
 endforeach()
 add_run(cpu.one-worker cpu COMMAND asterism-tests WITH STARPU_NCPU=1 STARPU_SCHED=eager)
@@ -158,6 +173,7 @@ if(TARGET asterism-command)
   include(command/Runs.cmake)
   include(prediction/Runs.cmake)
 endif()
+add_subdirectory(cuda)
 include(compile/Runs.cmake)
 include(endurance/Runs.cmake)
 include(package/Runs.cmake)
@@ -182,3 +198,4 @@ if(TARGET asterism-benchmark)
     add_run(hybrid-benchmark-results cpu COMMAND asterism-hybrid-benchmark 16 asterism saxpy dot scan stencil mandelbrot stream)
   endif()
 endif()
+include(Order.cmake)

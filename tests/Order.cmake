@@ -1,0 +1,26 @@
+# Which runs `scripts/test` leaves out, and which may not run side by side. A run that is not named here is in every set.
+get_property(runs DIRECTORY PROPERTY TESTS)
+
+# set_on_runs(PROPERTY VALUE PATTERN...): on the runs whose whole name matches a pattern.
+function(set_on_runs property value)
+  list(JOIN ARGN "|" pattern)
+  list(FILTER runs INCLUDE REGEX "^(${pattern})$")
+  set_property(TEST ${runs} PROPERTY ${property} ${value})
+endfunction()
+
+# These build much that no other run needs, or repeat the suite in another setting. CI runs them.
+set_on_runs(LABELS slow
+  .*benchmark.* package.deb package.fetched headers calibrate cpu.opencl.calibrated examples.OpenCL
+  opencl.gpu-kernels cpu.one-worker ranks-[13].cpu ranks-3.unequal ranks-2.cpu.opencl)
+# These repeat the whole suite, of which a policy can change only a part.
+list(JOIN policies "|" any_policy)
+set_on_runs(LABELS full "cpu.(opencl|cuda).(${any_policy})")
+
+# Building the OpenCL programs takes longest. One run starts on that at once, and the others wait to find them built.
+set_on_runs(DEPENDS opencl
+  cpu.opencl "cpu.opencl.(${any_policy}).*" cpu.opencl.calibrated ranks-2.cpu.opencl opencl.two-devices)
+set_on_runs(COST 1000 opencl opencl.gpu-kernels)
+
+# These time kernels, or use up the GPU's memory.
+set_on_runs(RUN_SERIAL ON command calibrate hybrid-benchmark-results cuda.shortages)
+set_on_runs(RESOURCE_LOCK gigabytes .*[.]large)
