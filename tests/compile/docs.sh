@@ -10,7 +10,7 @@ awk -f "$here/extract.awk" "$here"/../../README.md "$here"/../../docs/*.md
 (($(grep -c '^struct Fragment' fragments.cpp) > 20)) || fail "the manual's fragments were not found"
 "${compile[@]}" -I "$here" -fsyntax-only fragments.cpp
 for program in program_*.cpp; do
-  "${compile[@]}" "$program" "$library" "-Wl,-rpath,$(dirname "$library")" -o program
+  "${compile[@]}" -O1 "$program" "$library" "-Wl,-rpath,$(dirname "$library")" -o program
   ./program >printed
   [[ ! -e $program.expected ]] || diff "$program.expected" printed || fail "$(head -1 "$program") prints something else"
 done
