@@ -8,7 +8,6 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
-#include <string_view>
 
 namespace asterism::detail {
 
@@ -36,9 +35,11 @@ public:
   bool operator==(const Key& other) const { return std::ranges::equal(words(), other.words()); }
 
   struct Hash {
+    // The library's hash of bytes would take a tenth of a call's time.
     std::size_t operator()(const Key& key) const {
-      return std::hash<std::string_view>{}(
-          {reinterpret_cast<const char*>(key.words_.data()), key.words().size_bytes()});
+      std::uint64_t hash = 0;
+      for (const std::uint64_t word : key.words()) hash = std::rotl(hash, 7) + word;
+      return hash;
     }
   };
 
