@@ -167,12 +167,6 @@ target_link_libraries(asterism PRIVATE asterism_starpu ${CMAKE_DL_LIBS})
 # Calls within the library need not be open to interposition, which shows in the time of a small call.
 target_compile_options(asterism PRIVATE -fno-semantic-interposition -fno-plt)
 target_link_options(asterism PRIVATE LINKER:-Bsymbolic-functions)
-# So does the usual way to a shared library's thread-local variables.
-include(CheckCXXCompilerFlag)
-check_cxx_compiler_flag(-mtls-dialect=gnu2 ASTERISM_HAS_TLS_DESCRIPTORS)
-if(ASTERISM_HAS_TLS_DESCRIPTORS)
-  target_compile_options(asterism PRIVATE -mtls-dialect=gnu2)
-endif()
 asterism_warn(asterism)
 if(NOT PROJECT_IS_TOP_LEVEL)
   _asterism_optimise_by_default(asterism-planning COMPILE_OPTIONS)
