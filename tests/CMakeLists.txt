@@ -120,6 +120,7 @@ foreach(devices cpu opencl cpu+opencl cuda cpu+cuda cpu+cuda+opencl)
   add_run(${devices}.lifetime ${devices} COMMAND test-lifetime)
 endforeach()
 add_run(opencl.gpu-kernels opencl COMMAND asterism-tests WITH ${gpu_kernels})
+add_run(opencl.gpu-kernels.sample opencl COMMAND asterism-tests --run_test=chains,sparse WITH ${gpu_kernels})
 set(two_devices STARPU_NOPENCL=2 "POCL_DEVICES=pthread pthread")
 add_run(opencl.two-devices opencl COMMAND asterism-tests --run_test=chains,scan,map,sharing WITH ${two_devices})
 

@@ -11,15 +11,15 @@ endfunction()
 # These build much that no other run needs, or repeat the suite in another setting. CI runs them.
 set_on_runs(LABELS slow
   .*benchmark.* package.deb package.fetched headers calibrate cpu.opencl.calibrated examples.OpenCL
-  opencl.gpu-kernels cpu.one-worker ranks-[13].cpu ranks-3.unequal ranks-2.cpu.opencl)
-# These repeat the whole suite, of which a policy can change only a part.
+  opencl.gpu-kernels.sample cpu.one-worker ranks-[13].cpu ranks-3.unequal ranks-2.cpu.opencl)
+# A policy can change only a part of the suite, and PoCL takes seconds for each kernel that is shaped for a GPU.
 list(JOIN policies "|" any_policy)
-set_on_runs(LABELS full "cpu.(opencl|cuda).(${any_policy})")
+set_on_runs(LABELS full "cpu.(opencl|cuda).(${any_policy})" opencl.gpu-kernels)
 
 # Building the OpenCL programs takes longest. One run starts on that at once, and the others wait to find them built.
 set_on_runs(DEPENDS opencl
   cpu.opencl "cpu.opencl.(${any_policy}).*" cpu.opencl.calibrated ranks-2.cpu.opencl opencl.two-devices)
-set_on_runs(COST 1000 opencl opencl.gpu-kernels)
+set_on_runs(COST 1000 opencl opencl.gpu-kernels.*)
 
 # These time kernels, or use up the GPU's memory.
 set_on_runs(RUN_SERIAL ON command calibrate hybrid-benchmark-results cuda.shortages)

@@ -4,8 +4,8 @@
 
 #include <asterism/complex.hpp>
 #include <asterism/map_overlap.hpp>
-#include <asterism/scan.hpp>
 #include <asterism/print.hpp>
+#include <asterism/scan.hpp>
 #include <asterism/slice.hpp>
 #include <asterism/tensor.hpp>
 #include <asterism/wrap.hpp>
