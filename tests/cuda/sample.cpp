@@ -42,10 +42,13 @@ float folds(Floats& x, Floats& y, const ast::Matrix<float>& grid) {
   return ast::Reduce(std::plus<>{})(y);
 }
 
-void irregular(Floats& y, const Floats& x, const ast::SparseMatrix<float>& matrix, const ast::Vector<int>& keys) {
+void sparse(Floats& y, const Floats& x, const ast::SparseMatrix<float>& matrix) {
   ast::spmv(y, matrix, x);
   ast::Map(row_length)(y, ast::rows(matrix));
-  ast::ReduceByKey(std::plus<>{}).into(y, keys, x);
+}
+
+void by_key(ast::Vector<double>& sums, const ast::Vector<int>& keys, const ast::Vector<double>& values) {
+  ast::ReduceByKey(std::plus<>{}).into(sums, keys, values);
 }
 
 void wide_rows(ast::Vector<Wide>& sums, const ast::SparseMatrix<float>& matrix) {
