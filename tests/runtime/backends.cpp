@@ -2,6 +2,8 @@
 #include "src/cuda/backend.hpp"
 #include "support/harness.hpp"
 
+#include <asterism/call.hpp>
+
 #ifdef CL_TARGET_OPENCL_VERSION
 #include <CL/cl.h>
 #endif

@@ -5,6 +5,7 @@
 #include <asterism/blas.hpp>
 #include <asterism/detail/testing.hpp>
 #include <asterism/farm.hpp>
+#include <asterism/map_overlap.hpp>
 #include <asterism/wrap.hpp>
 
 #include <future>
