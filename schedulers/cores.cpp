@@ -26,6 +26,8 @@ constinit std::atomic<int> core_count = 1;
 constinit std::atomic<int> farms = 0;
 alignas(64) constinit std::atomic<int> busy = 0;
 constinit std::atomic<int> busy_with_jobs = 0;
+constexpr int no_core = -2; // sched_getcpu() gives -1 if it fails
+alignas(64) constinit std::atomic<int> core_of_the_program = no_core;
 constinit thread_local bool has_core = false;
 
 class Jobs {
@@ -148,6 +150,14 @@ Jobs& jobs() {
 
 void set_count(std::size_t count) { core_count = static_cast<int>(count); }
 std::size_t count() { return static_cast<std::size_t>(core_count.load()); }
+
+void note_core_of_the_program() {
+  if (const int core = sched_getcpu(); core_of_the_program != core) core_of_the_program = core;
+}
+
+void forget_core_of_the_program() { core_of_the_program = no_core; }
+
+bool is_on_core_of_the_program() { return core_of_the_program == sched_getcpu(); }
 
 void begin_farm() { ++farms; }
 void end_farm() { --farms; }

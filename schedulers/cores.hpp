@@ -10,6 +10,12 @@ namespace asterism::detail::cores {
 void set_count(std::size_t count);
 std::size_t count();
 
+// While the program's own thread keeps a core busy with batches, an idle worker on that core sleeps. Even one that only
+// yields would take up to half of it.
+void note_core_of_the_program();
+void forget_core_of_the_program();
+bool is_on_core_of_the_program();
+
 // Cores are rationed between these two.
 void begin_farm();
 void end_farm();

@@ -25,6 +25,8 @@ constexpr auto first_refusal = 20us;
 constexpr auto idle_time_before_sleep = 2ms;
 // Any longer would take time from the jobs on its core.
 constexpr auto idle_time_in_a_farm = 50us;
+// Under StarPU's policies nothing wakes a worker.
+constexpr auto nap_beside_the_program = 500us;
 // A sleeping worker must still see StarPU pause or stop.
 constexpr auto longest_sleep = 10ms;
 
@@ -192,7 +194,7 @@ private:
     }
     own.seat.leave();
     const bool lacks_core = has_work && !may_work;
-    if (lacks_core ||
+    if (lacks_core || cores::is_on_core_of_the_program() ||
         Clock::now() - own.idle_since > (cores::are_rationed() ? idle_time_in_a_farm : idle_time_before_sleep))
       sleep(own);
     else std::this_thread::yield();
@@ -291,6 +293,7 @@ starpu_sched_policy* yielding(const starpu_sched_policy& original) {
     seat.leave();
     starpu_worker_relax_on();
     if (needs_seat) std::this_thread::sleep_for(2 * idle_time_in_a_farm);
+    else if (is_cpu && cores::is_on_core_of_the_program()) std::this_thread::sleep_for(nap_beside_the_program);
     else std::this_thread::yield();
     starpu_worker_relax_off();
     return task;

@@ -166,6 +166,7 @@ bool BatchWorkers::is_present(std::size_t worker) const {
 
 std::size_t BatchWorkers::replace_worker_on_this_core() {
   if (cores::are_rationed() || cores_.size() < 2) return LaneRunner::no_worker;
+  cores::note_core_of_the_program();
   const auto found =
       std::ranges::find(cores_, sched_getcpu(), [](const std::atomic<int>& core) { return core.load(); });
   const std::size_t worker =
@@ -176,7 +177,9 @@ std::size_t BatchWorkers::replace_worker_on_this_core() {
 }
 
 void BatchWorkers::forget_idle_caller() {
-  if (!caller_was_here_.exchange(false) && helping_callers_ == 0) replaced_ = LaneRunner::no_worker;
+  if (caller_was_here_.exchange(false) || helping_callers_ > 0) return;
+  replaced_ = LaneRunner::no_worker;
+  cores::forget_core_of_the_program();
 }
 
 } // namespace asterism::detail

@@ -1,5 +1,6 @@
 #include "src/execute/dispatch.hpp"
 
+#include "schedulers/cores.hpp"
 #include "src/execute/arrange.hpp"
 #include "src/execute/dealt_call.hpp"
 #include "src/execute/task.hpp"
@@ -118,6 +119,7 @@ bool writes_back(const Operands& operands, const Plan& plan) {
 
 std::shared_ptr<Countdown> start_tasks(Op& op, CallSchedule& schedule,
                                        std::vector<std::shared_ptr<HostBlock>>& to_pin) {
+  cores::forget_core_of_the_program();
   Operands operands = op.signature->operands;
   for (std::size_t index = 0; index < op.containers.size(); ++index)
     operands.all()[index].storage = op.containers[index];

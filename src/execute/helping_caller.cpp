@@ -34,10 +34,13 @@ bool HelpingCaller::take(RunningBatch& batch) {
                      (!schedule.is_guessed && schedule.seconds < tuning::longest_batch_before_going_on);
   if (takes) caller->taken_.push_back(&batch);
   if (takes && schedule.lanes->lanes > 1) caller->become_present();
-  else if (!takes) batch_workers().replace_worker_on_this_core();
   // Its queue may have cleared it by the time this thread gets to it, but will not use it again.
   if (takes) ++batch.lanes().visitors;
   return takes;
+}
+
+void HelpingCaller::note_batch() {
+  if (current_caller != nullptr) batch_workers().replace_worker_on_this_core();
 }
 
 void HelpingCaller::become_present() {

@@ -17,6 +17,8 @@ public:
   HelpingCaller& operator=(const HelpingCaller&) = delete;
   ~HelpingCaller();
 
+  // A batch is being started. If this thread is such a caller, it is busy with batches on its core.
+  static void note_batch();
   // Whether this thread promises to see the batch through.
   static bool take(RunningBatch& batch);
 

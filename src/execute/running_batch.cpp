@@ -1,11 +1,13 @@
 // What is the same on every team. The rest is in batch_on_cpus.cpp and batch_on_device.cpp.
 #include "src/execute/running_batch.hpp"
 
+#include "src/execute/helping_caller.hpp"
 #include "src/plan/backlog.hpp"
 
 namespace asterism::detail {
 
 void RunningBatch::start(Batch& batch, ScheduledBatch scheduled, const void* owner) {
+  HelpingCaller::note_batch();
   scheduled_ = std::move(scheduled);
   ended_ = make_recycled<Countdown>(1);
   const Op& first = batch.ops.front();
