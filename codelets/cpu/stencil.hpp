@@ -101,7 +101,8 @@ void for_each_patch(const Source& source, std::size_t first, std::size_t last, s
   if constexpr (!Source::needs_coordinates) {
     visit(Patch<Source, Zone::Interior>{{source, {first, {}, Reach::Inside}, last - first}, 1});
   } else {
-    for (Position<rank> start = grid.locate<rank>(first); start.flat < last;) {
+    Position<rank> start = grid.locate<rank>(first);
+    while (last > start.flat) {
       const std::size_t count = std::min(last - start.flat, grid.extent[rank - 1] - start.at[rank - 1]);
       const std::size_t lines =
           most_lines > 1 ? std::clamp<std::size_t>(lines_alike<Source>(grid, start, last), 1, most_lines) : 1;
