@@ -72,13 +72,13 @@ inline constexpr double longest_call_kept_from_a_policy = 10e-3;
 // A batch with this many calls is likely to come again.
 inline constexpr std::size_t least_calls_of_a_loop = 8;
 // What another team must promise before a loop's data moves there.
-inline constexpr double batch_change_margin = 1.25;
+inline constexpr double batch_change_margin = 1.15;
 inline constexpr double life_of_a_schedule = 50e-3;
 inline constexpr std::size_t most_uses_of_a_schedule = 1024;
 inline constexpr std::size_t most_uses_in_a_farm = 4;
 inline constexpr std::size_t uses_of_a_tentative_schedule = 4;
 
-// What a call costs a device at least, within a batch.
+// What a kernel costs a device at least, within a batch. A fold to an output has two.
 inline constexpr double cuda_launch = 2e-6;
 inline constexpr double opencl_launch = 8e-6;
 // These are for a team that has never run a call of a batch.
@@ -91,7 +91,10 @@ inline constexpr double shortest_shared_batch = 6e-6;
 inline constexpr double shortest_part = 1e-6;
 inline constexpr double part_worth_adding = 40e-6; // beyond one for each worker, which evens out their speeds
 inline constexpr double feared_element = 20e-9;    // of a function that has never run
-inline constexpr double lane_wait = 0.7e-6;
+inline constexpr double shortest_added_part = 4e-6;
+inline constexpr double lane_wait = 0.8e-6; // what a call loses to waiting, for each doubling of its cores
+// Of all its containers. The calls then find more of a lane in the cache, where one has just left it for the next.
+inline constexpr std::size_t most_bytes_of_a_lane = std::size_t{512} << 10;
 inline constexpr std::size_t most_lanes = 256;
 
 } // namespace asterism::detail::tuning

@@ -16,7 +16,8 @@
 // A short loop that GCC has unrolled is seldom vectorised.
 #ifdef __CUDACC__
 // nvcc passes the pragma on, but warns that it does not know it.
-#define ASTERISM_NOT_UNROLLED _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 1675") _Pragma("GCC unroll 1") _Pragma("nv_diagnostic pop")
+#define ASTERISM_NOT_UNROLLED                                                                                          \
+  _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 1675") _Pragma("GCC unroll 1") _Pragma("nv_diagnostic pop")
 #else
 #define ASTERISM_NOT_UNROLLED _Pragma("GCC unroll 1")
 #endif

@@ -18,6 +18,8 @@ struct Queue {
   CUstream_st* (*stream)();
   // Device memory that is the caller's until its kernels end. A second request replaces the first.
   void* (*scratch)(std::size_t bytes);
+  // A word of device memory that is 0, and that a kernel must leave at 0.
+  unsigned* (*counter)();
   // Throws unless the CUDA status is success.
   void (*check)(int status);
   gpu::Variant variant;

@@ -111,6 +111,30 @@ __global__ void __launch_bounds__(fold_threads<T>)
   if (threadIdx.x == 0) totals[blockIdx.x] = total;
 }
 
+// The same, after which the block that ends last folds the totals, in order. That spares a short fold a second kernel.
+template <class T, class Source, class Operator>
+__global__ void __launch_bounds__(fold_threads<T>)
+    fold_to_one(T* result, T* totals, unsigned* ended_blocks, const __grid_constant__ Source source,
+                const __grid_constant__ Operator op, bool commutative, std::size_t first, std::size_t last,
+                std::size_t chunk) {
+  __shared__ bool is_last;
+  const std::size_t begin = first + blockIdx.x * chunk;
+  const T& total = fold_range<T>(source, op, commutative, begin, lesser(last, begin + chunk));
+  if (threadIdx.x == 0) {
+    (gridDim.x > 1 ? totals[blockIdx.x] : *result) = total;
+    if (gridDim.x > 1) __threadfence();
+    // The count wraps round to 0.
+    is_last = gridDim.x > 1 && atomicInc(ended_blocks, gridDim.x - 1) == gridDim.x - 1;
+  }
+  __syncthreads();
+  if (!is_last) return;
+  __threadfence();
+  // Unlike packs, these reads do not take the totals to be constant.
+  const detail::Source<T, 1, Identity, Slot<0, StridedReader<T>>> of_blocks{{{totals, 1}}, {}, {}};
+  const T& of_all = fold_range<T>(of_blocks, op, false, 0, gridDim.x);
+  if (threadIdx.x == 0) *result = of_all;
+}
+
 // The range must not be empty. `result` is memory that the device can write.
 // T is not deduced, here or in scan(): nvcc would spell it in its stubs by the caller's alias, which may name a lambda.
 template <class Source, class Operator, class T = typename Source::value_type>
@@ -122,11 +146,9 @@ void reduce(const Queue& queue, typename Source::value_type* result, const Sourc
       Source::writes || count < gpu::least_elements_to_batch ? threads : threads * pack_width * packs_in_flight;
   const std::size_t chunk = gpu::chunk_size(count, tile);
   const auto chunks = static_cast<unsigned>(divide_up(count, chunk));
-  T* const totals = chunks == 1 ? result : static_cast<T*>(queue.scratch(chunks * sizeof(T)));
-  launch(queue, fold_chunks<T, Source, Operator>, chunks, threads, totals, source, op, commutative, first, last, chunk);
-  if (chunks > 1)
-    launch(queue, fold_chunks<T, ArraySource<T>, Operator>, 1, threads, result, array_source<T>(totals), op,
-           commutative, 0, chunks, chunks);
+  launch(queue, fold_to_one<T, Source, Operator>, chunks, threads, result,
+         static_cast<T*>(queue.scratch(chunks * sizeof(T))), queue.counter(), source, op, commutative, first, last,
+         chunk);
 }
 
 } // namespace asterism::detail::cuda

@@ -34,6 +34,7 @@ using Event = Owned<cudaEvent_t, cudaEventDestroy>;
 struct WorkerState {
   Owned<void*, cudaFree> scratch;
   std::size_t scratch_bytes = 0;
+  Owned<void*, cudaFree> counter;
   TotalPool totals;
 
   StreamLauncher launcher;

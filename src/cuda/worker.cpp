@@ -42,6 +42,17 @@ void* scratch(std::size_t bytes) {
   return worker.scratch.get();
 }
 
+unsigned* counter() {
+  WorkerState& worker = this_worker();
+  if (!worker.counter) {
+    void* memory = nullptr;
+    check(cudaMalloc(&memory, sizeof(unsigned)));
+    worker.counter.reset(memory);
+    check(cudaMemsetAsync(memory, 0, sizeof(unsigned), flushed_stream()));
+  }
+  return static_cast<unsigned*>(worker.counter.get());
+}
+
 void drop_oldest_mark(WorkerState& worker) {
   worker.spare_events.push_back(std::move(worker.marks.front()));
   worker.marks.erase(worker.marks.begin());
@@ -104,7 +115,7 @@ std::unique_ptr<Backend> make_backend() { return std::make_unique<CudaBackend>()
 Queue worker_queue(const gpu::Variant& variant) {
   // StarPU's own calls can leave an error behind, such as that of an allocation that it went on to retry.
   static_cast<void>(cudaGetLastError());
-  return {submit_launch, flushed_stream, scratch, check, variant};
+  return {submit_launch, flushed_stream, scratch, counter, check, variant};
 }
 
 void copy(void* to, const void* from, std::size_t bytes) {

@@ -12,7 +12,7 @@ namespace {
 
 // How long an idle device waits for a further batch. A program's own StarPU tasks may be waiting for it meanwhile.
 constexpr std::chrono::microseconds longest_wait_for_a_batch{200};
-constexpr unsigned polls_between_yields = 8;
+constexpr unsigned polls_between_yields = 32;
 
 } // namespace
 

@@ -3,14 +3,18 @@
 #include "src/execute/batch_workers.hpp"
 #include "src/execute/running_batch.hpp"
 
+#include <thread>
+
 namespace asterism::detail {
 namespace {
 
 using namespace std::chrono_literals;
 
-// An idle thread looks at the lanes of workers that are present only after this long, since looking slows them.
-constexpr auto time_before_stealing = 4us;
-constexpr int looks_before_leaving = 4;
+// An idle thread looks at the lanes of workers that are present only after some time, since looking slows them, and a
+// part that is stolen must bring its rows from another cache.
+constexpr auto least_time_before_stealing = 4us;
+constexpr auto most_time_before_stealing = 200us;
+constexpr auto time_before_yielding = 16us;
 // It takes one that has then stayed unclaimed for this long. A worker that is free claims its own much sooner.
 constexpr auto time_to_claim = 1500ns;
 
@@ -20,6 +24,10 @@ void LaneRunner::reset(RunningBatch& batch) {
   batch_ = &batch;
   schedule_ = batch.schedule().lanes.get();
   workers_ = batch.schedule().team->workers.size();
+  const std::chrono::duration<double> part(batch.schedule().seconds * real(std::min(workers_, schedule_->lanes)) /
+                                           real(schedule_->steps.size() * schedule_->lanes));
+  time_before_stealing_ = std::clamp<Clock::duration>(std::chrono::duration_cast<Clock::duration>(2 * part),
+                                                      least_time_before_stealing, most_time_before_stealing);
   timings_of_a_lane_ = divide_up(schedule_->splits.size(), Timings::size);
   if (states_.size() < schedule_->lanes) states_ = std::vector<State>(schedule_->lanes);
   if (timings_.size() < schedule_->lanes * timings_of_a_lane_) timings_.resize(schedule_->lanes * timings_of_a_lane_);
@@ -30,19 +38,27 @@ void LaneRunner::reset(RunningBatch& batch) {
 
 bool LaneRunner::work(std::size_t worker, const std::function<bool()>& must_stop) {
   bool has_worked = false;
-  int looks = 0;
-  std::optional<std::chrono::steady_clock::time_point> idle_since;
+  bool is_stealing = false; // it has had nothing of its own to do since it last stole
+  std::optional<Clock::time_point> idle_since;
+  Clock::duration next_look{};
   while (!have_ended()) {
-    const bool is_impatient = idle_since && std::chrono::steady_clock::now() - *idle_since > time_before_stealing;
-    if (advance_any(worker, false) || take_from_others(worker, is_impatient)) {
+    const Clock::duration idle = idle_since ? Clock::now() - *idle_since : Clock::duration{};
+    const bool is_impatient = is_stealing || (idle_since && idle > next_look);
+    const bool has_own = advance_any(worker, false);
+    if (has_own || take_from_others(worker, is_impatient)) {
       has_worked = true;
+      is_stealing = !has_own && is_impatient;
       idle_since.reset();
-      looks = 0;
       if (must_stop()) break;
-    } else if (is_impatient && ++looks == looks_before_leaving) {
-      break;
-    } else if (is_impatient || !idle_since) {
-      idle_since = std::chrono::steady_clock::now();
+    } else if (!idle_since) {
+      is_stealing = false;
+      idle_since = Clock::now();
+      next_look = time_before_stealing_;
+    } else if (is_impatient) {
+      if (idle > time_before_yielding) break;
+      next_look += least_time_before_stealing;
+    } else if (idle > time_before_yielding) {
+      std::this_thread::yield();
     } else {
       pause_spinning();
     }
@@ -88,11 +104,11 @@ bool LaneRunner::advance(std::size_t lane, std::size_t state) {
   const std::span timings = std::span(timings_).subspan(lane * timings_of_a_lane_, timings_of_a_lane_);
   std::size_t step = state / 2;
   if (step == schedule_->next_step(lane, 0)) std::ranges::fill(timings, Timings{});
-  auto began = std::chrono::steady_clock::now();
+  auto began = Clock::now();
   for (bool goes_on = true; goes_on;) {
     const LaneSchedule::Step& current = schedule_->steps[step];
     batch_->run_part(current, schedule_->splits[current.split].part_in[lane]);
-    const auto now = std::chrono::steady_clock::now();
+    const auto now = Clock::now();
     timings[current.split / Timings::size].seconds[current.split % Timings::size] +=
         std::chrono::duration<double>(now - std::exchange(began, now)).count();
     step = schedule_->next_step(lane, step + 1);
@@ -118,9 +134,7 @@ bool LaneRunner::advance_any(std::size_t worker, bool is_attended) {
       has_advanced |= advance(lane, state);
       continue;
     }
-    for (const auto deadline = std::chrono::steady_clock::now() + time_to_claim;
-         std::chrono::steady_clock::now() < deadline;)
-      pause_spinning();
+    for (const auto deadline = Clock::now() + time_to_claim; Clock::now() < deadline;) pause_spinning();
     if (advance(lane, state)) return true;
   }
   return has_advanced;

@@ -7,7 +7,7 @@
 #include "src/plan/lane_schedule.hpp"
 
 #include <atomic>
-#include <memory>
+#include <chrono>
 
 namespace asterism::detail {
 
@@ -34,6 +34,8 @@ public:
   alignas(64) std::atomic<int> visitors = 0;
 
 private:
+  using Clock = std::chrono::steady_clock;
+
   // Twice the number of a lane's next step, plus one while a thread has claimed it.
   struct alignas(64) State {
     std::atomic<std::size_t> value;
@@ -53,6 +55,7 @@ private:
   alignas(64) RunningBatch* batch_ = nullptr;
   const LaneSchedule* schedule_ = nullptr;
   std::size_t workers_ = 1;
+  Clock::duration time_before_stealing_{};
   std::size_t timings_of_a_lane_ = 0;
   std::vector<State> states_;
   std::vector<Timings> timings_;

@@ -47,7 +47,7 @@ std::vector<double> call_costs(const Signature& signature, const Situation& mode
     // A few samples of a probe's small pieces must not keep a GPU out for good.
     const bool is_trusted = !curve.empty() && (!device.is_gpu || curve.is_predicted() || curve.is_firm(elements));
     const double seconds = is_trusted ? measured(team) : curve.empty() ? guess : std::min(guess, measured(team));
-    costs[team] = std::max(seconds, least_kernel_seconds(device));
+    costs[team] = std::max(seconds, (signature.by_positions ? 2 : 1) * least_kernel_seconds(device));
   }
   return costs;
 }

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <map>
+#include <set>
 
 namespace asterism::detail {
 namespace {
@@ -136,7 +137,8 @@ std::size_t own_cores(const BatchSituation& situation) {
   return std::max<std::size_t>(situation.teams.back().workers / std::max<std::size_t>(situation.jobs, 1), 1);
 }
 
-std::size_t worthwhile_parts(const BatchSituation& situation, const Workload& workload, double core_seconds) {
+std::size_t worthwhile_parts(const BatchSituation& situation, const Workload& workload, double core_seconds,
+                             std::size_t bytes) {
   const std::size_t workers = situation.teams.back().workers;
   const auto count_of = [&](double seconds, std::size_t most) {
     return static_cast<std::size_t>(std::clamp(core_seconds / seconds, 1.0, real(std::min(most, workload.elements))));
@@ -145,13 +147,18 @@ std::size_t worthwhile_parts(const BatchSituation& situation, const Workload& wo
   const std::size_t parts = count_of(situation.jobs > 1 ? tuning::shared_piece : tuning::shortest_part, workers);
   if (parts < workers) return std::bit_floor(parts);
   const std::size_t most_for_each = std::clamp<std::size_t>(tuning::most_lanes / workers, 2, 32);
-  return workers * std::bit_floor(count_of(real(workers) * tuning::part_worth_adding, most_for_each));
+  const std::size_t for_the_cache = std::min(bytes / workers / tuning::most_bytes_of_a_lane,
+                                             count_of(real(workers) * tuning::shortest_added_part, most_for_each));
+  return workers * std::bit_floor(std::max(count_of(real(workers) * tuning::part_worth_adding, most_for_each),
+                                           bytes / workers > 2 * tuning::most_bytes_of_a_lane ? for_the_cache : 1));
 }
 
 // Calls of one size are cut alike, whatever each costs, since rows that change lanes change caches.
 std::vector<std::size_t> parts_of_profiles(const BatchSituation& situation) {
   struct Total {
     double seconds = 0, calls = 0;
+    std::set<std::size_t> containers;
+    std::size_t bytes = 0;
   };
   std::map<std::size_t, Total> by_size;
   double all = 0;
@@ -162,8 +169,11 @@ std::vector<std::size_t> parts_of_profiles(const BatchSituation& situation) {
         profile.is_new && !profile.workload.known_cheap
             ? std::max(profile.seconds.back(), real(profile.workload.elements) * tuning::feared_element)
             : profile.seconds.back();
-    by_size[profile.workload.elements].seconds += seconds;
-    by_size[profile.workload.elements].calls += 1;
+    Total& total = by_size[profile.workload.elements];
+    total.seconds += seconds;
+    total.calls += 1;
+    for (const std::size_t container : call.containers)
+      if (total.containers.insert(container).second) total.bytes += situation.data[container].residency->bytes();
     all += seconds;
   }
   const bool is_worth_workers =
@@ -173,7 +183,7 @@ std::vector<std::size_t> parts_of_profiles(const BatchSituation& situation) {
   for (const CallProfile& profile : situation.profiles) {
     const Total& total = by_size[profile.workload.elements];
     const std::size_t worthwhile =
-        is_worth_workers ? worthwhile_parts(situation, profile.workload, total.seconds / total.calls) : 1;
+        is_worth_workers ? worthwhile_parts(situation, profile.workload, total.seconds / total.calls, total.bytes) : 1;
     parts.push_back(profile.workload.two_passes ? 1 : std::max(worthwhile, situation.least_lanes));
   }
   return parts;

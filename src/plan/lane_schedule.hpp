@@ -55,8 +55,9 @@ struct LaneSchedule {
 
 // These need CPUs as the situation's last team.
 std::size_t own_cores(const BatchSituation& situation);
-// For a call that takes one core so long.
-std::size_t worthwhile_parts(const BatchSituation& situation, const Workload& workload, double core_seconds);
+// For a call that takes one core so long, where the calls of its size have containers of so many bytes.
+std::size_t worthwhile_parts(const BatchSituation& situation, const Workload& workload, double core_seconds,
+                             std::size_t bytes);
 std::vector<std::size_t> parts_of_profiles(const BatchSituation& situation);
 LaneSchedule schedule_lanes(const BatchSituation& situation, std::vector<std::size_t> parts);
 

@@ -26,8 +26,8 @@ double transfer_seconds(const TeamModel& team, const Datum& datum, std::size_t b
 double call_seconds(const BatchSituation& situation, const CallProfile& profile, std::size_t team) {
   const double seconds = profile.seconds[team];
   if (!situation.teams[team].is_cpu()) return seconds;
-  const std::size_t cores = std::min(worthwhile_parts(situation, profile.workload, seconds), own_cores(situation));
-  return seconds / real(cores) + (cores > 1 ? tuning::lane_wait : 0);
+  const std::size_t cores = std::min(worthwhile_parts(situation, profile.workload, seconds, 0), own_cores(situation));
+  return seconds / real(cores) + std::log2(real(cores)) * tuning::lane_wait;
 }
 
 BatchCost cost_on(const BatchSituation& situation, std::size_t index) {
