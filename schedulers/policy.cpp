@@ -88,6 +88,7 @@ struct Worker {
   Queue queue;
   std::atomic<starpu_tag_t> fetching_for = no_call; // a device, from taking a task until it starts
   std::atomic<bool> is_looking = false;             // for a task, rather than running one or sleeping
+  std::atomic<int> bound_tasks = 0;                 // that StarPU keeps for it, or is about to
   bool has_task = false;
   cores::Seat seat;
   Clock::time_point idle_since = Clock::now();
@@ -130,10 +131,20 @@ public:
   starpu_task* pop(unsigned id) { return is_cpu(id) ? pop_for_cpu(id) : pop_for_device(id); }
 
   void note_start(starpu_task* task) {
-    if (const int id = starpu_worker_get_id(); id >= 0) workers_[static_cast<unsigned>(id)].fetching_for = no_call;
+    if (const int id = starpu_worker_get_id(); id >= 0) {
+      Worker& own = workers_[static_cast<unsigned>(id)];
+      own.fetching_for = no_call;
+      if (task->execute_on_a_specific_worker != 0 && own.bound_tasks > 0) --own.bound_tasks;
+    }
     if (fetching_in_turn_ != task) return;
     fetching_in_turn_ = nullptr;
     turn_is_taken_ = false;
+  }
+
+  void note_bound_task(unsigned id) {
+    if (!is_cpu(id)) return;
+    ++workers_[id].bound_tasks;
+    wake_cpus();
   }
 
   void wake_cpus() {
@@ -219,7 +230,7 @@ private:
       std::unique_lock lock(sleep_mutex_);
       const std::uint64_t before = wake_ups_;
       ++sleepers_;
-      if (!has_tasks_for_cpus() || !cores::may_be_free())
+      if (own.bound_tasks == 0 && (!has_tasks_for_cpus() || !cores::may_be_free()))
         woken_.wait_for(lock, longest_sleep, [&] { return wake_ups_ != before; });
       if (wake_ups_ == before) --sleepers_;
       else own.idle_since = Clock::now();
@@ -264,7 +275,7 @@ starpu_sched_policy make_definition() {
   made.pop_task = [](unsigned /*context*/) { return scheduler().pop(starpu_worker_get_id_check()); };
   // A task bound to one worker does not pass through push_task.
   made.push_task_notify = [](starpu_task* /*task*/, int worker, int /*perf_worker*/, unsigned /*context*/) {
-    if (starpu_worker_get_type(worker) == STARPU_CPU_WORKER) scheduler().wake_cpus();
+    scheduler().note_bound_task(static_cast<unsigned>(worker));
   };
   made.pre_exec_hook = [](starpu_task* task, unsigned /*context*/) { scheduler().note_start(task); };
   made.prefetches = 1;

@@ -87,7 +87,7 @@ inline constexpr double gpu_lanes_worth_a_core = 64;
 inline constexpr double core_under_opencl = 0.5;
 
 // These are of one core's time in a batch.
-inline constexpr double shortest_shared_batch = 6e-6;
+inline constexpr double shortest_shared_batch = 9e-6;
 inline constexpr double shortest_part = 1e-6;
 inline constexpr double part_worth_adding = 40e-6; // beyond one for each worker, which evens out their speeds
 inline constexpr double feared_element = 20e-9;    // of a function that has never run

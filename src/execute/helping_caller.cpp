@@ -34,8 +34,6 @@ bool HelpingCaller::take(RunningBatch& batch) {
                      (!schedule.is_guessed && schedule.seconds < tuning::longest_batch_before_going_on);
   if (takes) caller->taken_.push_back(&batch);
   if (takes && schedule.lanes->lanes > 1) caller->become_present();
-  // Its queue may have cleared it by the time this thread gets to it, but will not use it again.
-  if (takes) ++batch.lanes().visitors;
   return takes;
 }
 
@@ -61,7 +59,7 @@ void HelpingCaller::run_taken() {
       std::this_thread::yield();
       become_present();
     }
-    --lanes.visitors;
+    batch->finish_on_cpus();
   }
   taken_.clear();
 }

@@ -20,7 +20,8 @@ constexpr auto time_to_claim = 1500ns;
 
 } // namespace
 
-void LaneRunner::reset(RunningBatch& batch) {
+void LaneRunner::reset(RunningBatch& batch, bool has_a_thread) {
+  has_a_thread_ = has_a_thread;
   batch_ = &batch;
   schedule_ = batch.schedule().lanes.get();
   workers_ = batch.schedule().team->workers.size();
@@ -37,6 +38,7 @@ void LaneRunner::reset(RunningBatch& batch) {
 }
 
 bool LaneRunner::work(std::size_t worker, const std::function<bool()>& must_stop) {
+  batch_->prefetch();
   bool has_worked = false;
   bool is_stealing = false; // it has had nothing of its own to do since it last stole
   std::optional<Clock::time_point> idle_since;
@@ -120,7 +122,7 @@ bool LaneRunner::advance(std::size_t lane, std::size_t state) {
       return true;
     }
   }
-  if (unfinished_.fetch_sub(1, std::memory_order_acq_rel) == 1) batch_->finish_on_cpus();
+  if (unfinished_.fetch_sub(1, std::memory_order_acq_rel) == 1 && !has_a_thread_) batch_->finish_on_cpus();
   return true;
 }
 

@@ -17,11 +17,12 @@ class LaneRunner {
 public:
   static constexpr std::size_t no_worker = SIZE_MAX;
 
-  // No thread may be in work().
-  void reset(RunningBatch& batch);
+  // No thread may be in work(). With `has_a_thread`, that one will finish the batch, since it has the memory for that
+  // in its cache. Otherwise whoever runs the last part does.
+  void reset(RunningBatch& batch, bool has_a_thread);
 
   // Runs parts as that worker, until the batch has ended, `must_stop` says so, or no part has been ready for a while.
-  // In the last case another thread is running one. Whoever runs the last part finishes the batch. Returns whether it
+  // In the last case another thread is running one. Returns whether it
   // ran any.
   bool work(std::size_t worker, const std::function<bool()>& must_stop);
 
@@ -55,6 +56,7 @@ private:
   alignas(64) RunningBatch* batch_ = nullptr;
   const LaneSchedule* schedule_ = nullptr;
   std::size_t workers_ = 1;
+  bool has_a_thread_ = false;
   Clock::duration time_before_stealing_{};
   std::size_t timings_of_a_lane_ = 0;
   std::vector<State> states_;

@@ -30,6 +30,8 @@ public:
   [[nodiscard]] LaneRunner& lanes() { return lanes_; }
   // Null if it is for workers only.
   [[nodiscard]] const void* owner() const { return owner_; }
+  // What a worker needs first is in the caller's cache. Asked for together, it comes in the time of one line.
+  void prefetch() const;
   void run_part(const LaneSchedule::Step& step, std::size_t part) noexcept;
   void finish_on_cpus();
 
@@ -60,6 +62,7 @@ private:
   std::vector<void*> data_;             // of all calls' arguments on CPUs, and of the latest call's on a device
   std::vector<std::size_t> first_data_; // of each call, and one past the last
   BatchFailures failures_;
+  std::array<const void*, 8> first_lines_{};
   LaneRunner lanes_;
 
   std::vector<Location> locations_;
