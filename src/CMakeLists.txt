@@ -102,6 +102,7 @@ add_library(asterism SHARED
   portable/definition.cpp
   portable/lookup.cpp
   portable/tokens.cpp
+  queue/async_calls.cpp
   queue/call_queue.cpp
   queue/enqueue.cpp
   queue/flusher.cpp

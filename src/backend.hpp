@@ -20,6 +20,8 @@ public:
   // throws, and does nothing outside a batch.
   virtual void begin_batch() {}
   virtual void end_batch() {}
+  // If so, a launch that throws may have lost the earlier ones of its batch.
+  [[nodiscard]] virtual bool holds_launches_back() const { return false; }
 
   // Throws if a launch that went straight to the driver, such as a user's own, was refused.
   virtual void check_launches() {}

@@ -62,7 +62,13 @@ void Runtime::start() {
   if (has_other_ranks) meet_ranks(machine_);
   else if (wants_trace) trace::begin(machine_, 1);
   cores::set_count(machine_.cores_for_jobs);
-  pthread_atfork(nullptr, nullptr, [] { get().is_forked_child_ = true; });
+  // The flusher must not hold the mutex while a child is made, which may still close views and destroy containers.
+  if (!has_stopped_)
+    pthread_atfork([] { get().submission_mutex.lock(); }, [] { get().submission_mutex.unlock(); },
+                   [] {
+                     get().submission_mutex.unlock();
+                     get().is_forked_child_ = true;
+                   });
   if (!started_by_user) idling.start(machine_);
   if (std::atexit([] { get().stop(); }) != 0 || (has_other_ranks && on_exit(watch_exit, nullptr) != 0))
     throw Error("the runtime could not register its exit handler");

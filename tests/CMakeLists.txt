@@ -128,7 +128,7 @@ add_run(opencl.two-devices opencl COMMAND asterism-tests --run_test=chains,scan,
 
 set(policies dmda dmdar eager lws)
 # A policy chooses where and when a task runs. These suites are about that, and the others about what a task computes.
-set(scheduling --run_test=call,chains,containers,direct_calls,exceptions,farms,movement,reports,scan,sharing,sweeps)
+set(scheduling --run_test=batches,batches_on_cpus,call,chains,containers,direct_calls,exceptions,farms,movement,reports,scan,sharing,sweeps)
 foreach(policy IN LISTS policies)
   foreach(devices cpu+opencl cpu+cuda)
     add_run(${devices}.${policy} ${devices} COMMAND asterism-tests WITH STARPU_SCHED=${policy})

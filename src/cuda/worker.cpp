@@ -60,6 +60,7 @@ void drop_oldest_mark(WorkerState& worker) {
 
 class CudaBackend final : public Backend {
 public:
+  [[nodiscard]] bool holds_launches_back() const override { return true; }
   void begin_batch() override { this_worker().is_in_batch = true; }
 
   void end_batch() override {

@@ -26,7 +26,8 @@ void RunningBatch::launch(void** buffers) noexcept {
       if (timed != scheduled_.timed.end() && timed->call == call) launch_timed(*timed++, buffers);
       else launch_call(call, schedule().profiles[schedule().calls[call].profile].kernel, buffers);
     } catch (...) {
-      failures_.fail(call, std::current_exception());
+      for (std::size_t lost = backend.holds_launches_back() ? 0 : call; lost <= call; ++lost)
+        failures_.fail(lost, std::current_exception());
     }
   }
   try {

@@ -17,7 +17,7 @@ DataHold* hold_on(const Storage& storage) {
 bool DataHold::enter(Batch& batch, RunningBatch& running) {
   const BatchSchedule& schedule = running.schedule();
   DataHold* const open = batch.containers.empty() ? nullptr : hold_on(*batch.containers.front());
-  if (open != nullptr && open->covers(batch, schedule)) {
+  if (open != nullptr && open->is_of(running.owner()) && open->covers(batch, schedule)) {
     const std::lock_guard lock(open->mutex_);
     if (!open->is_closed_) {
       open->append(batch, running);
@@ -29,6 +29,7 @@ bool DataHold::enter(Batch& batch, RunningBatch& running) {
   else hold = make_recycled<DeviceHold>(*schedule.team);
   // With no container, nothing would ever close it.
   hold->is_closed_ = batch.containers.empty();
+  hold->owner_ = running.owner();
   hold->add_containers(batch, schedule);
   hold->append(batch, running);
   return hold->request(batch);
@@ -53,9 +54,11 @@ void DataHold::add_containers(Batch& batch, const BatchSchedule& schedule) {
     std::shared_ptr<Storage>& storage = batch.containers[index];
     const BatchSchedule::Access& access = schedule.accesses[index];
     // What this team has just written has no other copy to lose. Containers that swap roles can so share one hold.
+    // Other queues must not take that over, or their reads would run one at a time.
     const DataHold* const before = hold_on(*storage);
-    const Held* const was =
-        before != nullptr && before->team_ == team_ ? &before->held_[storage->index_in_hold] : nullptr;
+    const Held* const was = before != nullptr && before->team_ == team_ && before->is_of(owner_)
+                                ? &before->held_[storage->index_in_hold]
+                                : nullptr;
     const bool is_writable =
         access.written || (was != nullptr && was->is_writable && hull_of(was->bytes, access.bytes) == was->bytes);
 

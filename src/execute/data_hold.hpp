@@ -1,7 +1,7 @@
 // Keeps a batch's containers in one team's memory, in StarPU's order, while the batch runs.
 //
-// A hold stays open until anything else wants one of its containers. Until then, later batches that need no more than
-// it has join it, and so follow each other without passing through StarPU.
+// A hold stays open until anything else wants one of its containers. Until then, later batches of the same queue that
+// need no more than it has join it, and so follow each other without passing through StarPU.
 #pragma once
 
 #include "src/memory/handles.hpp"
@@ -53,6 +53,9 @@ private:
   void add_containers(Batch& batch, const BatchSchedule& schedule);
   void append(const Batch& batch, RunningBatch& running);
 
+  [[nodiscard]] bool is_of(const void* owner) const { return owner != nullptr && owner == owner_; }
+
+  const void* owner_ = nullptr; // that of its batches
   RecycledVector<Held> held_;
   RunningBatch* newest_ = nullptr;
 };

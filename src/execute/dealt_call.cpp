@@ -10,17 +10,6 @@ namespace {
 
 using Clock = Task::Clock;
 
-starpu_codelet* gate_codelet() {
-  static starpu_codelet codelet = [] {
-    starpu_codelet made{};
-    made.where = STARPU_NOWHERE;
-    allow_any_tiles(made);
-    made.name = "gate";
-    return made;
-  }();
-  return &codelet;
-}
-
 // It belongs to its gate.
 class DealtCall {
 public:

@@ -55,7 +55,10 @@ void DeviceHold::serve(void** buffers) noexcept {
     const bool closes =
         is_closed_ || idling().users() > 1 ||
         (launched_.empty() && oldest_ == nullptr && Clock::now() > latest_end_ + longest_wait_for_a_batch);
-    if (RunningBatch* const next = next_batch(closes)) {
+    if (!launched_.empty() && launched_.back()->has_failures()) {
+      // It marks the tiles only when it ends, and the next batch must see that.
+      if (oldest_has_ended()) finish_oldest();
+    } else if (RunningBatch* const next = next_batch(closes)) {
       launched_.push_back(next);
       next->launch(buffers);
     } else if (closes) {

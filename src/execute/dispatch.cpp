@@ -117,8 +117,12 @@ bool writes_back(const Operands& operands, const Plan& plan) {
 
 } // namespace
 
-std::shared_ptr<Countdown> start_tasks(Op& op, CallSchedule& schedule,
-                                       std::vector<std::shared_ptr<HostBlock>>& to_pin) {
+void UnlockedWork::run() {
+  for (const std::shared_ptr<RunningCall>& running : std::exchange(to_end, {})) running->end();
+  for (const std::shared_ptr<HostBlock>& block : std::exchange(to_pin, {})) block->pin();
+}
+
+std::shared_ptr<Countdown> start_tasks(Op& op, CallSchedule& schedule, UnlockedWork& unlocked_work) {
   cores::forget_core_of_the_program();
   Operands operands = op.signature->operands;
   for (std::size_t index = 0; index < op.containers.size(); ++index)
@@ -134,11 +138,15 @@ std::shared_ptr<Countdown> start_tasks(Op& op, CallSchedule& schedule,
     backlog().add(running->op.id.job, running->ended, placement.teams[plan.team_of.front()]->node, plan.device_seconds);
   if (running->op.result != nullptr) running->op.result->ended = running->ended;
   if (plan.pins)
-    for (const Operand& operand : operands.all()) to_pin.push_back(operand.storage->shared_host());
+    for (const Operand& operand : operands.all()) unlocked_work.to_pin.push_back(operand.storage->shared_host());
   if (plan.is_awaited) running->signature.instance->set_awaited(running->ended);
   if (plan.is_dealt()) submit_dealt(running, std::move(operands), placement, std::move(plan));
   else Dispatcher(running, operands, schedule).run();
-  running->end_task();
+  // Only these calls can have functions that own anything, and their callers are still in the queue.
+  const bool is_attended =
+      running->op.result != nullptr || running->op.is_for_workers || running->op.directions != nullptr;
+  if (!is_attended) running->end_task();
+  else if (--running->tasks_left == 0) unlocked_work.to_end.push_back(running);
   return running->ended;
 }
 

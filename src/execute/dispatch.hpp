@@ -6,9 +6,17 @@
 
 namespace asterism::detail {
 
-// Needs the submission mutex. The result counts down when the call has ended. Pinning is slow, and is left to the
-// caller.
-std::shared_ptr<Countdown> start_tasks(Op& op, CallSchedule& schedule, std::vector<std::shared_ptr<HostBlock>>& to_pin);
+// What starting tasks leaves to be done without the submission mutex.
+struct UnlockedWork {
+  [[nodiscard]] bool empty() const { return to_pin.empty() && to_end.empty(); }
+  void run();
+
+  std::vector<std::shared_ptr<HostBlock>> to_pin;   // which is slow
+  std::vector<std::shared_ptr<RunningCall>> to_end; // which destroys a function, and that may do anything
+};
+
+// Needs the submission mutex. The result counts down when the call has ended.
+std::shared_ptr<Countdown> start_tasks(Op& op, CallSchedule& schedule, UnlockedWork& unlocked_work);
 
 policy::Prefetch prefetch_for(const Workload& workload);
 

@@ -3,8 +3,25 @@
 #include "src/execute/running_batch.hpp"
 
 namespace asterism::detail {
+namespace {
 
+// No tile that is to be written is then acquired before the earlier tasks on all of them have ended.
+void submit_gate(std::span<const TileUse> uses) {
+  starpu_task* const task = starpu_task_create();
+  task->cl = gate_codelet();
+  attach(*task, uses);
+  submit_task(task);
+}
+
+} // namespace
+
+// StarPU evicts no copy of a tile that is held for writing, and a device's task may need that room. So such a tile is
+// held neither between batches, nor while the hold waits for another.
 bool HostHold::request(const Batch& batch) {
+  bool prevents_eviction = false;
+  for (std::size_t index = 0; index < batch.containers.size(); ++index)
+    prevents_eviction |= held(index).is_writable && batch.containers[index]->may_be_on_a_device;
+  if (prevents_eviction) is_closed_ = true;
   const bool is_held = take_at_once(batch);
   holders_.reserve(batch.containers.size());
   for (const std::shared_ptr<Storage>& storage : batch.containers) ++*holders_.emplace_back(storage->host_holders());
@@ -14,6 +31,7 @@ bool HostHold::request(const Batch& batch) {
   if (std::ranges::any_of(batch.containers, needs_workers)) awake_.emplace();
   // Tiles that have just been cut anew take over in a task.
   else idling().resume();
+  if (prevents_eviction && uses_.size() > 1) submit_gate(uses_);
   charge_transfers(true);
   awaited_ = uses_.size() + 1;
   for (const TileUse& use : uses_)

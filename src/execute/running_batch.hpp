@@ -38,6 +38,7 @@ public:
   // `buffers` are those of its hold's task.
   void launch(void** buffers) noexcept;
   [[nodiscard]] bool has_a_mark() const { return has_a_mark_; }
+  [[nodiscard]] bool has_failures() const { return failures_.has_any(); }
   [[nodiscard]] Clock::time_point launch_time() const { return launch_time_; }
   // Of an error that the device cannot pin on one call.
   void fail_on_device(const std::exception_ptr& exception);

@@ -32,7 +32,10 @@ std::shared_ptr<Failure> RunningCall::failure() {
 }
 
 void RunningCall::end_task() {
-  if (--tasks_left > 0) return;
+  if (--tasks_left == 0) end();
+}
+
+void RunningCall::end() {
   meter.finish(failure() != nullptr);
   if (op.result != nullptr) op.result->failure = failure();
   // The user's function goes first, so that what it captured is released by the time a wait returns.

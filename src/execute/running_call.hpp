@@ -19,6 +19,8 @@ struct RunningCall {
   [[nodiscard]] std::shared_ptr<Failure> failure();
 
   void end_task();
+  // Once no task is left.
+  void end();
 
   Meter meter;
   Op op;

@@ -22,6 +22,18 @@ inline void allow_any_tiles(starpu_codelet& codelet) {
   codelet.dyn_nodes = nodes.data();
 }
 
+// For a task that only keeps its place in the order of the accesses, and needs no worker and no transfer.
+inline starpu_codelet* gate_codelet() {
+  static starpu_codelet codelet = [] {
+    starpu_codelet made{};
+    made.where = STARPU_NOWHERE;
+    allow_any_tiles(made);
+    made.name = "gate";
+    return made;
+  }();
+  return &codelet;
+}
+
 // The task's codelet must allow any tiles. None may be named twice.
 inline void attach(starpu_task& task, std::span<const TileUse> uses) {
   task.nbuffers = static_cast<int>(uses.size());

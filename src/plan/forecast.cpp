@@ -32,8 +32,8 @@ void predict(const Signature& signature, Situation& situation) {
       return give_up(placement.teams[team]->why_no_calibration);
 
   const std::size_t elements = placement.workload.elements;
-  const auto& features =
-      signature.instance->features(signature.call, signature.geometry.grid, elements, placement.depth);
+  if (!signature.features) return;
+  const FeaturesOrWhyNot& features = *signature.features;
   if (const auto* const why = std::get_if<std::string>(&features)) return give_up(*why);
   for (std::size_t index = 0; index < situation.teams.size(); ++index) {
     TeamModel& team = situation.teams[index];

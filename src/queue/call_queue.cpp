@@ -1,7 +1,6 @@
 #include "src/queue/call_queue.hpp"
 
 #include "src/execute/batch_workers.hpp"
-#include "src/execute/dispatch.hpp"
 #include "src/plan/schedule_cache.hpp"
 #include "src/running.hpp"
 
@@ -46,9 +45,12 @@ bool CallQueue::ends_before(const Op& op) const {
 void CallQueue::push(Op&& op) {
   for (const std::shared_ptr<Storage>& storage : op.containers)
     if (storage->queue != nullptr && storage->queue != this) storage->queue->settle();
-  for (const std::shared_ptr<Storage>& storage : op.containers) {
-    storage->queue = this;
-    ++storage->queued_uses;
+  for (std::size_t operand = 0; operand < op.containers.size(); ++operand) {
+    Storage& storage = *op.containers[operand];
+    storage.queue = this;
+    ++storage.queued_uses;
+    if (op.signature->operands.all()[operand].written)
+      storage.written_by.store(op.signature->placement.kinds, std::memory_order_relaxed);
   }
   op.id = new_call_id();
   if (op.result != nullptr) op.result->call = op.id.number;
@@ -75,10 +77,14 @@ std::size_t CallQueue::start(std::span<Op> ops, std::optional<Instance::Awaited>
     return done;
   }
 
-  for (const Op& op : ops)
-    for (const std::shared_ptr<Storage>& storage : op.containers)
-      if (--storage->queued_uses == 0) storage->queue = nullptr;
   const CallNumber first = ops.front().id.number;
+  const bool is_async = ops.front().signature->call.options.async;
+  for (const Op& op : ops) {
+    for (const std::shared_ptr<Storage>& storage : op.containers) {
+      if (--storage->queued_uses == 0) storage->queue = nullptr;
+      if (is_async) storage->latest_async_call = first;
+    }
+  }
   if (auto* const scheduled = std::get_if<ScheduledBatch>(&schedule)) {
     RunningBatch& running = batch_workers().new_batch();
     running.start(batch, std::move(*scheduled), this);
@@ -86,8 +92,9 @@ std::size_t CallQueue::start(std::span<Op> ops, std::optional<Instance::Awaited>
   } else {
     auto& alone = std::get<CallSchedule>(schedule);
     const std::size_t tasks = alone.plan.cut.size() - 1;
-    add_started({start_tasks(ops.front(), alone, to_pin), first, tasks});
+    add_started({start_tasks(ops.front(), alone, unlocked_work), first, tasks});
   }
+  if (is_async) call_queues().async_calls().add(first, started_.back().ended);
   return ops.size();
 }
 

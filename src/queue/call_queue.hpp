@@ -1,7 +1,9 @@
 // The calls of one thread or one job: those that wait to be started as a batch, and those that have been.
 #pragma once
 
+#include "src/execute/dispatch.hpp"
 #include "src/execute/running_batch.hpp"
+#include "src/queue/async_calls.hpp"
 
 #include <deque>
 
@@ -38,9 +40,9 @@ public:
   // Forgets what has ended, and hands its batches over. Without `looks_past_the_oldest`, it stops at one that has not.
   void take_ended(RecycledVector<RunningBatch*>& batches, bool looks_past_the_oldest);
 
-  std::vector<std::shared_ptr<HostBlock>> to_pin; // by its owner, without the mutex
-  std::size_t allowed_weight = 0;                 // beyond the usual, while calls wait for a view
-  int ticks_waited = 0;                           // see Flusher
+  UnlockedWork unlocked_work;     // for its owner
+  std::size_t allowed_weight = 0; // beyond the usual, while calls wait for a view
+  int ticks_waited = 0;           // see Flusher
   bool has_a_long_call = false;
   // These two need no mutex.
   std::atomic<bool> is_recording_a_new_call = false;
@@ -66,11 +68,13 @@ public:
   static CallQueue* own_if_any();
 
   [[nodiscard]] std::deque<CallQueue>& all() { return all_; }
+  [[nodiscard]] AsyncCalls& async_calls() { return async_calls_; }
 
 private:
   CallQueue& adopt();
 
   std::deque<CallQueue> all_;
+  AsyncCalls async_calls_;
 };
 
 CallQueues& call_queues();

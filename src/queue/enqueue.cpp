@@ -53,6 +53,7 @@ void enqueue(Op op, Turn turn) {
   bool is_alone = false;
   while (true) {
     op.is_for_workers |= may_wait_for_a_view(op);
+    op.is_for_workers |= call_queues().async_calls().may_hold_back(op);
     is_alone = must_go_alone(op);
     if (queue.empty() || !(is_alone || queue.ends_before(op))) break;
     own.flush(!turn);

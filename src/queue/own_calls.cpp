@@ -29,10 +29,10 @@ void OwnCalls::flush(bool may_wait) {
   clear_ended(*queue_, false);
   while (std::optional<Instance::Awaited> awaited = queue_->flush(may_wait))
     wait(std::move(awaited->ended), awaited->deadline);
-  if (queue_->to_pin.empty()) return;
-  const std::vector<std::shared_ptr<HostBlock>> blocks = std::exchange(queue_->to_pin, {});
+  if (queue_->unlocked_work.empty()) return;
+  UnlockedWork work = std::exchange(queue_->unlocked_work, {});
   const Unlocked unlocked(lock_);
-  for (const std::shared_ptr<HostBlock>& block : blocks) block->pin();
+  work.run();
 }
 
 void OwnCalls::limit_started() {

@@ -58,7 +58,8 @@ Instance::Instance(const InstanceKey& key, const std::filesystem::path& model_fo
       model_(model_folder, identity_of(key), starpu_getenv_number("STARPU_CALIBRATE") == 2) {}
 
 void Instance::forget() {
-  with_model([](StoredModel& model) { model.forget(); });
+  const std::lock_guard lock(mutex_);
+  model_.forget();
   experiences_.clear();
   features_.clear();
 }
@@ -68,7 +69,8 @@ bool Instance::take_first_turn(unsigned node, Pass pass) {
   return (has_run.fetch_or(mask_of_node(node)) & mask_of_node(node)) == 0;
 }
 
-const FeaturesOrWhyNot& Instance::features(const Call& call, const Grid& grid, std::size_t elements, double depth) {
+FeaturesOrWhyNot Instance::features(const Call& call, const Grid& grid, std::size_t elements, double depth) {
+  const std::lock_guard lock(mutex_);
   const auto [entry, is_new] = features_.try_emplace({size_class(static_cast<double>(elements)), size_class(depth)});
   if (is_new) entry->second = features_of(call, grid);
   return entry->second;

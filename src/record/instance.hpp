@@ -32,9 +32,10 @@ public:
   // A device's first task also loads the kernel, or even compiles it. Returns true for that one.
   bool take_first_turn(unsigned node, Pass pass);
 
-  // The rest need the submission mutex.
   // Like a history, the features are those of the first call of about that size and depth.
-  const FeaturesOrWhyNot& features(const Call& call, const Grid& grid, std::size_t elements, double depth);
+  FeaturesOrWhyNot features(const Call& call, const Grid& grid, std::size_t elements, double depth);
+
+  // The rest need the submission mutex.
   Experience& experience(std::size_t elements, double depth);
 
   // A call whose timings later ones should not be planned without. Waiting for it ends at the deadline, since it may be
@@ -51,12 +52,12 @@ private:
   std::shared_ptr<opencl::Program> opencl_program_;
   std::string function_names_;
   std::map<std::pair<int, int>, Experience> experiences_;
-  std::map<std::pair<int, int>, FeaturesOrWhyNot> features_;
   std::array<std::atomic<NodeMask>, 2> has_run_on_{};
   Awaited awaited_;
 
   std::mutex mutex_;
   StoredModel model_;
+  std::map<std::pair<int, int>, FeaturesOrWhyNot> features_;
 };
 
 // An instance is made at first use, and never destroyed.

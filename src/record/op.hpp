@@ -53,7 +53,7 @@ struct Op {
   RecycledVector<std::byte> values;
   RecycledVector<std::shared_ptr<const void>> objects; // for each argument its function or row table, if any has one
   CallId id;
-  bool is_for_workers = false; // it may wait for its caller to go on, or for a view
+  bool is_for_workers = false; // it may wait for its caller to go on, for such a call, or for a view
   Directions* directions = nullptr;
   CallResult* result = nullptr;
 

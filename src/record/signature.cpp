@@ -55,6 +55,9 @@ Signature::Signature(Call first, const CallContext& given)
       traffic(traffic_of(operands, *machine)), value_offsets{0}, can_be_batched(suits_batches(*this)),
       may_block(any_function(*call.recipe, [](const FunctionInfo& each) { return each.kind == FunctionKind::Plain; })) {
   if (context.team != nullptr) narrow(placement, *context.team);
+  if (placement.workload.elements > 0 &&
+      std::ranges::any_of(placement.teams, [](const Team* team) { return team->calibration.has_value(); }))
+    features = instance->features(call, geometry.grid, placement.workload.elements, placement.depth);
   timings.resize(placement.teams.size());
   for (std::size_t operand = 0; operand < operands.all().size(); ++operand) {
     const std::vector<std::size_t>& of_arguments = operands.of_arguments();

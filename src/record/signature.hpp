@@ -38,7 +38,8 @@ struct Signature {
   Instance* instance;
   Account* account;
   cpu::Traffic traffic;
-  std::vector<Kernel> kernels; // for each team of the placement
+  std::optional<FeaturesOrWhyNot> features; // if any of its teams is calibrated
+  std::vector<Kernel> kernels;              // for each team of the placement
 
   std::vector<std::size_t> argument_of_operand; // the first that names it
   std::vector<std::size_t> value_offsets;       // for each argument, and then the size of all values

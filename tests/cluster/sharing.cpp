@@ -71,6 +71,28 @@ BOOST_AUTO_TEST_CASE(maps_folds_and_scans_send_no_elements) {
   check_elements(v, tabulate(v.size(), [](size_t at) { return 2 * static_cast<int>(at + 1); }));
 }
 
+BOOST_AUTO_TEST_CASE(the_same_bytes_travel_however_each_ranks_batches_fall) {
+  std::set<size_t> sent;
+  for (const size_t pausing_rank : {cluster::size(), size_t{0}, cluster::size() - 1}) {
+    // Long enough for the queue to be started without a further call.
+    const std::chrono::milliseconds pause(cluster::rank() == pausing_rank ? 4 : 0);
+    ast::Tensor3<int> a(24, 8, 8, 3);
+    ast::Tensor3<int> b(24, 8, 8);
+    ast::Vector<int> apart(1000);
+    sent.insert(bytes_sent_by([&] {
+      for (int step = 0; step < 20; ++step, swap(a, b)) {
+        ast::MapOverlap(above_and_below).radius(1, 0, 0).edge(ast::Edge::Cyclic)(b, a);
+        ast::Map(count_up)(apart, apart);
+        if (step % 3 == 0) std::this_thread::sleep_for(pause);
+        ast::Map(count_up)(b, b);
+      }
+    }));
+    check_elements(a, std::vector(a.size(), 23));
+    check_elements(apart, std::vector(apart.size(), 20));
+  }
+  BOOST_TEST(sent.size() == 1U);
+}
+
 BOOST_AUTO_TEST_CASE(a_stencil_sends_only_its_borders) {
   constexpr size_t plane_bytes = sizeof(int) * 100 * 100;
   for (const ast::Edge edge : {ast::Edge::Duplicate, ast::Edge::Cyclic}) {

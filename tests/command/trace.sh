@@ -18,10 +18,12 @@ has '^State, CPU [01], Task, .*, x{200}\.\.\.$'
 has '^State, .*, l1_0$'
 has '^State, Main thread, Task, .*, größe$'
 (($(count '^State, .*, größe$') >= 19)) || fail "every call should be in the trace"
+(($(count "^State, $device 0, .*, in a batch$") == 100 && $(count '^State, .*, in a batch$') >= 200)) ||
+  fail "each call of a batch should be in the trace"
 (($(count '^State, .*, jobs$') >= 3 && $(count '^State, .*, in a job$') >= 3)) || fail "jobs and their calls should be in the trace"
 (($(bytes 'Host memory' "$device 0 memory") == 4000000 && $(bytes "$device 0 memory" 'Host memory') == 4000000)) ||
   fail "the transfers should add up to the vector's size"
-(($(grep -oE '"[0-9.]+ [0-9.]+ [0-9.]+"$' asterism-trace/paje.trace | sort -u | wc -l) == 6)) || fail "each skeleton should have its own colour"
+(($(grep -oE '"[0-9.]+ [0-9.]+ [0-9.]+"$' asterism-trace/paje.trace | sort -u | wc -l) == 7)) || fail "each skeleton should have its own colour"
 # The device's first task starts after its data has come.
 awk -F', ' -v lane="$device 0" '$1 == "Link" && $8 == "Host memory" && (came == "" || $5 < came) { came = $5 }
   $1 == "State" && $2 == lane && (ran == "" || $4 < ran) { ran = $4 } END { exit !(came > 0 && came <= ran + 0.5) }' dumped ||

@@ -23,6 +23,9 @@ int main() {
   ast::MapOverlap(from_the_left).radius(1).name("l1_0").on(ast::Device::Cpu)(shifted, v);
   ast::Vector<int> small(100, 1);
   for (int call = 0; call < 19; ++call, ast::wait()) ast::Map(tripled).name("größe").on(ast::Device::Cpu)(small, small);
+  ast::Vector<int> unread(100);
+  for (const ast::Device kind : devices_under_test())
+    for (int call = 0; call < 100; ++call) ast::Map(tripled).name("in a batch").on(kind)(unread, call);
   const auto job = [](int value) {
     ast::Vector<int> own(10, value);
     ast::Map(tripled).name("in a job").on(ast::Device::Cpu)(own, own);

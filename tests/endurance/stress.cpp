@@ -1,4 +1,7 @@
 // usage: asterism-stress CALLS SEED. Random calls from several threads, with no mismatch, hang or growth in memory.
+#include "src/plan/schedule_cache.hpp"
+#include "src/record/signature_cache.hpp"
+#include "src/running.hpp"
 #include "support/chain.hpp"
 #include "support/devices.hpp"
 
@@ -29,8 +32,16 @@ struct Megabytes {
   double heap, resident;
 };
 
+// They are bounded, but a short run would still be filling them.
+void empty_the_caches() {
+  const std::lock_guard lock(ast::detail::submission_mutex());
+  ast::detail::schedule_cache().clear();
+  ast::detail::signature_cache().clear();
+}
+
 Megabytes memory_in_use() {
   ast::wait();
+  empty_the_caches();
   malloc_trim(0);
   double pages = 0;
   std::ifstream("/proc/self/statm") >> pages >> pages;

@@ -281,6 +281,52 @@ BOOST_AUTO_TEST_CASE(a_call_that_waits_for_a_view_holds_back_no_other) {
   BOOST_TEST(derived.read()[0] == 7);
 }
 
+BOOST_AUTO_TEST_CASE(a_call_that_waits_for_an_async_one_holds_back_no_other) {
+  ast::Vector<int> late(10);
+  ast::Vector<int> derived(10);
+  ast::Vector<int> further(10);
+  ast::Vector<int> apart(10);
+  const auto add = ast::Map(std::plus<>{}).on(Device::Cpu);
+  std::atomic<bool> is_released = false;
+  ast::Map([&] { return comes_true([&] { return is_released.load(); }) ? 5 : -1; }).async()(late);
+  for (int round = 0; round < 10; ++round) {
+    add(derived, late, 1);
+    add(further, derived, 1);
+    add(apart, apart, 1);
+  }
+  BOOST_TEST(apart.read()[0] == 10);
+  is_released = true;
+  BOOST_TEST(further.read()[0] == 7);
+}
+
+BOOST_AUTO_TEST_CASE(a_batch_that_reads_does_not_shut_out_other_readers) {
+  const InLanes forced(1);
+  ast::Vector<int> shared(10);
+  ast::Vector<int> viewed(10, 1);
+  ast::Scalar<int> total;
+  ast::Map(std::plus<>{}).on(Device::Cpu)(shared, shared, 2);
+  ast::wait();
+  {
+    const auto view = viewed.write();
+    std::async(std::launch::async, [&] {
+      ast::MapReduce(std::multiplies<>{}, std::plus<>{}).on(Device::Cpu).into(total, shared, viewed);
+    }).get();
+    BOOST_TEST(shared.read()[0] == 2);
+  }
+  BOOST_TEST(total.get() == 20);
+}
+
+BOOST_AUTO_TEST_CASE(a_function_may_own_the_last_reference_to_a_container) {
+  ast::Vector<int> v(1);
+  for (int call = 0; call < 300; ++call) {
+    auto owned = std::make_shared<ast::Vector<int>>(1, 1);
+    auto view = std::make_shared<decltype(owned->read())>(owned->read());
+    ast::Map([owned = std::move(owned), view = std::move(view)](int x) { return x + (*view)[0]; }).async()(v, v);
+    if (call % 2 == 0) ast::wait();
+  }
+  BOOST_TEST(v.read()[0] == 300);
+}
+
 BOOST_AUTO_TEST_CASE(a_wait_releases_what_the_functions_captured) {
   const auto captured = std::make_shared<int>(1);
   ast::Vector<int> v(10);
