@@ -66,6 +66,9 @@ double Estimates::of_share(const TeamModel& team, std::size_t first, std::size_t
   const Transfers moves = transfers(team, first, last, horizon);
   if (!team.is_cpu()) return team.backlog + on_device(team, elements, moves, device_tasks(team, elements, moves));
   const double core_seconds = core_seconds_per_element_ * real(elements);
+  if (elements == workload_->elements && situation_->may_be_batched && !workload_->two_passes &&
+      core_seconds > tuning::shortest_shared_batch && core_seconds < real(team.workers) * tuning::longest_batch_of_one)
+    return moves.in + std::min(core_seconds, tuning::cpu_batch + core_seconds / real(team.workers));
   if (elements == workload_->elements && moves.in == 0 && runs_directly(team))
     return core_seconds / real(std::min(shared_pieces(), own_cores(team)));
   const double cores = real(std::min({cpu_tasks(team, elements), own_cores(team), elements}));

@@ -47,6 +47,7 @@ struct Situation {
   std::vector<TeamModel> teams; // those that can run the call, in the order of their shares. CPUs come last
   std::vector<Datum> data;
   bool may_run_directly = true; // on the calling thread
+  bool may_be_batched = false;  // on the CPUs, which then need no tasks
   bool data_is_busy = false;    // with an earlier call, or away from the host, so a direct plan would end as one task
   bool may_deal = true;         // otherwise only a new function is dealt: the policy is to place the others' tasks
   std::size_t jobs = 0;         // of farms, that compete for the cores. It is 0 if the call is not from one

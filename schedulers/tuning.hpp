@@ -8,6 +8,7 @@ namespace asterism::detail::tuning {
 // What the runtime adds to the kernels' time.
 inline constexpr double cpu_call = 25e-6;
 inline constexpr double cpu_task = 6e-6;
+inline constexpr double cpu_batch = 10e-6; // of one call, on several cores
 inline constexpr double device_call = 12e-6;
 inline constexpr double device_task = 10e-6; // each further one
 inline constexpr double transfer = 15e-6;

@@ -72,9 +72,12 @@ Later<Vector<T>, Compiler> new_states(const char* name, const Graph& graph, T va
 
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
+// These return Vectors. That is left to be deduced, since GCC 13 cannot mangle nvcc's spelling of a Vector that an
+// earlier line of the program got from a deduction guide.
+
 // The fewest edges from the source to each vertex, or -1 if there is no path.
 template <class Compiler = detail::ThisCompiler>
-[[nodiscard]] Vector<int> bfs(const Graph& graph, std::size_t source) {
+[[nodiscard]] auto bfs(const Graph& graph, std::size_t source) {
   detail::check_source("bfs", graph, source);
   auto levels = detail::new_states<int, Compiler>("bfs", graph, -1);
   Pregel(detail::bfs_vertex, keep_first).name("bfs")(graph, levels, source);
@@ -83,7 +86,7 @@ template <class Compiler = detail::ThisCompiler>
 
 // The least sum of weights from the source to each vertex, or infinity. It throws if a cycle on the way is negative.
 template <class Compiler = detail::ThisCompiler>
-[[nodiscard]] Vector<double> shortest_paths(const Graph& graph, std::size_t source) {
+[[nodiscard]] auto shortest_paths(const Graph& graph, std::size_t source) {
   constexpr const char* name = "shortest_paths";
   detail::check_source(name, graph, source);
   auto distances = detail::new_states<double, Compiler>(name, graph, std::numeric_limits<double>::infinity());
@@ -97,7 +100,7 @@ template <class Compiler = detail::ThisCompiler>
 
 // For each vertex, the least vertex that it is joined to by edges in either direction.
 template <class Compiler = detail::ThisCompiler>
-[[nodiscard]] Vector<std::uint32_t> connected_components(const Graph& graph) {
+[[nodiscard]] auto connected_components(const Graph& graph) {
   auto labels = detail::new_states<std::uint32_t, Compiler>("connected_components", graph);
   Pregel(detail::component_vertex, minimum).name("connected_components")(graph.undirected<Compiler>(), labels);
   return labels;
@@ -111,7 +114,7 @@ struct PageRankOptions {
 
 // It ignores weights, and spreads a sink's rank evenly. The ranks sum to 1.
 template <class Compiler = detail::ThisCompiler>
-[[nodiscard]] Vector<double> pagerank(const Graph& graph, const PageRankOptions& options = {}) {
+[[nodiscard]] auto pagerank(const Graph& graph, const PageRankOptions& options = {}) {
   const double damping = options.damping;
   if (!(damping >= 0 && damping < 1 && options.tolerance > 0))
     detail::refuse("pagerank", {}, "the damping must be at least 0 and below 1, and the tolerance above 0");

@@ -44,7 +44,7 @@ void RunningBatch::launch_call(std::size_t call, const Kernel& kernel, void** bu
   const Op& op = ops_[call];
   const Team& device = *schedule().team;
   data_.resize(op.signature->call.arguments.size());
-  locations_.resize(data_.size());
+  locations_.assign(data_.size(), {});
   op.address_arguments(data_, locations_, [&](std::size_t operand) {
     const std::size_t container = schedule().calls[call].containers[operand];
     return locate(buffers[hold_->held(containers_[container].index_in_hold).first_tile]);

@@ -34,6 +34,7 @@ Situation situation_of(const Op& op, std::list<Residency>& parts) {
   }
   situation.data_is_busy = op.id.job != 0 && std::ranges::any_of(op.containers, is_busy);
   situation.may_run_directly = !op.is_for_workers && op.directions == nullptr;
+  situation.may_be_batched = op.signature->can_be_batched && situation.may_run_directly && situation.jobs == 0;
   situation.may_deal = policy::is_active();
   return situation;
 }
@@ -48,12 +49,12 @@ Plan forced_plan(const Situation& situation, const ForcedCut& forced) {
   return made;
 }
 
-bool is_short_on_cpus(const Signature& signature, const Situation& situation, const Plan& plan) {
+bool is_short_on_cpus(const Situation& situation, const Plan& plan) {
   const TeamModel& cpus = situation.teams.back();
   const double elements = real(situation.workload.elements);
-  return signature.can_be_batched && situation.may_run_directly && situation.jobs == 0 && cpus.is_cpu() &&
-         !plan.is_dealt() && !plan.is_probe && !plan.pins && plan.team_of.front() == situation.teams.size() - 1 &&
-         !situation.may_be_costly && cpus.curve.is_firm(elements) &&
+  return situation.may_be_batched && cpus.is_cpu() && !plan.is_dealt() && !plan.is_probe && !plan.pins &&
+         plan.team_of.front() == situation.teams.size() - 1 && !situation.may_be_costly &&
+         cpus.curve.is_firm(elements) &&
          cpus.curve.seconds(elements) < real(cpus.workers) * tuning::longest_batch_of_one;
 }
 
@@ -96,7 +97,7 @@ CallSchedule schedule_call(const Op& op) {
   Plan made = forced.elements_per_task > 0
                   ? forced_plan(situation, forced)
                   : plan(situation, signature.instance->experience(workload.elements, signature.placement.depth));
-  const bool suits_a_batch = made.is_direct || is_short_on_cpus(signature, situation, made);
+  const bool suits_a_batch = made.is_direct || is_short_on_cpus(situation, made);
   if (signature.context.is_ranks_share) set_borders_apart(made, workload);
   for (const std::shared_ptr<Storage>& storage : op.containers)
     storage->residency().carry(made.debt, made.pinning_debt);

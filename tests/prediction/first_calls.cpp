@@ -5,6 +5,7 @@
 #include <asterism/reduce.hpp>
 #include <asterism/report.hpp>
 #include <asterism/vector.hpp>
+#include <asterism/wait.hpp>
 
 #include <iostream>
 
@@ -21,6 +22,9 @@ int main() {
   constexpr std::size_t size = 1 << 20;
   ast::Vector<float> values(size);
   for (int call = 0; call < 8; ++call) ast::Map(wave).name("<wave> & \"more\" é\xe9")(values, ast::indices(size));
+  // In a batch they might go to a device with the others, whose first run of a kernel teaches it nothing.
+  ast::wait();
   ast::Map(below_one)(values, values);
+  ast::wait();
   std::cout << "mean " << std::lround(100 * ast::Reduce(std::plus<>{})(values) / size) << '\n' << ast::report();
 }
