@@ -27,6 +27,8 @@ constexpr auto idle_time_before_sleep = 2ms;
 constexpr auto idle_time_in_a_farm = 50us;
 // Under StarPU's policies nothing wakes a worker.
 constexpr auto nap_beside_the_program = 500us;
+constexpr auto long_search = 5us;
+constexpr auto pause_after_a_long_search = 100us;
 // A sleeping worker must still see StarPU pause or stop.
 constexpr auto longest_sleep = 10ms;
 
@@ -299,11 +301,14 @@ starpu_sched_policy* yielding(const starpu_sched_policy& original) {
     static thread_local cores::Seat seat;
     const bool is_cpu = starpu_worker_get_type(starpu_worker_get_id()) == STARPU_CPU_WORKER;
     const bool needs_seat = is_cpu && cores::are_rationed();
+    const Clock::time_point began = Clock::now();
     starpu_task* const task = pop != nullptr && (!needs_seat || seat.take()) ? pop(context) : nullptr;
     if (task != nullptr) return task;
     seat.leave();
     starpu_worker_relax_on();
-    if (needs_seat) std::this_thread::sleep_for(2 * idle_time_in_a_farm);
+    // It has searched a long queue for a task that it can run. Doing so back to back would lock the queue's owner out.
+    if (is_cpu && Clock::now() - began > long_search) std::this_thread::sleep_for(pause_after_a_long_search);
+    else if (needs_seat) std::this_thread::sleep_for(2 * idle_time_in_a_farm);
     else if (is_cpu && cores::is_on_core_of_the_program()) std::this_thread::sleep_for(nap_beside_the_program);
     else std::this_thread::yield();
     starpu_worker_relax_off();

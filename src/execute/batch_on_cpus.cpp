@@ -21,9 +21,14 @@ bool is_far_from(double expected, double measured) {
 void RunningBatch::start_on_cpus(bool is_at_once) {
   failures_.begin(ops_, schedule(), *hold_, containers_);
   const Op& last = ops_.back();
-  first_lines_ = {
-      ops_.data(), ops_.front().body.get(), data_.data(), data_.data() + data_.size() / 2, first_data_.data(),
-      &last,       last.body.get(),         &failures_};
+  first_lines_ = {ops_.data(),
+                  ops_.front().body.get(),
+                  static_cast<const void*>(data_.data()),
+                  static_cast<const void*>(data_.data() + data_.size() / 2),
+                  first_data_.data(),
+                  &last,
+                  last.body.get(),
+                  &failures_};
   const bool has_a_thread = is_at_once && HelpingCaller::take(*this);
   lanes_.reset(*this, has_a_thread);
   if (!has_a_thread || schedule().lanes->lanes > 1) batch_workers().offer(*this, has_a_thread);

@@ -7,6 +7,7 @@
 
 #include <sched.h>
 
+#include <ranges>
 #include <thread>
 
 namespace asterism::detail {
@@ -19,6 +20,10 @@ constexpr auto longest_stay = 300us;
 constexpr auto time_between_yields = 10us;
 
 std::size_t cores_without_a_job() { return cores::count() - std::min<std::size_t>(runnable_jobs, cores::count()); }
+
+bool must_give_way() {
+  return idling().users() > 0 || (cores::are_rationed() && (cores_without_a_job() == 0 || cores::is_wanted()));
+}
 
 } // namespace
 
@@ -37,7 +42,8 @@ void BatchWorkers::stop() {
 
 RunningBatch& BatchWorkers::new_batch() {
   const auto is_left = [](RunningBatch* batch) { return batch->lanes().visitors == 0; };
-  if (const auto found = std::find_if(spare_.rbegin(), spare_.rend(), is_left); found != spare_.rend()) {
+  const auto latest_first = spare_ | std::views::reverse;
+  if (const auto found = std::ranges::find_if(latest_first, is_left); found != latest_first.end()) {
     RunningBatch& batch = *std::exchange(*found, spare_.back());
     spare_.pop_back();
     return batch;
@@ -121,10 +127,6 @@ void BatchWorkers::submit(std::size_t worker) {
   }
   idling().resume();
   submit_task(task);
-}
-
-bool BatchWorkers::must_give_way() const {
-  return idling().users() > 0 || (cores::are_rationed() && (cores_without_a_job() == 0 || cores::is_wanted()));
 }
 
 void BatchWorkers::serve(std::size_t worker) {

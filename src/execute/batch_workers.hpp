@@ -52,7 +52,6 @@ private:
   void for_each_offer(const auto& visit);
   void submit(std::size_t worker);
   void serve(std::size_t worker);
-  [[nodiscard]] bool must_give_way() const;
 
   const Team* cpus_ = nullptr;
   std::vector<std::atomic<State>> states_;

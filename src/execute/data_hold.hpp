@@ -31,11 +31,6 @@ public:
 protected:
   explicit DataHold(const Team& team) : team_(&team) {}
 
-  // Asks StarPU for the tiles, for the first batch. Returns as enter() does.
-  virtual bool request(const Batch& batch) = 0;
-  // The mutex is held, and the batch is the last of the list. Returns as enter() does.
-  virtual bool join() = 0;
-
   // Needs the mutex. Null if there is none.
   RunningBatch* take_oldest();
   // Transfers count for the first call that uses a container.
@@ -49,6 +44,11 @@ protected:
   std::atomic<bool> is_closed_ = false;
 
 private:
+  // Asks StarPU for the tiles, for the first batch. Returns as enter() does.
+  virtual bool request(const Batch& batch) = 0;
+  // The mutex is held, and the batch is the last of the list. Returns as enter() does.
+  virtual bool join() = 0;
+
   [[nodiscard]] bool covers(const Batch& batch, const BatchSchedule& schedule) const;
   void add_containers(Batch& batch, const BatchSchedule& schedule);
   void append(const Batch& batch, RunningBatch& running);

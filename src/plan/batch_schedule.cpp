@@ -86,10 +86,10 @@ public:
     const bool is_firm = fill_in(*choice.team);
     schedule_->seconds = choice.seconds;
     if (schedule_->team->kind == Device::Cpu) {
-      std::vector<std::size_t> parts = parts_of_profiles(situation_);
+      const std::vector<std::size_t> parts = parts_of_profiles(situation_);
       const bool is_as_before = earlier != nullptr && earlier->lanes && earlier->lanes->wanted_parts == parts;
       schedule_->lanes =
-          is_as_before ? earlier->lanes : std::make_shared<LaneSchedule>(schedule_lanes(situation_, std::move(parts)));
+          is_as_before ? earlier->lanes : std::make_shared<LaneSchedule>(schedule_lanes(situation_, parts));
     }
     const std::size_t most_uses = is_firm ? SIZE_MAX : schedule_->is_guessed ? 1 : tuning::uses_of_a_tentative_schedule;
     return {schedule_, std::min(choice.uses, most_uses)};

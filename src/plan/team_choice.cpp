@@ -12,11 +12,12 @@ namespace {
 
 struct BatchCost {
   double computing = 0;
+  double queueing = 0;  // behind other jobs
   double arriving = 0;  // to bring the data from where it is now
   double recurring = 0; // the transfers that every like batch would need
 
-  [[nodiscard]] double now() const { return computing + arriving + recurring; }
-  [[nodiscard]] double in_the_long_run() const { return computing + recurring; }
+  [[nodiscard]] double now() const { return in_the_long_run() + arriving; }
+  [[nodiscard]] double in_the_long_run() const { return computing + queueing + recurring; }
 };
 
 double transfer_seconds(const TeamModel& team, const Datum& datum, std::size_t bytes) {
@@ -32,7 +33,7 @@ double call_seconds(const BatchSituation& situation, const CallProfile& profile,
 
 BatchCost cost_on(const BatchSituation& situation, std::size_t index) {
   const TeamModel& team = situation.teams[index];
-  BatchCost cost{team.is_cpu() ? 0 : tuning::device_call + team.backlog};
+  BatchCost cost{team.is_cpu() ? 0 : tuning::device_call, team.backlog};
   for (const BatchCall& call : situation.calls)
     cost.computing += call_seconds(situation, situation.profiles[call.profile], index);
   for (const Datum& datum : situation.data) {
@@ -58,7 +59,7 @@ double seconds_one_by_one(const BatchSituation& situation) {
     double speed = 0;
     for (std::size_t index = 0; index < alone.size(); ++index) {
       const TeamModel& team = situation.teams[index];
-      alone[index] = call_seconds(situation, profile, index) + tuning::device_call + team.backlog;
+      alone[index] = call_seconds(situation, profile, index) + tuning::device_call;
       for (std::size_t use = 0; use < profile.uses.size(); ++use)
         if (const Residency& place = places[call.containers[use]]; profile.uses[use].read)
           alone[index] += transfer_seconds(team, situation.data[call.containers[use]],
@@ -67,7 +68,7 @@ double seconds_one_by_one(const BatchSituation& situation) {
     }
     const auto best = std::ranges::min_element(alone);
     const double shared = 1 / speed + tuning::sharing + tuning::sharing_the_host;
-    total += situation.jobs > 1 || profile.folds_to_output ? *best : std::min(*best, shared);
+    total += profile.folds_to_output ? *best : std::min(*best, shared);
     const unsigned node = situation.teams[static_cast<std::size_t>(best - alone.begin())].node;
     for (std::size_t use = 0; use < profile.uses.size(); ++use) {
       Residency& place = places[call.containers[use]];
@@ -90,8 +91,9 @@ bool is_better_one_by_one(const BatchSituation& situation, std::size_t team, con
   };
   if (std::ranges::any_of(situation.profiles, is_worth_probing))
     return situation.calls.size() < tuning::least_calls_of_a_loop &&
-           !(situation.is_gpu[team] && cost.now() == cost.computing);
-  return tuning::sharing_margin * seconds_one_by_one(situation) < std::min(least_now, cost.in_the_long_run());
+           !(situation.is_gpu[team] && cost.arriving + cost.recurring == 0);
+  return situation.jobs <= 1 &&
+         tuning::sharing_margin * seconds_one_by_one(situation) < std::min(least_now, cost.in_the_long_run());
 }
 
 std::size_t count_within(double seconds, double each) {

@@ -57,6 +57,7 @@ void CallQueue::push(Op&& op) {
   ops_.push_back(std::move(op));
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): all that can be refused has been when the ops were recorded
 std::optional<Instance::Awaited> CallQueue::flush(bool may_put_off) noexcept {
   std::optional<Instance::Awaited> awaited;
   has_filled_a_batch_ |= ops_.size() >= first_batch;
@@ -68,7 +69,8 @@ std::optional<Instance::Awaited> CallQueue::flush(bool may_put_off) noexcept {
 }
 
 std::size_t CallQueue::start(std::span<Op> ops, std::optional<Instance::Awaited>* put_off_for) {
-  if (ops.empty() || (put_off_for != nullptr && (*put_off_for = awaited_by(ops)))) return 0;
+  if (put_off_for != nullptr) *put_off_for = awaited_by(ops);
+  if (ops.empty() || (put_off_for != nullptr && *put_off_for)) return 0;
   Batch batch(ops);
   Schedule schedule = schedule_cache().schedule_for(batch);
   if (std::holds_alternative<OneByOne>(schedule)) {

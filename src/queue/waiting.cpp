@@ -2,6 +2,8 @@
 
 #include "src/queue/own_calls.hpp"
 
+#include <ranges>
+
 namespace asterism::detail {
 namespace {
 
@@ -13,9 +15,9 @@ void wait_for_started(OwnCalls& own, CallQueue& queue, CallNumber up_to) {
     return started.first <= up_to && !started.ended->is_done();
   };
   while (true) {
-    const std::span started = queue.started();
-    const auto latest = std::find_if(started.rbegin(), started.rend(), is_awaited);
-    if (latest == started.rend()) break;
+    const auto started = queue.started() | std::views::reverse;
+    const auto latest = std::ranges::find_if(started, is_awaited);
+    if (latest == started.end()) break;
     own.wait(latest->ended);
     own.clear_ended(queue, false);
   }

@@ -44,7 +44,7 @@ public:
     BatchCall made{situation.profiles.size(), {}};
     for (const auto& [container, written, halo] : arguments) {
       const size_t bytes = places_[container].bytes();
-      profile.uses.push_back({!written, written, [side, bytes, halo = halo * side](size_t first, size_t last) {
+      profile.uses.push_back({!written, written, [bytes, halo = halo * side](size_t first, size_t last) {
                                 return ByteRange{std::min(4 * (first - std::min(first, halo)), bytes - 4),
                                                  std::min(4 * (last + halo), bytes)};
                               }});
@@ -96,6 +96,26 @@ bool conflict(const BatchSituation& situation, const LaneSchedule& schedule, Par
     }
   }
   return false;
+}
+
+bool orders_all_conflicts(const BatchSituation& situation, const LaneSchedule& schedule) {
+  std::map<Part, std::set<Part>> before; // all that is known to have ended when a part starts
+  std::map<size_t, Part> latest_in_lane;
+  for (size_t step = 0; step < schedule.steps.size(); ++step) {
+    const LaneSchedule::Split& split = schedule.splits[schedule.steps[step].split];
+    for (size_t part = 0; part < split.parts(); ++part) {
+      std::set<Part> direct = awaited_by(schedule, {step, part});
+      if (latest_in_lane.contains(split.lane_of[part])) direct.insert(latest_in_lane[split.lane_of[part]]);
+      latest_in_lane[split.lane_of[part]] = {step, part};
+      std::set<Part> known = direct;
+      for (const Part& earlier : direct) known.insert(before.at(earlier).begin(), before.at(earlier).end());
+      for (const auto& [earlier, ignored] : before)
+        if (earlier.first < step && !known.contains(earlier) && conflict(situation, schedule, earlier, {step, part}))
+          return false;
+      before[{step, part}] = known;
+    }
+  }
+  return true;
 }
 
 } // namespace
@@ -157,23 +177,7 @@ BOOST_AUTO_TEST_CASE(parts_that_conflict_are_always_ordered) {
       batch.call(64 >> random() % 3, {1e-6 * static_cast<double>(1 + random() % 30)},
                  {{out, true}, {(out + 1 + random() % 3) % 4, false, random() % 3 == 0 ? 64 : random() % 3}});
     }
-    const LaneSchedule schedule = batch.lanes();
-    std::map<Part, std::set<Part>> before; // all that is known to have ended when a part starts
-    std::map<size_t, Part> latest_in_lane;
-    for (size_t step = 0; step < schedule.steps.size(); ++step) {
-      const LaneSchedule::Split& split = schedule.splits[schedule.steps[step].split];
-      for (size_t part = 0; part < split.parts(); ++part) {
-        std::set<Part> direct = awaited_by(schedule, {step, part});
-        if (latest_in_lane.contains(split.lane_of[part])) direct.insert(latest_in_lane[split.lane_of[part]]);
-        latest_in_lane[split.lane_of[part]] = {step, part};
-        std::set<Part> known = direct;
-        for (const Part& earlier : direct) known.insert(before.at(earlier).begin(), before.at(earlier).end());
-        for (const auto& [earlier, ignored] : before)
-          if (earlier.first < step && !known.contains(earlier))
-            BOOST_REQUIRE_MESSAGE(!conflict(batch.situation, schedule, earlier, {step, part}), "seed " << seed);
-        before[{step, part}] = known;
-      }
-    }
+    BOOST_TEST(orders_all_conflicts(batch.situation, batch.lanes()), "seed " << seed);
   }
 }
 

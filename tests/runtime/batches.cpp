@@ -64,6 +64,17 @@ std::vector<int> solved_by_loops(size_t side, int steps) {
   return u;
 }
 
+std::set<float> alone_and_batched(const auto& sum, const ast::Vector<float>& terms) {
+  std::vector<ast::Scalar<float>> totals(4);
+  for (ast::Scalar<float>& total : totals) {
+    sum.into(total, terms);
+    if (&total == totals.data()) ast::wait();
+  }
+  std::set<float> distinct;
+  for (const ast::Scalar<float>& total : totals) distinct.insert(total.get());
+  return distinct;
+}
+
 std::atomic<int> calls_seen = 0;
 
 int seen(int x) {
@@ -121,14 +132,8 @@ BOOST_AUTO_TEST_CASE(a_fold_has_the_same_bits_however_the_batches_fall, *on_one_
     for (const size_t lanes : {0UL, 1UL, 5UL}) {
       const InLanes forced(lanes);
       const auto sum = ast::Reduce(std::plus<>{}).on(kind);
-      std::vector<ast::Scalar<float>> totals(6);
-      for (size_t call = 0; call < totals.size(); ++call) {
-        if (call % 2 == 0) sum.reproducible().into(totals[call], terms);
-        else sum.into(totals[call], terms);
-        if (call < 2) ast::wait();
-      }
-      for (size_t call = 0; call < totals.size(); ++call)
-        if (call % 2 == 0 || kind == Device::Cpu) (call % 2 == 0 ? reproducible : on_cpus).insert(totals[call].get());
+      reproducible.merge(alone_and_batched(sum.reproducible(), terms));
+      if (kind == Device::Cpu) on_cpus.merge(alone_and_batched(sum, terms));
     }
   }
   BOOST_TEST(reproducible.size() == 1U);
