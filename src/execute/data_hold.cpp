@@ -62,8 +62,9 @@ void DataHold::add_containers(Batch& batch, const BatchSchedule& schedule) {
     const bool is_writable =
         access.written || (was != nullptr && was->is_writable && hull_of(was->bytes, access.bytes) == was->bytes);
 
-    TilingRequest request{{0, access.bytes.first, access.bytes.last, storage->bytes()}};
-    request.boundaries.erase(std::ranges::unique(request.boundaries).begin(), request.boundaries.end());
+    TilingRequest request{{0}};
+    for (const std::size_t place : {access.bytes.first, access.bytes.last, storage->bytes()})
+      if (place != request.boundaries.back()) request.boundaries.push_back(place);
     request.seams = storage->residency().seams();
     const std::span tiles = covering(arrange_tiles(storage, request, is_writable, team_->kind != Device::Cpu),
                                      access.bytes.first, access.bytes.last);
