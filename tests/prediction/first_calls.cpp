@@ -5,7 +5,6 @@
 #include <asterism/reduce.hpp>
 #include <asterism/report.hpp>
 #include <asterism/vector.hpp>
-#include <asterism/wait.hpp>
 
 #include <iostream>
 
@@ -22,9 +21,10 @@ int main() {
   constexpr std::size_t size = 1 << 20;
   ast::Vector<float> values(size);
   for (int call = 0; call < 8; ++call) ast::Map(wave).name("<wave> & \"more\" é\xe9")(values, ast::indices(size));
-  // In a batch they might go to a device with the others, whose first run of a kernel teaches it nothing.
-  ast::wait();
+  // Each input is brought to the host. On a device the call would just run there, and a kernel's first run is not
+  // timed.
+  static_cast<void>(values.read());
   ast::Map(below_one)(values, values);
-  ast::wait();
+  static_cast<void>(values.read());
   std::cout << "mean " << std::lround(100 * ast::Reduce(std::plus<>{})(values) / size) << '\n' << ast::report();
 }
