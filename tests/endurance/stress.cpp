@@ -5,6 +5,7 @@
 #include "support/chain.hpp"
 #include "support/devices.hpp"
 
+#include <asterism/cluster.hpp>
 #include <asterism/report.hpp>
 #include <asterism/wait.hpp>
 
@@ -16,6 +17,7 @@
 #include <fstream>
 #include <future>
 #include <random>
+#include <thread>
 
 namespace {
 
@@ -53,18 +55,25 @@ Megabytes memory_in_use() {
   _exit(1);
 }
 
+// Ranks share the calls of their main threads, and those of any other thread stay with its rank.
 void run_round(std::size_t round, std::mt19937& engine) {
   std::vector<std::pair<std::string, std::future<int>>> chains;
+  std::packaged_task<int()> own;
   while (chains.size() < threads) {
     const auto seed = static_cast<unsigned>(engine());
-    const std::size_t size = sizes[(round * threads + chains.size()) % sizes.size()];
+    const std::size_t size = sizes[(round + chains.size()) % sizes.size()];
+    const auto chain = [=] { return run_chain(seed, size, steps_of_a_chain); };
+    if (chains.empty()) own = std::packaged_task<int()>(chain);
     chains.emplace_back("the chain of seed " + std::to_string(seed) + " over " + std::to_string(size) + " elements",
-                        std::async(std::launch::async, run_chain, seed, size, steps_of_a_chain));
+                        chains.empty() ? own.get_future() : std::async(std::launch::async, chain));
   }
-  for (auto& [name, mismatches] : chains) {
-    if (mismatches.wait_for(longest_round) != std::future_status::ready) fail(name + " hangs");
-    if (mismatches.get() != 0) fail(name + " differs from its model");
-  }
+  const std::jthread watcher([&] {
+    for (auto& [name, mismatches] : chains) {
+      if (mismatches.wait_for(longest_round) != std::future_status::ready) fail(name + " hangs");
+      if (mismatches.get() != 0) fail(name + " differs from its model");
+    }
+  });
+  own();
 }
 
 std::size_t total_of(const auto& count) {
@@ -85,6 +94,7 @@ int main(int count, char** words) {
     do {
       run_round(rounds++, engine);
       calls = total_of([](const ast::SkeletonReport& skeleton) { return skeleton.calls; });
+      calls = ast::cluster::once([calls] { return calls; });
     } while (calls < goal);
     return memory_in_use();
   };
