@@ -15,6 +15,9 @@ inline constexpr std::size_t wide_bytes = 16;
 // How far past the array a stencil may read. Kernels pass a constant, so the other cases fold away.
 enum class Reach : int { Inside, Near, Anywhere };
 
+// What a kernel knows of a cell in a red-black sweep. That is a constant too.
+enum class Colour : int { Unknown, Computed, Kept };
+
 template <int Rank>
 struct Position {
   std::size_t flat;
@@ -27,8 +30,9 @@ struct Position {
   int after[Rank] = {};
   std::size_t past_corner = 0; // how far `flat` is from the corner's
 
-  unsigned inside_axes =
-      0; // a bit for each axis along which no read leaves the array, whatever the reach. A constant too
+  // A bit for each axis along which no read leaves the array, whatever the reach. A constant too.
+  unsigned inside_axes = 0;
+  Colour colour = Colour::Unknown;
 };
 
 // grid.cl mirrors this layout.

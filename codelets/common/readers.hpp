@@ -167,6 +167,7 @@ struct KeptReader {
   Layout layout;
 
   ASTERISM_HOST_DEVICE Kept<T> operator()(const Grid& grid, const Position<Rank>& position) const {
+    if (position.colour != Colour::Unknown) return {position.colour == Colour::Kept, data[position.flat]};
     auto sum = static_cast<std::size_t>(layout.colour);
     bool is_kept = false;
     ASTERISM_UNROLL

@@ -24,14 +24,16 @@ struct Run {
   Position<Source::rank> start;
   std::size_t count;
 
-  auto operator[](std::size_t step) const {
+  auto operator[](std::size_t step) const { return source(position_at(step)); }
+
+  [[nodiscard]] Position<Source::rank> position_at(std::size_t step) const {
     constexpr unsigned last_axis = 1U << (Source::rank - 1);
     Position<Source::rank> position = start;
     position.flat += step;
     position.at[Source::rank - 1] += step;
     position.reach = is_interior ? Reach::Inside : Where == Zone::EdgeLines ? Reach::Near : Reach::Anywhere;
     position.inside_axes = Where == Zone::EdgeLines ? last_axis : Where == Zone::LineEnds ? last_axis - 1 : 0;
-    return source(position);
+    return position;
   }
 };
 
@@ -122,18 +124,22 @@ void for_each_run(const Source& source, std::size_t first, std::size_t last, Vis
   for_each_patch(source, first, last, 1, [&](const auto patch) { visit(patch.first); });
 }
 
-// Covers [first, last) with ranges. For a stencil over large planes it takes one band of every plane before the next
-// band, so that the planes around are still in the cache. A stencil's range holds whole planes.
+// How many lines of every plane a stencil takes before the next ones, so that the planes around are still in the cache.
+template <class Source>
+std::size_t lines_of_a_slab(const Grid& grid) {
+  const std::size_t cached = stencil_cache_bytes / sizeof(typename Source::value_type) / (2 * grid.margin[0] + 2);
+  return cached / grid.extent[Source::rank - 1] + 1;
+}
+
+// Covers [first, last) with ranges, slab by slab for a stencil over large planes. A stencil's range holds whole planes.
 template <class Source, class Visit>
-void for_each_band(const Source& source, std::size_t first, std::size_t last, Visit visit) {
+void for_each_slab(const Source& source, std::size_t first, std::size_t last, Visit visit) {
   if constexpr (Source::needs_neighbours && Source::rank > 2) {
-    const Grid& grid = source.grid;
-    const std::size_t plane = grid.plane(Source::rank);
-    const std::size_t cached = stencil_cache_bytes / sizeof(typename Source::value_type) / (2 * grid.margin[0] + 2);
-    const std::size_t band = round_up(cached + 1, grid.extent[Source::rank - 1]);
-    for (std::size_t offset = 0; offset < plane; offset += band)
+    const std::size_t plane = source.grid.plane(Source::rank);
+    const std::size_t slab = lines_of_a_slab<Source>(source.grid) * source.grid.extent[Source::rank - 1];
+    for (std::size_t offset = 0; offset < plane; offset += slab)
       for (std::size_t start = first; start < last; start += plane)
-        visit(start + offset, start + std::min(plane, offset + band));
+        visit(start + offset, start + std::min(plane, offset + slab));
   } else {
     visit(first, last);
   }

@@ -195,6 +195,21 @@ BOOST_AUTO_TEST_CASE(three_axes) {
   }
 }
 
+// On CPUs these have edges that take several windows, or a radius too large for any.
+BOOST_AUTO_TEST_CASE(long_edges_thin_shapes_and_wide_radii) {
+  for (const Edge edge : all_edges) {
+    check_stencil<ast::Matrix<unsigned>>(hash2, Axis{9001, 1, edge}, Axis{3, 1, edge});
+    check_stencil<ast::Matrix<unsigned>>(hash2, Axis{3, 1, edge}, Axis{9001, 1, edge});
+  }
+  check_stencil<ast::Matrix<unsigned>>(hash2, Axis{20011, 2, Edge::Reflect}, Axis{1, 1, Edge::Pad});
+  check_stencil<ast::Matrix<unsigned>>(hash2, Axis{5, 0, Edge::Pad}, Axis{650, 300, Edge::Cyclic});
+  check_stencil<ast::Matrix<unsigned>>(hash2, Axis{610, 300, Edge::Pad}, Axis{9, 0, Edge::Pad});
+  check_stencil<ast::Tensor3<unsigned>>(hash3, Axis{20, 4, Edge::Cyclic}, Axis{70, 0, Edge::Pad},
+                                        Axis{45, 4, Edge::Reflect});
+  check_stencil<ast::Tensor3<unsigned>>(hash3, Axis{11, 4, Edge::Pad}, Axis{27, 4, Edge::Duplicate},
+                                        Axis{70, 0, Edge::Pad});
+}
+
 BOOST_AUTO_TEST_CASE(four_axes) {
   for (const Edge edge : all_edges)
     check_stencil<ast::Tensor4<unsigned>>(hash4, Axis{10, 1, edge}, Axis{3, 1, edge}, Axis{4, 1, edge},
