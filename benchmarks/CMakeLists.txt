@@ -85,7 +85,7 @@ endif()
 
 add_library(benchmark-whole-loops OBJECT whole/loops.cpp)
 target_compile_features(benchmark-whole-loops PRIVATE cxx_std_20)
-target_compile_options(benchmark-whole-loops PRIVATE -O3 -march=native)
+target_compile_options(benchmark-whole-loops PRIVATE -O3 -march=native -fno-math-errno)
 target_link_libraries(benchmark-whole-loops PRIVATE OpenMP::OpenMP_CXX)
 asterism_warn(benchmark-whole-loops)
 

@@ -42,7 +42,7 @@ std::unique_ptr<Peer> make_peer(const Case& chosen) {
 int steps_for(const Case& chosen) {
   // A chain's length is part of its case.
   if (chosen.program->only_by_name) return chosen.program->most_steps;
-  const double bytes_a_step = static_cast<double>(chosen.program->bytes_per_cell) * chosen.n * chosen.n;
+  const double bytes_a_step = chosen.program->bytes_per_cell * std::pow(chosen.n, chosen.program->axes);
   const double affordable = (peer_is_cuda() ? gpu_bytes_a_run : cpu_bytes_a_run) / bytes_a_step;
   return static_cast<int>(std::clamp<double>(affordable, least_steps, chosen.program->most_steps)) / 2 * 2;
 }

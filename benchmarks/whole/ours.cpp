@@ -2,9 +2,13 @@
 #include "call_cost.hpp"
 #include "ours/cg.hpp"
 #include "ours/jacobi.hpp"
+#include "ours/lbm.hpp"
 #include "ours/multigrid.hpp"
+#include "ours/pricing.hpp"
 #include "ours/rk4.hpp"
 #include "ours/saxpy.hpp"
+#include "ours/sor.hpp"
+#include "ours/wave.hpp"
 
 #include <stdexcept>
 #include <string>
@@ -21,6 +25,10 @@ std::unique_ptr<Solver> make_ours(std::string_view program, int n) {
   if (program == "rk4") return std::make_unique<ours::RungeKutta>(side);
   if (program == "jacobi") return std::make_unique<ours::Jacobi>(side);
   if (program == "multigrid") return std::make_unique<ours::Multigrid>(side);
+  if (program == "wave") return std::make_unique<ours::Wave>(side);
+  if (program == "lbm") return std::make_unique<ours::LatticeBoltzmann>(side);
+  if (program == "sor") return std::make_unique<ours::OverRelaxation>(side);
+  if (program == "pricing") return std::make_unique<ours::Pricing>(side);
   if (program == "saxpy") return std::make_unique<ours::Saxpy>(side);
   throw std::logic_error("ours.cpp lacks " + std::string(program));
 }

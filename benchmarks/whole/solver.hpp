@@ -7,7 +7,7 @@
 
 namespace whole {
 
-// A program on an n x n grid. Each function returns when its work has ended.
+// A program on a grid of side n. Each function returns when its work has ended.
 class Solver {
 public:
   virtual ~Solver() = default;

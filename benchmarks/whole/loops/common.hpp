@@ -40,6 +40,8 @@ private:
   Array<T> cells_;
 };
 
+inline std::size_t cells_of(int n) { return static_cast<std::size_t>(n) * static_cast<std::size_t>(n); }
+
 template <class T>
 void fill_with_zeros(View<T> grid) {
   for_each_cell(grid.n, [=] WHOLE_KERNEL(int i, int j) { grid(i, j) = 0; });

@@ -65,6 +65,35 @@ void for_each_cell(int n, Body body) {
 }
 
 template <class Body>
+__global__ void colour_kernel(int n, int colour, Body body) {
+  const int i = blockIdx.y * blockDim.y + threadIdx.y;
+  const int j = 2 * (blockIdx.x * blockDim.x + threadIdx.x) + (i + colour) % 2;
+  if (i < n && j < n) body(i, j);
+}
+
+template <class Body>
+void for_each_cell_of_colour(int n, int colour, Body body) {
+  const dim3 block(64, block_size / 64);
+  const dim3 grid(((n + 1) / 2 + block.x - 1) / block.x, (n + block.y - 1) / block.y);
+  colour_kernel<<<grid, block, 0, context().stream>>>(n, colour, body);
+}
+
+template <class Body>
+__global__ void cube_kernel(int n, Body body) {
+  const int i = blockIdx.z * blockDim.z + threadIdx.z;
+  const int j = blockIdx.y * blockDim.y + threadIdx.y;
+  const int k = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n && j < n && k < n) body(i, j, k);
+}
+
+template <class Body>
+void for_each_cube_cell(int n, Body body) {
+  const dim3 block(32, 4, block_size / 128);
+  const dim3 grid((n + block.x - 1) / block.x, (n + block.y - 1) / block.y, (n + block.z - 1) / block.z);
+  cube_kernel<<<grid, block, 0, context().stream>>>(n, body);
+}
+
+template <class Body>
 __global__ void index_kernel(std::size_t count, Body body) {
   const std::size_t index = std::size_t{blockIdx.x} * block_size + threadIdx.x;
   if (index < count) body(index);

@@ -24,6 +24,27 @@ void for_each_cell(int n, Body body) {
   }
 }
 
+// Those whose indices add up to an even number have colour 0.
+template <class Body>
+void for_each_cell_of_colour(int n, int colour, Body body) {
+#pragma omp parallel for schedule(static) firstprivate(body) if (n >= least_parallel_side)
+  for (int i = 0; i < n; ++i) {
+#pragma omp simd
+    for (int j = (i + colour) % 2; j < n; j += 2) body(i, j);
+  }
+}
+
+template <class Body>
+void for_each_cube_cell(int n, Body body) {
+#pragma omp parallel for schedule(static) firstprivate(body)
+  for (int i = 0; i < n; ++i) {
+    for (int j = 0; j < n; ++j) {
+#pragma omp simd
+      for (int k = 0; k < n; ++k) body(i, j, k);
+    }
+  }
+}
+
 template <class Body>
 void for_each_index(std::size_t count, Body body) {
 #pragma omp parallel for simd schedule(static) firstprivate(body)
@@ -64,7 +85,7 @@ template <class T>
 class Array {
 public:
   explicit Array(std::size_t count) : memory_(static_cast<T*>(::operator new(count * sizeof(T), alignment))) {
-    for_each_index(count, [elements = data()](std::size_t index) { elements[index] = 0; });
+    for_each_index(count, [elements = data()](std::size_t index) { elements[index] = {}; });
   }
   [[nodiscard]] T* data() const { return memory_.get(); }
 
