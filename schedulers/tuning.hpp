@@ -98,4 +98,14 @@ inline constexpr double lane_wait = 0.8e-6; // what a call loses to waiting, for
 inline constexpr std::size_t most_bytes_of_a_lane = std::size_t{512} << 10;
 inline constexpr std::size_t most_lanes = 256;
 
+// Fusion by bands. A cache fill is as many bytes as one core has cache to itself.
+inline constexpr std::size_t cache_fills_before_bands = 1; // of each core's data
+inline constexpr double cache_fills_of_a_band = 0.75;      // with all the rows that its calls lag by
+// A call's band has one element for so many bytes of that cache, which hides the 0.3 microseconds of starting it.
+inline constexpr std::size_t cache_bytes_for_each_of_a_band = 128;
+inline constexpr std::size_t least_lag = 64; // in elements, so that bands start on cache lines
+// Borders are read from memory a second time, so a part must be several times as long as the longest lag.
+inline constexpr std::size_t least_lags_of_a_part = 4;
+inline constexpr std::size_t lags_of_an_added_part = 16;
+
 } // namespace asterism::detail::tuning

@@ -22,6 +22,7 @@ add_library(asterism-planning OBJECT
   cluster/holdings.cpp
   cuda/graph_cache.cpp
   cuda/launch_list.cpp
+  plan/bands.cpp
   plan/lane_schedule.cpp
   plan/team_choice.cpp
   runtime/partition.cpp)
@@ -97,6 +98,7 @@ add_library(asterism SHARED
   plan/call_costs.cpp
   plan/call_schedule.cpp
   plan/forecast.cpp
+  plan/fusion_report.cpp
   plan/meter.cpp
   plan/schedule_cache.cpp
   portable/definition.cpp
@@ -120,6 +122,7 @@ add_library(asterism SHARED
   record/operands.cpp
   record/placement.cpp
   record/recycling.cpp
+  record/scratch.cpp
   record/signature.cpp
   record/signature_cache.cpp
   record/training.cpp

@@ -40,6 +40,7 @@ set(suite_sources
   runtime/chains.cpp
   runtime/containers.cpp
   runtime/errors.cpp
+  runtime/fusion.cpp
   runtime/movement.cpp
   runtime/own_process.cpp
   runtime/sharing.cpp
@@ -80,7 +81,7 @@ if(ASTERISM_HAS_OPENCL)
 endif()
 
 add_executable(asterism-planning-tests
-  planning/batches.cpp planning/dealer.cpp planning/holdings.cpp planning/models.cpp planning/planner.cpp planning/predictions.cpp
+  planning/bands.cpp planning/batches.cpp planning/dealer.cpp planning/holdings.cpp planning/models.cpp planning/planner.cpp planning/predictions.cpp
   planning/simulation.cpp planning/residency.cpp planning/graph_cache.cpp planning/total_pool.cpp support/main.cpp)
 target_include_directories(asterism-planning-tests PRIVATE .)
 target_link_libraries(asterism-planning-tests PRIVATE asterism-planning Boost::unit_test_framework)
@@ -94,6 +95,7 @@ asterism_enable_cuda(test-lifetime)
 add_test_program(test-own-starpu programs/own_starpu.cpp)
 target_link_libraries(test-own-starpu PRIVATE asterism_starpu)
 add_test_program(test-probe programs/probe.cpp)
+add_test_program(test-fused programs/fused.cpp)
 add_test_program(test-checked programs/checked.cpp)
 asterism_enable_cuda(test-checked)
 target_compile_definitions(test-checked PRIVATE ASTERISM_CHECKED)
@@ -164,6 +166,7 @@ endforeach()
 set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/programs)
 add_run(own-starpu cpu COMMAND test-own-starpu)
 add_run(environment cpu COMMAND ${scripts}/environment.sh $<TARGET_FILE:test-probe>)
+add_run(fusion cpu COMMAND ${scripts}/fusion.sh $<TARGET_FILE:test-fused> WITH STARPU_NCUDA=0 STARPU_NOPENCL=0)
 add_run(models cpu COMMAND ${scripts}/models.sh $<TARGET_FILE:test-probe>)
 add_run(checked cpu+opencl COMMAND test-checked)
 if(ASTERISM_HAS_OPENCL)
@@ -203,7 +206,7 @@ if(TARGET asterism-benchmark)
   endif()
 endif()
 if(TARGET asterism-whole-benchmark)
-  add_run(whole-benchmark-results cpu COMMAND asterism-whole-benchmark --tiny cg rk4 jacobi multigrid saxpy)
+  add_run(whole-benchmark-results cpu COMMAND asterism-whole-benchmark --tiny cg rk4 jacobi multigrid wave lbm sor pricing saxpy)
 endif()
 include(models/Runs.cmake)
 include(Order.cmake)

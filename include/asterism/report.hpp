@@ -23,8 +23,11 @@ struct SkeletonReport {
   std::size_t calls = 0;
   std::size_t bytes_moved = 0; // to bring its tasks their data
   DeviceReport cpu, cuda, opencl;
-  std::size_t predicted_calls = 0; // for which the platform model stood in for missing history
-  std::string not_predicted;       // why it last could not, if there is one
+  std::size_t predicted_calls = 0;     // for which the platform model stood in for missing history
+  std::string not_predicted;           // why it last could not, if there is one
+  std::size_t fused_calls = 0;         // that ran in one pass over memory with their neighbours
+  std::vector<std::string> fused_with; // the names of those neighbours
+  std::string not_fused;               // why a call was last not fused with the one before it, if one was not
 
   [[nodiscard]] const DeviceReport& on(Device kind) const;
 };

@@ -1,6 +1,10 @@
 // A sweep of one colour writes every cell, the others with the values that they are to keep. Both colours so take two
 // sweeps, to a temporary and back, and no copy.
+#include "src/cluster/spread.hpp"
+#include "src/queue/waiting.hpp"
 #include "src/record/check.hpp"
+#include "src/record/scratch.hpp"
+#include "src/runtime/world.hpp"
 
 namespace asterism::detail {
 
@@ -15,8 +19,11 @@ void submit_by_colour(Call call, Update colours) {
   Call black = call;
   check_call(black);
   const Argument before = call.arguments[input];
-  const std::vector<std::byte> zero(call.recipe->result.bytes);
-  const Argument between{make_storage(before.shape, zero.size(), zero.data()), before.shape};
+  if (before.shape.size() == 0) return submit(std::move(call));
+  const Scratch scratch(call.arguments[output].storage, before.shape.size(), before.shape.extent[0]);
+  hold_back_allocations();
+  if (is_collective()) Spread::of(scratch.storage());
+  const Argument between{scratch.storage(), before.shape};
   const auto point_at = [](Argument& argument, const Argument& elements) {
     argument.storage = elements.storage;
     argument.first = elements.first;

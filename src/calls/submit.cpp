@@ -117,7 +117,8 @@ void prepare_and_queue(Call& call, CallContext context) {
   if (Training* const training = Training::current()) note_features(call, geometry.grid, *training);
 
   if (!copies.empty()) hold_back_allocations();
-  for (const PendingCopy& copy : copies) submit_copy(copy.to, copy.from, copy.shape, signature->placement.kinds);
+  for (const PendingCopy& copy : copies)
+    submit_copy(copy.to.storage(), copy.from, copy.shape, signature->placement.kinds);
   if (ranks) return queue_share(*ranks, std::move(signature), call);
   Turn turn = spread && !is_empty(*signature) ? claim_operands(*spread) : Turn();
   queue_call(std::move(signature), call, std::move(turn));
@@ -140,7 +141,8 @@ void submit(Call&& call) {
 }
 
 void submit(Call&& call, KindMask wanted) {
-  const CallContext context{wanted, bound_team(call, running_machine()), false, cut_of_thread.least_lanes};
+  const CallContext context{wanted, bound_team(call, running_machine()), false, cut_of_thread.least_lanes,
+                            cut_of_thread.core_cache_bytes};
   if (!is_collective() && Training::current() == nullptr)
     if (std::shared_ptr<const Signature> signature = signature_cache().find(call, context))
       return queue_call(std::move(signature), call, {});

@@ -3,6 +3,7 @@
 #include "src/execute/host_hold.hpp"
 #include "src/execute/pieces.hpp"
 #include "src/execute/running_batch.hpp"
+#include "src/plan/fusion_report.hpp"
 #include "src/plan/meter.hpp"
 #include "src/running.hpp"
 #include "src/trace/recorder.hpp"
@@ -38,21 +39,51 @@ void RunningBatch::prefetch() const {
   for (const void* line : first_lines_) __builtin_prefetch(line);
 }
 
-void RunningBatch::run_part(const LaneSchedule::Step& step, std::size_t part) noexcept {
-  if (failures_.has_failed(step.call)) return;
-  const Op& op = ops_[step.call];
+void RunningBatch::run_pieces(std::size_t call, bool joins, std::span<const std::size_t> cut, std::size_t first,
+                              std::size_t last, cpu::Traffic traffic) noexcept {
+  if (failures_.has_failed(call)) return;
+  const Op& op = ops_[call];
   const Signature& signature = *op.signature;
+  const Pass pass = signature.by_positions && !joins ? Pass::Fold : signature.last_pass();
+  const std::span data = std::span(data_).subspan(first_data_[call], signature.call.arguments.size());
+  try {
+    run_on_cpu({op, pass, cut, first, last, data}, traffic);
+  } catch (...) {
+    failures_.fail(call, std::current_exception());
+  }
+}
+
+void RunningBatch::run_part(const LaneSchedule::Step& step, std::size_t part) noexcept {
+  const Signature& signature = *ops_[step.call].signature;
   const LaneSchedule::Split& split = schedule().lanes->splits[step.split];
-  const Pass pass = signature.by_positions && !step.joins ? Pass::Fold : signature.last_pass();
-  const std::span data = std::span(data_).subspan(first_data_[step.call], signature.call.arguments.size());
   const ActingWorker acting;
   std::optional<trace::OwnTask> traced;
-  if (!step.joins) traced.emplace(*signature.account);
-  try {
-    run_on_cpu({op, pass, split.pieces, split.first_piece[part], split.first_piece[part + 1], data}, signature.traffic);
-  } catch (...) {
-    failures_.fail(step.call, std::current_exception());
-  }
+  if (!step.joins) traced.emplace(signature.account->name());
+  run_pieces(step.call, step.joins, split.pieces, split.first_piece[part], split.first_piece[part + 1],
+             signature.traffic);
+}
+
+void RunningBatch::run_bands(const LaneSchedule::Step& step, std::size_t part,
+                             const std::function<void(std::size_t)>& charge) noexcept {
+  const FusedCalls& group = schedule().lanes->fusion.groups[step.group];
+  const ActingWorker acting;
+  const std::string name = trace::is_on() ? name_of(group, ops_) : std::string();
+  const trace::OwnTask traced(name);
+  group.sweep(step.phase, part, [&](std::size_t call, std::size_t first, std::size_t last) {
+    const Signature& signature = *ops_[call].signature;
+    const std::size_t profile = schedule().calls[call].profile;
+    const bool is_shared = group.members[call - group.first_call].shares_its_output;
+    if (signature.has_totals()) {
+      const Cut& pieces = schedule().lanes->splits[profile].pieces;
+      const auto ending_by = [&](std::size_t element) {
+        return static_cast<std::size_t>(std::ranges::upper_bound(pieces, element) - pieces.begin()) - 1;
+      };
+      run_pieces(call, false, pieces, ending_by(first), ending_by(last), cpu::Traffic::Cached);
+    } else {
+      run_pieces(call, false, std::array{first, last}, 0, 1, is_shared ? cpu::Traffic::Cached : signature.traffic);
+    }
+    charge(profile);
+  });
 }
 
 void RunningBatch::finish_on_cpus() {
@@ -60,7 +91,9 @@ void RunningBatch::finish_on_cpus() {
   for (std::size_t index = 0; index < profiles.size(); ++index) {
     const BatchSchedule::Profile& profile = profiles[index];
     const double seconds = lanes_.seconds_of(index);
-    add_to_report(profile, schedule().lanes->splits[index].parts(), seconds);
+    const LaneSchedule::Count& count = schedule().lanes->counts[index];
+    add_to_report(profile, count.parts, seconds);
+    if (count.fused_calls > 0) ops_[profile.first_call].signature->account->add_fused_calls(count.fused_calls);
     const bool is_unexpected = is_far_from(profile.seconds * real(profile.calls), seconds);
     if (failures_.has_any() || seconds <= 0 || !(scheduled_.feeds_the_models || is_unexpected)) continue;
     const Signature& signature = *ops_[profile.first_call].signature;

@@ -104,7 +104,8 @@ void RunningBatch::finish_on_device(Clock::time_point previous_end, Clock::time_
   for (const BatchSchedule::Profile& profile : profiles) expected += profile.seconds * real(profile.calls);
   const auto scaled = (now - start) / expected;
   for (const BatchSchedule::Profile& profile : profiles)
-    add_to_report(profile, 1, std::chrono::duration<double>(scaled * profile.seconds * real(profile.calls)).count());
+    add_to_report(profile, profile.calls,
+                  std::chrono::duration<double>(scaled * profile.seconds * real(profile.calls)).count());
   for (std::size_t call = 0; trace::is_on() && call < ops_.size(); ++call) {
     const auto taken =
         std::chrono::duration_cast<Clock::duration>(scaled * profiles[schedule().calls[call].profile].seconds);

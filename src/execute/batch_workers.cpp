@@ -179,7 +179,10 @@ std::size_t BatchWorkers::replace_worker_on_this_core() {
 }
 
 void BatchWorkers::forget_idle_caller() {
-  if (caller_was_here_.exchange(false) || helping_callers_ > 0) return;
+  if (!caller_was_here_.exchange(false) && helping_callers_ == 0) forget_caller();
+}
+
+void BatchWorkers::forget_caller() {
   replaced_ = LaneRunner::no_worker;
   cores::forget_core_of_the_program();
 }

@@ -40,6 +40,8 @@ public:
   void end_helping() { --helping_callers_; }
   // Lets the worker return, unless the program's thread has been here since the last time.
   void forget_idle_caller();
+  // For one that is about to sleep.
+  void forget_caller();
 
 private:
   enum class State : std::uint8_t { Away, Called, Present };

@@ -79,6 +79,7 @@ void HelpingCaller::help_until(const Countdown& ended, Clock::time_point deadlin
     else std::this_thread::yield();
     if (now > deadline) break;
   }
+  if (!ended.is_done()) workers.forget_caller();
   // It may have left parts behind that no worker has seen.
   workers.call_missing();
 }

@@ -29,7 +29,7 @@ void LaneRunner::reset(RunningBatch& batch, bool has_a_thread) {
                                            real(schedule_->steps.size() * schedule_->lanes));
   time_before_stealing_ = std::clamp<Clock::duration>(std::chrono::duration_cast<Clock::duration>(2 * part),
                                                       least_time_before_stealing, most_time_before_stealing);
-  timings_of_a_lane_ = divide_up(schedule_->splits.size(), Timings::size);
+  timings_of_a_lane_ = divide_up(batch.schedule().profiles.size() + 1, Timings::size);
   if (states_.size() < schedule_->lanes) states_ = std::vector<State>(schedule_->lanes);
   if (timings_.size() < schedule_->lanes * timings_of_a_lane_) timings_.resize(schedule_->lanes * timings_of_a_lane_);
   for (std::size_t lane = 0; lane < schedule_->lanes; ++lane)
@@ -70,7 +70,7 @@ bool LaneRunner::work(std::size_t worker, const std::function<bool()>& must_stop
 
 double LaneRunner::seconds_of(std::size_t profile) const {
   double seconds = 0;
-  for (const std::size_t lane : schedule_->splits[profile].lane_of)
+  for (std::size_t lane = 0; lane < schedule_->lanes; ++lane)
     seconds += timings_[lane * timings_of_a_lane_ + profile / Timings::size].seconds[profile % Timings::size];
   return seconds;
 }
@@ -84,6 +84,8 @@ std::pair<std::size_t, std::size_t> LaneRunner::lanes_of(std::size_t worker) con
 
 bool LaneRunner::is_ready(std::size_t lane, std::size_t step) const {
   const LaneSchedule::Step& own = schedule_->steps[step];
+  for (std::size_t other = 0; own.barrier > 0 && other < schedule_->lanes; ++other)
+    if (states_[other].value.load(std::memory_order_acquire) / 2 < own.barrier) return false;
   const std::uint32_t part = schedule_->splits[own.split].part_in[lane];
   for (const LaneSchedule::Dependency& dependency : own.after) {
     const std::vector<std::uint32_t>& lane_of = schedule_->splits[schedule_->steps[dependency.step].split].lane_of;
@@ -107,12 +109,22 @@ bool LaneRunner::advance(std::size_t lane, std::size_t state) {
   std::size_t step = state / 2;
   if (step == schedule_->next_step(lane, 0)) std::ranges::fill(timings, Timings{});
   auto began = Clock::now();
+  const auto charge = [&](std::size_t profile) {
+    const auto now = Clock::now();
+    timings[profile / Timings::size].seconds[profile % Timings::size] +=
+        std::chrono::duration<double>(now - std::exchange(began, now)).count();
+  };
   for (bool goes_on = true; goes_on;) {
     const LaneSchedule::Step& current = schedule_->steps[step];
-    batch_->run_part(current, schedule_->splits[current.split].part_in[lane]);
-    const auto now = Clock::now();
-    timings[current.split / Timings::size].seconds[current.split % Timings::size] +=
-        std::chrono::duration<double>(now - std::exchange(began, now)).count();
+    const std::size_t part = schedule_->splits[current.split].part_in[lane];
+    // Workers that had to wait long at the barrier have left.
+    if (current.barrier > 0 && schedule_->lanes > 1) batch_workers().call(schedule_->lanes, false);
+    if (current.group == LaneSchedule::no_group) {
+      batch_->run_part(current, part);
+      charge(current.split);
+    } else {
+      batch_->run_bands(current, part, charge);
+    }
     step = schedule_->next_step(lane, step + 1);
     goes_on = step < schedule_->steps.size();
     // Its neighbours may be waiting, so they are told before it looks at theirs.

@@ -45,7 +45,7 @@ void RunningBatch::take(const Batch& batch, std::shared_ptr<DataHold> hold) {
                            const std::byte* const data = batch.containers[scheduled.containers[operand]]->host_data();
                            return Location{reinterpret_cast<std::uintptr_t>(data)};
                          });
-    if (op.signature->by_positions || op.signature->placement.workload.folds)
+    if (op.signature->has_totals())
       op.body->expect_pieces(schedule().lanes->splits[scheduled.profile].pieces.size() - 1);
   }
 }
@@ -56,12 +56,10 @@ void RunningBatch::clear() {
   hold_ = nullptr;
 }
 
-void RunningBatch::add_to_report(const BatchSchedule::Profile& profile, std::size_t tasks_of_a_call,
-                                 double seconds) const {
+void RunningBatch::add_to_report(const BatchSchedule::Profile& profile, std::size_t tasks, double seconds) const {
   const Signature& signature = *ops_[profile.first_call].signature;
   const Operands& cut = signature.by_positions ? *signature.by_positions : signature.operands;
-  signature.account->add_tasks(schedule().team->kind, profile.calls * tasks_of_a_call,
-                               profile.calls * cut.workload().elements, seconds);
+  signature.account->add_tasks(schedule().team->kind, tasks, profile.calls * cut.workload().elements, seconds);
 }
 
 } // namespace asterism::detail

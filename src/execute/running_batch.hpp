@@ -33,6 +33,9 @@ public:
   // What a worker needs first is in the caller's cache. Asked for together, it comes in the time of one line.
   void prefetch() const;
   void run_part(const LaneSchedule::Step& step, std::size_t part) noexcept;
+  // Calls `charge` with a call's profile each time that it has run some of that call.
+  void run_bands(const LaneSchedule::Step& step, std::size_t part,
+                 const std::function<void(std::size_t profile)>& charge) noexcept;
   void finish_on_cpus();
 
   // `buffers` are those of its hold's task.
@@ -50,9 +53,11 @@ private:
     BorrowedTotal memory;
   };
 
+  void run_pieces(std::size_t call, bool joins, std::span<const std::size_t> cut, std::size_t first, std::size_t last,
+                  cpu::Traffic traffic) noexcept;
   void launch_call(std::size_t call, const Kernel& kernel, void** buffers);
   void launch_timed(const TimedCall& timed, void** buffers);
-  void add_to_report(const BatchSchedule::Profile& profile, std::size_t tasks_of_a_call, double seconds) const;
+  void add_to_report(const BatchSchedule::Profile& profile, std::size_t tasks, double seconds) const;
 
   std::vector<Op> ops_;
   ScheduledBatch scheduled_;

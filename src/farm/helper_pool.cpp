@@ -18,7 +18,7 @@ constexpr std::chrono::seconds helper_idle_time{1};
 
 std::exception_ptr run_to_its_end(const JobQueue& set, const std::function<void()>& function) {
   const auto began = std::chrono::steady_clock::now();
-  const trace::OwnTask traced(*set.account);
+  const trace::OwnTask traced(set.account->name());
   Job job(set.origin, set.device);
   std::exception_ptr exception;
   try {

@@ -76,6 +76,7 @@ public:
   std::size_t index_in_hold = 0;
   std::size_t index_in_batch = 0;
   CallNumber latest_async_call = 0; // that its calls depend on
+  std::weak_ptr<Storage> scratch;   // see Scratch
   [[nodiscard]] Tiling& tiling() { return tiling_; }
   [[nodiscard]] std::list<View>& views() { return views_; }
   // Whether an access of this thread would wait for one of its own views, or one of the code that called its farm.

@@ -4,6 +4,7 @@
 #include "schedulers/tuning.hpp"
 #include "src/plan/call_costs.hpp"
 #include "src/plan/forecast.hpp"
+#include "src/plan/fusion_report.hpp"
 #include "src/plan/meter.hpp"
 #include "src/plan/team_choice.hpp"
 
@@ -58,9 +59,10 @@ CallProfile profile_of(const Signature& signature, const Situation& models) {
   for (std::size_t index = 0; index < cut.all().size(); ++index) {
     const Operands* const operands = cut.all()[index].written ? &signature.operands : &cut;
     const Operand* const operand = &operands->all()[index];
-    profile.uses.push_back({operand->read, operand->written, [operands, operand](std::size_t first, std::size_t last) {
-                              return operands->reach_of(*operand, first, last);
-                            }});
+    profile.uses.push_back(
+        {operand->read, operand->written,
+         [operands, operand](std::size_t first, std::size_t last) { return operands->reach_of(*operand, first, last); },
+         operands->stride_of(*operand)});
   }
   return profile;
 }
@@ -91,6 +93,7 @@ public:
       schedule_->lanes =
           is_as_before ? earlier->lanes : std::make_shared<LaneSchedule>(schedule_lanes(situation_, parts));
     }
+    if (earlier == nullptr || earlier->lanes != schedule_->lanes) report_fusion(batch_, *schedule_);
     const std::size_t most_uses = is_firm ? SIZE_MAX : schedule_->is_guessed ? 1 : tuning::uses_of_a_tentative_schedule;
     return {schedule_, std::min(choice.uses, most_uses)};
   }
@@ -128,6 +131,12 @@ private:
     situation_.jobs = models_.front().jobs;
     situation_.policy_is_ours = policy::is_active();
     situation_.least_lanes = std::max<std::size_t>(first_.context.least_lanes, 1);
+    situation_.may_fuse = first_.machine->may_fuse;
+    const std::size_t forced = first_.context.core_cache_bytes;
+    situation_.core_cache_bytes = forced > 0 ? forced : first_.machine->core_cache_bytes;
+    if (forced == 0)
+      situation_.cached_bytes =
+          tuning::cache_fills_before_bands * situation_.core_cache_bytes * situation_.teams.back().workers;
   }
 
   // Returns whether the team's models are firm.

@@ -5,6 +5,7 @@
 #include "src/memory/byte_range.hpp"
 
 #include <functional>
+#include <optional>
 
 namespace asterism::detail {
 
@@ -14,6 +15,7 @@ struct Use {
   bool written = false;
   // From the first to the last byte that the elements [first, last) of the call need.
   std::function<ByteRange(std::size_t first, std::size_t last)> reach;
+  std::optional<Stride> stride{};
 };
 
 // What the calls with one signature share.
@@ -40,6 +42,9 @@ struct BatchSituation {
   std::size_t jobs = 0;        // of farms, that compete for the cores. It is 0 if the batch is not from one
   bool policy_is_ours = true;  // otherwise long calls are left for StarPU's policy to place
   std::size_t least_lanes = 1; // for tests, whose calls are too short to be worth several
+  bool may_fuse = false;
+  std::size_t core_cache_bytes = 0; // that a core has to itself
+  std::size_t cached_bytes = 0;     // up to which the data stays near the cores from one call to the next
 };
 
 } // namespace asterism::detail

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <set>
 
 namespace asterism::detail {
@@ -31,6 +32,24 @@ Split split_into(const Workload& workload, std::size_t parts) {
   return split;
 }
 
+Split split_at(const Cut& borders) {
+  Split split{borders, std::vector<std::size_t>(borders.size())};
+  std::iota(split.first_piece.begin(), split.first_piece.end(), 0);
+  return split;
+}
+
+void for_each_call_or_group(const BatchSituation& situation, const Fusion& fusion, const auto& visit_call,
+                            const auto& visit_group) {
+  for (std::size_t call = 0, group = 0; call < situation.calls.size();) {
+    if (group < fusion.groups.size() && fusion.groups[group].first_call == call) {
+      visit_group(group);
+      call = fusion.groups[group++].end_call();
+    } else {
+      visit_call(call++);
+    }
+  }
+}
+
 void spread_over(std::size_t lanes, Split& split) {
   split.part_in.assign(lanes, LaneSchedule::no_part);
   for (std::size_t part = 0; part < split.parts(); ++part) {
@@ -51,13 +70,30 @@ public:
     add_step({index, call.profile}, [&](const Use& use) { return !profile.folds_to_output || !use.written; });
     if (!profile.folds_to_output) return;
     const auto parts = static_cast<std::uint32_t>(schedule_.splits[call.profile].parts());
-    LaneSchedule::Step join{index, schedule_.splits.size() - 1, true};
+    LaneSchedule::Step join{index, split_of_joins(), true};
     if (parts > 1) join.after.push_back({schedule_.steps.size() - 1, schedule_.overlaps.size()});
     if (parts > 1) schedule_.overlaps.push_back({{0, parts}});
     add_step(std::move(join), [](const Use& use) { return use.written; });
   }
 
+  void add_group(std::size_t index) {
+    const FusedCalls& group = schedule_.fusion.groups[index];
+    const auto add_phase = [&](FusedCalls::Phase phase) {
+      schedule_.steps.push_back(
+          {group.first_call, split_of_joins() + 1 + index, false, {}, schedule_.steps.size(), index, phase});
+    };
+    add_phase(FusedCalls::Phase::WithinParts);
+    if (group.longest_lag > 0) add_phase(FusedCalls::Phase::AtBorders);
+    barrier_ = schedule_.steps.size();
+    for (std::vector<Access>& accesses : earlier_) accesses.clear();
+    for (std::size_t call = group.first_call; call < group.end_call(); ++call)
+      if (situation_.profiles[situation_.calls[call].profile].folds_to_output)
+        add_step({call, split_of_joins(), true}, [](const Use& use) { return use.written; });
+  }
+
 private:
+  [[nodiscard]] std::size_t split_of_joins() const { return situation_.profiles.size(); }
+
   // The bytes that each part of a split touches through one use.
   struct Footprint {
     std::size_t split;
@@ -88,6 +124,8 @@ private:
       });
       accesses.push_back({schedule_.steps.size(), &own});
     }
+    step.barrier = barrier_;
+    if (schedule_.splits[step.split].parts() == schedule_.lanes) barrier_ = 0;
     schedule_.steps.push_back(std::move(step));
   }
 
@@ -127,6 +165,7 @@ private:
   const BatchSituation& situation_;
   LaneSchedule& schedule_;
   std::vector<std::vector<Access>> earlier_; // for each container, those that a later step may have to wait for
+  std::size_t barrier_ = 0;                  // that some lane has not yet waited for
   std::map<const Use*, Footprint> footprints_;
   std::map<std::pair<const Footprint*, const Footprint*>, std::optional<std::size_t>> overlaps_;
 };
@@ -191,15 +230,40 @@ std::vector<std::size_t> parts_of_profiles(const BatchSituation& situation) {
 
 LaneSchedule schedule_lanes(const BatchSituation& situation, std::vector<std::size_t> parts) {
   LaneSchedule schedule;
-  for (std::size_t profile = 0; profile < parts.size(); ++profile) {
+  schedule.fusion = fuse_by_bands(situation, parts);
+  for (std::size_t profile = 0; profile < parts.size(); ++profile)
     schedule.splits.push_back(split_into(situation.profiles[profile].workload, parts[profile]));
-    schedule.lanes = std::max(schedule.lanes, schedule.splits.back().parts());
-  }
   schedule.splits.push_back({{0, 1}, {0, 1}});
-  for (Split& split : schedule.splits) spread_over(schedule.lanes, split);
+  for (const FusedCalls& group : schedule.fusion.groups) schedule.splits.push_back(split_at(group.borders));
   schedule.wanted_parts = std::move(parts);
+
+  // Every lane must have a step, so the splits of calls that are always fused are left out.
+  std::vector<bool> is_used(schedule.splits.size(), true);
+  std::fill_n(is_used.begin(), situation.profiles.size(), false);
+  schedule.counts.resize(situation.profiles.size());
+  for_each_call_or_group(
+      situation, schedule.fusion,
+      [&](std::size_t call) {
+        const std::size_t profile = situation.calls[call].profile;
+        is_used[profile] = true;
+        schedule.counts[profile].parts += schedule.splits[profile].parts();
+      },
+      [&](std::size_t index) {
+        const FusedCalls& group = schedule.fusion.groups[index];
+        for (std::size_t call = group.first_call; call < group.end_call(); ++call) {
+          LaneSchedule::Count& count = schedule.counts[situation.calls[call].profile];
+          count = {count.parts + group.parts(), count.fused_calls + 1};
+        }
+      });
+  for (std::size_t split = 0; split < is_used.size(); ++split)
+    if (is_used[split]) schedule.lanes = std::max(schedule.lanes, schedule.splits[split].parts());
+  for (std::size_t split = 0; split < is_used.size(); ++split)
+    if (is_used[split]) spread_over(schedule.lanes, schedule.splits[split]);
+
   DependencyFinder finder(situation, schedule);
-  for (std::size_t call = 0; call < situation.calls.size(); ++call) finder.add(call);
+  for_each_call_or_group(
+      situation, schedule.fusion, [&](std::size_t call) { finder.add(call); },
+      [&](std::size_t group) { finder.add_group(group); });
   return schedule;
 }
 

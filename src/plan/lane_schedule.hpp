@@ -1,11 +1,11 @@
 // How CPUs run a batch. It reads no clock and knows nothing of StarPU.
 //
 // Each call is cut into parts. A lane is the parts of all calls that lie at the same place, in the calls' order, and a
-// worker keeps to its own lanes, so its rows stay in its cache. There is no barrier: a part waits only for the earlier
-// parts that touch its bytes.
+// worker keeps to its own lanes, so its rows stay in its cache. A part waits only for the earlier parts that touch its
+// bytes. Calls that are fused are cut as one, and there are barriers around them.
 #pragma once
 
-#include "src/plan/batch_situation.hpp"
+#include "src/plan/bands.hpp"
 
 #include <cstdint>
 
@@ -13,6 +13,7 @@ namespace asterism::detail {
 
 struct LaneSchedule {
   static constexpr std::uint32_t no_part = UINT32_MAX;
+  static constexpr std::size_t no_group = SIZE_MAX;
 
   struct Span {
     std::uint32_t first = 0, last = 0;
@@ -33,11 +34,20 @@ struct LaneSchedule {
     std::size_t step, overlap;
   };
 
-  // A call is one step. A fold to an output has a second, of one part, which joins the totals.
+  // A call is one step, and so is each phase of fused calls. A fold to an output has a further one, of one part, which
+  // joins the totals.
   struct Step {
     std::size_t call, split;
     bool joins = false;
     std::vector<Dependency> after{};
+    std::size_t barrier = 0; // all steps before that one must have ended in every lane
+    std::size_t group = no_group;
+    FusedCalls::Phase phase{};
+  };
+
+  // What the report gets for all calls of a profile.
+  struct Count {
+    std::size_t parts = 0, fused_calls = 0;
   };
 
   // The first step from that one on in which the lane has a part, or the number of steps.
@@ -48,9 +58,11 @@ struct LaneSchedule {
 
   std::vector<std::size_t> wanted_parts; // of each profile, from which all the rest follows
   std::size_t lanes = 1;
-  std::vector<Split> splits; // one for each profile, and then the one of the joins
+  Fusion fusion;
+  std::vector<Split> splits; // one for each profile, the one of the joins, and one for each group of fused calls
   std::vector<std::vector<Span>> overlaps;
   std::vector<Step> steps;
+  std::vector<Count> counts; // of each profile
 };
 
 // These need CPUs as the situation's last team.

@@ -25,10 +25,10 @@ void replace_by_copy(Argument& argument, std::vector<PendingCopy>& copies) {
   auto copy = std::ranges::find(copies, argument.storage, &PendingCopy::from);
   if (copy == copies.end()) {
     const std::size_t elements = argument.storage->elements();
-    copy = copies.insert(copy, {argument.storage->make_alike(), argument.storage,
+    copy = copies.insert(copy, {Scratch(argument.storage, elements, argument.storage->rows()), argument.storage,
                                 argument.shape.size() == elements ? argument.shape : Shape{1, {elements}}});
   }
-  argument.storage = copy->to;
+  argument.storage = copy->to.storage();
 }
 
 } // namespace

@@ -1,13 +1,14 @@
 // Arguments that share a container with an output.
 #pragma once
 
-#include "src/memory/storage.hpp"
 #include "src/record/check.hpp"
+#include "src/record/scratch.hpp"
 
 namespace asterism::detail {
 
 struct PendingCopy {
-  std::shared_ptr<Storage> to, from;
+  Scratch to;
+  std::shared_ptr<Storage> from;
   Shape shape;
 };
 

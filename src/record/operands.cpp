@@ -254,6 +254,23 @@ ByteRange Operands::reach_of(const Operand& operand, std::size_t first, std::siz
   return hull_of(ranges);
 }
 
+std::optional<Stride> Operands::stride_of(const Operand& operand) const {
+  std::optional<Stride> stride;
+  for (const Need& need : operand.needs) {
+    const bool is_in_order = (need.extent == Extent::Own || need.extent == Extent::Halo) && !need.backwards &&
+                             !need.through_lines && need.overlap == 0 && need.unit > 0;
+    // The ends of a rank's share do not meet.
+    if (!is_in_order || places_.rows || (need.wraps && is_share_)) return std::nullopt;
+    const std::size_t bytes = need.extent == Extent::Halo ? need.unit / plane_of_positions_ : need.unit;
+    const std::size_t first_byte = need.bytes.first + places_.first * bytes;
+    if (!stride) stride = {first_byte, bytes};
+    if (stride->first_byte != first_byte || stride->bytes != bytes) return std::nullopt;
+    stride->radius = std::max(stride->radius, need.halo_planes * plane_of_positions_);
+    stride->wraps |= need.wraps;
+  }
+  return stride;
+}
+
 std::vector<ByteRange> Operands::ranges_of(const Need& need, std::size_t first, std::size_t last) const {
   std::vector<ByteRange> ranges;
   if (first < last) add_ranges(need, first, last, ranges);

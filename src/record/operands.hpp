@@ -86,6 +86,9 @@ public:
   [[nodiscard]] ByteRange share_of(const Operand& operand, std::size_t first, std::size_t last) const;
   [[nodiscard]] ByteRange reach_of(const Operand& operand, std::size_t first, std::size_t last) const;
 
+  // Nothing unless the call goes through it in order.
+  [[nodiscard]] std::optional<Stride> stride_of(const Operand& operand) const;
+
   [[nodiscard]] std::vector<ByteRange> ranges_of(const Need& need, std::size_t first, std::size_t last) const;
   // The first byte that an element needs, without its halo.
   [[nodiscard]] std::size_t start_of(const Need& need, std::size_t element) const;

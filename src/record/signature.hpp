@@ -13,7 +13,8 @@ struct CallContext {
   KindMask wanted = 0;
   const Team* team = nullptr; // that is to run it, if it can
   bool is_ranks_share = false;
-  std::size_t least_lanes = 0; // see ForcedCut
+  std::size_t least_lanes = 0; // for these two, see ForcedCut
+  std::size_t core_cache_bytes = 0;
 };
 
 struct Signature {
@@ -23,6 +24,8 @@ struct Signature {
   [[nodiscard]] std::size_t index_of(const Team& team) const;
   [[nodiscard]] Setting setting_on(const Team& team) const;
   [[nodiscard]] Pass last_pass() const { return has_output(call) ? Pass::Write : Pass::Fold; }
+  // Whether it keeps a total for each of its pieces, in a batch.
+  [[nodiscard]] bool has_totals() const { return by_positions || placement.workload.folds; }
   // Whether a sparse matrix that it describes is gone, so that another may have taken its address.
   [[nodiscard]] bool has_expired() const;
 

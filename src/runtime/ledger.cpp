@@ -36,6 +36,21 @@ void Account::add_bytes(std::size_t bytes) {
   totals_.bytes_moved += bytes;
 }
 
+void Account::add_fused_calls(std::size_t calls) {
+  const std::lock_guard lock(mutex_);
+  totals_.fused_calls += calls;
+}
+
+void Account::note_fusion(const Account& neighbour) {
+  const std::lock_guard lock(mutex_);
+  if (std::ranges::count(totals_.fused_with, neighbour.name()) == 0) totals_.fused_with.push_back(neighbour.name());
+}
+
+void Account::note_no_fusion(std::string_view why) {
+  const std::lock_guard lock(mutex_);
+  totals_.not_fused = why;
+}
+
 void Account::note_prediction() {
   const std::lock_guard lock(mutex_);
   ++totals_.predicted_calls;

@@ -3,6 +3,7 @@
 #include "src/cuda/backend.hpp"
 #include "src/opencl/backend.hpp"
 #include "src/runtime/launch.hpp"
+#include "src/runtime/variables.hpp"
 
 #include <hwloc.h>
 #include <starpu.h>
@@ -113,6 +114,15 @@ std::size_t last_level_cache_bytes() {
   return is_one_of_several() ? bytes / all_cores * usable_cores() : bytes;
 }
 
+std::size_t core_cache_bytes() {
+  constexpr std::size_t if_unknown = std::size_t{512} << 10;
+  hwloc_topology_t topology = starpu_get_hwloc_topology();
+  hwloc_obj_t cache = hwloc_get_obj_by_type(topology, HWLOC_OBJ_L2CACHE, 0);
+  if (cache == nullptr || cache->attr->cache.size == 0) return if_unknown;
+  const int cores = hwloc_get_nbobjs_inside_cpuset_by_type(topology, cache->cpuset, HWLOC_OBJ_CORE);
+  return cache->attr->cache.size / static_cast<std::size_t>(std::max(cores, 1));
+}
+
 } // namespace
 
 KindMask mask_of(Device kind) { return static_cast<KindMask>(STARPU_WORKER_TO_MASK(archtypes[kind])); }
@@ -135,6 +145,8 @@ Machine survey_machine(bool program_has_cuda_codelets) {
   }
   form_teams(machine);
   machine.cache_bytes = last_level_cache_bytes();
+  machine.core_cache_bytes = core_cache_bytes();
+  machine.may_fuse = variable("ASTERISM_FUSE") != "0";
   const std::size_t cores = usable_cores();
   machine.oversubscribed = starpu_worker_get_count() > cores || is_one_of_several();
   Workers& opencl_workers = machine.workers[Device::OpenCl];

@@ -61,9 +61,11 @@ struct Machine {
   std::vector<Team> teams;               // CPUs come last
   std::vector<std::size_t> team_numbers; // by worker
   std::size_t cache_bytes = 0;           // this rank's part of the CPUs' last caches
-  std::size_t cores_for_jobs = 1;        // those of the CPU workers, or without any those that no device takes
-  bool has_free_core = false;            // that no worker is on
-  bool oversubscribed = false;           // workers share cores with each other, an OpenCL driver's threads or MPI's
+  std::size_t core_cache_bytes = 0;      // that a core has to itself
+  bool may_fuse = true;
+  std::size_t cores_for_jobs = 1; // those of the CPU workers, or without any those that no device takes
+  bool has_free_core = false;     // that no worker is on
+  bool oversubscribed = false;    // workers share cores with each other, an OpenCL driver's threads or MPI's
 };
 
 // For these two, StarPU must be running.

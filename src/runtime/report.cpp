@@ -22,6 +22,13 @@ void print_skeleton(std::ostream& text, const SkeletonReport& skeleton) {
   if (skeleton.predicted_calls > 0) text << ", " << skeleton.predicted_calls << " planned by the platform model";
   text << '\n';
   if (!skeleton.not_predicted.empty()) text << "  not predicted: " << skeleton.not_predicted << '\n';
+  if (skeleton.fused_calls > 0) {
+    text << "  " << skeleton.fused_calls << " fused with";
+    for (const std::string& name : skeleton.fused_with)
+      text << (&name == skeleton.fused_with.data() ? " " : ", ") << name;
+    text << '\n';
+  }
+  if (!skeleton.not_fused.empty()) text << "  not fused with the call before: " << skeleton.not_fused << '\n';
   const std::size_t elements =
       std::max<std::size_t>(skeleton.cpu.elements + skeleton.cuda.elements + skeleton.opencl.elements, 1);
   for (const Device kind : detail::all_kinds) {

@@ -23,13 +23,13 @@ struct Known {
   std::array<std::string_view, 2> choices{}; // none if its reader checks it
 };
 
-constexpr std::array known{Known{"ASTERISM_CACHE_DIR"}, Known{"ASTERISM_CLUSTER", {"0", "1"}},
-                           Known{"ASTERISM_OPENCL_KERNELS", {"gpu", "cpu"}}, Known{"ASTERISM_RANK_SHARE"},
-                           Known{"ASTERISM_REPORT", {"0", "1"}}, Known{"ASTERISM_SPLIT"}, Known{"ASTERISM_TRACE"},
-                           // These are for the scripts and the tests.
-                           Known{"ASTERISM_BUILD_CACHE"}, Known{"ASTERISM_STARPU_TARBALL"},
-                           Known{"ASTERISM_TEST_DEVICES"}, Known{"ASTERISM_WITH_CUDA"}, Known{"ASTERISM_WITH_FXT"},
-                           Known{"ASTERISM_WITH_MPI"}, Known{"ASTERISM_WITH_OPENCL"}};
+constexpr std::array known{
+    Known{"ASTERISM_CACHE_DIR"}, Known{"ASTERISM_CLUSTER", {"0", "1"}}, Known{"ASTERISM_FUSE", {"0", "1"}},
+    Known{"ASTERISM_OPENCL_KERNELS", {"gpu", "cpu"}}, Known{"ASTERISM_RANK_SHARE"},
+    Known{"ASTERISM_REPORT", {"0", "1"}}, Known{"ASTERISM_SPLIT"}, Known{"ASTERISM_TRACE"},
+    // These are for the scripts and the tests.
+    Known{"ASTERISM_BUILD_CACHE"}, Known{"ASTERISM_STARPU_TARBALL"}, Known{"ASTERISM_TEST_DEVICES"},
+    Known{"ASTERISM_WITH_CUDA"}, Known{"ASTERISM_WITH_FXT"}, Known{"ASTERISM_WITH_MPI"}, Known{"ASTERISM_WITH_OPENCL"}};
 
 constexpr std::size_t most_typing_errors = 3;
 

@@ -31,7 +31,7 @@ void record(const auto& action) {
   if (is_on()) action(recorder);
 }
 
-void add_span(const Account& account, Clock::time_point start, Clock::time_point end, bool ends_the_task) {
+void add_span(const std::string& name, Clock::time_point start, Clock::time_point end, bool ends_the_task) {
   record([&](Recorder& recorder) {
     const std::uint32_t number = recorder.own_lane();
     Lane& lane = recorder.recording.lanes[number];
@@ -41,7 +41,7 @@ void add_span(const Account& account, Clock::time_point start, Clock::time_point
     lane.busy_seconds += lane.free_from - from;
     if (ends_the_task) ++lane.tasks;
     if (recorder.has_room())
-      recorder.recording.spans.push_back({number, recorder.number_of(account), from, lane.free_from});
+      recorder.recording.spans.push_back({number, recorder.number_of(name), from, lane.free_from});
   });
 }
 
@@ -85,9 +85,9 @@ std::uint32_t Recorder::own_lane() {
   return lane;
 }
 
-std::uint32_t Recorder::number_of(const Account& account) {
-  const auto [entry, is_new] = skeletons.try_emplace(&account, recording.skeletons.size());
-  if (is_new) recording.skeletons.push_back(account.name());
+std::uint32_t Recorder::number_of(const std::string& name) {
+  const auto [entry, is_new] = skeletons.try_emplace(name, recording.skeletons.size());
+  if (is_new) recording.skeletons.push_back(name);
   return entry->second;
 }
 
@@ -123,19 +123,19 @@ Recording end() {
 }
 
 void add_task(const Account& account, Clock::time_point start, Clock::time_point end) {
-  add_span(account, start, end, true);
+  add_span(account.name(), start, end, true);
 }
 
-void OwnTask::start(const Account& account) {
-  account_ = &account;
+void OwnTask::start(const std::string& name) {
+  name_ = &name;
   start_ = Clock::now();
   outer_ = std::exchange(innermost, this);
-  if (outer_ != nullptr) add_span(*outer_->account_, outer_->start_, start_, false);
+  if (outer_ != nullptr) add_span(*outer_->name_, outer_->start_, start_, false);
 }
 
 void OwnTask::stop() {
   const Clock::time_point now = Clock::now();
-  add_task(*account_, start_, now);
+  add_span(*name_, start_, now, true);
   innermost = outer_;
   if (outer_ != nullptr) outer_->start_ = now;
 }

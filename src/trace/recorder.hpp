@@ -24,13 +24,13 @@ struct Recorder {
   bool has_room();
   std::uint32_t add_lane(std::string name, unsigned memory);
   std::uint32_t own_lane();
-  std::uint32_t number_of(const Account& account);
+  std::uint32_t number_of(const std::string& name);
 
   SpinLock lock;
   Recording recording;
   Clock::time_point origin;
   std::size_t room = 0;
-  std::unordered_map<const Account*, std::uint32_t> skeletons;
+  std::unordered_map<std::string, std::uint32_t> skeletons;
   std::size_t other_threads = 0;
   std::vector<Watched> watched;
   std::atomic<bool> is_watching = false;
@@ -49,20 +49,21 @@ void add_task(const Account& account, Clock::time_point start, Clock::time_point
 // For as long as it exists, which is a job or a call that the thread runs itself. An inner one interrupts it.
 class OwnTask {
 public:
-  explicit OwnTask(const Account& account) {
-    if (is_on()) start(account);
+  // The name must outlive it.
+  explicit OwnTask(const std::string& name) {
+    if (is_on()) start(name);
   }
   OwnTask(const OwnTask&) = delete;
   OwnTask& operator=(const OwnTask&) = delete;
   ~OwnTask() {
-    if (account_ != nullptr) stop();
+    if (name_ != nullptr) stop();
   }
 
 private:
-  void start(const Account& account);
+  void start(const std::string& name);
   void stop();
 
-  const Account* account_ = nullptr;
+  const std::string* name_ = nullptr;
   OwnTask* outer_ = nullptr;
   Clock::time_point start_;
 };

@@ -12,7 +12,7 @@ for split in gpu=1 cpu cpu=-1,cuda=2 cpu=0 cpu=1x cpu=1,cpu=2 cpu=nan; do
 done
 expect 0 'about 15.491' env ASTERISM_SPLIT=cuda=1 "$probe"
 expect 0 'OpenCL +left out: STARPU_NOPENCL' env 'ASTERISM_SPLIT=cpu=0.5, opencl=1e2' ASTERISM_REPORT=1 "$probe"
-for setting in ASTERISM_REPORT=yes ASTERISM_CLUSTER=off ASTERISM_OPENCL_KERNELS=GPU; do
+for setting in ASTERISM_REPORT=yes ASTERISM_FUSE=off ASTERISM_CLUSTER=off ASTERISM_OPENCL_KERNELS=GPU; do
   expect 2 "${setting%=*} is \"${setting#*=}\", but must be .* or" env $setting "$probe"
 done
 expect 0 'ASTERISM_REPROT has no meaning. Did you mean ASTERISM_REPORT\?.about 15.491' env ASTERISM_REPROT=1 "$probe"

@@ -43,7 +43,7 @@ public:
     for (int step = 0; step < steps; ++step) {
       if (below(4) == 0)
         ast::detail::force_cut({below(2) == 0 ? 0 : size_ / (1 + below(9)) + 1, below(2) == 0, false, below(3) == 0, 0,
-                                below(2) == 0 ? 0 : 1 + below(6)});
+                                below(2) == 0 ? 0 : 1 + below(6), below(2) == 0 ? 0 : size_ / 2});
       const size_t to = below(count);
       const size_t from = below(count);
       take_step(to, from);

@@ -1,0 +1,14 @@
+// What the report and the trace say of fused calls.
+#pragma once
+
+#include "src/plan/batch_schedule.hpp"
+
+namespace asterism::detail {
+
+// Tells each call's account which calls it is fused with, or why it is not.
+void report_fusion(const Batch& batch, const BatchSchedule& schedule);
+
+// Like "MapOverlap(heat) + Map(damp)", with each name once.
+std::string name_of(const FusedCalls& group, std::span<const Op> ops);
+
+} // namespace asterism::detail
