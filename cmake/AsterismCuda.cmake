@@ -41,9 +41,11 @@ function(_asterism_choose_nvcc)
     endif()
   endif()
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    # With no GPU here, nvcc's default has PTX, which the driver compiles for any later GPU.
+    # With no GPU here, this has PTX, which the driver compiles for any later GPU. CUDA 12's own default is too old.
     execute_process(COMMAND nvidia-smi -L RESULT_VARIABLE no_gpu OUTPUT_QUIET ERROR_QUIET)
-    if(NOT no_gpu)
+    if(no_gpu)
+      set(CMAKE_CUDA_ARCHITECTURES 75 CACHE STRING "CUDA architectures")
+    else()
       set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "CUDA architectures")
     endif()
   endif()

@@ -2,6 +2,7 @@
 include(CheckCXXSymbolExists)
 
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(STARPU IMPORTED_TARGET starpu-1.4)
 if(NOT STARPU_FOUND)

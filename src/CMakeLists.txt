@@ -25,6 +25,7 @@ add_library(asterism-planning OBJECT
   plan/bands.cpp
   plan/lane_schedule.cpp
   plan/team_choice.cpp
+  runtime/cpu_quota.cpp
   runtime/partition.cpp)
 set_target_properties(asterism-planning PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_include_directories(asterism-planning PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include)
@@ -127,6 +128,7 @@ add_library(asterism SHARED
   record/signature_cache.cpp
   record/training.cpp
   runtime.cpp
+  runtime/affinity.cpp
   runtime/calibration.cpp
   runtime/failure.cpp
   runtime/idle.cpp
@@ -139,7 +141,9 @@ add_library(asterism SHARED
   runtime/startup.cpp
   runtime/variables.cpp
   runtime/world.cpp
+  sparse/edge_fields.cpp
   sparse/edge_list.cpp
+  sparse/file_buffer.cpp
   sparse/form_choice.cpp
   sparse/line_reader.cpp
   sparse/matrix_market.cpp
@@ -167,7 +171,7 @@ target_compile_features(asterism PUBLIC cxx_std_20)
 # A loop that calls sqrt cannot be vectorised while that may set errno, which no device has.
 target_compile_options(asterism INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno> $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-math-errno>)
-target_link_libraries(asterism PRIVATE asterism_starpu ${CMAKE_DL_LIBS})
+target_link_libraries(asterism PRIVATE asterism_starpu ZLIB::ZLIB ${CMAKE_DL_LIBS})
 # Calls within the library need not be open to interposition, which shows in the time of a small call.
 target_compile_options(asterism PRIVATE -fno-semantic-interposition -fno-plt)
 target_link_options(asterism PRIVATE LINKER:-Bsymbolic-functions)

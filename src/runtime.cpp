@@ -5,6 +5,7 @@
 #include "src/memory/storage.hpp"
 #include "src/queue/waiting.hpp"
 #include "src/running.hpp"
+#include "src/runtime/affinity.hpp"
 #include "src/runtime/calibration.hpp"
 #include "src/runtime/launch.hpp"
 #include "src/runtime/startup.hpp"
@@ -48,6 +49,7 @@ __attribute__((constructor)) void finish_calls_with_main() { static thread_local
 
 void Runtime::start() {
   check_variables();
+  const OnAllCores on_all_cores;
   const bool wants_trace = trace::is_wanted() && !has_stopped_;
   const bool started_by_user = starpu_is_initialized() != 0;
   // After a stop the process is exiting: only a static object's destructor gets here, and the drivers may be gone.

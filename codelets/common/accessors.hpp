@@ -32,6 +32,7 @@ struct Vec {
     ASTERISM_DETAIL_CHECK(detail::check_index("Vec", 0, i, size));
     return data[i];
   }
+  ASTERISM_HOST_DEVICE const T& operator[](std::size_t index) const { return (*this)(index); }
 };
 
 template <class T>
@@ -43,6 +44,7 @@ struct Row {
     ASTERISM_DETAIL_CHECK(detail::check_index("Row", 0, j, size));
     return data[j];
   }
+  ASTERISM_HOST_DEVICE const T& operator[](std::size_t index) const { return (*this)(index); }
 };
 
 template <class T>
@@ -54,6 +56,7 @@ struct Col {
     ASTERISM_DETAIL_CHECK(detail::check_index("Col", 0, i, size));
     return data[i * step];
   }
+  ASTERISM_HOST_DEVICE const T& operator[](std::size_t index) const { return (*this)(index); }
 };
 
 // The entries of one row of a sparse matrix, by rising column.

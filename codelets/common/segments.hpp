@@ -9,6 +9,9 @@
 
 namespace asterism::detail {
 
+// Joining the blocks of a very long row in one sequence would round badly.
+inline constexpr std::size_t line_section = line_block * line_block;
+
 // A GPU's block takes one chunk: whole rows with at most this many entries together, or one part of a longer row.
 inline constexpr std::size_t chunk_entries = 2048;
 inline constexpr std::size_t largest_chunked_accumulator = 16;
@@ -69,12 +72,18 @@ struct Segments {
     store(out, row, result.room.value);
   }
 
-  // By one thread, in blocks of line_block entries.
+  // By one thread, in blocks of line_block entries, and sections of line_block blocks.
   ASTERISM_ANY_CALLEE
   ASTERISM_HOST_DEVICE void fold_row(std::size_t row) const {
     Partial<T> total;
+    Partial<T> section;
+    const std::size_t first = offsets[row];
     const std::size_t last = offsets[row + 1];
-    for (std::size_t entry = wanted(row) ? offsets[row] : last; entry < last;) {
+    for (std::size_t entry = wanted(row) ? first : last; entry < last;) {
+      if ((entry - first) % line_section == 0 && section.present) {
+        total.append(section.room.value, op);
+        section.present = false;
+      }
       const std::size_t end = last - entry > line_block ? entry + line_block : last;
       while (entry < end && !counts(entry)) ++entry;
       if (entry == end) continue;
@@ -83,8 +92,9 @@ struct Segments {
       else
         for (++entry; entry < end; ++entry)
           if (counts(entry)) block = op(block, source(entry));
-      total.append(block, op);
+      section.append(block, op);
     }
+    if (section.present) total.append(section.room.value, op);
     finish(row, total);
   }
 };

@@ -44,10 +44,10 @@ void store_by_colour(T* cells, const Run& run, std::size_t first, std::size_t co
   const std::size_t pairs = (count - head) / 2;
   ASTERISM_INDEPENDENT_ITERATIONS
   for (std::size_t pair = 0; pair < pairs; ++pair) {
-    const T computed = cell(head + 2 * pair, Colour::Computed);
-    const T kept = cell(head + 2 * pair + 1, Colour::Kept);
-    cells[head + 2 * pair] = computed;
-    cells[head + 2 * pair + 1] = kept;
+    T computed = cell(head + 2 * pair, Colour::Computed);
+    T kept = cell(head + 2 * pair + 1, Colour::Kept);
+    cells[head + 2 * pair] = std::move(computed);
+    cells[head + 2 * pair + 1] = std::move(kept);
   }
   if (head + 2 * pairs < count) cells[count - 1] = cell(count - 1, Colour::Computed);
 }

@@ -4,6 +4,9 @@
 // An argument as a function of reals takes it: integers become doubles.
 #define AST_REAL_FROM(type, real)                                                                                      \
   AST_OVERLOAD real ast_real(type x) { return (real)x; }
+// As isnan and its kin take it, which need no doubles for an integer.
+#define AST_TESTED_AS(type, real)                                                                                      \
+  AST_OVERLOAD real ast_tested(type x) { return (real)x; }
 // A NaN loses in min and max, but std::min and std::max keep their first operand.
 #define AST_ORDERED(type)                                                                                              \
   AST_OVERLOAD type ast_std_min(type a, type b) { return b < a ? b : a; }                                              \
@@ -11,16 +14,21 @@
   AST_OVERLOAD type ast_min(type a, type b) { return b < a || a != a ? b : a; }                                        \
   AST_OVERLOAD type ast_max(type a, type b) { return a < b || a != a ? b : a; }
 #define AST_INTEGER(type)                                                                                              \
-  AST_REAL_FROM(type, ast_widest_real) AST_ORDERED(type) AST_OVERLOAD type ast_abs(type x) { return x < 0 ? -x : x; }
+  AST_DOUBLE_FROM(type) AST_TESTED_AS(type, float) AST_ORDERED(type) AST_OVERLOAD type ast_abs(type x) {               \
+    return x < 0 ? -x : x;                                                                                             \
+  }
 #define AST_FLOATING(type)                                                                                             \
-  AST_REAL_FROM(type, type) AST_ORDERED(type) AST_OVERLOAD type ast_abs(type x) { return fabs(x); }
+  AST_REAL_FROM(type, type) AST_TESTED_AS(type, type) AST_ORDERED(type) AST_OVERLOAD type ast_abs(type x) {            \
+    return fabs(x);                                                                                                    \
+  }
 
 AST_FLOATING(float)
 #ifdef cl_khr_fp64
 AST_FLOATING(double)
-typedef double ast_widest_real;
+#define AST_DOUBLE_FROM(type) AST_REAL_FROM(type, double)
 #else
-typedef float ast_widest_real;
+#define AST_DOUBLE_FROM(type)                                                                                          \
+  float ast_real(type x) __attribute__((overloadable, unavailable("the device has no doubles")));
 #endif
 AST_INTEGER(int)
 AST_INTEGER(uint)
@@ -34,16 +42,26 @@ AST_INTEGER(ulong)
 #define AST_REAL_AMONG(a, b, c) AST_LIKE(ast_real(a), ast_real(b) + ast_real(c))
 
 #define u_abs(x) ast_abs(x)
+#define u_labs(x) ast_abs((long)(x))
+#define u_llabs(x) ast_abs((long)(x))
 #define u_min(a, b) ast_min(AST_TWO(a, b))
 #define u_max(a, b) ast_max(AST_TWO(a, b))
 #define u_fma(a, b, c) fma(AST_REAL_AMONG(a, b, c), AST_REAL_AMONG(b, a, c), AST_REAL_AMONG(c, a, b))
 #define u_fmaf(a, b, c) fma((float)(a), (float)(b), (float)(c))
 #define u_ldexp(x, n) ldexp(ast_real(x), (int)(n))
 #define u_ldexpf(x, n) ldexp((float)(x), (int)(n))
-#define u_isfinite(x) (isfinite(ast_real(x)) != 0)
-#define u_isinf(x) (isinf(ast_real(x)) != 0)
-#define u_isnan(x) (isnan(ast_real(x)) != 0)
-#define u_signbit(x) (signbit(ast_real(x)) != 0)
+#define u_lrint(x) ((long)rint(ast_real(x)))
+#define u_lrintf(x) ((long)rint((float)(x)))
+#define u_llrint(x) ((long)rint(ast_real(x)))
+#define u_llrintf(x) ((long)rint((float)(x)))
+#define u_lround(x) ((long)round(ast_real(x)))
+#define u_lroundf(x) ((long)round((float)(x)))
+#define u_llround(x) ((long)round(ast_real(x)))
+#define u_llroundf(x) ((long)round((float)(x)))
+#define u_isfinite(x) (isfinite(ast_tested(x)) != 0)
+#define u_isinf(x) (isinf(ast_tested(x)) != 0)
+#define u_isnan(x) (isnan(ast_tested(x)) != 0)
+#define u_signbit(x) (signbit(ast_tested(x)) != 0)
 
 #define u_acos(x) acos(ast_real(x))
 #define u_acosf(x) acos((float)(x))

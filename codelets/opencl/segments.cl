@@ -20,12 +20,18 @@ AST_KERNEL(whole_rows, AST_THREADS) {
     total.present = false;
     const ulong last = AST_OFFSETS[row + 1];
     const bool is_wanted = ast_wanted(settings.grid, ast_locate(settings.grid, row) AST_ARGUMENTS);
-    for (ulong begin = is_wanted ? AST_OFFSETS[row] : last; begin < last; begin += AST_LINE_BLOCK) {
-      ast_partial block;
-      block.present = false;
-      for (ulong entry = begin; entry < min(begin + AST_LINE_BLOCK, last); ++entry)
-        if (AST_COUNTS(entry)) block = ast_append(block, AST_VALUE_AT(entry));
-      if (block.present) total = ast_append(total, block.value);
+    const ulong section_entries = AST_LINE_BLOCK * AST_LINE_BLOCK;
+    for (ulong start = is_wanted ? AST_OFFSETS[row] : last; start < last; start += section_entries) {
+      ast_partial section;
+      section.present = false;
+      for (ulong begin = start; begin < min(start + section_entries, last); begin += AST_LINE_BLOCK) {
+        ast_partial block;
+        block.present = false;
+        for (ulong entry = begin; entry < min(begin + AST_LINE_BLOCK, last); ++entry)
+          if (AST_COUNTS(entry)) block = ast_append(block, AST_VALUE_AT(entry));
+        if (block.present) section = ast_append(section, block.value);
+      }
+      if (section.present) total = ast_append(total, section.value);
     }
     AST_FINISH_ROW(row, total);
   }

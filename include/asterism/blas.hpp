@@ -64,11 +64,31 @@ constexpr Field<Real, Functions...> make_field(Functions... functions) {
   return {functions...};
 }
 
+// Such as std::complex, which only CPUs can work on.
+template <class T>
+concept OtherComplex = requires(const T& z) {
+  { conj(z) } -> std::same_as<T>;
+  z.real() + z.imag();
+};
+
+struct OtherConjugate {
+  auto operator()(const auto& z) const { return conj(z); }
+};
+struct OtherSumOfParts {
+  auto operator()(const auto& z) const { return std::abs(z.real()) + std::abs(z.imag()); }
+};
+struct OtherNorm {
+  auto operator()(const auto& z) const { return z.real() * z.real() + z.imag() * z.imag(); }
+};
+
 template <class T>
 constexpr auto field_of() {
   if constexpr (std::is_same_v<T, Complex>) return make_field<double>(cadd, cmul, cscale, cconj, sum_of_parts, cnorm);
   else if constexpr (std::is_same_v<T, ComplexF>)
     return make_field<float>(caddf, cmulf, cscalef, cconjf, sum_of_partsf, cnormf);
+  else if constexpr (OtherComplex<T>)
+    return make_field<decltype(T().real())>(std::plus<T>{}, std::multiplies<T>{}, std::multiplies<>{}, OtherConjugate{},
+                                            OtherSumOfParts{}, OtherNorm{});
   else
     return make_field<T>(std::plus<T>{}, std::multiplies<T>{}, std::multiplies<T>{}, Identity{}, Magnitude{}, Square{});
 }

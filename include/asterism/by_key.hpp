@@ -176,7 +176,7 @@ private:
 
   template <class... Arguments>
   [[nodiscard]] auto emitting(const Arguments&... arguments) const {
-    static_assert(std::is_invocable_v<const F&, Emit, ParameterOf<BindingFor<Arguments>>...>,
+    static_assert(takes<F, 0, Emit, ParameterOf<BindingFor<Arguments>>...>(),
                   "after its Emitter, the function must take one parameter for each argument, and must not be mutable");
     check_pair_inputs("MapReduceByKey", this->options_, arguments...);
     return closure<void(Emit)>(function_, arguments...);

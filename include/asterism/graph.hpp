@@ -78,15 +78,37 @@ private:
   std::shared_ptr<const SparseMatrix<double>> out_, in_;
 };
 
+struct NamedGraph {
+  Graph graph;
+  std::vector<std::string> names; // of each vertex
+};
+
+namespace detail {
+
+template <class Compiler>
+Graph graph_of(std::size_t vertices, Later<FileEntries<double>, Compiler> edges) {
+  return {vertices, Vector(std::exchange(edges.rows, {})), Vector(std::exchange(edges.cols, {})),
+          Vector<double>(std::exchange(edges.values, {}))};
+}
+
+} // namespace detail
+
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
-// A text file as SNAP has them: a source, a target and perhaps a weight on each line, and comments after a #.
+// A text file with a source, a target and perhaps a weight on each line. The vertices keep their numbers.
 template <class Compiler = detail::ThisCompiler>
-[[nodiscard]] Graph read_edge_list(const std::filesystem::path& path) {
-  detail::Later<detail::FileEntries<double>, Compiler> found;
-  const std::size_t vertices = detail::parse_edge_list(path, std::ref(found)).rows;
-  return {vertices, Vector(std::exchange(found.rows, {})), Vector(std::exchange(found.cols, {})),
-          Vector<double>(std::exchange(found.values, {}))};
+[[nodiscard]] Graph read_edge_list(const std::filesystem::path& path, const EdgeListOptions& options = {}) {
+  detail::FileEntries<double> found;
+  const std::size_t vertices = detail::parse_edge_list(path, options, std::ref(found)).rows;
+  return detail::graph_of<Compiler>(vertices, std::move(found));
+}
+
+// The same with any word or number for a vertex. They are numbered as they first appear.
+template <class Compiler = detail::ThisCompiler>
+[[nodiscard]] NamedGraph read_named_edge_list(const std::filesystem::path& path, const EdgeListOptions& options = {}) {
+  detail::FileEntries<double> found;
+  std::vector<std::string> names = detail::parse_named_edge_list(path, options, std::ref(found));
+  return {detail::graph_of<Compiler>(names.size(), std::move(found)), std::move(names)};
 }
 
 } // namespace ASTERISM_COMPILER_NAMESPACE

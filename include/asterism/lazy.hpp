@@ -75,7 +75,7 @@ private:
 template <class F, class... Arguments>
 struct Binding<Lazy<F, Arguments...>>
     : FunctionBinding<F, Function<F, ParameterOf<Binding<Arguments>>...>, Arguments...> {
-  static_assert(std::is_invocable_v<const F&, ParameterOf<Binding<Arguments>>...>,
+  static_assert(takes<F, 2, ParameterOf<Binding<Arguments>>...>(),
                 "the function of lazy() must take one parameter for each further argument, and must not be mutable");
   using Element = std::remove_cvref_t<std::invoke_result_t<const F&, ParameterOf<Binding<Arguments>>...>>;
 

@@ -8,11 +8,19 @@
 namespace asterism {
 namespace detail {
 
+// A NaN loses, as in fmin and fmax. Otherwise these would not be associative.
+template <class T>
+ASTERISM_HOST_DEVICE constexpr bool is_nan([[maybe_unused]] const T& value) {
+  if constexpr (std::is_floating_point_v<T>) return value != value; // NOLINT(misc-redundant-expression)
+  else return false;
+}
+
 struct Minimum {
   ASTERISM_ANY_CALLEE
   template <class A, class B, class T = std::common_type_t<A, B>>
   ASTERISM_HOST_DEVICE constexpr T operator()(const A& a, const B& b) const {
-    return static_cast<T>(b) < static_cast<T>(a) ? static_cast<T>(b) : static_cast<T>(a);
+    return (static_cast<bool>(static_cast<T>(b) < static_cast<T>(a)) | is_nan(a)) != 0 ? static_cast<T>(b)
+                                                                                       : static_cast<T>(a);
   }
 };
 
@@ -20,7 +28,8 @@ struct Maximum {
   ASTERISM_ANY_CALLEE
   template <class A, class B, class T = std::common_type_t<A, B>>
   ASTERISM_HOST_DEVICE constexpr T operator()(const A& a, const B& b) const {
-    return static_cast<T>(a) < static_cast<T>(b) ? static_cast<T>(b) : static_cast<T>(a);
+    return (static_cast<bool>(static_cast<T>(a) < static_cast<T>(b)) | is_nan(a)) != 0 ? static_cast<T>(b)
+                                                                                       : static_cast<T>(a);
   }
 };
 

@@ -64,7 +64,9 @@ namespace detail {
 
 struct StringAt {
   static constexpr const char* asterism_formula =
-      "AST_MAKE(ast_Vec_u_int8_t){$2.u_data + $1.u_data[$0], $1.u_data[$0 + 1] - $1.u_data[$0]}";
+      std::is_signed_v<char>
+          ? "AST_MAKE(ast_Vec_u_int8_t){$2.u_data + $1.u_data[$0], $1.u_data[$0 + 1] - $1.u_data[$0]}"
+          : "AST_MAKE(ast_Vec_u_uint8_t){$2.u_data + $1.u_data[$0], $1.u_data[$0 + 1] - $1.u_data[$0]}";
 
   ASTERISM_HOST_DEVICE Vec<char> operator()(std::size_t index, const Vec<std::size_t>& offsets,
                                             const Vec<char>& bytes) const {

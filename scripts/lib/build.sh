@@ -8,7 +8,7 @@
 # shellcheck source=scripts/lib/starpu.sh
 . "$source_dir/scripts/lib/starpu.sh"
 
-library_packages=(g++ make cmake ninja-build pkg-config libhwloc-dev)
+library_packages=(g++ make cmake ninja-build pkg-config libhwloc-dev zlib1g-dev)
 # shellcheck disable=SC2034 # for the scripts that include this
 demo_packages=(libpng-dev libturbojpeg0-dev libexif-dev)
 # shellcheck disable=SC2034

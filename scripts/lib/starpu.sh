@@ -4,7 +4,7 @@
 : "${source_dir:?}" "${cache_dir:?}" # from common.sh
 
 # Change this with the patches or options below, so that cached builds are made again.
-starpu_recipe=2
+starpu_recipe=3
 
 system_starpu_will_do() {
   pkg-config --exists starpu-1.4 || return 1
@@ -44,36 +44,21 @@ fetch_starpu_source_package() {
   fail "could not get the source of StarPU 1.4 (see $work/log); set ASTERISM_STARPU_TARBALL to a release tarball"
 }
 
+# Each patch says what it is for.
 patch_starpu() {
-  # CUDA 13 has no cudaDeviceProp::computeMode.
-  sed -i 's/if (props\[devid\]\.computeMode == /int mode = 0;\n\tcudaDeviceGetAttribute(\&mode, cudaDevAttrComputeMode, devid);\n\tif (mode == /' \
-    "$1/src/drivers/cuda/driver_cuda.c"
-  # The trace converter writes past its buffers when a task has many handles.
-  sed -i -E 's/^(\s*)eaten \+= snprintf\((parameters|numa_nodes_str) \+ eaten/\1if (eaten < sizeof(\2) - 1)\n&/' \
-    "$1/src/debug/traces/starpu_fxt.c"
-  # StarPU takes OpenCL device 0 for CUDA device 0, whatever it is, and so drops a CPU or another maker's GPU.
-  cat "$source_dir/scripts/lib/starpu_cuda_number.c" >>"$1/src/drivers/opencl/driver_opencl.c"
-  sed -i '/^void _starpu_devices_gpu_clear/,/^}/s/HASH_FIND_INT(gpu_devices_already_used, &devid,/\
-#ifdef STARPU_USE_OPENCL\
-\t\textern int _starpu_opencl_cuda_number(int);\
-\t\tint number = type == STARPU_OPENCL_WORKER ? _starpu_opencl_cuda_number(devid) : devid;\
-#else\
-\t\tint number = devid;\
-#endif\
-\t\tHASH_FIND_INT(gpu_devices_already_used, \&number,/' "$1/src/core/devices.c"
-  # The MPI thread polls without rest, which takes a core from the workers.
-  sed -i -e '/^static void \*_starpu_mpi_progress_thread_func/i static void _starpu_mpi_nap(void);' \
-    -e '/We release the lock to avoid monopolizing it/i _starpu_mpi_nap();' "$1/mpi/src/mpi/starpu_mpi_mpi.c"
-  cat "$source_dir/scripts/lib/starpu_mpi_nap.c" >>"$1/mpi/src/mpi/starpu_mpi_mpi.c"
-  # An installed copy would complain at each start once the cache that it was built in is gone.
-  sed -i 's/_STARPU_MSG("Warning: directory <%s> as set/_STARPU_DEBUG("Warning: directory <%s> as set/' \
-    "$1/src/core/perfmodel/perfmodel.c"
+  local patches=$source_dir/scripts/lib/starpu-patches file
+  for file in "$patches"/*.patch; do
+    patch --directory="$1" --strip=1 --forward --batch --silent <"$file" >&2 ||
+      fail "${file##*/} does not apply to this StarPU. The patches are written for version 1.4.10"
+  done
+  cat "$patches/cuda_number.c" >>"$1/src/drivers/opencl/driver_opencl.c"
+  cat "$patches/mpi_nap.c" >>"$1/mpi/src/mpi/starpu_mpi_mpi.c"
 }
 
 build_starpu() {
   local prefix=$1 work=$1.work cuda
   cuda=$(cuda_root)
-  need_packages make autoconf automake libtool libtool-bin
+  need_packages make patch autoconf automake libtool libtool-bin
   ! wants FXT || need_packages libfxt-dev
   say "About to build StarPU 1.4 ${cuda:+with CUDA }into $prefix (a few minutes, once)"
   rm -rf "$work" "$prefix"
@@ -88,6 +73,8 @@ build_starpu() {
   local options=(--enable-maxcpus=256 --enable-maxbuffers=16 --enable-blas-lib=none
     --disable-{build-doc,build-examples,build-tests,fortran,starpupy,socl,starpufft,hip,static,starpurm}
     --disable-{gdb,dependency-tracking}) # which only slow the build
+  # Every program would load these libraries, and libgomp would then bind it to one core under OMP_PROC_BIND.
+  options+=(--disable-parallel-worker ac_cv_{header_cublasLt_h,lib_cusparse_cusparseCreate,lib_cusolver_cusolverDnCreate}"=no")
   if wants FXT; then options+=(--with-fxt); else options+=(--without-fxt); fi
   if wants OPENCL; then options+=(--enable-opencl); else options+=(--disable-opencl); fi
   if wants MPI; then options+=(--enable-mpi); else options+=(--disable-mpi); fi

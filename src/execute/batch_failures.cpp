@@ -34,7 +34,7 @@ bool BatchFailures::find(std::size_t call) {
 std::vector<FailureMark> BatchFailures::pass_on() {
   at_start_.resize(containers_.size());
   own_.resize(ops_.size());
-  of_calls_ = own_;
+  of_calls_.assign(ops_.size(), nullptr);
   std::vector<FailureMark> marks = at_start_;
   for (std::size_t call = 0; call < ops_.size(); ++call) {
     const std::vector<Operand>& operands = ops_[call].signature->operands.all();
@@ -42,6 +42,7 @@ std::vector<FailureMark> BatchFailures::pass_on() {
     std::shared_ptr<Failure>& failure = of_calls_[call];
     for (std::size_t index = 0; index < operands.size() && !failure; ++index)
       if (operands[index].read) failure = marks[containers[index]].failure;
+    if (!failure) failure = own_[call];
     for (std::size_t index = 0; index < operands.size(); ++index)
       if (operands[index].written) marks[containers[index]] = {failure, failure ? ops_[call].id.number : 0};
   }
@@ -56,7 +57,8 @@ void BatchFailures::end() {
     for (const TileUse& use : hold_->tiles_of(containers_[index].index_in_hold))
       if (schedule_->accesses[index].written) use.tile->mark = has_any() ? marks[index] : FailureMark{};
   for (std::size_t call = 0; call < of_calls_.size(); ++call) {
-    if (of_calls_[call] && !own_[call]) record_inheritance(of_calls_[call], ops_[call].id);
+    if (own_[call] && own_[call] != of_calls_[call]) forget_failure(*own_[call]);
+    if (of_calls_[call] != own_[call]) record_inheritance(of_calls_[call], ops_[call].id);
     if (ops_[call].result != nullptr) ops_[call].result->failure = of_calls_[call];
   }
   has_any_ = false;

@@ -36,7 +36,7 @@ private:
   std::mutex mutex_;
   std::vector<FailureMark> at_start_;              // of each container. These three are empty while there is none
   std::vector<std::shared_ptr<Failure>> own_;      // of each call
-  std::vector<std::shared_ptr<Failure>> of_calls_; // likewise, or else the one that it inherits
+  std::vector<std::shared_ptr<Failure>> of_calls_; // the one that it inherits, or else its own
 };
 
 } // namespace asterism::detail

@@ -2,6 +2,7 @@
 
 #include "src/memory/storage.hpp"
 #include "src/queue/waiting.hpp"
+#include "src/runtime/affinity.hpp"
 #include "src/runtime/failure.hpp"
 #include "src/trace/recorder.hpp"
 
@@ -79,7 +80,10 @@ bool HelperPool::call_helper() {
   }
   if (helpers_ >= most_helpers_for_each_core * cores::count()) return false;
   try {
-    std::thread([this] { help(); }).detach();
+    std::thread([this] {
+      const OnAllCores on_all_cores;
+      help();
+    }).detach();
   } catch (const std::system_error&) {
     return false; // the callers then run their jobs themselves
   }

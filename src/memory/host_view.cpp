@@ -24,9 +24,15 @@ bool would_crowd_a_device(std::size_t bytes, const Machine& machine) {
 }
 
 // Needs the submission mutex.
-void throw_if_blocked(const Storage& storage, HostAccess access) {
+void throw_if_blocked(Storage& storage, HostAccess access) {
   if (storage.blocks_this_thread(access))
     throw Error("a new view of the container would wait for one that this thread has open; close that first");
+  if (views_holding_back_calls == 0) return;
+  Storage::Blockers blockers;
+  storage.add_blockers(access, blockers);
+  if (Storage::has_a_view_of_this_thread(blockers))
+    throw Error("a new view of the container would wait for another thread's call, which waits for a view that this "
+                "thread has open; close that first");
 }
 
 class OpenView {
@@ -121,7 +127,7 @@ private:
 
 } // namespace
 
-void check_view(const Storage& storage, HostAccess access) {
+void check_view(Storage& storage, HostAccess access) {
   running_machine();
   const std::lock_guard lock(submission_mutex());
   throw_if_blocked(storage, access);

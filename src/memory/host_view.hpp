@@ -12,7 +12,7 @@ struct ViewTerms {
 };
 
 // Throws if the view would wait for one of this thread's.
-void check_view(const Storage& storage, HostAccess access);
+void check_view(Storage& storage, HostAccess access);
 
 // Waits until the host has the tiles, and keeps them there for as long as the pointer lives.
 std::shared_ptr<void> open_view(const std::shared_ptr<Storage>& storage, HostAccess access, ViewTerms terms);

@@ -45,13 +45,12 @@ Storage::Storage(std::size_t element_bytes, std::size_t rows, std::shared_ptr<Ho
     : element_bytes_(element_bytes), rows_(rows), host_(std::move(host)), tiling_(host_), residency_(host_->size()) {
   auto& registry = storage_registry();
   const std::lock_guard lock(registry.mutex);
-  const auto overlaps = [&](const Storage* other) {
-    return std::less{}(other->host_data(), host_data() + bytes()) &&
-           std::less{}(host_data(), other->host_data() + other->bytes());
-  };
-  if (host_->is_the_users() && std::ranges::any_of(registry.wrappers, overlaps))
-    throw Error("wrap: another container wraps some of that memory; take a slice() of it instead");
-  if (host_->is_the_users()) registry.wrappers.insert(this);
+  if (host_->is_the_users()) {
+    const auto after = registry.wrapped.lower_bound(host_data() + bytes());
+    if (after != registry.wrapped.begin() && std::less<const std::byte*>{}(host_data(), std::prev(after)->second))
+      throw Error("wrap: another container wraps some of that memory; take a slice() of it instead");
+    registry.wrapped.emplace_hint(after, host_data(), host_data() + bytes());
+  }
   registry.storages.insert(this);
 }
 
@@ -59,7 +58,7 @@ Storage::~Storage() {
   auto& registry = storage_registry();
   std::unique_lock lock(registry.mutex);
   registry.storages.erase(this);
-  registry.wrappers.erase(this);
+  if (host_->is_the_users()) registry.wrapped.erase(host_data());
   lock.unlock();
   end_hold();
   if (host_->is_the_users()) hand_back_memory();
@@ -103,6 +102,27 @@ bool Storage::blocks_this_thread(HostAccess access) const {
 
 bool Storage::has_a_view_against(HostAccess access) const {
   return std::ranges::any_of(views_, [&](const View& view) { return conflict(access, view.access); });
+}
+
+void Storage::add_blockers(HostAccess access, Blockers& blockers) {
+  for (View& view : views_) {
+    if (!conflict(access, view.access)) continue;
+    if (!view.self) view.self = std::make_shared<const View*>(&view);
+    blockers.insert(view.self);
+  }
+  for (Blockers* earlier : {&of_reads_, &of_writes_})
+    std::erase_if(*earlier, [](const std::weak_ptr<const View*>& view) { return view.expired(); });
+  blockers.insert(of_writes_.begin(), of_writes_.end());
+  if (access == HostAccess::Write) blockers.insert(of_reads_.begin(), of_reads_.end());
+}
+
+void Storage::note_blocked_call(HostAccess access, const Blockers& blockers) {
+  (access == HostAccess::Write ? of_writes_ : of_reads_).insert(blockers.begin(), blockers.end());
+}
+
+bool Storage::has_a_view_of_this_thread(const Blockers& blockers) {
+  return std::ranges::any_of(
+      blockers, [](const std::weak_ptr<const View*>& view) { return waits_for_here((*view.lock())->owner); });
 }
 
 void Storage::queue_behind_views(HostAccess access, bool View::* mark) {

@@ -8,7 +8,9 @@
 #include <asterism/detail/storage.hpp>
 
 #include <list>
+#include <map>
 #include <optional>
+#include <set>
 #include <unordered_set>
 
 namespace asterism::detail {
@@ -64,7 +66,11 @@ public:
     bool has_arrived = false;
     bool holds_back_a_call = false; // of another thread
     bool holds_back_a_view = false;
+    std::shared_ptr<const View*> self{}; // once a list of Blockers has it
   };
+
+  // The open views that some calls must wait for, if only through other calls.
+  using Blockers = std::set<std::weak_ptr<const View*>, std::owner_less<>>;
 
   // These need the submission mutex.
   // Call it before any use of the tiles.
@@ -83,6 +89,10 @@ public:
   [[nodiscard]] bool blocks_this_thread(HostAccess access) const;
   // The same for the views of any thread.
   [[nodiscard]] bool has_a_view_against(HostAccess access) const;
+  // Adds those that such an access would wait for.
+  void add_blockers(HostAccess access, Blockers& blockers);
+  void note_blocked_call(HostAccess access, const Blockers& blockers);
+  [[nodiscard]] static bool has_a_view_of_this_thread(const Blockers& blockers);
   // Marks the views that such an access must wait for.
   void queue_behind_views(HostAccess access, bool View::* mark);
   bool may_be_on_a_device = false;
@@ -121,6 +131,7 @@ private:
   std::shared_ptr<HostBlock> host_;
   Tiling tiling_;
   std::list<View> views_;
+  Blockers of_reads_, of_writes_; // the pending ones
   Residency residency_;
   std::shared_ptr<Countdown> latest_call_;
   std::shared_ptr<std::atomic<int>> host_holders_;
@@ -130,7 +141,7 @@ private:
 struct StorageRegistry {
   std::mutex mutex;
   std::unordered_set<Storage*> storages;
-  std::unordered_set<const Storage*> wrappers; // of the user's memory
+  std::map<const std::byte*, const std::byte*> wrapped; // the user's memory, from where to where
 };
 
 StorageRegistry& storage_registry();

@@ -4,6 +4,8 @@
 #include "src/portable/cache.hpp"
 #include "src/runtime/variables.hpp"
 
+#include <asterism/error.hpp>
+
 namespace asterism::detail::opencl {
 namespace {
 
@@ -106,7 +108,13 @@ const BuiltProgram& Program::build(const Grid& grid, int worker, const gpu::Vari
   const portable::KernelShape shape = portable::kernel_shape(*recipe_, grid, here.for_gpu, variant, here.most_threads);
   const auto found = here.built.find(shape);
   if (found != here.built.end()) return found->second;
-  return here.built.emplace(shape, build_for(here.device, *recipe_, shape)).first->second;
+  if (here.refused.contains(shape)) throw Error(here.refused.at(shape));
+  try {
+    return here.built.emplace(shape, build_for(here.device, *recipe_, shape)).first->second;
+  } catch (const Error& error) {
+    here.refused.emplace(shape, error.what());
+    throw;
+  }
 }
 
 std::shared_ptr<Program> make_program(const Recipe& recipe) { return std::make_shared<Program>(recipe); }

@@ -33,6 +33,7 @@ private:
     bool for_gpu;
     std::size_t most_threads;
     std::map<portable::KernelShape, BuiltProgram> built;
+    std::map<portable::KernelShape, std::string> refused; // with the error, since a failing build takes as long
   };
 
   OnDevice& on(int worker) { return devices_.try_emplace(worker, worker).first->second; }

@@ -20,7 +20,7 @@ constexpr std::string_view needs_a_fold = "it uses the result of a fold";
 constexpr std::string_view far_apart = "one of them may use any element of what the other writes";
 constexpr std::string_view band_too_large = "the rows that they need at once would not fit the cache";
 constexpr std::string_view parts_too_short = "each core has too few rows for their radii";
-constexpr std::string_view nothing_shared = "they have no container in common";
+constexpr std::string_view nothing_shared = "there is no container that both go through in order";
 } // namespace obstacle
 
 bool overlap(ByteRange a, ByteRange b) { return std::max(a.first, b.first) < std::min(a.last, b.last); }
@@ -40,18 +40,13 @@ public:
       : situation_(situation), elements_(profile_of(first_call).workload.elements), wanted_parts_(wanted_parts),
         fewest_parts_(wanted_parts), group_{first_call} {
     while (fewest_parts_ % 2 == 0 && fewest_parts_ / 2 >= situation.teams.back().workers) fewest_parts_ /= 2;
-    std::size_t radius = 0;
+    // Maps must lag by whole planes too if a stencil is to join them.
     for (std::size_t call = first_call;
-         call < situation.calls.size() && profile_of(call).workload.elements == elements_; ++call) {
-      const Workload& workload = profile_of(call).workload;
-      if (workload.whole_planes && plane_ == 0) plane_ = workload.plane;
-      if (workload.plane == plane_) radius = std::max(radius, workload.halo_planes * plane_);
-    }
+         plane_ == 0 && call < situation.calls.size() && profile_of(call).workload.elements == elements_; ++call)
+      if (const Workload& workload = profile_of(call).workload; workload.whole_planes && !is_too_wide(workload))
+        plane_ = workload.plane;
     plane_ = std::max<std::size_t>(plane_, 1);
     unit_ = plane_ * std::bit_ceil(divide_up(tuning::least_lag, plane_));
-    // A thinner band would mostly be its own halo.
-    group_.band = round_up(
-        std::max({situation.core_cache_bytes / tuning::cache_bytes_for_each_of_a_band, 2 * radius, unit_}), unit_);
   }
 
   // Adds the next call, or says why not.
@@ -59,6 +54,7 @@ public:
     const std::size_t call = group_.end_call();
     const CallProfile& profile = profile_of(call);
     if (!can_be_banded(profile)) return obstacle::irregular;
+    if (profile.workload.whole_planes && is_too_wide(profile.workload)) return obstacle::band_too_large;
     if (profile.workload.elements != elements_ || (profile.workload.whole_planes && profile.workload.plane != plane_))
       return obstacle::other_shape;
     std::vector<Access> own = accesses_of(call);
@@ -70,9 +66,14 @@ public:
     if (lag > 0 && tuning::least_lags_of_a_part * lag + unit_ > elements_ / fewest_parts_)
       return obstacle::parts_too_short;
     for (Access& access : own) access.lag = lag;
-    if (!group_.members.empty() &&
-        real(bytes_at_once(own)) > tuning::cache_fills_of_a_band * real(situation_.core_cache_bytes))
+    const std::size_t radius = std::max(radius_, profile.workload.halo_planes * plane_);
+    const auto [bytes_of_lags, bytes_of_an_element] = bytes_with(own);
+    const std::size_t band = band_for(bytes_of_an_element, radius);
+    if (!group_.members.empty() && real(bytes_of_lags + band * bytes_of_an_element) >
+                                       tuning::cache_fills_of_a_band * real(situation_.core_cache_bytes))
       return obstacle::band_too_large;
+    radius_ = radius;
+    group_.band = band;
     for (const Access& access : own) containers_[access.container].add(access);
     group_.members.push_back({lag});
     group_.longest_lag = std::max(group_.longest_lag, lag);
@@ -170,23 +171,37 @@ private:
     return {};
   }
 
-  // What must stay in the cache from one band to the next, with one more call.
-  [[nodiscard]] std::size_t bytes_at_once(const std::vector<Access>& added) const {
-    std::size_t bytes = 0;
+  // Not even a few planes of bytes would fit.
+  [[nodiscard]] bool is_too_wide(const Workload& workload) const {
+    return 8 * workload.plane > situation_.core_cache_bytes;
+  }
+
+  // With one more call: what must stay in the cache from one band to the next, and one element of every container.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> bytes_with(const std::vector<Access>& added) {
+    for (const Access& access : added) containers_.try_emplace(access.container);
+    std::pair<std::size_t, std::size_t> bytes;
     for (const auto& [index, container] : containers_) {
       Container grown{{}, container.element_bytes, container.front, container.back};
       for (const Access& access : added)
         if (access.container == index) grown.add(access);
       if (grown.element_bytes > 0)
-        bytes += grown.element_bytes * (static_cast<std::size_t>(grown.back - grown.front) + group_.band);
+        bytes.first += grown.element_bytes * static_cast<std::size_t>(grown.back - grown.front);
+      bytes.second += grown.element_bytes;
     }
     return bytes;
   }
 
+  // One that is thinner than twice the radius would mostly be its own halo.
+  [[nodiscard]] std::size_t band_for(std::size_t bytes_of_an_element, std::size_t radius) const {
+    const std::size_t share = std::max(tuning::cache_bytes_for_each_of_a_band, 3 * bytes_of_an_element);
+    return round_up(std::max({situation_.core_cache_bytes / share, 2 * radius, unit_}), unit_);
+  }
+
   const BatchSituation& situation_;
   std::size_t elements_, wanted_parts_, fewest_parts_;
-  std::size_t plane_ = 0; // of the stencils among the calls
-  std::size_t unit_ = 0;  // of lags, bands and borders
+  std::size_t plane_ = 0;  // of the stencils among the calls
+  std::size_t unit_ = 0;   // of lags, bands and borders
+  std::size_t radius_ = 0; // the widest of a member
   FusedCalls group_;
   std::map<std::size_t, Container> containers_;
 };

@@ -84,6 +84,7 @@ public:
     const TeamChoice choice = choose_team(situation_, may_decline && first_.context.least_lanes == 0);
     if (teams_.size() > 1)
       for (const std::shared_ptr<Storage>& storage : batch_.containers) storage->residency().debt = choice.debt;
+    if (!choice.team) report_fusion(batch_, *schedule_);
     if (!choice.team) return {nullptr, std::min(choice.uses, tuning::uses_of_a_tentative_schedule)};
     const bool is_firm = fill_in(*choice.team);
     schedule_->seconds = choice.seconds;

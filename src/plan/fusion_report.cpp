@@ -14,7 +14,9 @@ std::vector<Account*> accounts_of(const FusedCalls& group, std::span<const Op> o
 
 void report_fusion(const Batch& batch, const BatchSchedule& schedule) {
   for (std::size_t call = 1; call < batch.ops.size(); ++call) {
-    const std::string_view why = schedule.lanes ? schedule.lanes->fusion.obstacles[call] : "they ran on a device";
+    const std::string_view why = schedule.lanes             ? schedule.lanes->fusion.obstacles[call]
+                                 : schedule.team != nullptr ? "they ran on a device"
+                                                            : "they were planned one by one";
     if (!why.empty()) batch.ops[call].signature->account->note_no_fusion(why);
   }
   if (!schedule.lanes) return;

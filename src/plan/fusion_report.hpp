@@ -5,7 +5,7 @@
 
 namespace asterism::detail {
 
-// Tells each call's account which calls it is fused with, or why it is not.
+// Tells each call's account which calls it is fused with, or why it is not. The schedule may have no team.
 void report_fusion(const Batch& batch, const BatchSchedule& schedule);
 
 // Like "MapOverlap(heat) + Map(damp)", with each name once.

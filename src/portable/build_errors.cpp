@@ -37,12 +37,15 @@ std::string quote(const std::string& source, std::size_t line_number) {
 
 } // namespace
 
-std::string with_origin(const std::string& text, const Definition& definition) {
+std::string origin_of(const Definition& definition) {
   std::string file = definition.file;
   std::ranges::replace_if(file, [](unsigned char c) { return c < ' '; }, ' ');
+  return bare_name(definition) + " (" + file + ":" + std::to_string(definition.line) + ")";
+}
+
+std::string with_origin(const std::string& text, const Definition& definition) {
   const std::string opening = "\n" + std::string(mark);
-  return opening + bare_name(definition) + " (" + file + ":" + std::to_string(definition.line) + ")\n" + text +
-         opening + "\n";
+  return opening + origin_of(definition) + "\n" + text + opening + "\n";
 }
 
 std::string without_origins(const std::string& source) {
@@ -55,7 +58,7 @@ std::string without_origins(const std::string& source) {
 
 void throw_build_error(const std::string& build, const std::string& source, const std::string& log) {
   throw Error(build + " failed" + quote(source, first_faulty_line(log)) +
-              ". A portable function may use only C, and other portable definitions. The compiler says:\n" +
+              ".\nA portable function may use only C, and other portable definitions. The compiler says:\n" +
               restore_names(log));
 }
 

@@ -7,6 +7,9 @@
 
 namespace asterism::detail::portable {
 
+// Its name, file and line.
+std::string origin_of(const Definition& definition);
+
 // The definition's translated text, between comments that say where it comes from.
 std::string with_origin(const std::string& text, const Definition& definition);
 // For a cache's key, which must not change when a definition only moves.

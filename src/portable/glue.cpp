@@ -286,8 +286,8 @@ private:
     case FunctionKind::Identity: return values[0];
     case FunctionKind::Plus: return fill_in(cast + "(" + cast + "$0 + " + cast + "$1)", values);
     case FunctionKind::Multiplies: return fill_in(cast + "(" + cast + "$0 * " + cast + "$1)", values);
-    case FunctionKind::Minimum: return fill_in("$1 < $0 ? $1 : $0", values);
-    case FunctionKind::Maximum: return fill_in("$0 < $1 ? $1 : $0", values);
+    case FunctionKind::Minimum: return fill_in("$1 < $0 || $0 != $0 ? $1 : $0", values);
+    case FunctionKind::Maximum: return fill_in("$0 < $1 || $0 != $0 ? $1 : $0", values);
     case FunctionKind::Formula: return fill_in(function.formula, values);
     default: break;
     }

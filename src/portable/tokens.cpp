@@ -51,15 +51,23 @@ std::size_t quoted_length(std::string_view text) {
 }
 
 // OpenCL has no digit separators, its long has 64 bits, and its long long and long double are reserved.
-std::string respell_number(std::string_view text) {
+Token number_token(std::string_view text) {
   std::string number(text);
   std::erase(number, '\'');
   for (const std::string_view suffix : {"ll"sv, "LL"sv})
     if (const std::size_t at = number.find(suffix); at != std::string::npos) number.erase(at, 1);
   const bool is_hex = number.find_first_of("xX") != std::string::npos;
   const bool is_real = number.find_first_of(is_hex ? "pP" : ".eE") != std::string::npos;
-  if (is_real && (number.back() == 'l' || number.back() == 'L')) number.pop_back();
-  return number;
+  const bool is_long = is_real && (number.back() == 'l' || number.back() == 'L');
+  const bool is_float = number.back() == 'f' || number.back() == 'F';
+  if (is_long) number.pop_back();
+  return {Kind::Literal,
+          number,
+          {},
+          !is_real   ? 0
+          : is_long  ? sizeof(long double)
+          : is_float ? sizeof(float)
+                     : sizeof(double)};
 }
 
 Token word_token(std::string_view word) {
@@ -78,7 +86,7 @@ Token take_token(std::string_view& text) {
     return taken;
   };
   if (is_digit(text[0]) || (text[0] == '.' && text.size() > 1 && is_digit(text[1])))
-    return {Kind::Literal, respell_number(take(number_length(text)))};
+    return number_token(take(number_length(text)));
   if (is_name_part(text[0])) return word_token(take(name_length(text)));
   if (text[0] == '"' || text[0] == '\'') return {Kind::Literal, std::string(take(quoted_length(text)))};
   const auto* const found = std::ranges::find_if(long_punctuation, [&](auto mark) { return text.starts_with(mark); });

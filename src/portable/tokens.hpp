@@ -13,6 +13,7 @@ struct Token {
   Kind kind;
   std::string text;                     // numbers and keywords are already spelt as OpenCL spells them
   std::vector<std::string> qualifier{}; // {"a", "b"} for a::b::name
+  std::size_t real_bytes = 0;           // of a literal that is a float, a double or a long double
 };
 
 std::vector<Token> tokenize(std::string_view text);

@@ -39,7 +39,7 @@ bool is_library_type(const std::string& name) {
 std::string prefixed(const std::string& name) { return "u_" + std::string(sized_integer_name(name).value_or(name)); }
 
 // One spelling for "unsigned", "unsigned int" and uint32_t, so that their accessors are one type.
-std::string keyword_type_name(std::span<const Token> type) {
+std::string keyword_type_name(std::span<const Token> type, bool char_is_signed) {
   const auto has = [&](std::string_view word) { return std::ranges::count(type, word, &Token::text) > 0; };
   for (const char* word : {"float", "double", "bool"})
     if (has(word)) return word;
@@ -47,7 +47,18 @@ std::string keyword_type_name(std::span<const Token> type) {
   if (has("char")) bits = "8";
   if (has("short")) bits = "16";
   if (has("long")) bits = "64";
-  return std::string(has("unsigned") ? "u_uint" : "u_int") + bits + "_t";
+  const bool is_unsigned = has("unsigned") || (has("char") && !has("signed") && !char_is_signed);
+  return std::string(is_unsigned ? "u_uint" : "u_int") + bits + "_t";
+}
+
+// Empty if it might mean something else in OpenCL, whose long is the host's long long.
+std::string builtin_in_opencl(const std::string& name) {
+  static const std::regex alike(
+      "__builtin_((inf|huge_val|nan|fabs|copysign|sqrt|floor|ceil|trunc|fma|fmin|fmax)f?|isnan|isinf|isfinite|l?abs|"
+      "(clz|ctz|ffs|parity|popcount)l?|bswap(16|32|64)|(add|sub|mul)_overflow|expect|unreachable)");
+  static const std::regex of_long_long("__builtin_(clz|ctz|ffs|parity|popcount)ll");
+  if (std::regex_match(name, of_long_long)) return name.substr(0, name.size() - 1);
+  return std::regex_match(name, alike) ? name : "";
 }
 
 } // namespace
@@ -62,8 +73,12 @@ public:
   std::string run() {
     for (; at_ < tokens_.size(); ++at_) {
       const Token& token = tokens_[at_];
+      check_precision(token);
       if (token.kind == Kind::Name) rewrite_name();
-      else if (is_type_keyword(token.text)) rewrite_type(token.text);
+      else if (is_type_keyword(token.text)) rewrite_type(is_unsigned_char() ? "uchar" : token.text);
+      else if (token.text.starts_with("__builtin_")) rewrite_builtin(token.text);
+      else if (token.text.starts_with('\'') && !definition_->char_is_signed)
+        rewrite_mark("((uchar)" + token.text + ")");
       else rewrite_mark(token.text);
     }
     return std::move(out_);
@@ -82,7 +97,35 @@ private:
     out_ += (text == ";" && !declarations_.in_parentheses()) || text == "{" || text == "}" ? '\n' : ' ';
   }
 
+  [[noreturn]] void refuse(const std::string& what) const {
+    throw Error("the translation for devices failed in " + origin_of(*definition_) + ": they have no " + what);
+  }
+
+  // A device without doubles would silently take such literals as floats.
+  void check_precision(const Token& token) {
+    // GCC spells DBL_MAX as a long double that is cast at once.
+    const bool is_cast = text_at(-2) == "double" && (text_at(-1) == ")" || (text_at(-1) == "(" && text_at(1) == ")"));
+    if ((token.real_bytes > sizeof(double) && !is_cast) ||
+        (token.text == "double" && (text_at(-1) == "long" || text_at(1) == "long")))
+      refuse("long double");
+    if (token.real_bytes >= sizeof(double) || token.text == "double") translator_->needs_doubles(*definition_);
+  }
+
+  [[nodiscard]] bool is_unsigned_char() const {
+    const auto has_a_sign = [](std::string_view word) { return word == "signed" || word == "unsigned"; };
+    return text_at(0) == "char" && !definition_->char_is_signed && !has_a_sign(text_at(-1)) &&
+           !has_a_sign(text_at(1)) && !(text_at(-1) == "const" && has_a_sign(text_at(-2)));
+  }
+
+  void rewrite_builtin(const std::string& name) {
+    const std::string own = builtin_in_opencl(name);
+    if (own.empty()) refuse(name);
+    rewrite_mark(own);
+  }
+
   void rewrite_mark(const std::string& mark) {
+    // C has no empty list.
+    if (mark == "}" && text_at(-1) == "{" && opens_a_list_ == at_ - 1) emit("0");
     // A constant need not be static, which OpenCL does not allow in a function.
     const bool is_needless =
         (mark == "static" && text_at(1) == "const") || (mark == "&" && may_copy_instead_of_refer());
@@ -123,7 +166,9 @@ private:
     const Token& token = tokens_[at_];
     if (declares_a_local()) {
       declarations_.saw_name(token.text);
-      return emit("u_" + token.text);
+      if (text_at(1) == "{" || (text_at(1) == "=" && text_at(2) == "{"))
+        opens_a_list_ = at_ + (text_at(1) == "{" ? 1 : 2);
+      return emit("u_" + token.text + (text_at(1) == "{" ? " =" : ""));
     }
     if (names_a_member()) return emit("u_" + token.text);
     if (const auto* const local = token.qualifier.empty() ? declarations_.find(token.text) : nullptr)
@@ -134,11 +179,25 @@ private:
     const Definition* const target = look_up(token, *definition_);
     if (target == nullptr) return rewrite_library_name(token);
     const std::string name = translator_->name_of(*target, *substitutes_);
+    if (target->kind == Definition::Kind::Struct && text_at(1) == "{") {
+      opens_a_list_ = at_ + 1;
+      return emit("AST_MAKE(" + name + ")");
+    }
     if (target->kind == Definition::Kind::Struct || target->kind == Definition::Kind::Typedef) rewrite_type(name);
     else emit(name);
   }
 
+  void turn_brackets_into_parentheses(std::size_t opening) {
+    std::size_t closing = opening;
+    for (int depth = 1; depth > 0 && ++closing < tokens_.size();)
+      depth += tokens_[closing].text == "[" ? 1 : tokens_[closing].text == "]" ? -1 : 0;
+    if (closing == tokens_.size()) return;
+    tokens_[opening].text = "(";
+    tokens_[closing].text = ")";
+  }
+
   void rewrite_local(const Declarations::Local& local) {
+    if (!local.reader.empty() && text_at(1) == "[") turn_brackets_into_parentheses(at_ + 1);
     if (local.reader.empty() || text_at(1) != "(") return emit("u_" + local.name);
     emit(local.reader + " ( u_" + local.name + " ,");
     ++at_;
@@ -184,6 +243,7 @@ private:
   std::string out_;
   Declarations declarations_;
   bool declares_const_ = false;
+  std::size_t opens_a_list_ = SIZE_MAX; // the latest token that starts an initialiser
 };
 
 std::string Translator::translate(const Definition& definition, std::string_view source,
@@ -240,17 +300,23 @@ std::string Translator::name_of(const Definition& definition, const Substitutes&
   return use;
 }
 
+void Translator::needs_doubles(const Definition& user) {
+  if (std::exchange(needs_doubles_, true)) return;
+  text_ += with_origin("#ifndef cl_khr_fp64\n#error the device has no doubles\n#endif", user);
+}
+
 std::string Translator::name_of(const TypeInfo& type) {
   if (type.definition != nullptr) return name_of(*type.definition);
   if (type.builtin == nullptr)
     throw Error("a portable typedef or constant must be of numbers or of an ASTERISM_STRUCT");
   if (type.builtin == std::string_view("Bytes")) return accessor("Vec", "u_int8_t");
+  if (type.builtin == std::string_view("UnsignedBytes")) return accessor("Vec", "u_uint8_t");
   return is_type_keyword(type.builtin) ? type.builtin : prefixed(type.builtin);
 }
 
 std::string Translator::element_name(std::span<const Token> type, const Definition& user) {
   const auto name = std::ranges::find(type, Kind::Name, &Token::kind);
-  if (name == type.end()) return keyword_type_name(type);
+  if (name == type.end()) return keyword_type_name(type, user.char_is_signed);
   const Definition* const target = look_up(*name, user);
   if (target == nullptr) return prefixed(name->text);
   return target->kind == Definition::Kind::Typedef ? name_of(target->type) : name_of(*target);

@@ -43,7 +43,9 @@ private:
 
   std::string translate(const Definition& definition, std::string_view source, const Substitutes& substitutes = {});
   std::string element_name(std::span<const Token> type, const Definition& user);
+  void needs_doubles(const Definition& user);
 
+  bool needs_doubles_ = false;
   std::string text_;
   // By tag, which a struct shares among the files that include it.
   std::map<std::pair<std::type_index, Substitutes>, std::string> names_;

@@ -25,6 +25,21 @@ bool may_wait_for_a_view(const Op& op) {
   return waits;
 }
 
+// So that a thread which waits for this call, or for what it writes, can tell that it would wait for its own view.
+void note_blockers(const Op& op) {
+  const auto access_to = [&](std::size_t operand) {
+    return op.signature->operands.all()[operand].written ? HostAccess::Write : HostAccess::Read;
+  };
+  Storage::Blockers blockers;
+  for (std::size_t operand = 0; operand < op.containers.size(); ++operand)
+    op.containers[operand]->add_blockers(access_to(operand), blockers);
+  if (op.result != nullptr && Storage::has_a_view_of_this_thread(blockers))
+    refuse(op.signature->call, "it would wait for another thread's call, which waits for a view that this thread has "
+                               "open; close that first");
+  for (std::size_t operand = 0; operand < op.containers.size(); ++operand)
+    op.containers[operand]->note_blocked_call(access_to(operand), blockers);
+}
+
 bool must_go_alone(const Op& op) {
   const Signature& signature = *op.signature;
   // A plain callable that has never been timed may wait for anything, so no other call is made to wait for it.
@@ -58,6 +73,7 @@ void enqueue(Op op, Turn turn) {
     if (queue.empty() || !(is_alone || queue.ends_before(op))) break;
     own.flush(!turn);
   }
+  if (op.is_for_workers && open_views > 0) note_blockers(op);
   const Signature& signature = *op.signature;
   signature.account->add_call(signature.placement.left_out, signature.number);
   const bool is_urgent = !queue.has_a_long_call && is_long(signature);

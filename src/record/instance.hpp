@@ -23,6 +23,8 @@ public:
   // Like "(axpy)", to follow the skeleton in the name of a call that has none.
   [[nodiscard]] const std::string& function_names() const { return function_names_; }
 
+  std::atomic<bool> has_warned = false; // that OpenCL cannot build it
+
   template <class Use>
   auto with_model(const Use& use) {
     const std::lock_guard lock(mutex_);

@@ -38,6 +38,9 @@ std::string why_no_codelet(const Call& call, Device kind) {
   const Recipe& recipe = *call.recipe;
   if (recipe.pattern == Pattern::Custom)
     return recipe.has_body[static_cast<std::size_t>(kind)] ? "" : "the Call has no body for it";
+  if (kind == Device::Cpu && starpu_memory_nodes_get_numa_count() > 1 &&
+      std::ranges::count(recipe.arguments, ArgumentKind::Shared, &ArgumentType::kind) > 0)
+    return "its tasks write to one table, but the program has started StarPU with STARPU_USE_NUMA=1";
   if (kind == Device::Cpu || recipe.pattern == Pattern::Copy) return {};
   if (uses(recipe, FunctionKind::Plain)) return "a plain callable runs on CPUs only; see ASTERISM_FUNCTION";
   if (recipe.pattern != Pattern::Map && recipe.result.bytes > gpu::largest_accumulator)

@@ -1,5 +1,9 @@
 #include "src/record/signature_cache.hpp"
 
+#include <asterism/error.hpp>
+
+#include <iostream>
+
 namespace asterism::detail {
 namespace {
 
@@ -57,6 +61,32 @@ Key key_of(const Call& call, const CallContext& context) {
   return key;
 }
 
+// OpenCL is left out of a call that it cannot build, if other workers can run it.
+// Not make_shared: the caller keeps changing the count of owners, and workers read what would lie beside it.
+std::unique_ptr<Signature> signature_with_kernels(const Call& call, CallContext context) {
+  auto made = std::make_unique<Signature>(call, context);
+  for (const Team* team : made->placement.teams) {
+    try {
+      made->kernels.push_back(build_kernel(*made, *team, Trials::None));
+    } catch (const Error& error) {
+      if (team->kind != Device::OpenCl || (call.options.split && call.options.split->opencl > 0)) throw;
+      const std::exception_ptr failure = std::current_exception();
+      context.wanted &= ~mask_of(Device::OpenCl);
+      try {
+        made = signature_with_kernels(call, context);
+      } catch (const Error&) {
+        std::rethrow_exception(failure);
+      }
+      const std::string_view words = error.what();
+      made->placement.left_out[Device::OpenCl] = words.substr(0, words.find('\n'));
+      if (!made->instance->has_warned.exchange(true))
+        std::cerr << "asterism: other workers will run this call. " + std::string(words) + "\n";
+      break;
+    }
+  }
+  return made;
+}
+
 } // namespace
 
 std::shared_ptr<const Signature> SignatureCache::find(const Call& call, const CallContext& context) {
@@ -67,10 +97,8 @@ std::shared_ptr<const Signature> SignatureCache::find(const Call& call, const Ca
 }
 
 std::shared_ptr<const Signature> SignatureCache::make(const Call& call, const CallContext& context) {
-  // Not make_shared: the caller keeps changing the count of owners, and workers read what would lie beside it.
-  const std::shared_ptr<Signature> made = std::make_unique<Signature>(call, context);
+  const std::shared_ptr<Signature> made = signature_with_kernels(call, context);
   made->number = ++made_;
-  for (const Team* team : made->placement.teams) made->kernels.push_back(build_kernel(*made, *team, Trials::None));
   if (made->number % most_signatures == 0) clear();
   Key key = key_of(call, context);
   const std::lock_guard lock(mutex_);

@@ -36,6 +36,12 @@ std::shared_ptr<Failure> record_failure(std::exception_ptr exception, const Call
   return failure;
 }
 
+void forget_failure(const Failure& failure) {
+  auto& unseen = unseen_failures();
+  const std::lock_guard lock(unseen.mutex);
+  unseen.by_call.erase({failure.call, failure.job});
+}
+
 void record_inheritance(const std::shared_ptr<Failure>& failure, const CallId& call) {
   auto& unseen = unseen_failures();
   const std::lock_guard lock(unseen.mutex);

@@ -39,6 +39,9 @@ UnseenFailures& unseen_failures();
 
 std::shared_ptr<Failure> record_failure(std::exception_ptr exception, const CallId& call);
 
+// For a call that ran ahead of an earlier one whose output it reads, and which has failed too.
+void forget_failure(const Failure& failure);
+
 // A call of another job, or made after the failure was caught, did not run either, and the next wait() must say so.
 void record_inheritance(const std::shared_ptr<Failure>& failure, const CallId& call);
 

@@ -4,6 +4,8 @@
 #include "schedulers/policy.hpp"
 #include "src/cuda/backend.hpp"
 #include "src/opencl/backend.hpp"
+#include "src/runtime/affinity.hpp"
+#include "src/runtime/cpu_quota.hpp"
 #include "src/runtime/temporary_variables.hpp"
 #include "src/runtime/variables.hpp"
 
@@ -58,6 +60,17 @@ starpu_conf configuration(WorkerKinds kinds) {
   return conf;
 }
 
+// Workers beyond the quota would all be stopped for part of each period.
+void keep_to_the_quota(starpu_conf& conf, TemporaryVariables& variables) {
+  const std::optional<std::size_t> quota = cpu_quota();
+  if (!quota || conf.ncpus != -1 || conf.reserve_ncpus > 0) return;
+  const std::size_t cores = cores_of_this_thread();
+  if (*quota >= cores) return;
+  conf.reserve_ncpus = static_cast<int>(cores - *quota);
+  // Every such process would otherwise take the same first cores.
+  variables.set_default("STARPU_WORKERS_NOBIND", "1");
+}
+
 } // namespace
 
 std::string policy_name() {
@@ -81,6 +94,9 @@ void start_starpu(WorkerKinds kinds, const std::optional<std::vector<unsigned>>&
     conf.nopencl = 0;
   }
   TemporaryVariables variables;
+  keep_to_the_quota(conf, variables);
+  // A container has one copy on the host, which all cores use.
+  variables.set("STARPU_USE_NUMA", "0");
   // The name would take precedence.
   if (conf.sched_policy != nullptr) variables.set("STARPU_SCHED", nullptr);
   if (!cuda::is_built()) variables.set("STARPU_NCUDA", "0");

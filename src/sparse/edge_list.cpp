@@ -1,44 +1,87 @@
-#include "src/sparse/line_reader.hpp"
+#include "src/sparse/edge_fields.hpp"
 
 #include <asterism/detail/sparse_files.hpp>
 #include <asterism/detail/sparse_pattern.hpp>
 
 #include <cmath>
+#include <unordered_map>
 
 namespace asterism::detail {
+namespace {
 
-FileExtents parse_edge_list(const std::filesystem::path& path, const TakeEntry& take) {
-  LineReader reader(path);
-  std::size_t vertices = 0;
-  std::size_t line_of_largest = 0;
-  std::size_t edges = 0;
-  bool has_weights = false;
-  const auto vertex = [&](const char* what) {
-    const std::uint64_t number = reader.count(what);
-    if (number >= largest_sparse_extent)
-      reader.fail("vertex " + std::to_string(number) + " is past the limit of " +
-                  std::to_string(largest_sparse_extent - 1));
-    if (number >= vertices) {
-      vertices = number + 1;
-      line_of_largest = reader.line();
-    }
-    return static_cast<std::uint32_t>(number);
+using VertexOf = std::function<std::uint32_t(const std::string& field, const char* what)>;
+
+// Returns the number of edges.
+std::size_t parse_edges(LineReader& reader, const EdgeListOptions& options, bool has_names, const VertexOf& vertex_of,
+                        const TakeEntry& take) {
+  EdgeFields fields(reader, has_names);
+  const auto is_a_title = [&](const std::string& field) {
+    return !has_names && !field.empty() && field.find_first_of("0123456789+-.") != 0;
   };
-  for (; reader.next_line('#'); ++edges) {
-    const std::uint32_t from = vertex("the edge's source");
-    const std::uint32_t to = vertex("the edge's target");
-    if (edges == 0) has_weights = reader.has_word();
-    if (reader.has_word() != has_weights)
+  bool has_line = fields.next_line();
+  if (has_line && (options.header || (is_a_title(fields.source()) && is_a_title(fields.target()))))
+    has_line = fields.next_line();
+  const bool has_weights = options.weights && !fields.weight().empty();
+  std::size_t edges = 0;
+  for (; has_line; has_line = fields.next_line(), ++edges) {
+    if (fields.source().empty() || fields.target().empty())
+      reader.fail("an edge needs a source and a target, separated as on the first line");
+    const std::uint32_t from = vertex_of(fields.source(), "the edge's source");
+    const std::uint32_t to = vertex_of(fields.target(), "the edge's target");
+    if (options.weights && fields.weight().empty() == has_weights)
       reader.fail(has_weights ? "this edge has no weight, but the first has one"
                               : "this edge has a third column, but the first has none");
-    const FileNumber weight = has_weights ? reader.number("the weight") : FileNumber{1, 0, 1};
+    const FileNumber weight =
+        has_weights
+            ? reader.number_in(fields.weight(), "the third column, unless .weights is false or .header is true,")
+            : FileNumber{1, 0, 1};
     if (std::isnan(weight.re)) reader.fail("the weight is NaN");
-    reader.expect_end();
     take(from, to, weight);
   }
   if (edges == 0) reader.fail("the file has no edges");
-  reader.check_rows(line_of_largest, vertices, edges, "vertices");
+  return edges;
+}
+
+} // namespace
+
+FileExtents parse_edge_list(const std::filesystem::path& path, const EdgeListOptions& options, const TakeEntry& take) {
+  LineReader reader(path);
+  std::size_t vertices = 0;
+  std::size_t line_of_largest = 0;
+  const auto vertex_of = [&](const std::string& field, const char* what) {
+    const std::optional<double> number = plain_number(field);
+    if (!number || !(*number >= 0) || *number != std::floor(*number))
+      reader.fail(what + (" must be a whole number with no sign, not " + quote(field)) +
+                  ". read_named_edge_list takes any names");
+    if (*number >= static_cast<double>(largest_sparse_extent))
+      reader.fail("vertex " + quote(field) + " is past the limit of " + std::to_string(largest_sparse_extent - 1) +
+                  ". read_named_edge_list takes any numbers");
+    const auto vertex = static_cast<std::uint32_t>(*number);
+    if (vertex >= vertices) {
+      vertices = std::size_t{vertex} + 1;
+      line_of_largest = reader.line();
+    }
+    return vertex;
+  };
+  const std::size_t edges = parse_edges(reader, options, false, vertex_of, take);
+  reader.check_rows(line_of_largest, vertices, edges, "vertices", ". read_named_edge_list leaves out unused numbers");
   return {vertices, vertices};
+}
+
+std::vector<std::string> parse_named_edge_list(const std::filesystem::path& path, const EdgeListOptions& options,
+                                               const TakeEntry& take) {
+  LineReader reader(path);
+  std::unordered_map<std::string, std::uint32_t> numbers;
+  const auto vertex_of = [&](const std::string& name, const char* /*what*/) {
+    const std::uint32_t vertex = numbers.try_emplace(name, static_cast<std::uint32_t>(numbers.size())).first->second;
+    if (numbers.size() > largest_sparse_extent)
+      reader.fail("the vertices are past the limit of " + std::to_string(largest_sparse_extent));
+    return vertex;
+  };
+  parse_edges(reader, options, true, vertex_of, take);
+  std::vector<std::string> names(numbers.size());
+  for (const auto& [name, vertex] : numbers) names[vertex] = name;
+  return names;
 }
 
 } // namespace asterism::detail

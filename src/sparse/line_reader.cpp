@@ -24,6 +24,11 @@ std::errc parse(std::string_view word, Number& number) {
 
 } // namespace
 
+std::optional<double> plain_number(std::string_view word) {
+  double number = 0;
+  return parse(word, number) == std::errc() ? std::optional(number) : std::nullopt;
+}
+
 std::string quote(std::string_view word) {
   constexpr std::size_t most = 40;
   std::string text(word.substr(0, most));
@@ -32,20 +37,18 @@ std::string quote(std::string_view word) {
 }
 
 LineReader::LineReader(const std::filesystem::path& path)
-    : name_(path.string()), file_(path, std::ios::binary), buffer_(longest_line + 1) {
-  if (file_) file_.peek();
-  if (file_.fail()) throw Error("cannot read " + name_ + ": " + std::generic_category().message(errno));
+    : name_(path.string()), bytes_(path), buffer_(longest_line + 1) {
+  file_.exceptions(std::ios::badbit);
 }
 
 bool LineReader::read_line() {
   if (file_.eof()) return false;
   file_.getline(buffer_.data(), static_cast<std::streamsize>(buffer_.size()));
-  if (file_.bad()) fail("the file cannot be read past this line");
   if (file_.gcount() == 0) return false;
   rest_ = {buffer_.data(), static_cast<std::size_t>(file_.gcount()) - (file_.good() ? 1 : 0)};
   if (++line_ == 1 && rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
   if (rest_.find('\0') != std::string_view::npos)
-    fail("this is not plain text. Unpack a compressed file, and save UTF-16 as UTF-8");
+    fail("this is not plain text. Unpack any archive other than gzip, and save UTF-16 as UTF-8");
   while (!rest_.empty() && is_blank(rest_.back())) rest_.remove_suffix(1);
   if (rest_.find('\r') != std::string_view::npos) fail("lines must end in LF or CRLF, not in CR alone");
   if (file_.fail()) fail("the line is past the limit of " + std::to_string(longest_line) + " bytes");
@@ -81,8 +84,7 @@ std::uint64_t LineReader::count(const char* what) {
   return found;
 }
 
-FileNumber LineReader::number(const char* what) {
-  const std::string_view text = word(what);
+FileNumber LineReader::number_in(std::string_view text, const char* what) const {
   double real = 0;
   if (parse(text, real) != std::errc()) {
     // It may have Fortran's exponent, or be too small for a double.
@@ -108,11 +110,12 @@ void LineReader::fail_at(std::size_t line, const std::string& why) const {
   throw Error(name_ + ":" + std::to_string(std::max<std::size_t>(line, 1)) + ": " + why);
 }
 
-void LineReader::check_rows(std::size_t line, std::uint64_t rows, std::uint64_t entries, const char* what) const {
+void LineReader::check_rows(std::size_t line, std::uint64_t rows, std::uint64_t entries, const char* what,
+                            const char* advice) const {
   if (rows > rows_of_any_file && (rows - rows_of_any_file - 1) / rows_for_an_entry >= entries)
     fail_at(line, std::to_string(rows) + " " + what + " are past the limit for a file, which is " +
                       std::to_string(rows_of_any_file) + " and " + std::to_string(rows_for_an_entry) +
-                      " more for each entry");
+                      " more for each entry" + advice);
 }
 
 } // namespace asterism::detail

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <fstream>
 
 namespace asterism::detail {
 namespace {
@@ -21,9 +22,7 @@ public:
     if (is_complex_ && wanted != NumberField::Complex)
       reader_.fail("the matrix is complex, so read it as Complex or ComplexF");
     read_sizes();
-    std::error_code has_no_size;
-    if (const std::uintmax_t bytes = std::filesystem::file_size(path, has_no_size);
-        !has_no_size && entries_ > bytes / 2)
+    if (const std::uintmax_t bytes = reader_.most_bytes(); entries_ > bytes / 2)
       reader_.fail("the file is cut short: its " + to_string(bytes) + " bytes cannot hold " + to_string(entries_) +
                    " entries");
     reader_.check_rows(reader_.line(), extents_.rows, entries_, "rows");

@@ -49,12 +49,20 @@ struct Given : ::Given {
 };
 } // namespace graphs_1
 
-namespace graphs_2 {
+namespace graphs_3 {
 struct Given {
   ast::Graph g;
   Ints states;
 };
-} // namespace graphs_2
+} // namespace graphs_3
+
+namespace planning_2 {
+struct Given {
+  Grid now, next;
+  float (*diffused)(ast::Region2D<float>);
+  float (*reacted)(float);
+};
+} // namespace planning_2
 
 namespace skeletons_1 {
 using Given = Taking<>;

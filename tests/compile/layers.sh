@@ -10,8 +10,10 @@ checked=" "
 while IFS='|' read -r _ folders _ allowed _; do
   for folder in $(paths_in "$folders"); do
     checked+="$folder "
-    strays=$(grep -rE '^#include "[a-z]+/' "$folder" | grep -vFf <(paths_in "$folder $allowed src/running.hpp" | sed 's/^/"/') || true)
+    strays=$(grep -rE '^#include [<"](src|schedulers|perfmodels|tools|tests|benchmarks|examples)/' "$folder" | tr '<' '"' | grep -vFf <(paths_in "$folder $allowed src/running.hpp" | sed 's/^/"/') || true)
     [[ -z $strays ]] || fail "$folder reaches past its neighbours: $strays"
   done
 done < <(sed -n '/^| folder /,/^$/p' docs/architecture.md)
+strays=$(grep -rP '^#include [<"]asterism/(?!codelets/)' codelets || true)
+[[ -z $strays ]] || fail "codelets/ includes the public headers: $strays"
 for folder in src/*/; do [[ $checked == *" $folder "* ]] || fail "the table lacks $folder"; done

@@ -10,6 +10,7 @@ namespace ast = asterism;
 ASTERISM_FUNCTION(float, twice, (float x), { return 2 * x; });
 ASTERISM_FUNCTION(float, scaled, (float x, float by), { return x * by; });
 ASTERISM_FUNCTION(float, beside, (ast::Region2D<float> r), { return r(0, 1); });
+ASTERISM_FUNCTION(float, looked_up, (float x, ast::Vec<float> table), { return table((size_t)x); });
 inline ast::Vector<float> x, y;
 inline ast::Matrix<float> m, n;
 EOF
@@ -34,7 +35,10 @@ refused 'ast::Vector<std::string> words;' 'trivially copyable'
 refused 'ast::Reduce(twice)(x);' 'the operator must take two'
 refused 'ast::Reduce(std::plus<>{})(x, y);' 'MapReduce takes several'
 refused 'ast::Scan(twice)(y, x);' 'the operator must take two'
-refused 'ast::MapOverlap(beside).radius(1)(y, x);' 'one parameter for each argument'
+refused 'ast::MapOverlap(beside).radius(1)(y, x);' 'does not suit its parameter'
+refused 'ast::MapReduce(looked_up, std::plus<>{})(x, y);' 'does not suit its parameter'
+refused 'ast::Map(looked_up)(y, x, x);' 'ast::whole()'
+expect 1 'CheckArgument<3, (const )?float&?, asterism::Vec<float> ?>' env LC_ALL=C "${compile[@]}" use.cpp
 refused 'ast::MapOverlap([](ast::Region2D<float> r) { return r(1); }).radius(1, 1)(m, n);' 'one offset for each of its axes'
 refused 'ast::Map(twice)(y, ast::rows(x));' 'rows() takes a matrix'
 refused 'm.read()(1);' 'one index for each axis'

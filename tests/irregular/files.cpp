@@ -7,6 +7,7 @@
 #include <asterism/sparse_matrix.hpp>
 
 #include <unistd.h>
+#include <zlib.h>
 
 #include <fstream>
 
@@ -27,6 +28,14 @@ public:
 private:
   std::filesystem::path path_ = std::filesystem::temp_directory_path() / (std::to_string(getpid()) + " größe.mtx");
 };
+
+std::string gzipped(const std::string& text) {
+  const File file;
+  gzFile packed = gzopen(file.path().c_str(), "wb");
+  gzwrite(packed, text.data(), static_cast<unsigned>(text.size()));
+  gzclose(packed);
+  return (std::ostringstream() << std::ifstream(file.path(), std::ios::binary).rdbuf()).str();
+}
 
 template <class T = double>
 ast::SparseMatrix<T> read(const std::string& after_banner) {
@@ -117,9 +126,55 @@ BOOST_AUTO_TEST_CASE(edge_lists) {
   check_refused([&] { edges_in("0 1 2\n1 2\n"); }, {":2:", "no weight"});
   check_refused([&] { edges_in("0 1\n1 2 2\n"); }, {":2:", "third column"});
   check_refused([&] { edges_in("0 1 nan\n"); }, {":1:", "NaN"});
-  check_refused([&] { edges_in("0,1\n"); }, {":1:", "spaces or tabs"});
+  check_refused([&] { edges_in("0,1\n1 2\n"); }, {":2:", "separated as on the first line"});
+  check_refused([&] { edges_in("0 1\n1 2.5\n"); }, {":2:", "2.5", "read_named_edge_list"});
+  check_refused([&] { edges_in("0,1,friend\n"); }, {":1:", "friend", ".weights"});
+  check_refused([&] { edges_in("0,1\n\"1,2\n"); }, {":2:", "quote"});
+  check_refused([&] { edges_in("%%MatrixMarket matrix coordinate pattern general\n2 2 1\n1 2\n"); }, {"Matrix Market"});
   check_refused([&] { edges_in("0 4000000000\n1 2\n"); }, {":1:", "limit"});
   check_refused([&] { edges_in("# nothing\n"); }, {"no edges"});
+}
+
+BOOST_AUTO_TEST_CASE(edge_lists_as_programs_save_them) {
+  for (const std::string text :
+       {"% a comment\n% 3 3\n0 1\n1 2\n2 0\n", "from,to\n0,1\n1,2\n2,0\n", "0, 1\n1, 2\n2, 0",
+        "\xEF\xBB\xBF\"from\";\"to\"\r\n\"0\";\"1\"\r\n1;2\r\n2;0\r\n;\r\n", "sep=;\nfrom;to\n0;1\n1;2\n2;0\n",
+        "first node,second node,\n0,1,\n1,2,\n2,0,\n", "Source\tTarget\n0\t1\n1\t2\n2\t0\n", "0 1 {}\n1 2 {}\n2 0 {}\n",
+        "0.0 1.0\n1.000e+00 2.000e+00\n2. 0.\n", "0 1 # one, two\n1 2\n2 0\n"})
+    BOOST_TEST_CONTEXT(text) {
+      check_entries(ast::read_edge_list(File(text).path()).out_edges(), {{{0, 1}, 1}, {{1, 2}, 1}, {{2, 0}, 1}});
+    }
+  for (const std::string text :
+       {"0 1 2.5 1400000000\n1 0 1 1400000001\n", "0;1;2,5\n1;0;1\n", "0,1,\"2.5\",a\n1,0,1,b\n",
+        "0 1 {'kind': 'a, b', 'weight': 2.5}\n1 0 {}\n", "0 1 2.5 a,b\n1 0 1 c\n",
+        "0 1 {'weight': np.float64(2.5)}\n1 0 {'weight': 1, 'kind': 2}\n"})
+    BOOST_TEST_CONTEXT(text) { check_elements(ast::read_edge_list(File(text).path()).out_edges().values(), {2.5, 1}); }
+  check_entries(ast::read_edge_list(File("0 1 friend\n1 0\n").path(), {.weights = false}).out_edges(),
+                {{{0, 1}, 1}, {{1, 0}, 1}});
+}
+
+BOOST_AUTO_TEST_CASE(named_vertices_are_numbered_as_they_appear) {
+  const auto check = [](const std::string& text, bool header, const std::vector<std::string>& expected) {
+    const auto [graph, names] = ast::read_named_edge_list(File(text).path(), {.header = header});
+    BOOST_TEST(names == expected);
+    check_entries(graph.out_edges(), {{{0, 1}, 1}, {{1, 2}, 1}, {{2, 0}, 1}});
+  };
+  check("10 500\n500 30000000000\n30000000000 10\n", false, {"10", "500", "30000000000"});
+  check("ann bob\nbob zoë\nzoë ann\n", false, {"ann", "bob", "zoë"});
+  check("a b\tc, d\nc, d\te\ne\ta b\n", false, {"a b", "c, d", "e"});
+  check("from,to\r\nNew York,\"Paris, Texas\"\r\n\"Paris, Texas\",\"a \"\"b\"\"\"\r\n\"a \"\"b\"\"\",New York\r\n",
+        true, {"New York", "Paris, Texas", "a \"b\""});
+}
+
+BOOST_AUTO_TEST_CASE(gzipped_files) {
+  std::string text = "%%MatrixMarket matrix coordinate real general\n1 1 50000\n";
+  for (int entry = 0; entry < 50000; ++entry) text += "1 1 1\n";
+  const std::string packed = gzipped(text);
+  check_entries(ast::read_matrix_market<double>(File(packed).path()), {{{0, 0}, 50000}});
+  check_entries(ast::read_edge_list(File(gzipped("0 1\n")).path()).out_edges(), {{{0, 1}, 1}});
+  const std::string edges = gzipped("0 1\n1 2\n2 0\n");
+  check_refused([&] { (void)ast::read_edge_list(File(edges.substr(0, edges.size() - 9)).path()); },
+                {"gzip", "damaged"});
 }
 
 BOOST_AUTO_TEST_SUITE_END()

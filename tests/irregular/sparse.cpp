@@ -149,6 +149,17 @@ BOOST_AUTO_TEST_CASE(an_adaptive_matrix_takes_the_cheaper_form_and_follows_edits
   });
 }
 
+BOOST_AUTO_TEST_CASE(a_very_long_row_is_summed_as_well_as_by_reduce) {
+  constexpr size_t size = 3000000;
+  const auto row = ast::SparseMatrix<float>::from_triplets(
+      1, size, ast::Vector<std::uint32_t>(size, 0),
+      ast::Vector<std::uint32_t>(tabulate(size, [](size_t i) { return static_cast<std::uint32_t>(i); })),
+      ast::Vector<float>(size, 0.1F));
+  ast::Vector<float> y(1);
+  ast::spmv(y, row, ast::Vector<float>(size, 1));
+  BOOST_TEST(y.read()[0] == 300000.0F, boost::test_tools::tolerance(1e-5F));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_AUTO_TEST_SUITE(sparse_misuse)

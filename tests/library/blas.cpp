@@ -4,6 +4,7 @@
 #include <asterism/complex.hpp>
 #include <asterism/slice.hpp>
 
+#include <complex>
 #include <limits>
 
 using std::size_t;
@@ -83,3 +84,12 @@ BOOST_AUTO_TEST_CASE(a_product_may_replace_its_factor_but_must_fit) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_CASE(blas_on_std_complex, *boost::unit_test::precondition(Needs{ast::Device::Cpu})) {
+  using Z = std::complex<double>;
+  const ast::Vector<Z> x{Z(0, 1), Z(2, -2)};
+  BOOST_TEST(ast::blas::dot(x, x) == Z(9));
+  BOOST_TEST(ast::blas::dotu(x, x) == Z(-1, -8));
+  BOOST_TEST(ast::blas::nrm2(x) == 3);
+  BOOST_TEST(ast::blas::asum(x) == 5);
+}

@@ -161,6 +161,15 @@ BOOST_AUTO_TEST_CASE(nothing_is_fused_if_the_data_fits_the_cache_or_it_is_switch
   BOOST_TEST(mentions(program.fusion(16).obstacles[1], "ASTERISM_FUSE"));
 }
 
+BOOST_AUTO_TEST_CASE(maps_on_large_elements_get_shorter_bands) {
+  PaperProgram program(2, megabyte, 2, 1 << 22);
+  for (size_t step = 0; step < 8; ++step)
+    for (Use& use : program.call(step % 2, {{1 - step % 2}}).uses) use.stride = Stride{0, 256};
+  const FusedCalls group = program.fusion(2).groups.at(0);
+  BOOST_TEST(group.members.size() == 8U);
+  BOOST_TEST(group.band * 2 * 256 < megabyte / 2);
+}
+
 BOOST_AUTO_TEST_CASE(a_call_that_may_read_anywhere_waits_only_for_what_it_reads) {
   PaperProgram program(2, megabyte, 4, 1 << 24);
   program.call(0, {{1}});

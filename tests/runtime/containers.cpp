@@ -1,6 +1,7 @@
 #include "support/harness.hpp"
 
 #include <asterism/tensor.hpp>
+#include <asterism/wrap.hpp>
 
 #include <list>
 #include <ranges>
@@ -113,3 +114,12 @@ BOOST_AUTO_TEST_CASE(new_containers_are_zero_where_old_ones_have_been) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_CASE(wrappers_may_touch_but_not_overlap) {
+  std::vector<float> memory(100);
+  const ast::Vector<float> middle = ast::wrap(memory.data() + 40, 20);
+  const ast::Vector<float> before = ast::wrap(memory.data() + 30, 10);
+  const ast::Vector<float> after = ast::wrap(memory.data() + 60, 10);
+  for (const auto& [first, count] : {std::pair{0, 31}, {69, 5}, {45, 2}, {0, 100}})
+    check_refused([&] { (void)ast::wrap(memory.data() + first, static_cast<size_t>(count)); }, {"another container"});
+}

@@ -3,6 +3,8 @@
 #include <asterism/map_overlap.hpp>
 #include <asterism/scan.hpp>
 
+#include <thread>
+
 using ast::Device;
 using ast::Edge;
 
@@ -132,3 +134,23 @@ BOOST_AUTO_TEST_CASE(a_task_that_would_wait_gets_an_error) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_CASE(waiting_for_ones_own_view_through_another_threads_calls_is_refused, *on_one_rank) {
+  ast::Vector<int> a(100);
+  ast::Vector<int> b(100);
+  ast::Vector<int> c(100);
+  const ast::Vector<int> ones(100, 1);
+  {
+    const auto view = a.write();
+    std::thread([&] {
+      ast::Map(std::plus<>{})(b, a, ones);
+      ast::Map(std::plus<>{})(c, b, ones);
+    }).join();
+    check_refused([&] { (void)b.read(); }, {"another thread's call"});
+    check_refused([&] { (void)c.read(); }, {"another thread's call"});
+    check_refused([&] { ast::Reduce(std::plus<>{})(c); }, {"another thread's call"});
+    BOOST_TEST(ones.read()[0] == 1);
+    view[0] = 5;
+  }
+  BOOST_TEST(c.read()[0] == 7);
+}

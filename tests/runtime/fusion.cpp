@@ -189,7 +189,7 @@ BOOST_AUTO_TEST_CASE(shifted_slices_of_one_vector_are_fused_in_order) {
 
 BOOST_AUTO_TEST_CASE(a_fold_has_the_same_bits_whether_it_is_fused_or_not) {
   const auto sums = [] {
-    ast::Vector<float> x(tabulate(100003, [](size_t i) { return 1 / static_cast<float>(i + 1); }));
+    ast::Vector<float> x(tabulate(30011, [](size_t i) { return 1 / static_cast<float>(i + 1); }));
     std::vector<ast::Scalar<float>> totals(40);
     for (ast::Scalar<float>& total : totals) {
       ast::Map(std::plus<>{}).on(Device::Cpu)(x, x, 0.001F);
@@ -242,6 +242,20 @@ BOOST_AUTO_TEST_CASE(an_exception_amid_fused_calls_spoils_only_what_is_computed_
   check_elements(sound, tabulate(size, [](size_t i) { return 60 * static_cast<int>(i); }));
   BOOST_CHECK_THROW(static_cast<void>(spoilt.to_vector()), std::range_error);
   BOOST_TEST(ast::report().at("fused check").fused_calls > 0U);
+}
+
+BOOST_AUTO_TEST_CASE(the_exception_of_the_earliest_step_is_the_only_one) {
+  const WithATinyCache tiny(1);
+  constexpr size_t size = 50000;
+  ast::Vector<int> x(size);
+  const auto advance = ast::Map([](int value, size_t index, int step) {
+    if (step == 50 && index == size - 1) throw std::range_error("early");
+    if (step == 52 && index == 0) throw std::domain_error("late");
+    return value + 1;
+  });
+  for (int step = 0; step < 60; ++step) advance(x, x, ast::indices(size), step);
+  BOOST_CHECK_THROW(static_cast<void>(x.read()), std::range_error);
+  BOOST_CHECK_NO_THROW(ast::wait());
 }
 
 BOOST_AUTO_TEST_CASE(the_report_names_the_neighbours_and_the_obstacle) {

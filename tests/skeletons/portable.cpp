@@ -260,6 +260,22 @@ BOOST_AUTO_TEST_CASE(values_arrive_bit_for_bit_in_any_locale) {
   std::locale::global(before);
 }
 
+ASTERISM_STRUCT(Triple, { long x, y, z; });
+ASTERISM_FUNCTION(Triple, turned, (Triple a), { return Triple{a.y, a.z, a.x}; });
+ASTERISM_FUNCTION(long, with_braces, (size_t i, ast::Vec<long> v), {
+  const long x{lround(0.7 * (double)i - 2)};
+  const Triple a{x, labs(x), v[(size_t)v[i % 2]]}, none{};
+  const Triple b = turned(a);
+  return b.x + 10 * b.y + 100 * b.z + none.z + llrint(2.5f);
+});
+
+BOOST_AUTO_TEST_CASE(braces_brackets_and_rounding_to_integers) {
+  const std::vector<long> lookups{2, 0, 7};
+  ast::Vector<long> out(6);
+  ast::Map(with_braces)(out, ast::indices(6), ast::whole(ast::Vector<long>(lookups)));
+  check_elements(out, tabulate(6, [&](size_t i) { return with_braces(i, ast::Vec<long>{lookups.data(), 3}); }));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_AUTO_TEST_SUITE(not_portable)
@@ -271,11 +287,43 @@ ASTERISM_FUNCTION(int, calls_broken, (int x), { return 1 + broken(x); });
 
 BOOST_AUTO_TEST_CASE(a_failed_opencl_build_is_an_error, *boost::unit_test::precondition(Needs{ast::Device::OpenCl})) {
   ast::Vector<int> out{7};
-  check_refused([&] { ast::Map(calls_broken).name("mine")(out, ast::Vector<int>{1}); },
+  check_refused([&] { ast::Map(calls_broken).on(ast::Device::OpenCl).name("mine")(out, ast::Vector<int>{1}); },
                 {"mine", "OpenCL build failed in broken (", "portable.cpp:" + std::to_string(line_of_broken) + ")",
                  "`return ( plain_alias ) x ;`", "'plain_alias'"});
   check_elements(out, {7});
 }
+
+BOOST_AUTO_TEST_CASE(other_workers_run_what_opencl_cannot_build,
+                     *boost::unit_test::precondition(Needs{ast::Device::OpenCl}) *
+                         boost::unit_test::precondition(Needs{ast::Device::Cpu})) {
+  ast::Vector<int> out(100000);
+  for_each_cut(out.size(), [&] { ast::Map(calls_broken).name("partly mine")(out, out); });
+  check_elements(out, std::vector(out.size(), 5));
+  BOOST_TEST(ast::report().at("partly mine").opencl.left_out.find("failed in broken (") != std::string::npos);
+  check_refused([&] { ast::Map(calls_broken).split({.cpu = 1, .opencl = 1})(out, out); }, {"failed in broken ("});
+}
+
+// nvcc refuses these itself.
+#ifndef __CUDACC__
+ASTERISM_FUNCTION(int, highest_bit, (size_t x), { return 63 - __builtin_clzll(x) + 100 * __builtin_popcountll(x); });
+ASTERISM_FUNCTION(double, wide_local, (double x), {
+  const long double wide = x;
+  return (double)(wide + 1 - 1);
+});
+ASTERISM_FUNCTION(double, wide_literal, (double x), { return (double)(x + 1.0L - 1); });
+ASTERISM_FUNCTION(double, wide_builtin, (double x), { return (double)__builtin_sqrtl(x); });
+
+BOOST_AUTO_TEST_CASE(what_would_mean_something_else_is_mapped_or_refused,
+                     *boost::unit_test::precondition(Needs{ast::Device::OpenCl})) {
+  ast::Vector<int> bit(1);
+  ast::Map(highest_bit).on(ast::Device::OpenCl)(bit, ast::Vector<size_t>{1024});
+  check_elements(bit, {110});
+  ast::Vector<double> x(1);
+  check_refused([&] { ast::Map(wide_local).on(ast::Device::OpenCl)(x, x); }, {"wide_local (", "long double"});
+  check_refused([&] { ast::Map(wide_literal).on(ast::Device::OpenCl)(x, x); }, {"wide_literal (", "long double"});
+  check_refused([&] { ast::Map(wide_builtin).on(ast::Device::OpenCl)(x, x); }, {"__builtin_sqrtl"});
+}
+#endif
 
 #pragma pack(push, 1)
 ASTERISM_STRUCT(Packed, {
@@ -288,7 +336,8 @@ ASTERISM_FUNCTION(char, tag_of, (Packed packed), { return packed.tag; });
 BOOST_AUTO_TEST_CASE(a_struct_with_another_layout_is_an_error,
                      *boost::unit_test::precondition(Needs{ast::Device::OpenCl})) {
   ast::Vector<char> out(1);
-  check_refused([&] { ast::Map(tag_of)(out, ast::Vector<Packed>(1)); }, {"Packed_must_have_the_same_layout"});
+  check_refused([&] { ast::Map(tag_of).on(ast::Device::OpenCl)(out, ast::Vector<Packed>(1)); },
+                {"Packed_must_have_the_same_layout"});
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -83,4 +83,22 @@ BOOST_AUTO_TEST_CASE(any_argument_can_feed_a_reduction) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(a_nan_loses_in_minimum_and_maximum) {
+  const float nan = std::numeric_limits<float>::quiet_NaN();
+  for (const size_t size : {9UL, 3000UL}) {
+    for (const size_t place : {size_t{0}, size_t{5}, size - 1}) {
+      std::vector<float> values(size, 3);
+      values[1] = -1;
+      values[6] = 9;
+      values[place] = nan;
+      const ast::Vector<float> in(values);
+      for_each_cut(size, [&] {
+        BOOST_TEST(ast::Reduce(ast::maximum)(in) == 9);
+        BOOST_TEST(ast::Reduce(ast::minimum)(in) == -1);
+      });
+    }
+  }
+  BOOST_TEST(std::isnan(ast::Reduce(ast::maximum)(ast::Vector<float>(5, nan))));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -109,3 +109,28 @@ BOOST_AUTO_TEST_CASE(a_separable_filter_goes_along_the_rows_and_then_down) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+namespace {
+
+struct OnlyMoveAssigned { // NOLINT(cppcoreguidelines-special-member-functions)
+  OnlyMoveAssigned() = default;
+  OnlyMoveAssigned(const OnlyMoveAssigned&) = default;
+  OnlyMoveAssigned& operator=(OnlyMoveAssigned&&) = default;
+
+  int sweeps = 0;
+};
+
+} // namespace
+
+BOOST_AUTO_TEST_CASE(red_black_needs_no_copy_assignment, *boost::unit_test::precondition(Needs{ast::Device::Cpu})) {
+  ast::Matrix<OnlyMoveAssigned> grid(20, 20);
+  ast::MapOverlap([](const ast::Region2D<OnlyMoveAssigned>& cells) {
+    OnlyMoveAssigned cell = cells(0, 1);
+    ++cell.sweeps;
+    return cell;
+  })
+      .radius(1, 1)
+      .update(ast::Update::RedBlack)(grid, grid);
+  BOOST_TEST(grid.read()(4, 4).sweeps == 1);
+  BOOST_TEST(grid.read()(4, 5).sweeps == 2);
+}

@@ -37,6 +37,7 @@ struct Definition {
   const Definition* previous = nullptr; // what else of its file it can refer to
   const char* file = "";                // these two are for messages
   int line = 0;
+  bool char_is_signed = true; // in its file. OpenCL's always is
 };
 
 // Puts a definition at the end of its file's chain.
@@ -44,7 +45,8 @@ struct Linked : Definition {
   // Each file has a few hundred of these, which would take seconds to optimise if they were built in place.
   Linked(const Definition*& last, const char* in_file, int at_line, Kind of_kind, const std::type_info* its_tag,
          const char* its_name, const char* its_text, const char* its_signature, const char* its_placeholders,
-         TypeInfo (*its_type)() = nullptr, const void* its_value = nullptr, std::size_t bytes = 0) noexcept;
+         TypeInfo (*its_type)() = nullptr, const void* its_value = nullptr, std::size_t bytes = 0,
+         bool has_signed_char = std::is_signed_v<char>) noexcept;
 };
 
 // One chain for each file, since two files may use one name for different things.
@@ -56,7 +58,7 @@ constexpr const char* builtin_name() {
   else if constexpr (std::is_same_v<T, bool>) return "bool";
   else if constexpr (std::is_same_v<T, float>) return "float";
   else if constexpr (std::is_same_v<T, double>) return "double";
-  else if constexpr (std::is_same_v<T, Vec<char>>) return "Bytes";
+  else if constexpr (std::is_same_v<T, Vec<char>>) return std::is_signed_v<char> ? "Bytes" : "UnsignedBytes";
   else if constexpr (std::is_same_v<T, Index2D>) return "Index2D";
   else if constexpr (std::is_same_v<T, Index3D>) return "Index3D";
   else if constexpr (std::is_same_v<T, Index4D>) return "Index4D";

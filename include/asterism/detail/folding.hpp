@@ -13,7 +13,7 @@ inline namespace ASTERISM_COMPILER_NAMESPACE {
 
 template <class F, class Op, class Start, class... Arguments>
 struct Accumulator {
-  static_assert(std::is_invocable_v<const F&, ParameterOf<BindingFor<Arguments>>...>,
+  static_assert(takes<F, 1, ParameterOf<BindingFor<Arguments>>...>(),
                 "the function must take one parameter for each argument, in order, and must not be mutable");
   using Element = std::remove_cvref_t<std::invoke_result_t<const F&, ParameterOf<BindingFor<Arguments>>...>>;
   using Left = std::conditional_t<std::is_same_v<Start, Unset>, Element, Start>;

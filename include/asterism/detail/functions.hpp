@@ -2,6 +2,7 @@
 #pragma once
 
 #include <asterism/codelets/common/source.hpp>
+#include <asterism/detail/parameters.hpp>
 #include <asterism/detail/recipe.hpp>
 #include <asterism/device.hpp>
 #include <asterism/operators.hpp>

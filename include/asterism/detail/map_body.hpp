@@ -44,7 +44,7 @@ private:
 template <class F, class Out, class... Arguments>
 struct MapResult {
   static_assert(
-      std::is_invocable_v<const F&, ParameterOf<BindingFor<Arguments>>...>,
+      takes<F, 2, ParameterOf<BindingFor<Arguments>>...>(),
       "the function must take one parameter for each argument after the output, in order, and must not be mutable");
   using Returned = std::invoke_result_t<const F&, ParameterOf<BindingFor<Arguments>>...>;
   using type = typename OutputFor<Out>::template Result<Returned>;

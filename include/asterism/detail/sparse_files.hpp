@@ -5,6 +5,17 @@
 #include <filesystem>
 #include <functional>
 #include <span>
+#include <string>
+#include <vector>
+
+namespace asterism {
+
+struct EdgeListOptions {
+  bool header = false; // the first line names the columns
+  bool weights = true; // a third column, if there is one, holds them
+};
+
+} // namespace asterism
 
 namespace asterism::detail {
 
@@ -22,9 +33,12 @@ struct FileExtents {
 // Indices start at 0. It returns false if the number does not fit.
 using TakeEntry = std::function<bool(std::uint32_t row, std::uint32_t col, const FileNumber& value)>;
 
-// These two throw an Error with the file and the line. The first gives both entries of a symmetric pair.
+// These throw an Error with the file and the line. The first gives both entries of a symmetric pair.
 FileExtents parse_matrix_market(const std::filesystem::path& path, NumberField wanted, const TakeEntry& take);
-FileExtents parse_edge_list(const std::filesystem::path& path, const TakeEntry& take);
+FileExtents parse_edge_list(const std::filesystem::path& path, const EdgeListOptions& options, const TakeEntry& take);
+// Returns the names of the vertices.
+std::vector<std::string> parse_named_edge_list(const std::filesystem::path& path, const EdgeListOptions& options,
+                                               const TakeEntry& take);
 
 void print_matrix_market(const std::filesystem::path& path, NumberField field, std::size_t cols,
                          std::span<const std::size_t> offsets, std::span<const std::uint32_t> columns,
