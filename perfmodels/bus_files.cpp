@@ -25,15 +25,6 @@ constexpr std::array bus_suffixes{".config",    ".affinity",     ".latency",
 // Longer than another program's start should take.
 constexpr std::chrono::seconds longest_lock_wait{5};
 
-// By StarPU's own rule.
-std::string host_name() {
-  if (const char* chosen = starpu_getenv("STARPU_HOSTNAME"); chosen != nullptr && *chosen != '\0') return chosen;
-  std::array<char, 64> buffer{};
-  gethostname(buffer.data(), buffer.size() - 1);
-  const std::string name = buffer.data();
-  return name.substr(0, name.find('.'));
-}
-
 fs::path bus_file(const fs::path& folder, const char* suffix) { return folder / "bus" / (host_name() + suffix); }
 
 SealedFile seal_in(const fs::path& folder) {

@@ -119,6 +119,13 @@ bool CostCurve::is_firm(double elements) const {
   return !is_predicted_ && std::accumulate(points_.begin(), points_.end(), std::size_t{0}, add_telling) >= firm_samples;
 }
 
+std::vector<CostCurve::Median> CostCurve::medians() const {
+  std::vector<Median> all;
+  all.reserve(points_.size());
+  for (const Point& point : points_) all.push_back({point.median, point.count});
+  return all;
+}
+
 std::vector<Sample> CostCurve::samples() const {
   std::vector<Sample> all;
   for (const Point& point : points_) all.insert(all.end(), point.samples().begin(), point.samples().end());

@@ -60,6 +60,12 @@ public:
 
   // Adding these to an empty curve rebuilds this one.
   [[nodiscard]] std::vector<Sample> samples() const;
+  // One for each size class.
+  struct Median {
+    Sample sample;
+    std::size_t count;
+  };
+  [[nodiscard]] std::vector<Median> medians() const;
 
 private:
   struct Point {

@@ -1,8 +1,9 @@
 #include "perfmodels/model_folder.hpp"
 
 #include <starpu.h>
+#include <unistd.h>
 
-#include <string>
+#include <array>
 
 namespace asterism::detail {
 
@@ -11,6 +12,14 @@ std::filesystem::path starpu_folder() {
   for (const char* name : {"XDG_CACHE_HOME", "STARPU_HOME", "HOME", "TMPDIR", "TEMP", "TMP"})
     if (const char* root = starpu_getenv(name)) return std::string(root) + "/.starpu/sampling";
   return "/tmp/.starpu/sampling";
+}
+
+std::string host_name() {
+  if (const char* chosen = starpu_getenv("STARPU_HOSTNAME"); chosen != nullptr && *chosen != '\0') return chosen;
+  std::array<char, 64> buffer{};
+  gethostname(buffer.data(), buffer.size() - 1);
+  const std::string name = buffer.data();
+  return name.substr(0, name.find('.'));
 }
 
 std::filesystem::path own_model_folder() {

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 namespace asterism::detail {
 
-// By StarPU's own rules.
+// Both by StarPU's own rules.
 std::filesystem::path starpu_folder();
+std::string host_name();
 
 // Where our own files are. It need not exist.
 std::filesystem::path own_model_folder();

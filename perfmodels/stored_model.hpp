@@ -33,6 +33,7 @@ public:
   // Keeps what other programs have stored meanwhile about other workers and depths.
   void save() const;
 
+  [[nodiscard]] std::string file_name() const { return file_.path.filename(); }
   [[nodiscard]] CostModel& costs() { return costs_; }
   [[nodiscard]] const CostModel& costs() const { return costs_; }
   [[nodiscard]] KernelChoice& kernel_choice(const Setting& setting, double elements);

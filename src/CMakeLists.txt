@@ -81,6 +81,7 @@ add_library(asterism SHARED
   features/tally.cpp
   features/types.cpp
   features/value.cpp
+  memory/headroom.cpp
   memory/host_block.cpp
   memory/host_view.cpp
   memory/page_pool.cpp
@@ -126,10 +127,12 @@ add_library(asterism SHARED
   record/scratch.cpp
   record/signature.cpp
   record/signature_cache.cpp
+  record/starpu_history.cpp
   record/training.cpp
   runtime.cpp
   runtime/affinity.cpp
   runtime/calibration.cpp
+  runtime/exit_gate.cpp
   runtime/failure.cpp
   runtime/idle.cpp
   runtime/job.cpp
@@ -175,6 +178,8 @@ target_link_libraries(asterism PRIVATE asterism_starpu ZLIB::ZLIB ${CMAKE_DL_LIB
 # Calls within the library need not be open to interposition, which shows in the time of a small call.
 target_compile_options(asterism PRIVATE -fno-semantic-interposition -fno-plt)
 target_link_options(asterism PRIVATE LINKER:-Bsymbolic-functions)
+# Its threads go on after a dlclose().
+target_link_options(asterism PRIVATE LINKER:-z,nodelete)
 asterism_warn(asterism)
 if(NOT PROJECT_IS_TOP_LEVEL)
   _asterism_optimise_by_default(asterism-planning COMPILE_OPTIONS)
@@ -223,6 +228,7 @@ if(ASTERISM_HAS_OPENCL OR ASTERISM_HAS_CUDA)
     portable/declarations.cpp
     portable/glue.cpp
     portable/kernel_calls.cpp
+    portable/simplify.cpp
     portable/source.cpp
     portable/translator.cpp)
 endif()

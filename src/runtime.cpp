@@ -7,6 +7,7 @@
 #include "src/running.hpp"
 #include "src/runtime/affinity.hpp"
 #include "src/runtime/calibration.hpp"
+#include "src/runtime/exit_gate.hpp"
 #include "src/runtime/launch.hpp"
 #include "src/runtime/startup.hpp"
 #include "src/runtime/variables.hpp"
@@ -19,6 +20,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <thread>
 
 namespace asterism::detail {
 namespace {
@@ -32,6 +34,15 @@ void finish_calls() {
   wait_for_all_calls();
 }
 
+// Behind a closed gate. Those inside may be waiting for a view that nobody will close.
+void finish_calls_of_all_threads() {
+  while (other_threads_are_in_library()) {
+    Storage::close_all_views();
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+  if (workers_are_running()) finish_calls();
+}
+
 // An OpenCL driver may still have to compile a queued kernel, with static objects that it made after the runtime
 // started and that are so destroyed before stop(). The main thread's own objects go before any static one.
 struct FinishCallsWithMain {
@@ -39,8 +50,14 @@ struct FinishCallsWithMain {
   FinishCallsWithMain(const FinishCallsWithMain&) = delete;
   FinishCallsWithMain& operator=(const FinishCallsWithMain&) = delete;
   ~FinishCallsWithMain() {
-    if (gettid() == getpid() && can_wait_at_exit()) finish_calls();
+    if (gettid() != process || on_worker_thread()) return;
+    // A call may depend on what another thread has yet to do.
+    if (workers_are_running()) finish_calls();
+    const ClosedExitGate gate;
+    finish_calls_of_all_threads();
   }
+
+  pid_t process = getpid(); // a child of it has none of its other threads
 };
 
 __attribute__((constructor)) void finish_calls_with_main() { static thread_local const FinishCallsWithMain guard; }
@@ -57,7 +74,7 @@ void Runtime::start() {
                             : has_cuda_codelets_ ? WorkerKinds::All
                                                  : WorkerKinds::NoCuda;
   const bool has_other_ranks = is_one_of_several() && !has_stopped_;
-  start_starpu(kinds, has_other_ranks ? connect_to_ranks(kinds == WorkerKinds::All) : std::nullopt);
+  start_starpu(kinds, has_other_ranks ? connect_to_ranks(kinds == WorkerKinds::All) : OwnGpus{});
   machine_ = survey_machine(has_cuda_codelets_);
   find_calibrations(machine_);
   batch_workers.start(machine_);
@@ -72,7 +89,8 @@ void Runtime::start() {
                      get().is_forked_child_ = true;
                    });
   if (!started_by_user) idling.start(machine_);
-  if (std::atexit([] { get().stop(); }) != 0 || (has_other_ranks && on_exit(watch_exit, nullptr) != 0))
+  if (!another_thread_is_exiting() &&
+      (std::atexit([] { get().stop(); }) != 0 || (has_other_ranks && on_exit(watch_exit, nullptr) != 0)))
     throw Error("the runtime could not register its exit handler");
   flusher.start();
   is_running_ = true;
@@ -81,9 +99,10 @@ void Runtime::start() {
 // Runs before the GPU drivers unload. Containers that live longer keep their elements on the host.
 void Runtime::stop() {
   if (!can_wait_at_exit()) return;
-  const std::lock_guard lock(mutex_);
+  const ClosedExitGate gate;
   const Awake awake;
-  finish_calls();
+  finish_calls_of_all_threads();
+  const std::lock_guard lock(mutex_);
   leave_ranks();
   flusher.stop();
   batch_workers.stop();
@@ -93,6 +112,7 @@ void Runtime::stop() {
   if (trace::is_on()) trace::save(std::array{trace::end()});
   print_unseen_failures();
   instances.save_models();
+  if (!has_stopped_) instances.show_models_to_starpu(machine_);
   Storage::leave_runtime();
   free_spare_slabs();
   if (!has_stopped_) print_report_if_asked();
@@ -105,6 +125,7 @@ void Runtime::stop() {
 
 const Machine& Runtime::running_machine() {
   if (!is_running_) {
+    const InLibrary inside;
     const std::lock_guard lock(mutex_);
     if (!is_running_) start();
   }

@@ -69,41 +69,64 @@ ASTERISM_FUNCTION(float, row_by_vector, (ast::Row<float> row, ast::Vec<float> x)
   return sum;
 });
 
-template <class Grid, class Skeleton>
-Run filtering(Skeleton skeleton, std::size_t rows, std::size_t cols, double top = 1) {
-  return writing(skeleton, Grid(rows, cols), filled(Grid(rows, cols), top));
+template <class Grid, class F>
+Run filtering(F f, int radius, std::size_t rows, std::size_t cols, double top = 1) {
+  const auto by_hand = [=](std::size_t at, const auto& grid) {
+    return f(Patch<typename Grid::value_type, 2>(grid, {static_cast<long>(rows), static_cast<long>(cols)}, at, radius)
+                 .region);
+  };
+  return writing(calling(MapOverlap(f).radius(radius, radius)), by_hand, Grid(rows, cols),
+                 filled(Grid(rows, cols), top));
 }
 
 Run mandelbrot(std::size_t rows) {
-  return writing(ast::Map(steps_to_escape), ast::Matrix<int>(rows, 1024), ast::indices(rows, 1024),
-                 static_cast<float>(rows));
+  const auto height = static_cast<float>(rows);
+  const auto call = [=](const Way& way, ast::Matrix<int>& out) {
+    with(way, ast::Map(steps_to_escape))(out, ast::indices(rows, 1024), height);
+  };
+  const auto by_hand = [=](std::size_t at) { return steps_to_escape({at / 1024, at % 1024}, height); };
+  return writing(call, by_hand, ast::Matrix<int>(rows, 1024));
 }
 
 Run heat(std::size_t planes) {
   using Cube = ast::Tensor3<double>;
-  return writing(MapOverlap(heat_3d).radius(1, 1, 1), Cube(planes, 128, 128), filled(Cube(planes, 128, 128)));
+  const auto by_hand = [=](std::size_t at, const auto& cube) {
+    return heat_3d(Patch<double, 3>(cube, {static_cast<long>(planes), 128, 128}, at, 1).region);
+  };
+  return writing(calling(MapOverlap(heat_3d).radius(1, 1, 1)), by_hand, Cube(planes, 128, 128),
+                 filled(Cube(planes, 128, 128)));
 }
 
 Run pooling(std::size_t rows) {
-  return writing(ast::MapPool(largest_of_four).window(2, 2), Floats(rows, 1024), filled(Floats(2 * rows, 2048)));
+  const auto by_hand = [](std::size_t at, const auto& grid) {
+    const std::size_t corner = at / 1024 * 4096 + at % 1024 * 2;
+    return std::max({grid[corner], grid[corner + 1], grid[corner + 2048], grid[corner + 2049]});
+  };
+  return writing(calling(ast::MapPool(largest_of_four).window(2, 2)), by_hand, Floats(rows, 1024),
+                 filled(Floats(2 * rows, 2048)));
 }
 
 Run matrix_product(std::size_t rows) {
-  constexpr std::size_t side = 600;
-  return [out = Floats(rows, side), a = filled(Floats(rows, side)),
-          b = filled(Floats(side, side))](const Split& split) mutable {
-    with(split, ast::Map(row_by_column))(out, ast::rows(a), ast::cols(b));
-    return sum_of_some(out);
+  static constexpr std::size_t side = 600;
+  const auto call = [](const Way& way, Floats& out, const Floats& a, const Floats& b) {
+    with(way, ast::Map(row_by_column))(out, ast::rows(a), ast::cols(b));
   };
+  const auto by_hand = [](std::size_t at, const auto& a, const auto& b) {
+    return row_by_column({&a[at / side * side], side}, {&b[at % side], side, side});
+  };
+  return writing(call, by_hand, Floats(rows, side), filled(Floats(rows, side)), filled(Floats(side, side)));
 }
 
 Run matrix_by_vector(std::size_t rows) {
-  constexpr std::size_t cols = 2000;
-  return [out = ast::Vector<float>(rows), a = filled(Floats(rows, cols)),
-          x = filled(ast::Vector<float>(cols))](const Split& split) mutable {
-    with(split, ast::Map(row_by_vector))(out, ast::rows(a), ast::whole(x));
-    return sum_of_some(out);
+  using Column = ast::Vector<float>;
+  static constexpr std::size_t cols = 2000;
+  const auto call = [](const Way& way, Column& out, const Floats& a, const Column& x) {
+    with(way, ast::Map(row_by_vector))(out, ast::rows(a), ast::whole(x));
   };
+  const auto by_hand = [](std::size_t at, const auto& a, const auto& x) {
+    return row_by_vector({&a[at * cols], cols}, {x.data(), cols});
+  };
+  return writing(call, by_hand, Column(rows), filled(Floats(rows, cols)), filled(Column(cols)));
 }
 
 } // namespace
@@ -115,12 +138,10 @@ std::vector<Program> grid_programs() {
   return {
       sized("mandelbrot", 1024, mandelbrot),
       sized("heat-3d", 256, heat),
-      sized("sobel", 2048, [](size_t rows) { return filtering<Floats>(MapOverlap(sobel).radius(1, 1), rows, 2048); }),
-      sized("bilateral", 1024,
-            [](size_t rows) { return filtering<Floats>(MapOverlap(bilateral).radius(3, 3), rows, 1024); }),
-      sized("median", 1024,
-            [](size_t rows) { return filtering<Bytes>(MapOverlap(median).radius(2, 2), rows, 2048, 256); }),
-      sized("life", 4096, [](size_t rows) { return filtering<Bytes>(MapOverlap(life).radius(1, 1), rows, 4096, 2); }),
+      sized("sobel", 2048, [](size_t rows) { return filtering<Floats>(sobel, 1, rows, 2048); }),
+      sized("bilateral", 1024, [](size_t rows) { return filtering<Floats>(bilateral, 3, rows, 1024); }),
+      sized("median", 1024, [](size_t rows) { return filtering<Bytes>(median, 2, rows, 2048, 256); }),
+      sized("life", 4096, [](size_t rows) { return filtering<Bytes>(life, 1, rows, 4096, 2); }),
       sized("max-pooling", 2048, pooling),
       sized("matrix-product", 1024, matrix_product),
       sized("matrix-vector", 4096, matrix_by_vector),

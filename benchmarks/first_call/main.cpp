@@ -49,7 +49,7 @@ class Trials {
 public:
   // The first runs build and load the kernels.
   Trials(const Program& program, int halvings)
-      : program_(&program), halvings_(halvings), expected_(program.prepare(halvings)(fixed(0).split)) {
+      : program_(&program), halvings_(halvings), expected_(program.prepare(halvings)({{}, true})) {
     static_cast<void>(medians({fixed(100), fixed(50), {}, {{}, false}}, 1));
   }
 
@@ -74,7 +74,7 @@ private:
     ast::detail::forget_history();
     ast::detail::use_platform_model(contender.uses_platform_model);
     const auto start = std::chrono::steady_clock::now();
-    const double result = run(contender.split);
+    const double result = run({contender.split});
     const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
     if (!(std::abs(result - expected_) <= 0.01 * std::abs(expected_)))
       throw std::runtime_error(program_->name + " gave " + std::to_string(result) + ", not " +

@@ -1,5 +1,7 @@
 #include "programs.hpp"
 
+#include <numeric>
+
 namespace benchmark {
 namespace {
 
@@ -103,33 +105,89 @@ std::size_t size(int log2, int halvings) { return std::size_t{1} << std::max(log
 
 Floats floats(std::size_t count, double top = 1) { return filled(Floats(count), top); }
 
-Run saxpy(std::size_t n) { return writing(Map(axpy), Floats(n), floats(n), floats(n, 2), 3.F); }
-
-template <class Fold>
-Run folding(Fold fold, std::size_t n) {
-  return [fold, x = floats(n), y = floats(n, 2)](const Split& split) { return double{with(split, fold)(x, y)}; };
+// Map(f) over containers and values.
+template <class F, class Output, class... Inputs>
+Run mapping(F f, Output out, Inputs... inputs) {
+  const auto by_hand = [f](std::size_t at, const auto&... all) {
+    const auto element = [at](const auto& input) {
+      if constexpr (requires { input[at]; }) return input[at];
+      else return input;
+    };
+    return f(element(all)...);
+  };
+  return writing(calling(Map(f)), by_hand, std::move(out), std::move(inputs)...);
 }
 
-// `skeleton(out, inputs..., whole(table))`
-template <class Skeleton, class Output, class Table, class... Inputs>
-Run with_table(Skeleton skeleton, Output out, Table table, Inputs... inputs) {
-  return [skeleton, out = std::move(out), table = std::move(table),
-          ... inputs = std::move(inputs)](const Split& split) mutable {
-    with(split, skeleton)(out, inputs..., ast::whole(table));
-    return sum_of_some(out);
+Run saxpy(std::size_t n) { return mapping(axpy, Floats(n), floats(n), floats(n, 2), 3.F); }
+
+template <class F, class Op>
+Run folding(F f, Op op, std::size_t n) {
+  return [f, op, x = floats(n), y = floats(n, 2)](const Way& way) {
+    if (!way.by_hand) return double{with(way, ast::MapReduce(f, op))(x, y)};
+    const auto xs = plain(x);
+    return std::inner_product(xs.begin(), xs.end(), plain(y).begin(), 0.0, op,
+                              [f](float a, float b) { return double{f(a, b)}; });
   };
+}
+
+Run running_maximum(std::size_t n) {
+  const auto by_hand = [](std::size_t at, const std::vector<double>& all) {
+    return std::ranges::max(std::span(all).first(at + 1));
+  };
+  return writing(calling(ast::Scan(ast::maximum)), by_hand, Doubles(n), filled(Doubles(n)));
+}
+
+// `skeleton(out, inputs..., whole(table))`, where the table comes first among the inputs.
+template <class Skeleton>
+auto calling_with_table(Skeleton skeleton) {
+  return [skeleton](const Way& way, auto& out, const auto& table, const auto&... inputs) {
+    with(way, skeleton)(out, inputs..., ast::whole(table));
+  };
+}
+
+ast::Vec<float> all_of(const std::vector<float>& table) { return {table.data(), table.size()}; }
+
+template <class F, class Input>
+Run looking_up(F f, Floats table, Input input) {
+  const auto by_hand = [f](std::size_t at, const auto& entries, const auto& in) { return f(in[at], all_of(entries)); };
+  Floats out(input.size());
+  return writing(calling_with_table(Map(f)), by_hand, std::move(out), std::move(table), std::move(input));
+}
+
+Run fir(std::size_t n) {
+  const auto by_hand = [n](std::size_t at, const auto& taps, const auto& signal) {
+    return filtered(Patch<float, 1>(signal, {static_cast<long>(n)}, at, 32).region, all_of(taps));
+  };
+  return writing(calling_with_table(ast::MapOverlap(filtered).radius(32)), by_hand, Floats(n), floats(65), floats(n));
+}
+
+Run k_means(std::size_t n) {
+  const auto by_hand = [](std::size_t at, const auto& centres, const auto& x, const auto& y) {
+    return nearest_centre(x[at], y[at], {centres.data(), 48, 24, 2});
+  };
+  return writing(calling_with_table(Map(nearest_centre)), by_hand, ast::Vector<int>(n),
+                 filled(ast::Matrix<float>(24, 2)), floats(n), floats(n, 0.7));
 }
 
 Run stars(std::size_t n, std::size_t others) {
-  return [out = Floats(n), a = floats(n), b = floats(others)](const Split& split) mutable {
-    with(split, ast::MapPairsReduce(potential, std::plus<>{}))(out, ast::lazy(star_at, a), ast::lazy(star_at, b));
-    return sum_of_some(out);
+  const auto call = [](const Way& way, Floats& out, const Floats& a, const Floats& b) {
+    with(way, ast::MapPairsReduce(potential, std::plus<>{}))(out, ast::lazy(star_at, a), ast::lazy(star_at, b));
   };
+  const auto by_hand = [](std::size_t at, const auto& a, const auto& b) {
+    double sum = 0;
+    for (const float other : b) sum += potential(star_at(a[at]), star_at(other));
+    return sum;
+  };
+  return writing(call, by_hand, Floats(n), floats(n), floats(others));
 }
 
 Run darts(std::size_t n) {
-  return [n](const Split& split) {
-    return static_cast<double>(with(split, ast::MapReduce(dart_hits, std::plus<>{}))(ast::indices(n), ast::random(1)));
+  return [n](const Way& way) {
+    if (!way.by_hand)
+      return static_cast<double>(with(way, ast::MapReduce(dart_hits, std::plus<>{}))(ast::indices(n), ast::random(1)));
+    double hits = 0;
+    for (std::size_t dart = 0; dart < n; ++dart) hits += dart_hits(dart, ast::detail::random_stream(dart, 1, 0));
+    return hits;
   };
 }
 
@@ -143,35 +201,24 @@ std::vector<Program> vector_programs() {
   return {
       sized("saxpy", 23, saxpy),
       sized("short-saxpy", 15, saxpy),
-      sized("dot", 23, [](size_t n) { return folding(ast::MapReduce(std::multiplies<>{}, std::plus<>{}), n); }),
-      sized("largest-gap", 21, [](size_t n) { return folding(ast::MapReduce(gap, ast::maximum), n); }),
-      sized("running-maximum", 22,
-            [](size_t n) { return writing(ast::Scan(ast::maximum), Doubles(n), filled(Doubles(n))); }),
-      sized("black-scholes", 22,
-            [](size_t n) { return writing(Map(option_price), Floats(n), floats(n), floats(n, 2)); }),
+      sized("dot", 23, [](size_t n) { return folding(std::multiplies<>{}, std::plus<>{}, n); }),
+      sized("largest-gap", 21, [](size_t n) { return folding(gap, ast::maximum, n); }),
+      sized("running-maximum", 22, running_maximum),
+      sized("black-scholes", 22, [](size_t n) { return mapping(option_price, Floats(n), floats(n), floats(n, 2)); }),
       sized("haversine", 21,
-            [](size_t n) { return writing(Map(great_circle), Doubles(n), filled(Doubles(n)), filled(Doubles(n), 3)); }),
-      sized("chebyshev", 21,
-            [](size_t n) { return with_table(Map(chebyshev_series), Floats(n), floats(48), floats(n)); }),
-      sized("lorenz", 17, [](size_t n) { return writing(Map(lorenz_height), Doubles(n), filled(Doubles(n)), 500); }),
+            [](size_t n) { return mapping(great_circle, Doubles(n), filled(Doubles(n)), filled(Doubles(n), 3)); }),
+      sized("chebyshev", 21, [](size_t n) { return looking_up(chebyshev_series, floats(48), floats(n)); }),
+      sized("lorenz", 17, [](size_t n) { return mapping(lorenz_height, Doubles(n), filled(Doubles(n)), 500); }),
       sized("gather", 22,
-            [](size_t n) {
-              return with_table(Map(picked), Floats(n), floats(n), filled(Words(n), static_cast<double>(n)));
-            }),
-      sized(
-          "fir", 21,
-          [](size_t n) { return with_table(ast::MapOverlap(filtered).radius(32), Floats(n), floats(65), floats(n)); }),
+            [](size_t n) { return looking_up(picked, floats(n), filled(Words(n), static_cast<double>(n))); }),
+      sized("fir", 21, fir),
       sized("monte-carlo", 23, darts),
       sized("n-body", 15, [](size_t n) { return stars(n, 16384); }),
       sized("small-n-body", 9, [](size_t n) { return stars(n, 512); }),
-      sized("k-means", 21,
-            [](size_t n) {
-              return with_table(Map(nearest_centre), ast::Vector<int>(n), filled(ast::Matrix<float>(24, 2)), floats(n),
-                                floats(n, 0.7));
-            }),
+      sized("k-means", 21, k_means),
       sized("gcd", 21,
             [](size_t n) {
-              return writing(Map(common_divisor), Words(n), filled(Words(n), 1e9 + 7), filled(Words(n), 7e8 + 1));
+              return mapping(common_divisor, Words(n), filled(Words(n), 1e9 + 7), filled(Words(n), 7e8 + 1));
             }),
   };
 }

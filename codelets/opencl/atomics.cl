@@ -1,13 +1,27 @@
 // The twin of common/atomics.hpp, in OpenCL 1.2.
 
 #ifndef __CUDACC_RTC__
+#ifdef cl_khr_int64_base_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#endif
+// On GPUs, mem_fence reaches only the work-group.
 #ifdef __NV_CL_C_VERSION
-// NVIDIA's mem_fence reaches only the work-group.
 #define AST_FENCE() __asm__ volatile("membar.gl;" ::: "memory")
+#elif defined __AMDGCN__
+#define AST_FENCE() __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent")
+#elif defined __opencl_c_atomic_scope_device
+#define AST_FENCE() atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device)
 #else
 #define AST_FENCE() mem_fence(CLK_GLOBAL_MEM_FENCE)
 #endif
+#endif
+
+// For the flag that ends a loop around a lock. A compiler that could foresee it would move the unlocking behind the
+// loop, where a lane gets only when the others of its wavefront do, and those are waiting for the lock.
+#if defined __CUDACC_RTC__ || defined __NV_CL_C_VERSION
+#define AST_LOCK_LOOP_FLAG bool
+#else
+#define AST_LOCK_LOOP_FLAG volatile bool
 #endif
 
 #define AST_ATOMICS(type, prefix)                                                                                      \
@@ -22,7 +36,24 @@
   AST_OVERLOAD type u_fetch_add(volatile __global type* shared, type amount) { return prefix##_add(shared, amount); }
 
 AST_ATOMICS(uint, atomic)
+#ifdef cl_khr_int64_base_atomics
 AST_ATOMICS(ulong, atom)
+#define AST_SWAP_LONG(shared, before, after) u_compare_and_swap((__global ulong*)(shared), before, after)
+#define AST_SWAPPED_BYTES(value) sizeof(value)
+#else
+// Only a program that uses these fails to build.
+#define AST_MISSING __attribute__((overloadable, unavailable("the device has no 64-bit atomics")))
+AST_MISSING ulong u_load_acquire(volatile __global ulong* shared);
+AST_MISSING void u_store_release(volatile __global ulong* shared, ulong value);
+AST_MISSING ulong u_compare_and_swap(volatile __global ulong* shared, ulong expected, ulong desired);
+AST_MISSING ulong u_fetch_add(volatile __global ulong* shared, ulong amount);
+#define AST_SWAP_LONG(shared, before, after) 0
+#define AST_SWAPPED_BYTES(value)                                                                                       \
+  ({                                                                                                                   \
+    _Static_assert(sizeof(value) != 8, "the device has no 64-bit atomics");                                            \
+    sizeof(value);                                                                                                     \
+  })
+#endif
 
 // The private side may be aligned to no more than a byte.
 AST_INLINE ulong ast_word_from(const uchar* bytes, int count) {
@@ -50,7 +81,7 @@ AST_INLINE bool ast_swap_if_same(__global uchar* shared, uchar* expected, const 
   const ulong before = ast_word_from(expected, size);
   const ulong after = ast_word_from(desired, size);
   if (before == after) return true;
-  const ulong found = size == 8 ? u_compare_and_swap((__global ulong*)shared, before, after)
+  const ulong found = size == 8 ? AST_SWAP_LONG(shared, before, after)
                                 : u_compare_and_swap((__global uint*)shared, (uint)before, (uint)after);
   ast_word_to(expected, found, size);
   return found == before;
@@ -64,5 +95,6 @@ AST_INLINE bool u_is_still(volatile __global uint* shared, uint value) {
 #define u_peek(shared) (*(shared))
 #define u_load_fresh(own, shared) ast_load_fresh((uchar*)(own), (__global uchar*)(shared), sizeof(*(own)))
 #define u_swap_if_same(shared, expected, desired)                                                                      \
-  ast_swap_if_same((__global uchar*)(shared), (uchar*)(expected), (const uchar*)(desired), sizeof(*(desired)))
+  ast_swap_if_same((__global uchar*)(shared), (uchar*)(expected), (const uchar*)(desired),                             \
+                   AST_SWAPPED_BYTES(*(desired)))
 #define u_add_natively(at, value, flags, sums, op) false

@@ -1,10 +1,11 @@
-// BLAS level 1, gemv and gemm on the skeletons, for numbers and for Complex and ComplexF. Outputs come first, as in
-// every call. A vector may be a slice or strided, and a factor may be a Scalar.
+// BLAS level 1, ger, gemv and gemm on the skeletons, for numbers and for Complex and ComplexF. Outputs come first, as
+// in every call. A vector may be a slice or strided, and a factor may be a Scalar.
 #pragma once
 
 #include <asterism/algorithm.hpp>
 #include <asterism/complex.hpp>
 #include <asterism/detail/side.hpp>
+#include <asterism/map_pairs.hpp>
 
 #include <limits>
 
@@ -43,6 +44,63 @@ struct RightFactor {
     return matrix(at.j, at.k);
   }
 };
+
+struct TransposedLeftFactor {
+  static constexpr const char* asterism_formula = "$1.u_data[$0.u_j * $1.u_cols + $0.u_i]";
+  template <class T>
+  ASTERISM_HOST_DEVICE T operator()(Index3D at, const Mat<T>& matrix) const {
+    return matrix(at.j, at.i);
+  }
+};
+
+struct TransposedRightFactor {
+  static constexpr const char* asterism_formula = "$1.u_data[$0.u_k * $1.u_cols + $0.u_j]";
+  template <class T>
+  ASTERISM_HOST_DEVICE T operator()(Index3D at, const Mat<T>& matrix) const {
+    return matrix(at.k, at.j);
+  }
+};
+
+template <Dense A>
+struct TransposedFactor {
+  const A* matrix;
+};
+
+template <class A>
+inline constexpr bool is_transposed = false;
+template <class A>
+inline constexpr bool is_transposed<TransposedFactor<A>> = true;
+
+template <class A>
+concept MatrixFactor = Dense<A> || is_transposed<A>;
+
+template <MatrixFactor A>
+const auto& stored_matrix(const A& factor) {
+  if constexpr (is_transposed<A>) return *factor.matrix;
+  else return factor;
+}
+
+template <MatrixFactor A>
+using StoredMatrix = std::remove_cvref_t<decltype(stored_matrix(std::declval<A>()))>;
+
+template <MatrixFactor A>
+Shape shape_of_factor(const A& factor) {
+  Shape shape = selection_of(stored_matrix(factor)).shape();
+  if constexpr (is_transposed<A>) std::swap(shape.extent[0], shape.extent[1]);
+  return shape;
+}
+
+template <MatrixFactor A>
+auto left_factor(const auto& at, const A& a) {
+  if constexpr (is_transposed<A>) return lazy(TransposedLeftFactor{}, at, whole(*a.matrix));
+  else return lazy(LeftFactor{}, at, rows(a));
+}
+
+template <MatrixFactor B>
+auto right_factor(const auto& at, const B& b) {
+  if constexpr (is_transposed<B>) return lazy(TransposedRightFactor{}, at, whole(*b.matrix));
+  else return lazy(RightFactor{}, at, whole(b));
+}
 
 ASTERISM_FUNCTION(double, sum_of_parts, (Complex z), { return abs(z.re) + abs(z.im); });
 ASTERISM_FUNCTION(float, sum_of_partsf, (ComplexF z), { return abs(z.re) + abs(z.im); });
@@ -141,10 +199,39 @@ void scale_and_add(const char* name, Out& out, const Alpha& alpha, const Beta& b
   else Map(field_of<T>().add).name(name)(out, times<T>(alpha, product), times<T>(beta, out));
 }
 
+template <class A, class Alpha, class X, class Y>
+void add_outer_product(const char* name, A& a, const Alpha& alpha, const X& x, const Y& y) {
+  using T = ElementOf<A>;
+  Temporary<T, 2> product(selection_of(a).shape().extent);
+  MapPairs(field_of<T>().multiply).name(name)(product, times<T>(alpha, x), y);
+  Map(field_of<T>().add).name(name)(a, product, a);
+}
+
 } // namespace ASTERISM_COMPILER_NAMESPACE
 } // namespace detail
 
 namespace blas {
+
+// A factor of gemv or gemm. Nothing is copied, and complex elements are not conjugated.
+template <detail::Dense A>
+[[nodiscard]] detail::TransposedFactor<A> transposed(const A& matrix) {
+  static_assert(A::rank == 2, "transposed() takes a matrix");
+  return {&matrix};
+}
+
+template <class T>
+struct Rotation {
+  T c, s, r;
+};
+
+// The rotation with which rot() turns (a, b) into (r, 0). As in BLAS, r has the sign of the larger of the two.
+template <std::floating_point T>
+[[nodiscard]] Rotation<T> rotg(T a, T b) {
+  if (b == 0) return {1, 0, a};
+  const T r = std::copysign(std::hypot(a, b), std::abs(a) > std::abs(b) ? a : b);
+  return {a / r, b / r, r};
+}
+
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
 using asterism::copy;
@@ -228,38 +315,53 @@ template <class X, class T = detail::ValueOf<X>, class Real = detail::RealOf<T>>
   return length < std::sqrt(Limits::min()) / Limits::epsilon() ? length_at(large) : length;
 }
 
+// a = alpha x conj(y)^T + a, and the same without conj
+template <class A, class Alpha, class X, class Y, class T = detail::ElementOf<A>>
+void ger(A&& a, const Alpha& alpha, const X& x, const Y& y) {
+  detail::check_elements<T, Y>();
+  detail::add_outer_product("ger", a, alpha, x, lazy(detail::field_of<T>().conjugate, y));
+}
+
+template <class A, class Alpha, class X, class Y, class T = detail::ElementOf<A>>
+void geru(A&& a, const Alpha& alpha, const X& x, const Y& y) {
+  detail::check_elements<T, Y>();
+  detail::add_outer_product("geru", a, alpha, x, y);
+}
+
 // y = a x
-template <class Y, detail::Dense A, class X, class T = detail::ElementOf<Y>>
+template <class Y, detail::MatrixFactor A, class X, class T = detail::ElementOf<Y>>
 void gemv(Y&& y, const A& a, const X& x) {
-  detail::check_elements<T, A, X>();
-  detail::check_product("gemv", selection_of(y).shape(), selection_of(a).shape(), detail::shape_of_inputs(x));
-  detail::sum_of_products<T>("gemv").rows(y, a, detail::Side<1, X>{&x});
+  detail::check_elements<T, detail::StoredMatrix<A>, X>();
+  detail::check_product("gemv", selection_of(y).shape(), detail::shape_of_factor(a), detail::shape_of_inputs(x));
+  if constexpr (detail::is_transposed<A>) detail::sum_of_products<T>("gemv").cols(y, *a.matrix, detail::Side<0, X>{&x});
+  else detail::sum_of_products<T>("gemv").rows(y, a, detail::Side<1, X>{&x});
 }
 
 // y = alpha a x + beta y
-template <class Y, class Alpha, detail::Dense A, class X, class Beta>
+template <class Y, class Alpha, detail::MatrixFactor A, class X, class Beta>
 void gemv(Y&& y, const Alpha& alpha, const A& a, const X& x, const Beta& beta) {
   detail::scale_and_add("gemv", y, alpha, beta, [&](auto& product) { gemv(product, a, x); });
 }
 
 // c = a b
-template <class C, detail::Dense A, detail::Dense B, class T = detail::ElementOf<C>>
+template <class C, detail::MatrixFactor A, detail::MatrixFactor B, class T = detail::ElementOf<C>>
 void gemm(C&& c, const A& a, const B& b) {
-  detail::check_elements<T, A, B>();
-  detail::check_product("gemm", selection_of(c).shape(), selection_of(a).shape(), selection_of(b).shape());
-  if (a.extent(1) == 0) return fill(c, T());
+  detail::check_elements<T, detail::StoredMatrix<A>, detail::StoredMatrix<B>>();
+  const detail::Shape left = detail::shape_of_factor(a);
+  const detail::Shape right = detail::shape_of_factor(b);
+  detail::check_product("gemm", selection_of(c).shape(), left, right);
+  if (left.extent[1] == 0) return fill(c, T());
   constexpr auto field = detail::field_of<T>();
-  const auto at = indices(a.extent(0), a.extent(1), b.extent(1));
+  const auto at = indices(left.extent[0], left.extent[1], right.extent[1]);
   const detail::CallOptions options;
   auto all = flat(c);
   detail::Folding<T, decltype(field.add)>("gemm", options, field.add, detail::Unset{})
-      .template submit_lines<detail::Walk::Cols, false, 3>(all, {}, a.extent(1), field.multiply,
-                                                           lazy(detail::LeftFactor{}, at, rows(a)),
-                                                           lazy(detail::RightFactor{}, at, whole(b)));
+      .template submit_lines<detail::Walk::Cols, false, 3>(all, {}, left.extent[1], field.multiply,
+                                                           detail::left_factor(at, a), detail::right_factor(at, b));
 }
 
 // c = alpha a b + beta c
-template <class C, class Alpha, detail::Dense A, detail::Dense B, class Beta>
+template <class C, class Alpha, detail::MatrixFactor A, detail::MatrixFactor B, class Beta>
 void gemm(C&& c, const Alpha& alpha, const A& a, const B& b, const Beta& beta) {
   detail::scale_and_add("gemm", c, alpha, beta, [&](auto& product) { gemm(product, a, b); });
 }

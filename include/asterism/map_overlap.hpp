@@ -37,6 +37,8 @@ public:
     static_assert(Form == Sweep::Whole || Form == Sweep::Coloured || In::rank == 2,
                   "along_rows(), along_cols() and separable() are for matrices");
     if constexpr (Form == Sweep::Separable) sweep_twice(out, in, arguments...);
+    else if constexpr (Form == Sweep::Coloured && !Dense<std::remove_cvref_t<Out>>)
+      static_assert(Form != Sweep::Coloured, "update() takes one output; put several fields into a struct");
     else if constexpr (Form == Sweep::Coloured) sweep_by_colour(out, in, arguments...);
     else
       sweep<Form == Sweep::Whole       ? all_axes
@@ -81,8 +83,7 @@ private:
   template <class Out, class In, class... Arguments>
   void sweep_by_colour(Out& out, const In& in, const Arguments&... arguments) const {
     using T = typename In::value_type;
-    static_assert(Dense<Out> && std::is_same_v<typename OutputFor<Out>::Element, T>,
-                  "update() needs an output of the input's type");
+    static_assert(std::is_same_v<typename OutputFor<Out>::Element, T>, "update() needs an output of the input's type");
     const auto region = region_of<all_axes>(in, stencil_of(*this));
     using Result = typename MapResult<F, Out, decltype(region), Arguments...>::type;
     const Selected<ArgumentKind::Kept, T, In::rank> kept{selection_of(out)};

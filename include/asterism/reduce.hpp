@@ -6,8 +6,8 @@ namespace asterism {
 namespace detail {
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
-template <class RowOp, class Op, class Start = Unset>
-class TwoOperatorSkeleton : public WithFoldOptions<TwoOperatorSkeleton<RowOp, Op, Start>> {
+template <class RowOp, class Op, class Start = Unset, Walk First = Walk::Rows>
+class TwoOperatorSkeleton : public WithFoldOptions<TwoOperatorSkeleton<RowOp, Op, Start, First>> {
 public:
   TwoOperatorSkeleton(RowOp row_op, Op op, const CallOptions& options, Start start)
       : WithFoldOptions<TwoOperatorSkeleton>(options), row_op_(std::move(row_op)), op_(std::move(op)),
@@ -15,13 +15,18 @@ public:
 
   // Counts once, on the left of the rows' results.
   template <class Value>
-  [[nodiscard]] TwoOperatorSkeleton<RowOp, Op, Value> start(Value value) const {
+  [[nodiscard]] TwoOperatorSkeleton<RowOp, Op, Value, First> start(Value value) const {
     return {row_op_, op_, this->options_, std::move(value)};
+  }
+
+  // The first operator then folds each column.
+  [[nodiscard]] TwoOperatorSkeleton<RowOp, Op, Start, Walk::Cols> by_cols() const {
+    return {row_op_, op_, this->options_, start_};
   }
 
   template <class In>
   auto operator()(const In& matrix) const {
-    using T = typename Accumulator<Identity, Op, Start, OfRows<In>>::type;
+    using T = typename Accumulator<Identity, Op, Start, OfLines<In>>::type;
     Scalar<T> total(all_zero<T>());
     into(total, matrix);
     return total.get();
@@ -29,14 +34,16 @@ public:
 
   template <class Out, class In>
   void into(Out&& out, const In& matrix) const {
-    OfRows<In> of_rows({shape_of_inputs(matrix).extent[0]});
-    MapReduceSkeleton<Identity, RowOp>({}, row_op_, this->options_, {}).rows(of_rows, matrix);
-    MapReduceSkeleton<Identity, Op, Start>({}, op_, this->options_, start_).into(out, of_rows);
+    OfLines<In> of_lines({shape_of_inputs(matrix).extent[First == Walk::Rows ? 0 : 1]});
+    const MapReduceSkeleton<Identity, RowOp> first({}, row_op_, this->options_, {});
+    if constexpr (First == Walk::Rows) first.rows(of_lines, matrix);
+    else first.cols(of_lines, matrix);
+    MapReduceSkeleton<Identity, Op, Start>({}, op_, this->options_, start_).into(out, of_lines);
   }
 
 private:
   template <class In>
-  using OfRows = Temporary<typename Accumulator<Identity, RowOp, Unset, In>::type, 1>;
+  using OfLines = Temporary<typename Accumulator<Identity, RowOp, Unset, In>::type, 1>;
 
   RowOp row_op_;
   Op op_;

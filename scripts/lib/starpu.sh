@@ -4,7 +4,7 @@
 : "${source_dir:?}" "${cache_dir:?}" # from common.sh
 
 # Change this with the patches or options below, so that cached builds are made again.
-starpu_recipe=3
+starpu_recipe=4
 
 system_starpu_will_do() {
   pkg-config --exists starpu-1.4 || return 1
@@ -12,6 +12,7 @@ system_starpu_will_do() {
   local macros
   # shellcheck disable=SC2046 # the flags are separate words
   macros=$(cpp -dM $(pkg-config --cflags starpu-1.4) -include starpu_config.h /dev/null) || return 1
+  (($(awk '$2 == "STARPU_MAXCPUS" { print $3 }' <<<"$macros") >= $(nproc --all))) || return 1
   ! wants OPENCL || grep -qw STARPU_USE_OPENCL <<<"$macros" || return 1
   [[ -z $(cuda_root) ]] || grep -qw STARPU_USE_CUDA <<<"$macros"
 }
@@ -55,6 +56,7 @@ patch_starpu() {
   cat "$patches/mpi_nap.c" >>"$1/mpi/src/mpi/starpu_mpi_mpi.c"
 }
 
+# build_starpu PREFIX [CONFIGURE_OPTION...]
 build_starpu() {
   local prefix=$1 work=$1.work cuda
   cuda=$(cuda_root)
@@ -71,6 +73,7 @@ build_starpu() {
   fi
   patch_starpu "$work/source"
   local options=(--enable-maxcpus=256 --enable-maxbuffers=16 --enable-blas-lib=none
+    --enable-max{cudadev,opencldev}"=16" --enable-maxnodes=18 # each node makes every handle larger
     --disable-{build-doc,build-examples,build-tests,fortran,starpupy,socl,starpufft,hip,static,starpurm}
     --disable-{gdb,dependency-tracking}) # which only slow the build
   # Every program would load these libraries, and libgomp would then bind it to one core under OMP_PROC_BIND.
@@ -84,7 +87,7 @@ build_starpu() {
     logged "$work/log" autoreconf -fi
     # The stubs stand in for the driver on a machine without a GPU.
     logged "$work/log" ./configure --prefix="$prefix" "${options[@]}" \
-      LDFLAGS="${cuda:+-L$cuda/lib64/stubs -Wl,-rpath,$cuda/lib64 }-Wl,--as-needed"
+      LDFLAGS="${cuda:+-L$cuda/lib64/stubs -Wl,-rpath,$cuda/lib64 }-Wl,--as-needed" "${@:2}"
     logged "$work/log" make -j"$(nproc)" install
   ) || exit
   touch "$prefix/complete"

@@ -10,6 +10,7 @@
 #include "src/record/checking.hpp"
 #include "src/record/signature_cache.hpp"
 #include "src/running.hpp"
+#include "src/runtime/exit_gate.hpp"
 #include "src/runtime/world.hpp"
 
 namespace asterism::detail {
@@ -141,6 +142,7 @@ void submit(Call&& call) {
 }
 
 void submit(Call&& call, KindMask wanted) {
+  const InLibrary inside;
   const CallContext context{wanted, bound_team(call, running_machine()), false, cut_of_thread.least_lanes,
                             cut_of_thread.core_cache_bytes};
   if (!is_collective() && Training::current() == nullptr)

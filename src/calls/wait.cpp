@@ -4,6 +4,7 @@
 #include "src/memory/storage.hpp"
 #include "src/queue/waiting.hpp"
 #include "src/running.hpp"
+#include "src/runtime/exit_gate.hpp"
 #include "src/runtime/job.hpp"
 
 #include <asterism/detail/ranks.hpp>
@@ -15,6 +16,7 @@ namespace detail {
 namespace {
 
 CallNumber wait_for_calls_so_far() {
+  const InLibrary inside;
   running_machine();
   if (is_collective()) JobsInFlight::finish_all();
   const CallNumber last = last_call();

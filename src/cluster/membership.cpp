@@ -58,7 +58,7 @@ double own_share(const Machine& machine) {
 
 } // namespace
 
-std::optional<std::vector<unsigned>> connect_to_ranks(bool may_use_cuda) {
+OwnGpus connect_to_ranks(bool may_use_cuda) {
   World& all = world();
   if (all.transport != nullptr) end_job("its runtime has failed to start");
   std::unique_ptr<Transport> transport(load_transport());

@@ -2,14 +2,13 @@
 #pragma once
 
 #include "src/runtime/machine.hpp"
-
-#include <optional>
+#include "src/runtime/startup.hpp"
 
 namespace asterism::detail {
 
 // Before StarPU starts. Ranks on one machine that see the same cores and GPUs divide them: this binds the calling
-// thread to its rank's cores, and gives its CUDA devices, or nothing if it has them to itself.
-std::optional<std::vector<unsigned>> connect_to_ranks(bool may_use_cuda);
+// thread to its rank's cores, and gives its GPUs.
+OwnGpus connect_to_ranks(bool may_use_cuda);
 
 // Once StarPU runs.
 void meet_ranks(const Machine& machine);

@@ -1,6 +1,7 @@
 #include "src/cluster/neighbours.hpp"
 
 #include "src/cuda/backend.hpp"
+#include "src/opencl/backend.hpp"
 
 #include <hwloc.h>
 #include <starpu.h>
@@ -15,6 +16,9 @@ namespace {
 using Cpus = std::unique_ptr<hwloc_bitmap_s, decltype(&hwloc_bitmap_free)>;
 using Topology = std::unique_ptr<hwloc_topology, decltype(&hwloc_topology_destroy)>;
 
+constexpr std::size_t most_cuda_gpus = STARPU_MAXCUDADEVS;
+constexpr std::size_t most_opencl_gpus = STARPU_MAXOPENCLDEVS;
+
 Topology load_topology() {
   hwloc_topology_t topology = nullptr;
   hwloc_topology_init(&topology);
@@ -23,6 +27,13 @@ Topology load_topology() {
 }
 
 bool is_set(const char* variable) { return starpu_getenv(variable) != nullptr; }
+
+bool user_chooses_cuda_devices() { return is_set("STARPU_NCUDA") || is_set("STARPU_WORKERS_CUDAID"); }
+
+bool user_chooses_opencl_devices() {
+  return is_set("STARPU_NOPENCL") || is_set("STARPU_WORKERS_OPENCLID") ||
+         starpu_getenv_number("STARPU_OPENCL_ON_CPUS") > 0 || starpu_getenv_number("STARPU_OPENCL_ONLY_ON_CPUS") > 0;
+}
 
 } // namespace
 
@@ -48,14 +59,19 @@ void take_own_cores(Transport& transport) {
   hwloc_set_cpubind(topology.get(), own.get(), HWLOC_CPUBIND_THREAD);
 }
 
-std::optional<std::vector<unsigned>> take_own_gpus(Transport& transport, bool may_use_cuda) {
-  const bool is_open = may_use_cuda && !is_set("STARPU_NCUDA") && !is_set("STARPU_WORKERS_CUDAID");
-  const std::vector<std::string> gpus = is_open ? cuda::bus_addresses() : std::vector<std::string>();
+OwnGpus take_own_gpus(Transport& transport, bool may_use_cuda) {
+  const bool wants_cuda = may_use_cuda && starpu_getenv_number("STARPU_NCUDA") != 0;
+  std::vector<std::string> gpus = wants_cuda ? cuda::bus_addresses() : std::vector<std::string>();
+  const bool through_cuda = !gpus.empty();
+  if (through_cuda ? user_chooses_cuda_devices() : user_chooses_opencl_devices()) gpus.clear();
+  else if (!through_cuda && opencl::is_built()) gpus = opencl::gpu_identities();
   const Seat seat = transport.seat_among_alike(std::accumulate(gpus.begin(), gpus.end(), std::string()));
-  if (gpus.empty() || seat.count == 1) return std::nullopt;
+  if (gpus.empty() || seat.count == 1) return {};
+  const std::size_t usable = std::min<std::size_t>(gpus.size(), through_cuda ? most_cuda_gpus : most_opencl_gpus);
   std::vector<unsigned> own;
-  for (std::size_t gpu = seat.index; gpu < gpus.size(); gpu += seat.count) own.push_back(static_cast<unsigned>(gpu));
-  return own;
+  for (std::size_t gpu = seat.index; gpu < usable; gpu += seat.count) own.push_back(static_cast<unsigned>(gpu));
+  // Beside CUDA, OpenCL would take up the GPUs of the other ranks.
+  return through_cuda ? OwnGpus{own, std::vector<unsigned>()} : OwnGpus{std::nullopt, own};
 }
 
 } // namespace asterism::detail

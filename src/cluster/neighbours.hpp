@@ -2,16 +2,13 @@
 #pragma once
 
 #include "src/mpi/transport.hpp"
-
-#include <optional>
-#include <vector>
+#include "src/runtime/startup.hpp"
 
 namespace asterism::detail {
 
 // Binds the calling thread, whose binding StarPU then takes for its own.
 void take_own_cores(Transport& transport);
 
-// CUDA's numbers for this rank's GPUs, or nothing if it need not share any.
-std::optional<std::vector<unsigned>> take_own_gpus(Transport& transport, bool may_use_cuda);
+OwnGpus take_own_gpus(Transport& transport, bool may_use_cuda);
 
 } // namespace asterism::detail

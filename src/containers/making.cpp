@@ -3,6 +3,7 @@
 #include "src/memory/shape.hpp"
 #include "src/queue/waiting.hpp"
 #include "src/running.hpp"
+#include "src/runtime/exit_gate.hpp"
 
 #include <asterism/detail/ranks.hpp>
 #include <asterism/error.hpp>
@@ -34,6 +35,7 @@ ByteRange leave_to_owners(Storage& storage) {
 
 // A queue does not own such a container, since the user's memory must be up to date when it ends.
 void delete_wrapper(Storage* storage) {
+  const InLibrary inside;
   if (workers_are_running()) {
     const std::lock_guard lock(submission_mutex());
     storage->settle();
@@ -50,7 +52,7 @@ std::shared_ptr<Storage> make_storage(const Shape& shape, std::size_t element_by
   const std::size_t elements = checked_size(shape, element_bytes);
   if (elements == 0) return nullptr;
   hold_back_allocations();
-  auto storage = std::make_shared<Storage>(elements, element_bytes, shape.extent[0]);
+  auto storage = Storage::make(elements, element_bytes, shape.extent[0]);
   if (is_collective()) Spread::of(storage);
   const std::span element(static_cast<const std::byte*>(value), element_bytes);
   if (std::ranges::all_of(element, [](std::byte byte) { return byte == std::byte{0}; })) return storage;
@@ -72,6 +74,7 @@ std::shared_ptr<Storage> wrap_storage(const Shape& shape, std::size_t element_by
 }
 
 void pin_storage(const std::shared_ptr<Storage>& storage) {
+  const InLibrary inside;
   if (!storage || running_machine().workers[Device::Cuda].ids.empty()) return;
   if (storage->is_spread) {
     const ByteRange own = home_of(*storage, world().rank);

@@ -3,6 +3,7 @@
 #include "src/cluster/exchange.hpp"
 #include "src/memory/host_view.hpp"
 #include "src/queue/waiting.hpp"
+#include "src/runtime/exit_gate.hpp"
 
 #include <asterism/detail/ranks.hpp>
 #include <asterism/error.hpp>
@@ -26,6 +27,7 @@ OwnRows rows_of_rank(const Selection& selection, const Storage& storage, std::si
 }
 
 std::shared_ptr<void> open_alone(const std::shared_ptr<Storage>& storage, HostAccess access, bool is_partial) {
+  const InLibrary inside;
   help_with_calls_on(*storage);
   if (!storage->is_spread) return open_view(storage, access, {.is_partial = is_partial});
   check_view(*storage, access);

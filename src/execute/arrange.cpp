@@ -45,11 +45,13 @@ std::span<Tile* const> arrange_tiles(std::shared_ptr<Storage>& storage, const Ti
   storage->may_be_on_a_device |= uses_a_device;
   storage->queue_behind_views(is_written || !keeps_tiles ? HostAccess::Write : HostAccess::Read,
                               &Storage::View::holds_back_a_call);
+  storage->note_tiling();
   if (!keeps_tiles) storage->tiling().arrange(request);
   return storage->tiling().tiles();
 }
 
 void arrange_tiles(Operands& operands, const Placement& placement, const Plan& plan) {
+  Storage::drop_tiles_of_idle_small_ones();
   const bool uses_a_device = may_use_a_device(placement, plan);
   const Cut borders = uses_a_device ? borders_of(plan) : Cut{};
   for (Operand& operand : operands.all()) {

@@ -24,6 +24,7 @@ bool DataHold::enter(Batch& batch, RunningBatch& running) {
       return open->join();
     }
   }
+  Storage::drop_tiles_of_idle_small_ones();
   std::shared_ptr<DataHold> hold;
   if (schedule.team->kind == Device::Cpu) hold = make_recycled<HostHold>(*schedule.team);
   else hold = make_recycled<DeviceHold>(*schedule.team);

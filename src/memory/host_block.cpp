@@ -48,8 +48,7 @@ HostBlock::HostBlock(std::size_t bytes) : bytes_(bytes) {
     allocation_ = std::aligned_alloc(slab_alignment, allocated_bytes_);
     if (allocation_ != nullptr) std::memset(allocation_, 0, allocated_bytes_);
   }
-  if (allocation_ == nullptr)
-    throw Error("the host has no memory for a container of " + std::to_string(bytes) + " bytes");
+  if (allocation_ == nullptr) throw std::bad_alloc();
   data_ = static_cast<std::byte*>(allocation_) + stagger;
 }
 

@@ -86,6 +86,8 @@ private:
     throw_if_blocked(*storage_, access);
     storage_->settle();
     storage_->queue_behind_views(access, &Storage::View::holds_back_a_view);
+    Storage::drop_tiles_of_idle_small_ones();
+    storage_->note_tiling();
     Tiling& tiling = storage_->tiling();
     if (tiling.tiles().empty()) tiling.arrange({{0, storage_->bytes()}});
     if (access == HostAccess::Write) {

@@ -1,9 +1,11 @@
 #include "src/memory/storage.hpp"
 
 #include "schedulers/cores.hpp"
+#include "src/memory/headroom.hpp"
 #include "src/running.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/job.hpp"
+#include "src/runtime/passing.hpp"
 
 #include <asterism/error.hpp>
 
@@ -12,6 +14,11 @@
 
 namespace asterism::detail {
 namespace {
+
+constexpr std::size_t largest_small_container = std::size_t{64} << 10;
+constexpr std::size_t most_small_containers_with_tiles = 2048;
+// Those that are busy or on a device keep their tiles, and must not be looked at again and again.
+constexpr int most_refusals_to_drop_tiles = 2;
 
 bool conflict(HostAccess a, HostAccess b) { return a == HostAccess::Write || b == HostAccess::Write; }
 
@@ -59,14 +66,23 @@ Storage::~Storage() {
   std::unique_lock lock(registry.mutex);
   registry.storages.erase(this);
   if (host_->is_the_users()) registry.wrapped.erase(host_data());
+  if (place_among_small_) registry.small_with_tiles.erase(*place_among_small_);
   lock.unlock();
   end_hold();
   if (host_->is_the_users()) hand_back_memory();
   else host_->abandon(!may_be_on_a_device && !tiling_.tiles().empty());
 }
 
-std::shared_ptr<Storage> Storage::make_alike() const {
-  return std::make_shared<Storage>(elements(), element_bytes_, rows_);
+std::shared_ptr<Storage> Storage::make_alike() const { return make(elements(), element_bytes_, rows_); }
+
+std::shared_ptr<Storage> Storage::make(std::size_t elements, std::size_t element_bytes, std::size_t rows) {
+  try {
+    auto storage = std::make_shared<Storage>(elements, element_bytes, rows);
+    check_headroom_after(storage->bytes());
+    return storage;
+  } catch (const std::bad_alloc&) {
+    throw Error("the host has no memory for a container of " + std::to_string(elements * element_bytes) + " bytes");
+  }
 }
 
 const std::shared_ptr<std::atomic<int>>& Storage::host_holders() {
@@ -160,6 +176,50 @@ bool Storage::try_to_hold(HostAccess access) {
   return false;
 }
 
+void Storage::note_tiling() {
+  if (!tiling_.tiles().empty() || bytes() > largest_small_container || place_among_small_) return;
+  auto& registry = storage_registry();
+  const std::lock_guard lock(registry.mutex);
+  place_among_small_ = registry.small_with_tiles.insert(registry.small_with_tiles.end(), this);
+  registry.has_too_many_with_tiles = registry.small_with_tiles.size() > most_small_containers_with_tiles;
+}
+
+void Storage::drop_tiles_of_idle_small_ones() {
+  auto& registry = storage_registry();
+  if (!registry.has_too_many_with_tiles) return;
+  const std::lock_guard lock(registry.mutex);
+  std::list<Storage*>& all = registry.small_with_tiles;
+  for (int refusals = 0; all.size() > most_small_containers_with_tiles && refusals < most_refusals_to_drop_tiles;) {
+    if (all.front()->try_to_drop_tiles()) {
+      all.front()->place_among_small_.reset();
+      all.pop_front();
+    } else {
+      all.splice(all.end(), all, all.begin());
+      ++refusals;
+    }
+  }
+  registry.has_too_many_with_tiles = false;
+}
+
+bool Storage::try_to_drop_tiles() {
+  if (queue != nullptr || is_spread || !views_.empty() || (latest_call_ && !latest_call_->is_done())) return false;
+  end_hold();
+  if (!try_to_hold(HostAccess::Write)) return false;
+  bool has_a_mark = false;
+  for (const Tile* tile : tiling_.tiles()) {
+    note_receiving(tile->handle);
+    has_a_mark |= tile->mark.counts_after(acknowledged);
+    starpu_data_release(tile->handle);
+  }
+  residency_.keep_on(mask_of_node(host_node), 0, bytes());
+  if (has_a_mark) return false;
+  tiling_.drop();
+  may_be_on_a_device = is_scattered_ = false;
+  latest_call_ = nullptr;
+  host_holders_ = nullptr;
+  return true;
+}
+
 bool Storage::a_call_waits_for_this_thread() {
   return this_thread_has_a_view([](const Storage& /*storage*/, const View& view) { return view.holds_back_a_call; });
 }
@@ -183,7 +243,8 @@ void Storage::close_all_views() {
   auto& registry = storage_registry();
   const std::scoped_lock lock(submission_mutex(), registry.mutex);
   for (Storage* storage : registry.storages)
-    for (View& view : storage->views_) std::ranges::for_each(std::exchange(view.held, {}), starpu_data_release);
+    for (View& view : storage->views_)
+      if (view.has_arrived) std::ranges::for_each(std::exchange(view.held, {}), starpu_data_release);
 }
 
 void Storage::leave_runtime() {

@@ -35,7 +35,8 @@ public:
 
 class Storage {
 public:
-  // All zero.
+  // All zero. Throws an Error if the host has no memory.
+  static std::shared_ptr<Storage> make(std::size_t elements, std::size_t element_bytes, std::size_t rows);
   Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows);
   // Over the user's memory.
   Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows, void* data);
@@ -104,6 +105,11 @@ public:
   // Takes all its tiles on the host if that needs no wait and no transfer. The caller then releases each.
   [[nodiscard]] bool try_to_hold(HostAccess access);
 
+  // A tile's handle takes some 7 kB, so only the small containers that were given tiles last keep them. Call the first
+  // before it gets tiles, and the second only where no pointers to tiles are at hand. Both need the submission mutex.
+  void note_tiling();
+  static void drop_tiles_of_idle_small_ones();
+
   // The batches and messages that hold tiles on the host, or wait to. They may outlast it. Needs the submission mutex.
   [[nodiscard]] const std::shared_ptr<std::atomic<int>>& host_holders();
 
@@ -125,6 +131,7 @@ public:
 private:
   Storage(std::size_t element_bytes, std::size_t rows, std::shared_ptr<HostBlock> host);
   void hand_back_memory();
+  [[nodiscard]] bool try_to_drop_tiles();
 
   std::size_t element_bytes_;
   std::size_t rows_;
@@ -135,6 +142,7 @@ private:
   Residency residency_;
   std::shared_ptr<Countdown> latest_call_;
   std::shared_ptr<std::atomic<int>> host_holders_;
+  std::optional<std::list<Storage*>::iterator> place_among_small_;
   bool is_scattered_ = false;
 };
 
@@ -142,6 +150,8 @@ struct StorageRegistry {
   std::mutex mutex;
   std::unordered_set<Storage*> storages;
   std::map<const std::byte*, const std::byte*> wrapped; // the user's memory, from where to where
+  std::list<Storage*> small_with_tiles;                 // oldest first
+  std::atomic<bool> has_too_many_with_tiles = false;
 };
 
 StorageRegistry& storage_registry();

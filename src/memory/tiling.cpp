@@ -3,6 +3,7 @@
 #include "src/memory/retile.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace asterism::detail {
 namespace {
@@ -20,8 +21,8 @@ std::span<Tile* const> covering(std::span<Tile* const> tiles, std::size_t first_
           std::ranges::lower_bound(tiles, last_byte, {}, &Tile::first_byte)};
 }
 
-Tiling::~Tiling() {
-  for (const Tile* tile : tiles_) tile->unregister_later();
+void Tiling::drop() {
+  for (const Tile* tile : std::exchange(tiles_, {})) tile->unregister_later();
 }
 
 bool Tiling::must_change_for(const TilingRequest& request) const {

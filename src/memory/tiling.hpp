@@ -31,7 +31,7 @@ public:
   explicit Tiling(std::shared_ptr<HostBlock> host) : host_(std::move(host)) {}
   Tiling(const Tiling&) = delete;
   Tiling& operator=(const Tiling&) = delete;
-  ~Tiling();
+  ~Tiling() { drop(); }
 
   // Whether a kernel would be wrong, rather than slow, without arrange().
   [[nodiscard]] bool must_change_for(const TilingRequest& request) const;
@@ -45,6 +45,8 @@ public:
   void leave_devices();
   // Waits for the calls so far, and leaves the contents in the host block.
   void dissolve();
+  // Does not wait. Any contents that only a device has are lost.
+  void drop();
 
   [[nodiscard]] std::span<Tile* const> tiles() const { return tiles_; }
 

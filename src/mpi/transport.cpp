@@ -5,6 +5,7 @@
 #include <starpu_mpi.h>
 
 #include <climits>
+#include <iostream>
 #include <memory>
 
 namespace asterism::detail {
@@ -16,6 +17,14 @@ Seat seat_in(MPI_Comm group) {
   MPI_Comm_rank(group, &index);
   MPI_Comm_size(group, &count);
   return {static_cast<std::size_t>(index), static_cast<std::size_t>(count)};
+}
+
+void warn_of_thread_level(int level, bool has_no_calls_of_its_own) {
+  if (level >= MPI_THREAD_SERIALIZED && has_no_calls_of_its_own) return;
+  std::cerr
+      << "asterism: MPI runs below the level MPI_THREAD_MULTIPLE, but Asterism calls it from a thread of its own. "
+      << (level < MPI_THREAD_SERIALIZED ? "That is not safe with every MPI. " : "")
+      << "Start it with MPI_Init_thread at that level, or call ast::wait() before each MPI call of your own\n";
 }
 
 struct Posted {
@@ -42,6 +51,8 @@ public:
     int level = 0;
     if (has_started == 0) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &level);
     ends_mpi_ = has_started == 0;
+    MPI_Query_thread(&level);
+    if (level < MPI_THREAD_MULTIPLE && seat_in(MPI_COMM_WORLD).index == 0) warn_of_thread_level(level, ends_mpi_);
     before_end_ = before_end;
     // MPI_Finalize begins by deleting such attributes.
     int key = 0;

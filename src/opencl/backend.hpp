@@ -25,6 +25,8 @@ struct DeviceFacts {
 DeviceFacts facts_of_worker(int worker);
 // Those of all drivers that none of these workers has.
 std::vector<DeviceFacts> other_devices(std::span<const int> workers);
+// Of the GPUs and accelerators that this process sees, in StarPU's order. StarPU need not be running.
+std::vector<std::string> gpu_identities();
 
 // The kernels of one instance of a skeleton, for every device.
 class Program;

@@ -64,4 +64,22 @@ std::vector<DeviceFacts> other_devices(std::span<const int> workers) {
   return others;
 }
 
+std::vector<std::string> gpu_identities() {
+  // Ranks may each see another GPU of one make. A driver answers at least one of these: Khronos's UUID and PCI address,
+  // and AMD's topology.
+  constexpr std::array<cl_device_info, 3> addresses{0x106A, 0x410F, 0x4037};
+  constexpr cl_device_type types = CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR;
+  std::vector<std::string> identities;
+  for (cl_platform_id platform : listed<cl_platform_id>(clGetPlatformIDs))
+    for (cl_device_id device : listed<cl_device_id>(std::bind_front(clGetDeviceIDs, platform, types))) {
+      std::string& identity = identities.emplace_back(ClDevice(device).identity());
+      for (const cl_device_info address : addresses) {
+        std::array<char, 32> answer{};
+        clGetDeviceInfo(device, address, answer.size(), answer.data(), nullptr);
+        identity.append(answer.data(), answer.size());
+      }
+    }
+  return identities;
+}
+
 } // namespace asterism::detail::opencl

@@ -2,6 +2,7 @@
 
 #include "src/portable/build_errors.hpp"
 #include "src/portable/cache.hpp"
+#include "src/portable/kernel_calls.hpp"
 #include "src/runtime/variables.hpp"
 
 #include <asterism/error.hpp>
@@ -76,6 +77,10 @@ OwnedProgram through_cache(const ClDevice& device, const std::string& source) {
 BuiltProgram build_for(const ClDevice& device, const Recipe& recipe, const portable::KernelShape& shape) {
   BuiltProgram built{device, shape, device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), {}};
   if (recipe.pattern == Pattern::Copy || recipe.pattern == Pattern::Custom) return built;
+  const auto room = device.info<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE);
+  if (portable::parameter_bytes(recipe) > room)
+    throw Error("the kernel's parameters take " + std::to_string(portable::parameter_bytes(recipe)) +
+                " bytes, but the OpenCL device allows " + std::to_string(room) + "; pass large values with whole()");
   const OwnedProgram program = through_cache(device, portable::assemble_source(recipe, shape));
   std::array<cl_kernel, 8> kernels{};
   cl_uint count = 0;

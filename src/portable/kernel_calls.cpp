@@ -163,4 +163,15 @@ void pass_parameters(const KernelCall& kernel, const Launch& launch, std::uintpt
   }
 }
 
+std::size_t parameter_bytes(const Recipe& recipe) {
+  constexpr std::size_t word = sizeof(std::uint64_t);
+  std::size_t bytes = word + sizeof(KernelSettings) + carry_words(recipe) * word;
+  for (const ArgumentType& type : recipe.arguments) {
+    if (passes_buffer(type.kind)) bytes += 2 * word;
+    if (passes_layout(type.kind)) bytes += sizeof(Argument::layout);
+    if (passes_value(type.kind)) bytes += words_for(type.element.bytes) * word;
+  }
+  return bytes;
+}
+
 } // namespace asterism::detail::portable

@@ -28,18 +28,36 @@ Scope scope_of(const Definition& definition) {
   return scope;
 }
 
-bool belongs_to_library(const Token& name) {
-  if (!name.qualifier.empty() && name.qualifier.back() == "std") return true;
+bool is_math_function(const Token& name) {
   return kernel_template("opencl/math.cl").find("#define u_" + name.text + "(") != std::string_view::npos;
 }
 
-// Using-declarations and namespace aliases cannot be seen from here. They are safe to assume if there is no choice,
-// once a qualifier that is not the user's own is taken for an alias of ours.
+bool belongs_to_library(const Token& name) {
+  return (!name.qualifier.empty() && name.qualifier.back() == "std") || is_math_function(name);
+}
+
+const Definition* in_enclosing_scopes(const Token& name, const Definition& user,
+                                      const std::vector<const Definition*>& candidates) {
+  const bool from_global = !name.qualifier.empty() && name.qualifier.front().empty();
+  const auto qualifier = std::span(name.qualifier).subspan(from_global ? 1 : 0);
+  for (Scope outer = from_global ? Scope{} : scope_of(user);; outer.pop_back()) {
+    Scope wanted = outer;
+    wanted.insert(wanted.end(), qualifier.begin(), qualifier.end());
+    const auto found =
+        std::ranges::find(candidates, wanted, [](const Definition* candidate) { return scope_of(*candidate); });
+    if (found != candidates.end()) return *found;
+    if (outer.empty()) return nullptr;
+  }
+}
+
+bool is_ours(const Definition* definition) {
+  const Scope scope = scope_of(*definition);
+  return !scope.empty() && scope.front() == "asterism";
+}
+
+// Using-declarations and namespace aliases cannot be seen from here. This assumes one if there is no choice, once a
+// qualifier that is not the user's own is taken for an alias of ours.
 const Definition* only_likely(const Token& name, std::vector<const Definition*> candidates) {
-  const auto is_ours = [](const Definition* candidate) {
-    const Scope scope = scope_of(*candidate);
-    return !scope.empty() && scope.front() == "asterism";
-  };
   const auto is_named = [&](const Definition* candidate) {
     const Scope scope = scope_of(*candidate);
     return !name.qualifier.empty() && !scope.empty() && scope.back() == name.qualifier.back();
@@ -64,17 +82,24 @@ const Definition* look_up(const Token& name, const Definition& user) {
       candidates.push_back(earlier);
   if (candidates.empty()) return nullptr;
 
-  const bool from_global = !name.qualifier.empty() && name.qualifier.front().empty();
-  const auto qualifier = std::span(name.qualifier).subspan(from_global ? 1 : 0);
-  for (Scope outer = from_global ? Scope{} : scope_of(user);; outer.pop_back()) {
-    Scope wanted = outer;
-    wanted.insert(wanted.end(), qualifier.begin(), qualifier.end());
-    const auto found =
-        std::ranges::find(candidates, wanted, [](const Definition* candidate) { return scope_of(*candidate); });
-    if (found != candidates.end()) return *found;
-    if (outer.empty()) break;
-  }
+  if (const Definition* const found = in_enclosing_scopes(name, user, candidates)) return found;
   return belongs_to_library(name) ? nullptr : only_likely(name, candidates);
+}
+
+bool is_a_guess(const Token& name, const Definition& user, const Definition& target) {
+  return !is_ours(&target) && in_enclosing_scopes(name, user, {&target}) == nullptr;
+}
+
+bool is_anothers_math_function(const Token& name) {
+  if (name.qualifier.empty() || !is_math_function(name)) return false;
+  const std::string& space = name.qualifier.back();
+  return !space.empty() && space != "std" && std::ranges::count(name.qualifier, "detail") == 0;
+}
+
+std::string qualified_name(const Definition& definition) {
+  std::string name;
+  for (const std::string& part : scope_of(definition)) name += part + "::";
+  return name + bare_name(definition);
 }
 
 std::optional<std::string_view> sized_integer_name(std::string_view name) {

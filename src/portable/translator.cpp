@@ -4,6 +4,7 @@
 #include "src/portable/constants.hpp"
 #include "src/portable/declarations.hpp"
 #include "src/portable/lookup.hpp"
+#include "src/portable/simplify.hpp"
 #include "src/portable/templates.hpp"
 
 #include <asterism/error.hpp>
@@ -61,6 +62,23 @@ std::string builtin_in_opencl(const std::string& name) {
   return std::regex_match(name, alike) ? name : "";
 }
 
+[[noreturn]] void refuse_translation(const Definition& definition, const std::string& why) {
+  throw Error("the translation for devices failed in " + origin_of(definition) + ": " + why);
+}
+
+// A struct in a function's signature is safe, since the function would not build with arguments of another type.
+const Definition* look_up_for_certain(const Token& name, const Definition& user) {
+  const Definition* const target = look_up(name, user);
+  if (target == nullptr || !is_a_guess(name, user, *target)) return target;
+  const auto is_the_same = [&](const Token& other) {
+    return other.text == name.text && other.qualifier == name.qualifier;
+  };
+  if (target->kind == Definition::Kind::Struct && std::ranges::any_of(tokenize(user.signature), is_the_same))
+    return target;
+  refuse_translation(user, "`" + name.text + "` is no portable definition of the namespaces around it. If it means `" +
+                               qualified_name(*target) + "`, write that");
+}
+
 } // namespace
 
 // One pass over the tokens of one definition.
@@ -68,13 +86,16 @@ class Translator::Rewriter {
 public:
   Rewriter(Translator& translator, const Definition& definition, std::string_view source,
            const Substitutes& substitutes)
-      : translator_(&translator), definition_(&definition), substitutes_(&substitutes), tokens_(tokenize(source)) {}
+      : translator_(&translator), definition_(&definition), substitutes_(&substitutes),
+        tokens_(simplify(tokenize(source))) {}
 
   std::string run() {
     for (; at_ < tokens_.size(); ++at_) {
       const Token& token = tokens_[at_];
       check_precision(token);
+      if (token.text == "sizeof") check_sizeof();
       if (token.kind == Kind::Name) rewrite_name();
+      else if (is_flag_of_a_lock_loop()) rewrite_type("AST_LOCK_LOOP_FLAG");
       else if (is_type_keyword(token.text)) rewrite_type(is_unsigned_char() ? "uchar" : token.text);
       else if (token.text.starts_with("__builtin_")) rewrite_builtin(token.text);
       else if (token.text.starts_with('\'') && !definition_->char_is_signed)
@@ -97,8 +118,22 @@ private:
     out_ += (text == ";" && !declarations_.in_parentheses()) || text == "{" || text == "}" ? '\n' : ' ';
   }
 
-  [[noreturn]] void refuse(const std::string& what) const {
-    throw Error("the translation for devices failed in " + origin_of(*definition_) + ": they have no " + what);
+  [[noreturn]] void refuse(const std::string& what) const { refuse_translation(*definition_, "they have no " + what); }
+
+  // In C these give an int, where C++ gives a bool, a char or the type of the operands.
+  void check_sizeof() const {
+    constexpr std::array<std::string_view, 12> wider_in_c{
+        "?", "!", "&&", "||", "==", "!=", "<", ">", "<=", ">=", "true", "false"};
+    const std::size_t last = text_at(1) == "(" ? closing_bracket(tokens_, at_ + 1) : at_ + 1;
+    if (is_accessor(text_at(2))) return;
+    for (std::size_t index = at_ + 1; index <= last && index < tokens_.size(); ++index)
+      if (tokens_[index].text.starts_with('\'') || std::ranges::count(wider_in_c, tokens_[index].text) > 0)
+        refuse("sizeof of a comparison, a choice or a character that is the same as in C++");
+  }
+
+  [[nodiscard]] bool is_flag_of_a_lock_loop() const {
+    return text_at(0) == "bool" && text_at(-2) == "for" &&
+           std::ranges::count(tokens_, "compare_and_swap", &Token::text) > 0 && !placeholders_of(*definition_).empty();
   }
 
   // A device without doubles would silently take such literals as floats.
@@ -176,7 +211,7 @@ private:
     if (substitutes_->contains(token.text)) return rewrite_substitute(substitutes_->at(token.text));
     if (is_accessor(token.text) && text_at(1) == "<") return rewrite_accessor_type();
     if (token.text == "Emitter" && text_at(1) == "<") return rewrite_emitter_type();
-    const Definition* const target = look_up(token, *definition_);
+    const Definition* const target = look_up_for_certain(token, *definition_);
     if (target == nullptr) return rewrite_library_name(token);
     const std::string name = translator_->name_of(*target, *substitutes_);
     if (target->kind == Definition::Kind::Struct && text_at(1) == "{") {
@@ -188,9 +223,7 @@ private:
   }
 
   void turn_brackets_into_parentheses(std::size_t opening) {
-    std::size_t closing = opening;
-    for (int depth = 1; depth > 0 && ++closing < tokens_.size();)
-      depth += tokens_[closing].text == "[" ? 1 : tokens_[closing].text == "]" ? -1 : 0;
+    const std::size_t closing = closing_bracket(tokens_, opening);
     if (closing == tokens_.size()) return;
     tokens_[opening].text = "(";
     tokens_[closing].text = ")";
@@ -206,6 +239,9 @@ private:
 
   void rewrite_library_name(const Token& token) {
     if (is_library_type(token.text)) return rewrite_type(prefixed(token.text));
+    if (is_anothers_math_function(token))
+      refuse_translation(*definition_, "`" + token.qualifier.back() + "::" + token.text + "` is no portable function");
+    if (token.text == "printf") return emit(token.text);
     const bool is_from_std = !token.qualifier.empty() && token.qualifier.back() == "std";
     emit(is_from_std && (token.text == "min" || token.text == "max") ? "ast_std_" + token.text : prefixed(token.text));
   }
@@ -317,7 +353,7 @@ std::string Translator::name_of(const TypeInfo& type) {
 std::string Translator::element_name(std::span<const Token> type, const Definition& user) {
   const auto name = std::ranges::find(type, Kind::Name, &Token::kind);
   if (name == type.end()) return keyword_type_name(type, user.char_is_signed);
-  const Definition* const target = look_up(*name, user);
+  const Definition* const target = look_up_for_certain(*name, user);
   if (target == nullptr) return prefixed(name->text);
   return target->kind == Definition::Kind::Typedef ? name_of(target->type) : name_of(*target);
 }

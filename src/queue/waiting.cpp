@@ -1,6 +1,7 @@
 #include "src/queue/waiting.hpp"
 
 #include "src/queue/own_calls.hpp"
+#include "src/runtime/exit_gate.hpp"
 
 #include <ranges>
 
@@ -56,6 +57,7 @@ void wait_for_all_calls() {
 void wait_for_own_calls() {
   CallQueue* const queue = CallQueues::own_if_any();
   if (queue == nullptr) return;
+  const InLibrary inside;
   OwnCalls own(*queue, true);
   flush_for_a_result(own);
   wait_for_started(own, *queue, last_call());
@@ -89,6 +91,7 @@ void help_with_calls_on(Storage& storage) {
 
 void await_latest_call(const std::shared_ptr<Storage>& storage) {
   if (!storage) return;
+  const InLibrary inside;
   running_machine();
   OwnCalls own(call_queues().own(), true);
   if (storage->queue != nullptr) storage->queue->settle();
@@ -97,7 +100,9 @@ void await_latest_call(const std::shared_ptr<Storage>& storage) {
 
 void hold_back_allocations() {
   CallQueue* const queue = CallQueues::own_if_any();
-  if (queue == nullptr || !workers_are_running() || on_worker_thread()) return;
+  if (queue == nullptr) return;
+  const InLibrary inside;
+  if (!workers_are_running() || on_worker_thread()) return;
   OwnCalls own(*queue, false);
   if (queue->dropped_bytes() > most_abandoned_bytes) own.flush(true);
   while (HostBlock::abandoned_bytes() > most_abandoned_bytes && queue->allowed_weight == 0) {

@@ -1,7 +1,9 @@
 #include "src/record/instance.hpp"
 
 #include "perfmodels/model_folder.hpp"
+#include "src/record/starpu_history.hpp"
 
+#include <dlfcn.h>
 #include <starpu.h>
 
 namespace asterism::detail {
@@ -30,6 +32,13 @@ std::string names_of(const Recipe& recipe) {
   return "(" + function + (function.empty() || op.empty() ? "" : ", ") + op + ")";
 }
 
+// Queued calls and instances point into the library that made the call, so a dlclose() must not unload it.
+void keep_loaded(const void* address) {
+  Dl_info library{};
+  if (address == nullptr || dladdr(address, &library) == 0) return;
+  if (void* const handle = dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE)) dlclose(handle);
+}
+
 } // namespace
 
 Instance& Instances::of(const Call& call) {
@@ -38,14 +47,27 @@ Instance& Instances::of(const Call& call) {
     if (callee != nullptr) key.callees.push_back(callee);
   for (const Argument& argument : call.arguments)
     if (argument.callee != nullptr) key.callees.push_back(argument.callee);
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   if (!folder_) folder_ = own_model_folder();
-  return all_.try_emplace(key, key, *folder_).first->second;
+  const auto [entry, is_new] = all_.try_emplace(key, key, *folder_);
+  // The loader has a lock of its own, under which a library's constructors may make calls.
+  lock.unlock();
+  if (is_new) {
+    keep_loaded(key.recipe);
+    std::ranges::for_each(key.callees, keep_loaded);
+  }
+  return entry->second;
 }
 
 void Instances::save_models() {
   const std::lock_guard lock(mutex_);
   for (auto& [key, instance] : all_) instance.with_model([](const StoredModel& model) { model.save(); });
+}
+
+void Instances::show_models_to_starpu(const Machine& machine) {
+  const std::lock_guard lock(mutex_);
+  for (auto& [key, instance] : all_)
+    instance.with_model([&](const StoredModel& model) { write_starpu_histories(model, machine); });
 }
 
 void Instances::forget_all() {

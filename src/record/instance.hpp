@@ -6,6 +6,7 @@
 #include "src/features/call_features.hpp"
 #include "src/opencl/backend.hpp"
 #include "src/record/identity.hpp"
+#include "src/runtime/machine.hpp"
 #include "src/runtime/progress.hpp"
 
 #include <asterism/detail/call.hpp>
@@ -23,7 +24,7 @@ public:
   // Like "(axpy)", to follow the skeleton in the name of a call that has none.
   [[nodiscard]] const std::string& function_names() const { return function_names_; }
 
-  std::atomic<bool> has_warned = false; // that OpenCL cannot build it
+  std::atomic<bool> has_warned = false; // that a device cannot build it
 
   template <class Use>
   auto with_model(const Use& use) {
@@ -67,6 +68,7 @@ class Instances {
 public:
   Instance& of(const Call& call);
   void save_models();
+  void show_models_to_starpu(const Machine& machine);
   void forget_all();
 
 private:

@@ -61,7 +61,7 @@ Key key_of(const Call& call, const CallContext& context) {
   return key;
 }
 
-// OpenCL is left out of a call that it cannot build, if other workers can run it.
+// A kind of device is left out of a call that it cannot build, if other workers can run it.
 // Not make_shared: the caller keeps changing the count of owners, and workers read what would lie beside it.
 std::unique_ptr<Signature> signature_with_kernels(const Call& call, CallContext context) {
   auto made = std::make_unique<Signature>(call, context);
@@ -69,16 +69,17 @@ std::unique_ptr<Signature> signature_with_kernels(const Call& call, CallContext 
     try {
       made->kernels.push_back(build_kernel(*made, *team, Trials::None));
     } catch (const Error& error) {
-      if (team->kind != Device::OpenCl || (call.options.split && call.options.split->opencl > 0)) throw;
+      const Device kind = team->kind;
+      if (kind == Device::Cpu || (call.options.split && made->placement.fixed_shares[kind] > 0)) throw;
       const std::exception_ptr failure = std::current_exception();
-      context.wanted &= ~mask_of(Device::OpenCl);
+      context.wanted &= ~mask_of(kind);
       try {
         made = signature_with_kernels(call, context);
       } catch (const Error&) {
         std::rethrow_exception(failure);
       }
       const std::string_view words = error.what();
-      made->placement.left_out[Device::OpenCl] = words.substr(0, words.find('\n'));
+      made->placement.left_out[kind] = words.substr(0, words.find('\n'));
       if (!made->instance->has_warned.exchange(true))
         std::cerr << "asterism: other workers will run this call. " + std::string(words) + "\n";
       break;

@@ -84,14 +84,17 @@ std::string policy_names() {
   return names;
 }
 
-void start_starpu(WorkerKinds kinds, const std::optional<std::vector<unsigned>>& own_gpus) {
+void start_starpu(WorkerKinds kinds, const OwnGpus& own_gpus) {
   starpu_conf conf = configuration(kinds);
-  if (own_gpus) {
-    conf.ncuda = static_cast<int>(own_gpus->size());
+  if (own_gpus.cuda) {
+    conf.ncuda = static_cast<int>(own_gpus.cuda->size());
     conf.use_explicit_workers_cuda_gpuid = 1;
-    std::ranges::copy(*own_gpus, conf.workers_cuda_gpuid);
-    // OpenCL would take up those of the other ranks.
-    conf.nopencl = 0;
+    std::ranges::copy(*own_gpus.cuda, conf.workers_cuda_gpuid);
+  }
+  if (own_gpus.opencl) {
+    conf.nopencl = static_cast<int>(own_gpus.opencl->size());
+    conf.use_explicit_workers_opencl_gpuid = 1;
+    std::ranges::copy(*own_gpus.opencl, conf.workers_opencl_gpuid);
   }
   TemporaryVariables variables;
   keep_to_the_quota(conf, variables);

@@ -10,7 +10,7 @@ FNR == 1 { page = FILENAME; sub(/.*\//, "", page); sub(/\.md$/, "", page); gsub(
 inside == "text" { print > (program ".expected") }
 inside == "cpp" {
   all = all $0 "\n"
-  defining = defining || /^ASTERISM_/
+  defining = defining || /^(ASTERISM_|namespace [a-z]+ \{)/
   if (defining) definitions = definitions place(FNR) $0 "\n"
   else statements = statements place(FNR) $0 "\n"
   if (/^[A-Z}].*\);$/) defining = 0

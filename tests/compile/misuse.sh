@@ -40,5 +40,6 @@ refused 'ast::MapReduce(looked_up, std::plus<>{})(x, y);' 'does not suit its par
 refused 'ast::Map(looked_up)(y, x, x);' 'ast::whole()'
 expect 1 'CheckArgument<3, (const )?float&?, asterism::Vec<float> ?>' env LC_ALL=C "${compile[@]}" use.cpp
 refused 'ast::MapOverlap([](ast::Region2D<float> r) { return r(1); }).radius(1, 1)(m, n);' 'one offset for each of its axes'
+refused 'ast::MapOverlap(beside).radius(0, 1).update(ast::Update::Red)(std::tie(m, n), m);' 'update() takes one output'
 refused 'ast::Map(twice)(y, ast::rows(x));' 'rows() takes a matrix'
 refused 'm.read()(1);' 'one index for each axis'

@@ -18,3 +18,6 @@ target_sources(test-shortages PRIVATE endurance/stand_ins.cpp)
 foreach(device cpu opencl cuda)
   add_run(${device}.shortages ${device} COMMAND ${CMAKE_CURRENT_LIST_DIR}/shortages.sh $<TARGET_FILE:test-shortages>)
 endforeach()
+
+add_test_program(test-mutations endurance/mutations.cpp)
+add_run(mutations cpu COMMAND test-mutations)

@@ -9,8 +9,10 @@
 
 #include <dlfcn.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <cstdio>
+#include <fstream>
 
 namespace {
 
@@ -35,6 +37,25 @@ void run_out_of_host_memory() {
   }
 }
 
+void fill_memory_with_small_containers() {
+  std::size_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  std::vector<ast::Vector<int>> all;
+  all.reserve(1 << 20);
+  rlimit limit{pages * static_cast<std::size_t>(getpagesize()) + (std::size_t{100} << 20), RLIM_INFINITY};
+  setrlimit(RLIMIT_AS, &limit);
+  try {
+    while (all.size() < all.capacity()) {
+      ast::Vector<int>& added = all.emplace_back(10, 1);
+      ast::Map(doubled)(added, added);
+    }
+  } catch (const ast::Error& error) {
+    std::printf("%s\n", error.what());
+  }
+  limit.rlim_cur = RLIM_INFINITY;
+  setrlimit(RLIMIT_AS, &limit);
+}
+
 // As another program would.
 void take_cuda_memory_but(std::size_t bytes_left) {
   const auto ask = reinterpret_cast<int (*)(std::size_t*, std::size_t*)>(dlsym(RTLD_DEFAULT, "cudaMemGetInfo"));
@@ -53,6 +74,7 @@ int main(int /*count*/, char** words) {
   if (!computes(1000)) return 1;
   shortage = wanted;
   if (shortage == "host-memory") run_out_of_host_memory();
+  if (shortage == "small-containers") fill_memory_with_small_containers();
   if (shortage == "cuda-memory") take_cuda_memory_but(std::size_t{256} << 20);
   if (!computes(shortage.starts_with("cuda-memory") ? std::size_t{1} << 29 : size)) return 1;
   std::printf("right, after %d refusals\n", refusals.load());

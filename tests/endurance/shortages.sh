@@ -11,6 +11,7 @@ next_run_works
 case $ASTERISM_TEST_DEVICES in
 cpu)
   expect 0 '^the host has no memory for a container of 137438953472 bytes.right' "$program" host-memory
+  expect 0 '^the host has no memory for a container of 40 bytes.right' "$program" small-containers
   next_run_works
   STARPU_NCPU=0 expect 134 'there is no worker to run on: check STARPU_NCPU' "$program" none
   next_run_works

@@ -73,6 +73,39 @@ BOOST_AUTO_TEST_CASE(products_match_plain_loops) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(transposed_factors) {
+  for_each_cut(6, [] {
+    const auto wide = filled(ast::Matrix<float>(2, 3), std::array{1, 2, 3, 4, 5, 6});
+    const auto tall = filled(ast::Matrix<float>(3, 2), std::array{1, 0, -1, 2, 0, 3});
+    ast::Vector<float> y(3, 1);
+    blas::gemv(y, 2, blas::transposed(wide), ast::Vector<float>{1, 10}, 1);
+    check_elements(y, {83, 105, 127});
+    ast::Matrix<float> large(3, 3);
+    blas::gemm(large, blas::transposed(wide), blas::transposed(tall));
+    check_elements(large, {1, 7, 12, 2, 8, 15, 3, 9, 18});
+    ast::Matrix<float> small(2, 2);
+    blas::gemm(small, wide, blas::transposed(wide));
+    check_elements(small, {14, 32, 32, 77});
+    check_refused([&] { blas::gemm(small, blas::transposed(wide), tall); }, {"gemm", "3 x 2"});
+  });
+}
+
+BOOST_AUTO_TEST_CASE(outer_products_and_rotations) {
+  for_each_cut(2, [] {
+    ast::Matrix<ast::Complex> a(1, 2, {1, 0});
+    const ast::Vector<ast::Complex> x{{0, 1}};
+    const ast::Vector<ast::Complex> y{{0, 1}, {3, 0}};
+    blas::ger(a, 2, x, y);
+    check_elements(a, {{3, 0}, {1, 6}});
+    blas::geru(a, 2, x, y);
+    check_elements(a, {{1, 0}, {1, 12}});
+    check_refused([&] { blas::ger(a, 1, y, y); }, {"ger"});
+  });
+  const auto [c, s, r] = blas::rotg(3.0, -4.0);
+  BOOST_TEST((c == -0.6 && s == 0.8 && r == -5));
+  BOOST_TEST(blas::rotg(0.0, 0.0).c == 1);
+}
+
 BOOST_AUTO_TEST_CASE(a_product_may_replace_its_factor_but_must_fit) {
   for_each_cut(4, [] {
     auto m = filled(ast::Matrix<float>(2, 2), std::array{1, 2, 3, 4});

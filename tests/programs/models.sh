@@ -20,7 +20,7 @@ runs STARPU_CALIBRATE=2
 (($(samples) == after_one_run)) || fail "STARPU_CALIBRATE=2 should start the models afresh"
 
 # StarPU's own files too, each on its own.
-for file in "$folder"/bus/*.{config,affinity,latency,bandwidth} "$(models | head -1)"; do
+for file in "$folder"/bus/*.{config,affinity,latency,bandwidth} "$(models | head -1)" "$folder"/codelets/45/asterism_*reciprocal*; do
   truncate -s 17 "$file"
   runs
   head -c 300 /dev/urandom >"$file"

@@ -2,6 +2,7 @@
 #include "support/harness.hpp"
 
 #include <asterism/algorithm.hpp>
+#include <asterism/by_key.hpp>
 #include <asterism/map_overlap.hpp>
 #include <asterism/scan.hpp>
 #include <asterism/strings.hpp>
@@ -21,6 +22,9 @@ ASTERISM_FUNCTION(int, first_byte, (ast::Vec<char> text), { return text(0); });
 ASTERISM_FUNCTION(float, halved, (ast::Region1D<float> r), { return sqrt(r(-1) * r(1)) * 0.5f; });
 ASTERISM_FUNCTION(float, through_a_literal, (float x), { return (float)((x + 1e9) - 1e9); });
 ASTERISM_FUNCTION(float, root_of, (int x), { return (float)(sqrt(x) - 4096); });
+
+ASTERISM_STRUCT(Table, { int entries[300]; });
+ASTERISM_FUNCTION(int, looked_up, (int at, Table table), { return table.entries[at]; });
 
 } // namespace
 
@@ -50,4 +54,27 @@ BOOST_AUTO_TEST_CASE(a_call_that_needs_doubles_is_left_to_the_cpus) {
   check_refused([&] { ast::Map(root_of).on(Device::OpenCl)(out, ast::Vector<int>{1}); }, {"no doubles"});
   BOOST_TEST(ast::Reduce(std::plus<>{}).name("doubles")(ast::Vector<double>(3, 0.5)) == 1.5);
   BOOST_TEST(!ast::report().at("doubles").opencl.left_out.empty());
+}
+
+BOOST_AUTO_TEST_CASE(only_totals_of_64_bits_need_such_atomics) {
+  const ast::Vector<int> keys{1, 0, 1};
+  ast::Vector<int> narrow(2);
+  ast::ReduceByKey(std::plus<>{}).on(Device::OpenCl).into(narrow, keys, ast::Vector<int>{1, 2, 3});
+  check_elements(narrow, {2, 4});
+  ast::Vector<long> wide(2);
+  const ast::Vector<long> values{1L << 40, 2, 3};
+  ast::ReduceByKey(std::plus<>{}).name("wide").into(wide, keys, values);
+  check_elements(wide, {2, (1L << 40) + 3});
+  BOOST_TEST(!ast::report().at("wide").opencl.left_out.empty());
+  check_refused([&] { ast::ReduceByKey(std::plus<>{}).on(Device::OpenCl).into(wide, keys, values); },
+                {"no 64-bit atomics"});
+}
+
+BOOST_AUTO_TEST_CASE(a_value_that_is_too_large_for_a_parameter_is_left_to_the_cpus) {
+  Table table{};
+  table.entries[299] = 7;
+  ast::Vector<int> out(1);
+  ast::Map(looked_up).name("table")(out, ast::Vector<int>{299}, table);
+  check_elements(out, {7});
+  BOOST_TEST(ast::report().at("table").opencl.left_out.find("allows 1024") != std::string::npos);
 }

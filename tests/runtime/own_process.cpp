@@ -199,6 +199,25 @@ BOOST_AUTO_TEST_CASE(memory_stays_flat) {
   BOOST_TEST(peak_bytes() - warm < size_t{8} << 20);
 }
 
+BOOST_AUTO_TEST_CASE(small_containers_take_little_beyond_their_data) {
+  std::vector<ast::Vector<int>> all;
+  const auto make = [&](size_t count) {
+    while (all.size() < count) {
+      ast::Vector<int>& added = all.emplace_back(10, static_cast<int>(all.size()));
+      ast::Map(count_up).on(devices_under_test().back())(added, added);
+    }
+    ast::wait();
+  };
+  make(10000);
+  const size_t warm = peak_bytes();
+  make(60000);
+  BOOST_TEST((peak_bytes() - warm) / 50000 < 1024U);
+  for (size_t at = 0; at < all.size(); at += 997) {
+    ast::Map(count_up)(all[at], all[at]);
+    check_elements(all[at], std::vector(10, static_cast<int>(at) + 2));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(queued_work_takes_bounded_memory) {
   ast::Matrix<int> grid(1000, 1000);
   ast::Vector<int> v(50000);

@@ -126,22 +126,28 @@ BOOST_AUTO_TEST_CASE(jobs_run_side_by_side_on_the_workers_cores, *on_cpus* on_on
   const size_t cores = ast::worker_count(ast::Device::Cpu);
   std::latch all_at_once(static_cast<std::ptrdiff_t>(cores));
   ast::Farm([&](int /*item*/) { all_at_once.arrive_and_wait(); })(std::vector<int>(cores));
-  Peak peak;
-  const auto work = [&] {
-    peak.enter();
-    for (const auto end = std::chrono::steady_clock::now() + 100us; std::chrono::steady_clock::now() < end;) {
-    }
-    peak.leave();
+  const auto most_busy_threads = [&]() -> size_t {
+    Peak peak;
+    const auto work = [&] {
+      peak.enter();
+      for (const auto end = std::chrono::steady_clock::now() + 100us; std::chrono::steady_clock::now() < end;) {
+      }
+      peak.leave();
+    };
+    const auto job = [&](int /*item*/) {
+      ast::farm(work, work);
+      ast::Call(work).async()();
+      work();
+    };
+    ast::Farm(job).in_flight(8 * cores)(std::vector<int>(40 * cores));
+    ast::wait();
+    return peak.most;
   };
-  const auto job = [&](int /*item*/) {
-    ast::farm(work, work);
-    ast::Call(work).async()();
-    work();
-  };
-  ast::Farm(job).in_flight(8 * cores)(std::vector<int>(40 * cores));
-  // A job that the system keeps off its core for milliseconds is taken for one that sleeps, and loses its claim.
-  BOOST_TEST(peak.most <= 2 * cores);
-  BOOST_WARN_LE(peak.most, cores);
+  // A job that the system keeps off its core for milliseconds is taken for one that sleeps, and loses its claim. A farm
+  // that ignored the bound would pass it in every attempt.
+  size_t most = most_busy_threads();
+  for (int attempt = 0; attempt < 100 && most > cores; ++attempt) most = most_busy_threads();
+  BOOST_TEST(most <= cores);
 }
 
 BOOST_AUTO_TEST_CASE(free_cores_help_with_a_jobs_call, *on_cpus* on_one_rank) {

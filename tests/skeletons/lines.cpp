@@ -82,6 +82,7 @@ BOOST_AUTO_TEST_CASE(two_operators_go_along_the_rows_and_then_down) {
     auto m = filled(ast::Matrix<int>(3, 2), std::array{1, 9, 7, 4, -3, -2});
     BOOST_TEST(ast::Reduce(ast::maximum, std::plus<>{})(m) == 14);
     BOOST_TEST(ast::Reduce(ast::maximum, std::plus<>{}).start(100)(m) == 114);
+    BOOST_TEST(ast::Reduce(ast::maximum, std::plus<>{}).by_cols()(m) == 16);
     // The output is a column of the input.
     ast::Reduce(ast::maximum).rows(ast::strided(ast::flat(m), 2), m);
     check_elements(m, {9, 9, 7, 4, -2, -2});

@@ -3,8 +3,10 @@
 
 #include <asterism/map_overlap.hpp>
 
+#include <cassert>
 #include <cfloat>
 #include <climits>
+#include <cstdio>
 #include <locale>
 
 using std::size_t;
@@ -56,9 +58,9 @@ ASTERISM_FUNCTION(int, shift, (int x), { return near::shift(x) + offset; });
 ASTERISM_FUNCTION(int, rsqrt, (int x), { return 7 * x; });
 ASTERISM_FUNCTION(int, lonely, (int x), { return far::rsqrt(x) + (int)(rsqrt(0.0625f) + 0.5f); });
 } // namespace far
-using far::lonely;
 ASTERISM_FUNCTION(int, shifts, (size_t i), {
-  return near::shift((int)i) * far::shift((int)i) + ::portable::far::offset + lonely(2) + (int)(rsqrt(0.25f) + 0.5f);
+  return near::shift((int)i) * far::shift((int)i) + ::portable::far::offset + far::lonely(2) +
+         (int)(rsqrt(0.25f) + 0.5f);
 });
 
 BOOST_AUTO_TEST_CASE(namespaces_keep_names_apart) { check_as_on_host(shifts, 6); }
@@ -276,9 +278,51 @@ BOOST_AUTO_TEST_CASE(braces_brackets_and_rounding_to_integers) {
   check_elements(out, tabulate(6, [&](size_t i) { return with_braces(i, ast::Vec<long>{lookups.data(), 3}); }));
 }
 
+ASTERISM_FUNCTION(long, with_checks, (size_t i), {
+  assert(i < 100 && "an index");
+  if (i > 100) printf("%zu is too large by %lld%%\n", i, static_cast<long long>(i) - 100);
+  return static_cast<long>(static_cast<unsigned char>(100 * i)) - 1;
+});
+
+BOOST_AUTO_TEST_CASE(assertions_printing_and_static_casts) { check_as_on_host(with_checks, 6); }
+
 BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_AUTO_TEST_SUITE(not_portable)
+
+namespace air {
+ASTERISM_CONSTANT(int, density, 1);
+ASTERISM_TYPEDEF(char, amount);
+ASTERISM_FUNCTION(int, drag, (int speed), { return speed; });
+} // namespace air
+namespace water {
+constexpr int density = 1000;
+using amount = int;
+ASTERISM_HOST_DEVICE inline int drag(int speed) { return 1000 * speed; }
+ASTERISM_HOST_DEVICE inline int cbrt(int speed) { return 1000 * speed; }
+ASTERISM_FUNCTION(int, by_constant, (int x), { return density * x; });
+ASTERISM_FUNCTION(int, by_type, (int x), { return (amount)(1000 * x); });
+ASTERISM_FUNCTION(int, by_function, (int x), { return drag(x); });
+ASTERISM_FUNCTION(int, by_qualifier, (int x), { return water::drag(x); });
+ASTERISM_FUNCTION(int, by_math_name, (int x), { return water::cbrt(x); });
+} // namespace water
+
+BOOST_AUTO_TEST_CASE(a_plain_name_is_never_taken_for_a_portable_one_elsewhere,
+                     *boost::unit_test::precondition(Needs{ast::Device::OpenCl})) {
+  const auto check = [](const auto& function, std::string_view hint) {
+    const ast::Vector<int> in(1000, 2);
+    ast::Vector<int> out(in.size());
+    check_refused([&] { ast::Map(function).on(ast::Device::OpenCl)(out, in); }, {hint});
+    if (!is_under_test(ast::Device::Cpu)) return;
+    with_cut(100, [&] { ast::Map(function)(out, in); });
+    check_elements(out, std::vector(in.size(), 2000));
+  };
+  check(water::by_constant, "air::density");
+  check(water::by_type, "air::amount");
+  check(water::by_function, "air::drag");
+  check(water::by_qualifier, "air::drag");
+  check(water::by_math_name, "water::cbrt");
+}
 
 using plain_alias = int;
 constexpr int line_of_broken = __LINE__ + 1;
@@ -312,6 +356,7 @@ ASTERISM_FUNCTION(double, wide_local, (double x), {
 });
 ASTERISM_FUNCTION(double, wide_literal, (double x), { return (double)(x + 1.0L - 1); });
 ASTERISM_FUNCTION(double, wide_builtin, (double x), { return (double)__builtin_sqrtl(x); });
+ASTERISM_FUNCTION(double, size_of_a_truth, (double x), { return sizeof(x < 1); }); // NOLINT(bugprone-sizeof-expression)
 
 BOOST_AUTO_TEST_CASE(what_would_mean_something_else_is_mapped_or_refused,
                      *boost::unit_test::precondition(Needs{ast::Device::OpenCl})) {
@@ -322,6 +367,7 @@ BOOST_AUTO_TEST_CASE(what_would_mean_something_else_is_mapped_or_refused,
   check_refused([&] { ast::Map(wide_local).on(ast::Device::OpenCl)(x, x); }, {"wide_local (", "long double"});
   check_refused([&] { ast::Map(wide_literal).on(ast::Device::OpenCl)(x, x); }, {"wide_literal (", "long double"});
   check_refused([&] { ast::Map(wide_builtin).on(ast::Device::OpenCl)(x, x); }, {"__builtin_sqrtl"});
+  check_refused([&] { ast::Map(size_of_a_truth).on(ast::Device::OpenCl)(x, x); }, {"sizeof"});
 }
 #endif
 

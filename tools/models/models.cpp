@@ -2,6 +2,7 @@
 
 #include "perfmodels/model_folder.hpp"
 #include "perfmodels/stored_model.hpp"
+#include "src/record/starpu_history.hpp"
 #include "src/running.hpp"
 #include "tools/models/accuracy.hpp"
 #include "tools/models/plot.hpp"
@@ -86,6 +87,9 @@ void reset_platform_models() {
   remove_all(StoredPlatform::files(own_model_folder(), own_topology()), "platform models");
 }
 
-void reset_function_models() { remove_all(StoredModel::files(own_model_folder()), "histories of functions"); }
+void reset_function_models() {
+  remove_all(StoredModel::files(own_model_folder()), "histories of functions");
+  for (const std::filesystem::path& copy : detail::starpu_history_files()) std::filesystem::remove(copy);
+}
 
 } // namespace asterism::tools

@@ -1,0 +1,70 @@
+#include "src/portable/simplify.hpp"
+
+#include <regex>
+
+namespace asterism::detail::portable {
+namespace {
+
+Token bracket(const char* text) { return {Token::Kind::Punctuation, text}; }
+
+auto position(std::vector<Token>& tokens, std::size_t index) {
+  return tokens.begin() + static_cast<std::ptrdiff_t>(index);
+}
+
+// static_cast<T>(x) becomes ((T)(x)).
+void simplify_cast(std::vector<Token>& tokens, std::size_t at) {
+  const std::size_t end_of_type = closing_bracket(tokens, at + 1);
+  const std::size_t end = closing_bracket(tokens, end_of_type + 1);
+  if (end == tokens.size()) return;
+  tokens[at] = tokens[at + 1] = bracket("(");
+  tokens[end_of_type] = bracket(")");
+  tokens.insert(position(tokens, end), bracket(")"));
+}
+
+// Its first argument is the condition as a string. A kernel cannot stop the program.
+void simplify_failed_assertion(std::vector<Token>& tokens, std::size_t at) {
+  const std::size_t end = closing_bracket(tokens, at + 1);
+  if (end == tokens.size() || end <= at + 2) return;
+  std::vector<Token> report = tokenize(R"((void) printf("Assertion `%s' failed on a device.\n",)");
+  report.push_back(tokens[at + 2]);
+  tokens.insert(tokens.erase(position(tokens, at), position(tokens, end)), report.begin(), report.end());
+}
+
+// OpenCL has one length for all integers of 64 bits.
+void simplify_format(std::vector<Token>& tokens, std::size_t at) {
+  static const std::regex wide("(%%)|(%[-+ #0-9.]*)(?:ll|z|j|t)(?=[diouxX])");
+  for (; at < tokens.size() && tokens[at].text.starts_with('"'); ++at) {
+    std::string format;
+    std::string rest = tokens[at].text;
+    for (std::smatch found; std::regex_search(rest, found, wide); rest = found.suffix())
+      format += found.prefix().str() + (found[1].matched ? "%%" : found[2].str() + "l");
+    tokens[at].text = format + rest;
+  }
+}
+
+} // namespace
+
+std::size_t closing_bracket(const std::vector<Token>& tokens, std::size_t opening) {
+  constexpr std::string_view openers = "([<";
+  constexpr std::string_view closers = ")]>";
+  if (opening >= tokens.size() || tokens[opening].text.size() != 1) return tokens.size();
+  const std::size_t kind = openers.find(tokens[opening].text);
+  if (kind == std::string_view::npos) return tokens.size();
+  std::size_t closing = opening;
+  for (int depth = 1; depth > 0 && ++closing < tokens.size();) {
+    if (tokens[closing].text == openers.substr(kind, 1)) ++depth;
+    if (tokens[closing].text == closers.substr(kind, 1)) --depth;
+  }
+  return closing;
+}
+
+std::vector<Token> simplify(std::vector<Token> tokens) {
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (tokens[at].text == "static_cast") simplify_cast(tokens, at);
+    else if (tokens[at].text == "__assert_fail") simplify_failed_assertion(tokens, at);
+    else if (tokens[at].text == "printf") simplify_format(tokens, at + 2);
+  }
+  return tokens;
+}
+
+} // namespace asterism::detail::portable

@@ -1,0 +1,14 @@
+// Rewrites the few forms of C++ that are longer than a token into C, before any name is looked at.
+#pragma once
+
+#include "src/portable/tokens.hpp"
+
+namespace asterism::detail::portable {
+
+// Those are static_cast, what assert expands to, and printf's formats.
+std::vector<Token> simplify(std::vector<Token> tokens);
+
+// The index of the bracket that closes the one at `opening`, or else the number of tokens.
+std::size_t closing_bracket(const std::vector<Token>& tokens, std::size_t opening);
+
+} // namespace asterism::detail::portable
