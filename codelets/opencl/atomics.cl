@@ -41,10 +41,14 @@ AST_ATOMICS(ulong, atom)
 #define AST_SWAP_LONG(shared, before, after) u_compare_and_swap((__global ulong*)(shared), before, after)
 #define AST_SWAPPED_BYTES(value) sizeof(value)
 #else
-// Only a program that uses these fails to build.
+// It may be torn, which does not harm a flag. A program that needs more also uses one of those below, and fails to
+// build.
+AST_OVERLOAD void u_store_release(volatile __global ulong* shared, ulong value) {
+  AST_FENCE();
+  *shared = value;
+}
 #define AST_MISSING __attribute__((overloadable, unavailable("the device has no 64-bit atomics")))
 AST_MISSING ulong u_load_acquire(volatile __global ulong* shared);
-AST_MISSING void u_store_release(volatile __global ulong* shared, ulong value);
 AST_MISSING ulong u_compare_and_swap(volatile __global ulong* shared, ulong expected, ulong desired);
 AST_MISSING ulong u_fetch_add(volatile __global ulong* shared, ulong amount);
 #define AST_SWAP_LONG(shared, before, after) 0

@@ -24,6 +24,11 @@ typedef struct {
   long colour;
 } ast_layout;
 
+// Its start, which is all that most arguments need.
+typedef struct {
+  ulong extent[4];
+} ast_extents;
+
 typedef struct {
   uint columns, lines, column_blocks, line_blocks;
   ulong blocks;

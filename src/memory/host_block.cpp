@@ -8,6 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <bit>
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
@@ -44,8 +45,10 @@ HostBlock::HostBlock(std::size_t bytes) : bytes_(bytes) {
     pages_ = take_pages(allocated_bytes_);
     allocation_ = pages_.address;
   } else {
-    allocated_bytes_ = round_up(bytes, slab_alignment);
-    allocation_ = std::aligned_alloc(slab_alignment, allocated_bytes_);
+    constexpr std::size_t cache_line = 64;
+    const std::size_t alignment = std::clamp(std::bit_ceil(bytes), cache_line, slab_alignment);
+    allocated_bytes_ = round_up(bytes, alignment);
+    allocation_ = std::aligned_alloc(alignment, allocated_bytes_);
     if (allocation_ != nullptr) std::memset(allocation_, 0, allocated_bytes_);
   }
   if (allocation_ == nullptr) throw std::bad_alloc();

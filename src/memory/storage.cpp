@@ -19,6 +19,8 @@ constexpr std::size_t largest_small_container = std::size_t{64} << 10;
 constexpr std::size_t most_small_containers_with_tiles = 2048;
 // Those that are busy or on a device keep their tiles, and must not be looked at again and again.
 constexpr int most_refusals_to_drop_tiles = 2;
+// Past so many, those on a device are brought to the host, and give up their tiles when their turn comes again.
+constexpr std::size_t most_small_containers_on_devices = 4 * most_small_containers_with_tiles;
 
 bool conflict(HostAccess a, HostAccess b) { return a == HostAccess::Write || b == HostAccess::Write; }
 
@@ -194,6 +196,7 @@ void Storage::drop_tiles_of_idle_small_ones() {
       all.front()->place_among_small_.reset();
       all.pop_front();
     } else {
+      if (all.size() > most_small_containers_on_devices) all.front()->start_moving_to_host();
       all.splice(all.end(), all, all.begin());
       ++refusals;
     }
@@ -201,8 +204,21 @@ void Storage::drop_tiles_of_idle_small_ones() {
   registry.has_too_many_with_tiles = false;
 }
 
+bool Storage::is_idle() const {
+  return queue == nullptr && !is_spread && views_.empty() && (!latest_call_ || latest_call_->is_done());
+}
+
+// An acquisition, unlike a prefetch, keeps its place among the calls.
+void Storage::start_moving_to_host() {
+  if (!is_idle() || !may_be_on_a_device) return;
+  for (const Tile* tile : tiling_.tiles())
+    starpu_data_acquire_cb(
+        tile->handle, STARPU_R, [](void* handle) { starpu_data_release(static_cast<starpu_data_handle_t>(handle)); },
+        tile->handle);
+}
+
 bool Storage::try_to_drop_tiles() {
-  if (queue != nullptr || is_spread || !views_.empty() || (latest_call_ && !latest_call_->is_done())) return false;
+  if (!is_idle()) return false;
   end_hold();
   if (!try_to_hold(HostAccess::Write)) return false;
   bool has_a_mark = false;

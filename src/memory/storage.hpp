@@ -131,6 +131,8 @@ public:
 private:
   Storage(std::size_t element_bytes, std::size_t rows, std::shared_ptr<HostBlock> host);
   void hand_back_memory();
+  [[nodiscard]] bool is_idle() const;
+  void start_moving_to_host();
   [[nodiscard]] bool try_to_drop_tiles();
 
   std::size_t element_bytes_;

@@ -78,7 +78,8 @@ BuiltProgram build_for(const ClDevice& device, const Recipe& recipe, const porta
   BuiltProgram built{device, shape, device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), {}};
   if (recipe.pattern == Pattern::Copy || recipe.pattern == Pattern::Custom) return built;
   const auto room = device.info<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE);
-  if (portable::parameter_bytes(recipe) > room)
+  // A CPU's driver names a limit that it does not have.
+  if (!device.is_cpu() && portable::parameter_bytes(recipe) > room)
     throw Error("the kernel's parameters take " + std::to_string(portable::parameter_bytes(recipe)) +
                 " bytes, but the OpenCL device allows " + std::to_string(room) + "; pass large values with whole()");
   const OwnedProgram program = through_cache(device, portable::assemble_source(recipe, shape));

@@ -78,7 +78,9 @@ private:
       add_parameter(type.written ? "__global uchar*" : "__global const uchar*", "buffer" + number);
       add_parameter("const long", "offset" + number);
     }
-    if (passes_layout(type.kind)) add_parameter("const ast_layout", "layout" + number);
+    if (layout_bytes(type.kind) > 0)
+      add_parameter(layout_bytes(type.kind) == sizeof(Layout) ? "const ast_layout" : "const ast_extents",
+                    "layout" + number);
     if (passes_value(type.kind)) {
       types_ += words_type("ast_words" + number, words_for(type.element.bytes)) + "typedef union { ast_words" + number +
                 " words; " + translator_.name_of(type.element) + " value; } ast_union" + number + ";\n";

@@ -15,10 +15,11 @@ inline bool passes_buffer(ArgumentKind kind) {
   return kind != ArgumentKind::Index && kind != ArgumentKind::Place && kind != ArgumentKind::Value &&
          kind != ArgumentKind::Lazy;
 }
-inline bool passes_layout(ArgumentKind kind) {
+// So many from the start of its Layout. A device may have only 1 kB for all parameters.
+inline std::size_t layout_bytes(ArgumentKind kind) {
   using enum ArgumentKind;
-  return passes_buffer(kind) && kind != Element && kind != Scalar && kind != Offsets && kind != Shared &&
-         kind != Updated;
+  if (kind == Whole || kind == Rows || kind == Cols) return sizeof(Layout::extent);
+  return kind == Strided || kind == Region || kind == Pool || kind == Kept ? sizeof(Layout) : 0;
 }
 inline bool passes_value(ArgumentKind kind) { return kind == ArgumentKind::Value || kind == ArgumentKind::Region; }
 

@@ -157,7 +157,7 @@ void pass_parameters(const KernelCall& kernel, const Launch& launch, std::uintpt
       pass_value(launch.locations[index].slab);
       pass_value(launch.locations[index].offset);
     }
-    if (passes_layout(kind)) pass_value(argument.layout);
+    if (layout_bytes(kind) > 0) pass(&argument.layout, layout_bytes(kind));
     const void* const value = kind == ArgumentKind::Value ? launch.piece.data[index] : argument.value.data();
     if (passes_value(kind)) pass_words(value, argument.value.size(), words_for(argument.value.size()));
   }
@@ -168,7 +168,7 @@ std::size_t parameter_bytes(const Recipe& recipe) {
   std::size_t bytes = word + sizeof(KernelSettings) + carry_words(recipe) * word;
   for (const ArgumentType& type : recipe.arguments) {
     if (passes_buffer(type.kind)) bytes += 2 * word;
-    if (passes_layout(type.kind)) bytes += sizeof(Argument::layout);
+    bytes += layout_bytes(type.kind);
     if (passes_value(type.kind)) bytes += words_for(type.element.bytes) * word;
   }
   return bytes;

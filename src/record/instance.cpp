@@ -53,7 +53,7 @@ Instance& Instances::of(const Call& call) {
   // The loader has a lock of its own, under which a library's constructors may make calls.
   lock.unlock();
   if (is_new) {
-    keep_loaded(key.recipe);
+    keep_loaded(key.recipe->instance);
     std::ranges::for_each(key.callees, keep_loaded);
   }
   return entry->second;

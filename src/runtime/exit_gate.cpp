@@ -1,6 +1,7 @@
 #include "src/runtime/exit_gate.hpp"
 
 #include "src/running.hpp"
+#include "src/runtime/job.hpp"
 
 #include <atomic>
 #include <chrono>
@@ -19,9 +20,10 @@ constinit std::atomic<GateTime> gate_opens_at = never_closed;
 constinit thread_local int nesting = 0;
 constinit thread_local bool is_exiting = false;
 
-// The exiting thread waits for the workers.
+// The exiting thread waits for the workers, and for the jobs of farms.
 bool must_wait_at_gate() {
-  return another_thread_is_exiting() && !on_worker_thread() && std::chrono::steady_clock::now() < gate_opens_at.load();
+  return another_thread_is_exiting() && !on_worker_thread() && Job::current() == nullptr &&
+         std::chrono::steady_clock::now() < gate_opens_at.load();
 }
 
 } // namespace

@@ -22,7 +22,7 @@ struct Given {
   Floats out, in, x, y, vector, vertical, horizontal;
   Grid matrix, grid;
   ast::Scalar<float> scalar;
-  std::plus<> op, row_op;
+  std::plus<> op, row_op, col_op;
   float (*f)(float);
 };
 

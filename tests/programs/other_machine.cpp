@@ -23,9 +23,6 @@ ASTERISM_FUNCTION(float, halved, (ast::Region1D<float> r), { return sqrt(r(-1) *
 ASTERISM_FUNCTION(float, through_a_literal, (float x), { return (float)((x + 1e9) - 1e9); });
 ASTERISM_FUNCTION(float, root_of, (int x), { return (float)(sqrt(x) - 4096); });
 
-ASTERISM_STRUCT(Table, { int entries[300]; });
-ASTERISM_FUNCTION(int, looked_up, (int at, Table table), { return table.entries[at]; });
-
 } // namespace
 
 BOOST_AUTO_TEST_CASE(a_char_has_the_hosts_sign) {
@@ -68,13 +65,4 @@ BOOST_AUTO_TEST_CASE(only_totals_of_64_bits_need_such_atomics) {
   BOOST_TEST(!ast::report().at("wide").opencl.left_out.empty());
   check_refused([&] { ast::ReduceByKey(std::plus<>{}).on(Device::OpenCl).into(wide, keys, values); },
                 {"no 64-bit atomics"});
-}
-
-BOOST_AUTO_TEST_CASE(a_value_that_is_too_large_for_a_parameter_is_left_to_the_cpus) {
-  Table table{};
-  table.entries[299] = 7;
-  ast::Vector<int> out(1);
-  ast::Map(looked_up).name("table")(out, ast::Vector<int>{299}, table);
-  check_elements(out, {7});
-  BOOST_TEST(ast::report().at("table").opencl.left_out.find("allows 1024") != std::string::npos);
 }

@@ -265,7 +265,7 @@ BOOST_AUTO_TEST_CASE(values_arrive_bit_for_bit_in_any_locale) {
 ASTERISM_STRUCT(Triple, { long x, y, z; });
 ASTERISM_FUNCTION(Triple, turned, (Triple a), { return Triple{a.y, a.z, a.x}; });
 ASTERISM_FUNCTION(long, with_braces, (size_t i, ast::Vec<long> v), {
-  const long x{lround(0.7 * (double)i - 2)};
+  const long x{lround(0.75 * (double)i - 2)};
   const Triple a{x, labs(x), v[(size_t)v[i % 2]]}, none{};
   const Triple b = turned(a);
   return b.x + 10 * b.y + 100 * b.z + none.z + llrint(2.5f);
