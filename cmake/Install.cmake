@@ -6,10 +6,11 @@ install(EXPORT AsterismTargets NAMESPACE Asterism:: DESTINATION ${package_dir})
 install(DIRECTORY include/asterism TYPE INCLUDE)
 install(DIRECTORY codelets DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/asterism PATTERN opencl EXCLUDE)
 
-configure_package_config_file(cmake/AsterismConfig.cmake.in AsterismConfig.cmake INSTALL_DESTINATION ${package_dir})
+configure_package_config_file(cmake/AsterismConfig.cmake.in AsterismConfig.cmake INSTALL_DESTINATION ${package_dir}
+  PATH_VARS CMAKE_INSTALL_BINDIR)
 write_basic_package_version_file(AsterismConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/AsterismConfig.cmake ${PROJECT_BINARY_DIR}/AsterismConfigVersion.cmake
-  cmake/AsterismCuda.cmake cmake/AsterismOptimise.cmake DESTINATION ${package_dir})
+  cmake/AsterismCuda.cmake cmake/AsterismOptimise.cmake cmake/AsterismTranslate.cmake DESTINATION ${package_dir})
 
 # Its paths start from its own folder, so that the prefix may move.
 file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})

@@ -3,16 +3,10 @@
 
 #include <asterism/asterism.hpp>
 
+#include <cmath>
 #include <numbers>
 
 namespace ast = asterism;
-
-ASTERISM_FUNCTION(float, warm_middle, (ast::Index3D at, float angle),
-                  { return sin(angle * (float)at.i) * sin(angle * (float)at.j) * sin(angle * (float)at.k); });
-
-ASTERISM_FUNCTION(float, diffuse, (ast::Region3D<float> t), {
-  return t(0, 0, 0) / 4 + (t(-1, 0, 0) + t(1, 0, 0) + t(0, -1, 0) + t(0, 1, 0) + t(0, 0, -1) + t(0, 0, 1)) / 8;
-});
 
 const char* const example::usage =
     "[PICTURE]\nTakes 300 steps on 129^3 cells, and writes the middle plane to heat.png.";
@@ -23,8 +17,12 @@ void example::run(const Arguments& arguments) {
   constexpr double angle = std::numbers::pi / (side - 1);
   ast::Tensor3<float> now(side, side, side);
   ast::Tensor3<float> next(side, side, side);
-  ast::Map(warm_middle)(now, ast::indices(side, side, side), static_cast<float>(angle));
+  const auto wave = [](std::size_t index) { return std::sin(float(angle) * float(index)); };
+  ast::Map([=](ast::Index3D at) { return wave(at.i) * wave(at.j) * wave(at.k); })(now, ast::indices(side, side, side));
 
+  const auto diffuse = [](ast::Region3D<float> t) {
+    return t(0, 0, 0) / 4 + (t(-1, 0, 0) + t(1, 0, 0) + t(0, -1, 0) + t(0, 1, 0) + t(0, 0, -1) + t(0, 0, 1)) / 8;
+  };
   const auto step = ast::MapOverlap(diffuse).radius(1, 1, 1).edge(ast::Edge::None);
   for (int done = 0; done < steps; ++done) {
     step(next, now);

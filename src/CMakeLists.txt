@@ -77,6 +77,7 @@ add_library(asterism SHARED
   features/call_features.cpp
   features/expressions.cpp
   features/loops.cpp
+  features/outline.cpp
   features/statements.cpp
   features/tally.cpp
   features/types.cpp
@@ -129,6 +130,7 @@ add_library(asterism SHARED
   record/signature_cache.cpp
   record/starpu_history.cpp
   record/training.cpp
+  record/translations.cpp
   runtime.cpp
   runtime/affinity.cpp
   runtime/calibration.cpp
@@ -203,7 +205,7 @@ if(ASTERISM_HAS_MPI)
 endif()
 
 if(ASTERISM_HAS_CUDA)
-  target_sources(asterism PRIVATE cuda/backend.cpp cuda/launcher.cpp cuda/unfused.cpp cuda/worker.cpp)
+  target_sources(asterism PRIVATE cuda/backend.cpp cuda/launcher.cpp cuda/source_kernels.cpp cuda/worker.cpp)
   target_link_libraries(asterism PRIVATE CUDA::cudart)
 else()
   target_sources(asterism PRIVATE cuda/absent.cpp)

@@ -32,6 +32,11 @@ ASTERISM_HOST_DEVICE T load_from_row(const T* row, long lane, [[maybe_unused]] i
   return row[lane];
 }
 
+#ifdef ASTERISM_DETAIL_TRANSLATING
+// The translator prints it as a read of the OpenCL twin, so that a stencil keeps its tiles.
+extern "C" void asterism_read(int parameter, [[clang::noescape]] void* to, long i, long j, long k, long l) noexcept;
+#endif
+
 template <class T, int Rank>
 struct Region {
   int radius[Rank];
@@ -52,7 +57,14 @@ struct Region {
   template <std::integral... Offsets>
   ASTERISM_HOST_DEVICE T operator()(Offsets... offsets) const {
     static_assert(sizeof...(Offsets) == Rank, "a region takes one offset for each of its axes");
+#ifdef ASTERISM_DETAIL_TRANSLATING
+    const long at[] = {static_cast<long>(offsets)..., 0, 0, 0};
+    alignas(T) unsigned char value[sizeof(T)];
+    asterism_read(internal.lanes, value, at[0], at[1], at[2], at[3]);
+    return *reinterpret_cast<const T*>(value);
+#else
     return read(std::make_integer_sequence<int, Rank>{}, static_cast<long>(offsets)...);
+#endif
   }
 
 private:

@@ -1,13 +1,15 @@
-// Lets NVRTC read the OpenCL source of a reproducible call.
+// Lets NVRTC read the OpenCL source of a call.
 
 #define __global
 #define __local
+#define __private
 #define __constant static __device__ const
 #define __kernel extern "C" __global__
 #define cl_khr_fp64
 #define cl_khr_int64_base_atomics
 #define AST_INLINE static __device__ __forceinline__
 #define AST_OVERLOAD AST_INLINE
+#define AST_CONSTANT_SPACE
 #define AST_MAKE(type) type
 #define AST_OF_THE_GROUP __shared__
 #define AST_FENCE __threadfence
@@ -20,7 +22,12 @@ typedef unsigned long ulong;
 
 #define get_group_id(axis) ((ulong)blockIdx.x)
 #define get_local_id(axis) ((ulong)threadIdx.x)
-#define clz __clz
+#define clz(word) (sizeof(word) == 8 ? __clzll(word) : __clz(word))
+#define popcount(word) (sizeof(word) == 8 ? __popcll(word) : __popc(word))
+#define as_float __uint_as_float
+#define as_uint __float_as_uint
+#define as_double __longlong_as_double
+#define as_ulong (ulong) __double_as_longlong
 #define barrier(flags) __syncthreads()
 
 #define atomic_add(at, amount) atomicAdd((uint*)(at), amount)

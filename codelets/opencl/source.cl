@@ -3,6 +3,7 @@
 //   ast_carry                       the bytes of an ast_result, as a kernel argument
 //   AST_PARAMETERS, AST_ARGUMENTS   the call's outputs and arguments, to declare and to pass on
 //   ast_value, ast_combine          the user's function at a position, and the user's operator
+//   AST_OPERATOR_PARAMETER, AST_OPERATOR   what the operator has captured, to declare and to pass on
 //   ast_store                       puts a result into the outputs
 //   AST_OUT                         the output, if it is one array of results
 //   AST_OFFSETS                     where the rows of the call's sparse matrix start
@@ -38,7 +39,8 @@ typedef struct {
 } ast_partial;
 
 #ifdef AST_HAS_OPERATOR
-AST_INLINE ast_partial ast_append(ast_partial partial, ast_result next) {
+#define ast_append(partial, next) ast_append_with(partial, next AST_OPERATOR)
+AST_INLINE ast_partial ast_append_with(ast_partial partial, ast_result next AST_OPERATOR_PARAMETER) {
   partial.value = partial.present ? ast_combine(partial.value, next) : next;
   partial.present = true;
   return partial;
@@ -54,7 +56,8 @@ AST_INLINE ast_partial ast_carried(ast_carry carry, ast_settings settings) {
 }
 
 // All that comes before this work-group's chunk of a scan: the task's carry, then the chunks before it.
-AST_INLINE ast_partial ast_before_chunk(ast_carry carry, __global uchar* total_bytes, ast_settings settings) {
+AST_INLINE ast_partial ast_before_chunk(ast_carry carry, __global uchar* total_bytes,
+                                        ast_settings settings AST_OPERATOR_PARAMETER) {
   const ast_partial before = ast_carried(carry, settings);
   return get_group_id(0) > 0 ? ast_append(before, AST_TOTALS[get_group_id(0) - 1]) : before;
 }

@@ -30,13 +30,18 @@ ASTERISM_FUNCTION(float, sobel, (ast::Region2D<float> r), {
   return sqrt(across * across + down * down);
 });
 
-ASTERISM_FUNCTION(Pixel, side_by_side, (ast::Index2D at, ast::Mat<float> left, ast::Mat<float> right, float right_gain),
-                  {
-                    const uint8_t grey = to_byte(at.col < left.cols ? left(at.row, at.col)
-                                                                    : right_gain * right(at.row, at.col - left.cols));
-                    const Pixel pixel = {grey, grey, grey, 255};
-                    return pixel;
-                  });
+ASTERISM_FUNCTION(uint8_t, grey_level, (float level, float gain), { return to_byte(gain * level); });
+
+Image side_by_side(const ast::Matrix<std::uint8_t>& left, const ast::Matrix<std::uint8_t>& right) {
+  Image image{left.rows(), 2 * left.cols(), {}};
+  image.pixels.reserve(2 * left.size());
+  const std::array halves{left.read(), right.read()};
+  for (std::size_t row = 0; row < left.rows(); ++row)
+    for (const auto& half : halves)
+      for (std::size_t col = 0; col < left.cols(); ++col)
+        image.pixels.push_back(std::bit_cast<Rgba>(Pixel{half(row, col), half(row, col), half(row, col), 255}));
+  return image;
+}
 
 Weights gaussian() {
   std::array<double, std::size(Weights{}.at)> bell{};
@@ -67,15 +72,16 @@ Image blur_and_find_edges(const Image& image, const std::vector<Place>& probes) 
   ast::MapOverlap(sobel).radius(1, 1).name("edges")(edges, blurred);
 
   const float strongest = ast::Reduce(ast::maximum).start(1.0f).name("strongest edge")(edges);
-  ast::Matrix<Pixel> picture(rows, 2 * cols);
-  ast::Map(side_by_side)
-      .name("picture")(picture, ast::indices(rows, 2 * cols), ast::whole(blurred), ast::whole(edges), 255 / strongest);
+  ast::Matrix<std::uint8_t> left(rows, cols);
+  ast::Matrix<std::uint8_t> right(rows, cols);
+  ast::Map(grey_level).name("picture")(left, blurred, 1.0f);
+  ast::Map(grey_level).name("picture")(right, edges, 255 / strongest);
 
   const double total = ast::Reduce(std::plus<>{}).start(0.0).name("mean")(blurred);
   std::printf("Blurred %zu x %zu pixels: mean %.4f\n", cols, rows, total / static_cast<double>(blurred.size()));
   for (const Place& probe : probes)
     std::printf("  row %zu, column %zu: %.4f\n", probe.row, probe.col, blurred.read()(probe.row, probe.col));
-  return to_image(picture);
+  return side_by_side(left, right);
 }
 
 } // namespace example

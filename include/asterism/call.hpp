@@ -65,16 +65,15 @@ class CustomBody final : public Body {
   static constexpr bool has_state = !std::is_empty_v<F> && !std::is_pointer_v<F>;
 
 public:
-  static constexpr bool may_refer_to_caller = has_state<OnCpu> || has_state<OnCuda> || has_state<OnOpenCl>;
-
   CustomBody(OnCpu on_cpu, OnCuda on_cuda, OnOpenCl on_opencl)
       : on_cpu_(std::move(on_cpu)), on_cuda_(std::move(on_cuda)), on_opencl_(std::move(on_opencl)) {}
 
-  static const Recipe* make_recipe() {
+  static Recipe* make_recipe() {
     auto* const recipe = new Recipe{
         Pattern::Custom,    1, {FunctionKind::Plain}, {}, type_info_of<char>(), {Arguments::type()...}, 0, true, true,
         &typeid(CustomBody)};
     recipe->has_body = {is_given<OnCpu>, is_given<OnCuda>, is_given<OnOpenCl>};
+    recipe->function.may_refer_to_caller = has_state<OnCpu> || has_state<OnCuda> || has_state<OnOpenCl>;
     return recipe;
   }
 

@@ -30,7 +30,6 @@ struct FunctionBinding {
   static constexpr bool element_wise = Own::element_wise;
   static constexpr bool has_regions = Own::has_regions;
   static constexpr bool on_cuda = Traits::on_cuda && Own::on_cuda;
-  static constexpr bool may_refer_to_caller = Traits::may_refer_to_caller || Own::may_refer_to_caller;
   static constexpr bool suits_rank(int of_call) { return Own::suits_rank(of_call); }
 
   static void describe(const auto& given, ArgumentList& into) {
@@ -41,12 +40,12 @@ struct FunctionBinding {
   }
 
 protected:
-  template <class Element>
+  template <class Result, class Element = Result>
   static void add_types_giving(std::vector<ArgumentType>& types) {
     types.push_back({.kind = kind,
                      .element = type_info_of<Element>(),
                      .rank = rank,
-                     .function = Traits::info(),
+                     .function = Traits::template info<Result>(),
                      .operands = sizeof...(Arguments)});
     Own::add_types(types);
   }

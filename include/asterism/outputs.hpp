@@ -27,13 +27,18 @@ struct OutputBinding<Outputs<First, Others...>> {
     static_assert(std::is_class_v<Whole>, "with outputs(), the function must return a struct, a pair or a tuple");
     OutputBinding<First>::template add_types<Whole>(types);
     (OutputBinding<Others>::template add_types<Whole>(types), ...);
-    // Only OpenCL needs to know where the members lie, and it takes only plain structs.
-    if constexpr (std::is_trivially_copyable_v<Whole>) {
-      const auto whole = all_zero<Whole>();
+    // Only kernels that are built from source need to know where the members lie, and they take only plain data.
+    constexpr bool is_struct = std::is_trivially_copyable_v<Whole>;
+    if constexpr (is_struct || (PlainData<Whole> && std::is_default_constructible_v<Whole>)) {
+      const Whole whole = [] {
+        if constexpr (is_struct) return all_zero<Whole>();
+        else return Whole();
+      }();
       ArgumentType* type = types.data();
       const auto place = [&]<class Member>(const Member& member) {
         type->member = type_info_of<Member>();
         type->member_offset = reinterpret_cast<std::uintptr_t>(&member) - reinterpret_cast<std::uintptr_t>(&whole);
+        type->is_of_a_tuple = !is_struct;
         ++type;
       };
       with_members<entries>(whole, [&](const auto&... members) { (place(members), ...); });

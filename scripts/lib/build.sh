@@ -13,6 +13,8 @@ library_packages=(g++ make cmake ninja-build pkg-config libhwloc-dev zlib1g-dev)
 demo_packages=(libpng-dev libturbojpeg0-dev libexif-dev)
 # shellcheck disable=SC2034
 command_packages=(libeigen3-dev libcli11-dev)
+translator_packages=()
+! wants TRANSLATOR || translator_packages=(clang-19 llvm-19-dev binutils)
 # shellcheck disable=SC2034
 benchmark_packages=(libtbb-dev libeigen3-dev libboost-dev)
 
@@ -43,6 +45,7 @@ configure() {
     "-DASTERISM_BUNDLE_STARPU=$([[ -n $starpu_prefix ]] && echo ON || echo OFF)" \
     "-DASTERISM_WITH_CUDA=$([[ -n $(cuda_root) ]] && echo ON || echo OFF)" \
     "-DASTERISM_WITH_OPENCL=$(wants OPENCL && echo ON || echo OFF)" \
+    "-DASTERISM_WITH_TRANSLATOR=$(wants TRANSLATOR && echo ON || echo OFF)" \
     "-DASTERISM_WITH_MPI=$(wants MPI && echo ON || echo OFF)" "$@"
 }
 
@@ -58,7 +61,7 @@ test_folder=$source_dir/build/test
 
 # configure_tests [CMAKE_OPTION...]
 configure_tests() {
-  set_up "${demo_packages[@]}" "${command_packages[@]}" "${benchmark_packages[@]}" \
+  set_up "${demo_packages[@]}" "${command_packages[@]}" "${benchmark_packages[@]}" "${translator_packages[@]}" \
     libboost-test-dev pocl-opencl-icd netpbm libxml2-utils pajeng ccache git clang-19 dpkg-dev file
   configure "$test_folder" -DASTERISM_WERROR=ON -DASTERISM_BUILD_BENCHMARKS=ON "-DASTERISM_TEST_KERNEL_CACHE=$cache_dir/test-kernels" \
     -DASTERISM_QUICK=ON "-DASTERISM_USE_NVCC=$(has_gpu && echo ON || echo SAMPLE)" -DASTERISM_TEST_FILES= "$@"

@@ -22,13 +22,13 @@ logged() {
   }
 }
 
-# wants CUDA|OPENCL|MPI|FXT
+# wants CUDA|OPENCL|MPI|FXT|TRANSLATOR
 wants() {
   local variable=ASTERISM_WITH_$1
   [[ ${!variable:-1} == 1 ]]
 }
 
-for variable in ASTERISM_WITH_{CUDA,OPENCL,MPI,FXT}; do
+for variable in ASTERISM_WITH_{CUDA,OPENCL,MPI,FXT,TRANSLATOR}; do
   [[ ${!variable:-1} == [01] ]] || fail "$variable is \"${!variable}\", but must be 0 or 1"
 done
 

@@ -1,5 +1,5 @@
 #include "src/cuda/backend.hpp"
-#include "src/cuda/unfused.hpp"
+#include "src/cuda/source_kernels.hpp"
 
 #include <asterism/error.hpp>
 
@@ -22,8 +22,8 @@ bool pin(void* /*memory*/, std::size_t /*bytes*/) { return false; }
 void unpin(void* /*memory*/) { missing(); }
 std::span<const gpu::Variant> variants(const Recipe& /*recipe*/) { missing(); }
 Queue worker_queue(const gpu::Variant& /*variant*/) { missing(); }
-const UnfusedProgram& build_unfused(const Recipe& /*recipe*/, const Grid& /*grid*/, int /*worker*/) { missing(); }
-void launch(const UnfusedProgram& /*program*/, const portable::Launch& /*launch*/) { missing(); }
+const SourceProgram& build_from_source(const Recipe& /*recipe*/, const Grid& /*grid*/, int /*worker*/) { missing(); }
+void launch(const SourceProgram& /*program*/, const portable::Launch& /*launch*/) { missing(); }
 void copy(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/) { missing(); }
 std::size_t graph_launches() { return 0; }
 void release_worker_memory() {}

@@ -16,16 +16,16 @@
 
 namespace asterism::detail::cuda {
 
-struct UnfusedProgram {
+struct SourceProgram {
   portable::KernelShape shape;
   std::string binary;
   mutable std::once_flag is_loaded{};
   mutable cudaLibrary_t library = nullptr;
 };
 
-struct UnfusedPrograms {
+struct SourcePrograms {
   std::mutex mutex;
-  std::map<std::tuple<const Recipe*, portable::KernelShape, int>, UnfusedProgram> all;
+  std::map<std::tuple<const Recipe*, portable::KernelShape, int>, SourceProgram> all;
 };
 
 using Event = Owned<cudaEvent_t, cudaEventDestroy>;
@@ -48,7 +48,7 @@ struct WorkerState {
 struct State {
   std::array<std::unique_ptr<WorkerState>, STARPU_NMAXWORKERS> workers; // each made at its first use
   std::atomic<std::size_t> graph_launches = 0;
-  UnfusedPrograms unfused;
+  SourcePrograms from_source;
 };
 
 } // namespace asterism::detail::cuda

@@ -37,7 +37,7 @@ void launch_on_device(const Pieces& pieces, const Team& device, const Kernel& ke
   const portable::Launch launch{call, *pieces.op.body, pieces.pass, piece, locations, kernel.variant};
   try {
     if (device.kind == Device::OpenCl) opencl::launch(*kernel.opencl_program, launch);
-    else if (kernel.unfused_program != nullptr) cuda::launch(*kernel.unfused_program, launch);
+    else if (kernel.cuda_program != nullptr) cuda::launch(*kernel.cuda_program, launch);
     else launch.body.run_on_cuda(pieces.pass, piece, cuda::worker_queue(kernel.variant));
     backend_of(device.kind).check_launches();
   } catch (const Error& error) {

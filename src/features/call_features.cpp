@@ -1,5 +1,6 @@
 #include "src/features/call_features.hpp"
 
+#include "src/features/outline.hpp"
 #include "src/features/reader.hpp"
 
 #include <algorithm>
@@ -57,7 +58,7 @@ public:
     while (next_ < recipe_.arguments.size())
       if (recipe_.arguments[next_].kind == Kind::Kept) ++next_;
       else values.push_back(next_value());
-    if (recipe_.pattern != Pattern::Copy) apply(recipe_.function, values);
+    if (recipe_.pattern != Pattern::Copy) apply(recipe_.function, call_.body->functions()[0], values);
     if (recipe_.pattern != Pattern::Map && recipe_.pattern != Pattern::Copy) join();
     count_bytes();
     return features;
@@ -89,16 +90,19 @@ private:
     const bool is_ordered = recipe_.pattern == Pattern::Reduce && !call_.body->is_commutative();
     if (is_ordered) total.for_each([](Value& part) { part.chain = 0; });
     double longest = 0;
-    apply(recipe_.op, {total, operand}).for_each([&](const Value& part) { longest = std::max(longest, part.chain); });
+    apply(recipe_.op, call_.body->functions()[1], {total, operand}).for_each([&](const Value& part) {
+      longest = std::max(longest, part.chain);
+    });
     tally_.count(Operation::Chain, longest);
     if (is_ordered) tally_.forbid_vectors();
   }
 
-  Value apply(const FunctionInfo& function, const std::vector<Value>& values) {
+  Value apply(const FunctionInfo& function, const void* object, const std::vector<Value>& values) {
     switch (function.kind) {
     case FunctionKind::Identity: return values.at(0);
     case FunctionKind::Formula: return reader_.apply_formula(function.formula, values);
     case FunctionKind::Portable: return reader_.call(*function.definition, values);
+    case FunctionKind::Translated: return read_outline(tally_, *function.translation, object, values);
     case FunctionKind::Lambda: throw Unknowable{"a lambda has no portable text"};
     case FunctionKind::Plain: throw Unknowable{"a plain callable has no portable text"};
     default: return tally_.binary(function.kind == FunctionKind::Multiplies ? "*" : "+", values.at(0), values.at(1));
@@ -110,7 +114,7 @@ private:
     const ArgumentType& type = recipe_.arguments[next_];
     const Argument& argument = call_.arguments[next_++];
     switch (type.kind) {
-    case Kind::Lazy: return computed(type);
+    case Kind::Lazy: return computed(type, argument);
     case Kind::Value: return value_in(type.element, argument.value.data(), from_uniforms);
     case Kind::Scalar: return value_of(type.element, from_uniforms);
     case Kind::Place: return position_along(grid_.plane(recipe_.rank) * grid_.extent[0]);
@@ -124,7 +128,7 @@ private:
     }
   }
 
-  Value computed(const ArgumentType& type) {
+  Value computed(const ArgumentType& type, const Argument& argument) {
     if (type.is_closure) throw Unknowable{"it passes a function to another"};
     std::vector<Value> operands(type.operands);
     for (Value& operand : operands) operand = next_value();
@@ -132,7 +136,7 @@ private:
     const Temporarily weight(tally_.weight, tally_.weight / (is_side ? pairs_for_each_side : 1));
     const bool vectorised = tally_.features.vectorises;
     Value made = value_of(type.element, 0);
-    made.take(apply(type.function, operands));
+    made.take(apply(type.function, argument.function.get(), operands));
     if (is_side) tally_.features.vectorises = vectorised;
     return made;
   }

@@ -18,7 +18,7 @@ namespace {
 constexpr std::size_t largest_small_container = std::size_t{64} << 10;
 constexpr std::size_t most_small_containers_with_tiles = 2048;
 // Those that are busy or on a device keep their tiles, and must not be looked at again and again.
-constexpr int most_refusals_to_drop_tiles = 2;
+constexpr std::size_t most_refusals_to_drop_tiles = 2;
 // Past so many, those on a device are brought to the host, and give up their tiles when their turn comes again.
 constexpr std::size_t most_small_containers_on_devices = 4 * most_small_containers_with_tiles;
 
@@ -191,12 +191,14 @@ void Storage::drop_tiles_of_idle_small_ones() {
   if (!registry.has_too_many_with_tiles) return;
   const std::lock_guard lock(registry.mutex);
   std::list<Storage*>& all = registry.small_with_tiles;
-  for (int refusals = 0; all.size() > most_small_containers_with_tiles && refusals < most_refusals_to_drop_tiles;) {
+  const std::size_t too_many = all.size() - std::min(all.size(), most_small_containers_on_devices);
+  for (std::size_t refusals = 0;
+       all.size() > most_small_containers_with_tiles && refusals < most_refusals_to_drop_tiles + too_many;) {
     if (all.front()->try_to_drop_tiles()) {
       all.front()->place_among_small_.reset();
       all.pop_front();
     } else {
-      if (all.size() > most_small_containers_on_devices) all.front()->start_moving_to_host();
+      if (too_many > 0) all.front()->start_moving_to_host();
       all.splice(all.end(), all, all.begin());
       ++refusals;
     }

@@ -41,6 +41,15 @@ struct Value {
   std::string text;
   Substitute element;
   std::string type = element.type;
+  std::string region_reader{};
+};
+
+// A function with the type of its result, and where its object's bytes are.
+struct Use {
+  const FunctionInfo& function;
+  std::string result;
+  std::string owner;
+  std::string holder{};
 };
 
 using Values = std::vector<Value>;
@@ -49,15 +58,14 @@ class Glue {
 public:
   Glue(const Recipe& recipe, bool may_stage) : recipe_(recipe), result_(translator_.name_of(recipe.result)) {
     for (std::size_t index = 0; index < recipe.arguments.size(); ++index) declare(index);
+    declare_state(recipe.function, "function");
+    declare_state(recipe.op, "operator");
     functions_ = "typedef " + result_ + " ast_result;\n" + words_type("ast_carry", carry_words(recipe));
     add_store();
     next_ = recipe.outputs;
     add_sparse_parts();
     add_values(may_stage);
-    if (recipe.pattern != Pattern::Map)
-      functions_ +=
-          "#define AST_HAS_OPERATOR\nAST_INLINE ast_result ast_combine(ast_result a, ast_result b) { return " +
-          call(recipe.op, {{"a", {result_}}, {"b", {result_}}}) + "; }\n";
+    if (recipe.pattern != Pattern::Map) add_operator();
   }
 
   [[nodiscard]] std::string text() const {
@@ -69,6 +77,24 @@ private:
   void add_parameter(const std::string& type, const std::string& name) {
     parameters_ += ", " + type + " " + name;
     arguments_ += ", " + name;
+  }
+
+  // A closure's struct may hold it, so its type comes before those.
+  void declare_state(const FunctionInfo& function, const std::string& owner) {
+    if (state_bytes(function) == 0) return;
+    translator_.add(words_type("ast_state_of_" + owner, words_for(state_bytes(function))));
+    add_parameter("const ast_state_of_" + owner, "state_of_" + owner);
+  }
+
+  void add_operator() {
+    const bool has_state = state_bytes(recipe_.op) > 0;
+    functions_ +=
+        std::string("#define AST_HAS_OPERATOR\n#define AST_OPERATOR_PARAMETER") +
+        (has_state ? " , const ast_state_of_operator state_of_operator" : "") + "\n#define AST_OPERATOR" +
+        (has_state ? " , state_of_operator" : "") +
+        "\n#define ast_combine(a, b) ast_combine_with(a, b AST_OPERATOR)\n"
+        "AST_INLINE ast_result ast_combine_with(ast_result a, ast_result b AST_OPERATOR_PARAMETER) { return " +
+        call({recipe_.op, result_, "operator"}, {{"a", {result_}}, {"b", {result_}}}) + "; }\n";
   }
 
   void declare(std::size_t index) {
@@ -86,6 +112,7 @@ private:
                 " words; " + translator_.name_of(type.element) + " value; } ast_union" + number + ";\n";
       add_parameter("const ast_words" + number, "words" + number);
     }
+    declare_state(type.function, number);
   }
 
   std::string data_of(std::size_t index) {
@@ -161,10 +188,10 @@ private:
   }
 
   std::string result_from(const Values& values) {
-    if (values.empty() || recipe_.arguments[recipe_.outputs].kind != ArgumentKind::Kept)
-      return call(recipe_.function, values);
+    const Use use{recipe_.function, result_, "function"};
+    if (values.empty() || recipe_.arguments[recipe_.outputs].kind != ArgumentKind::Kept) return call(use, values);
     return "ast_is_kept(grid, layout" + to_string(recipe_.outputs) + ", position) ? " + values[0].text + " : " +
-           converted(call(recipe_.function, {values.begin() + 1, values.end()}), recipe_.result);
+           converted(call(use, {values.begin() + 1, values.end()}), recipe_.result);
   }
 
   std::string converted(const std::string& value, const TypeInfo& type) {
@@ -179,12 +206,17 @@ private:
     if (type.kind != ArgumentKind::Lazy) {
       const std::string text = read(index);
       next_ += type.operands;
-      return {text, {translator_.name_of(type.element)}, type_of(index)};
+      const std::string element = translator_.name_of(type.element);
+      return {text,
+              {element},
+              type_of(index),
+              type.kind == ArgumentKind::Region ? translator_.accessor("Region4D_at", element) : ""};
     }
     Values operands(type.operands);
     for (Value& operand : operands) operand = next_value();
     if (type.is_closure) return closure(index, operands);
-    return {converted(call(type.function, operands), type.element), {translator_.name_of(type.element)}};
+    const std::string element = translator_.name_of(type.element);
+    return {converted(call({type.function, element, to_string(index)}, operands), type.element), {element}};
   }
 
   // A struct of the operands, and a macro that calls the function with them.
@@ -194,7 +226,11 @@ private:
     Values all;
     std::string parameters = "self";
     for (const TypeInfo& leading : type.leading) {
-      all.push_back({"p" + to_string(all.size()), {leading.portable() ? translator_.name_of(leading) : ""}});
+      const std::string name =
+          leading.portable() || (recipe_.is_in_a_translated_program && leading.is_plain_data && !leading.is_emitter)
+              ? translator_.name_of(leading)
+              : "";
+      all.push_back({"p" + to_string(all.size()), {name}, leading.is_address ? "__private " + name + "*" : name});
       parameters += ", " + all.back().text;
     }
     std::string members = "int none; ";
@@ -205,11 +241,19 @@ private:
       list += ", " + std::exchange(operand.text, "(self)." + member);
       all.push_back(std::move(operand));
     }
-    const std::string body = call(type.function, all);
+    const std::string state = "state_of_" + to_string(index);
+    if (state_bytes(type.function) > 0) {
+      members += "ast_" + state + " " + state + "; ";
+      list += ", " + state;
+    }
+    const std::string body = call({type.function, translator_.name_of(type.element), to_string(index), "(self)."}, all);
     translator_.add("typedef struct { " + members + "} " + own.type + ";\n#define " + own.reader + "(" + parameters +
                     ") " + (type.function.kind == FunctionKind::Portable ? body : converted(body, type.element)) +
                     "\n");
-    if (type.is_emitter) translator_.emitter = own;
+    if (type.is_emitter) {
+      translator_.emitter = own;
+      emitted_ = {all.at(0).type, all.at(1).type};
+    }
     return {"AST_MAKE(" + own.type + "){" + list + "}", own};
   }
 
@@ -276,7 +320,32 @@ private:
     }
   }
 
-  std::string call(const FunctionInfo& function, const Values& operands) {
+  // Gives its name, after all that translated.cl lists.
+  std::string add_translated(const Use& use, const Values& operands) {
+    std::string text = "typedef " + use.result + " @_result;\ntypedef " +
+                       (state_bytes(use.function) > 0 ? "ast_state_of_" + use.owner : "int") + " @_state;\n";
+    for (std::size_t index = 0; index < operands.size(); ++index) {
+      const auto name = [&](const char* what, const std::string& type) {
+        text.append("typedef ").append(type).append(" @_").append(what).append(to_string(index) + ";\n");
+      };
+      const Value& operand = operands[index];
+      // No other parameter lacks a name.
+      const bool is_emitter = operand.type.empty();
+      name("type", is_emitter ? translator_.emitter.type : operand.type);
+      if (is_emitter) {
+        name("key", emitted_[0]);
+        name("value", emitted_[1]);
+        text += "#define @_emit0 " + translator_.emitter.reader + "\n";
+      } else if (!operand.region_reader.empty()) {
+        name("element", operand.element.type);
+        text += "#define @_read" + to_string(index) + " " + operand.region_reader + "\n";
+      }
+    }
+    return translator_.add_translated(text + use.function.translation->text);
+  }
+
+  std::string call(const Use& use, const Values& operands) {
+    const FunctionInfo& function = use.function;
     Texts values;
     std::vector<Substitute> types;
     for (const Value& operand : operands) {
@@ -290,18 +359,23 @@ private:
     case FunctionKind::Multiplies: return fill_in(cast + "(" + cast + "$0 * " + cast + "$1)", values);
     case FunctionKind::Minimum: return fill_in("$1 < $0 || $0 != $0 ? $1 : $0", values);
     case FunctionKind::Maximum: return fill_in("$0 < $1 || $0 != $0 ? $1 : $0", values);
-    case FunctionKind::Formula: return fill_in(function.formula, values);
+    case FunctionKind::Formula:
+      for (std::string& value : values) value = cast.empty() ? value : cast + "(" + value + ")";
+      return cast + fill_in(function.formula, values);
     default: break;
     }
-    std::string list;
+    const bool is_translated = function.kind == FunctionKind::Translated;
+    std::string list = !is_translated ? "" : state_bytes(function) > 0 ? use.holder + "state_of_" + use.owner : "0";
     for (const std::string& value : values) list += (list.empty() ? "" : ", ") + value;
-    return translator_.name_for(*function.definition, types) + "(" + list + ")";
+    return (is_translated ? add_translated(use, operands) : translator_.name_for(*function.definition, types)) + "(" +
+           list + ")";
   }
 
   const Recipe& recipe_;
   Translator translator_;
   std::string result_;
   std::size_t next_ = 0;
+  Texts emitted_; // the types of an emitter's keys and values
   std::string types_, parameters_, arguments_, functions_;
 };
 

@@ -22,6 +22,10 @@ inline std::size_t layout_bytes(ArgumentKind kind) {
   return kind == Strided || kind == Region || kind == Pool || kind == Kept ? sizeof(Layout) : 0;
 }
 inline bool passes_value(ArgumentKind kind) { return kind == ArgumentKind::Value || kind == ArgumentKind::Region; }
+// A lazy argument's object, and after all arguments those of the function and the operator, unless this is 0.
+inline std::size_t state_bytes(const FunctionInfo& function) {
+  return function.kind == FunctionKind::Translated ? function.state_bytes : 0;
+}
 
 // Values travel as 64-bit words, since a kernel parameter can be neither a bool nor a struct with one.
 std::size_t words_for(std::size_t bytes);

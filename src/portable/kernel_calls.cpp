@@ -146,6 +146,9 @@ void pass_parameters(const KernelCall& kernel, const Launch& launch, std::uintpt
     if (value != nullptr) std::memcpy(words.data(), value, bytes);
     pass(words.data(), count * sizeof(std::uint64_t));
   };
+  const auto pass_state = [&](const FunctionInfo& function, const void* object) {
+    if (const std::size_t bytes = state_bytes(function); bytes > 0) pass_words(object, bytes, words_for(bytes));
+  };
   pass_value(totals);
   pass_value(kernel.settings);
   pass_words(kernel.settings.has_carry != 0 ? launch.body.carry_into(launch.piece.index) : nullptr, recipe.result.bytes,
@@ -160,7 +163,10 @@ void pass_parameters(const KernelCall& kernel, const Launch& launch, std::uintpt
     if (layout_bytes(kind) > 0) pass(&argument.layout, layout_bytes(kind));
     const void* const value = kind == ArgumentKind::Value ? launch.piece.data[index] : argument.value.data();
     if (passes_value(kind)) pass_words(value, argument.value.size(), words_for(argument.value.size()));
+    pass_state(recipe.arguments[index].function, launch.piece.data[index]);
   }
+  pass_state(recipe.function, launch.body.functions()[0]);
+  pass_state(recipe.op, launch.body.functions()[1]);
 }
 
 std::size_t parameter_bytes(const Recipe& recipe) {
@@ -170,8 +176,9 @@ std::size_t parameter_bytes(const Recipe& recipe) {
     if (passes_buffer(type.kind)) bytes += 2 * word;
     bytes += layout_bytes(type.kind);
     if (passes_value(type.kind)) bytes += words_for(type.element.bytes) * word;
+    bytes += words_for(state_bytes(type.function)) * word;
   }
-  return bytes;
+  return bytes + (words_for(state_bytes(recipe.function)) + words_for(state_bytes(recipe.op))) * word;
 }
 
 } // namespace asterism::detail::portable

@@ -318,9 +318,9 @@ std::string Translator::name_of(const Definition& definition, const Substitutes&
           ") == " + std::to_string(definition.type.bytes) + " && __alignof__(" + name +
           ") == " + std::to_string(definition.type.alignment) + " ? 1 : -1];\n";
     break;
-  case Definition::Kind::Typedef: own = "typedef " + name_of(definition.type) + " " + name + ";\n"; break;
+  case Definition::Kind::Typedef: own = "typedef " + portable_name_of(definition.type) + " " + name + ";\n"; break;
   case Definition::Kind::Constant: {
-    const std::string type = name_of(definition.type);
+    const std::string type = portable_name_of(definition.type);
     const SpeltConstant constant = spell_constant(
         definition, type, name, translate(definition, std::string_view(definition.name).substr(bare.size())));
     own = constant.declaration;
@@ -343,11 +343,40 @@ void Translator::needs_doubles(const Definition& user) {
 
 std::string Translator::name_of(const TypeInfo& type) {
   if (type.definition != nullptr) return name_of(*type.definition);
-  if (type.builtin == nullptr)
-    throw Error("a portable typedef or constant must be of numbers or of an ASTERISM_STRUCT");
+  if (type.builtin == nullptr) return name_of_plain_data(type);
   if (type.builtin == std::string_view("Bytes")) return accessor("Vec", "u_int8_t");
   if (type.builtin == std::string_view("UnsignedBytes")) return accessor("Vec", "u_uint8_t");
   return is_type_keyword(type.builtin) ? type.builtin : prefixed(type.builtin);
+}
+
+std::string Translator::portable_name_of(const TypeInfo& type) {
+  if (!type.portable()) throw Error("a portable typedef or constant must be of numbers or of an ASTERISM_STRUCT");
+  return name_of(type);
+}
+
+// Each gets a struct of its own, so that none is silently taken for another.
+std::string Translator::name_of_plain_data(const TypeInfo& type) {
+  const auto [named, is_new] =
+      names_.try_emplace({std::type_index(*type.id), {}}, "ast_data" + std::to_string(names_.size()));
+  if (!is_new) return named->second;
+  need_translated_words();
+  const std::size_t word_bytes = std::min(type.alignment, sizeof(std::uint64_t));
+  const char* const word =
+      std::array{"uchar", "ushort", "uint", "ulong"}.at(static_cast<std::size_t>(std::countr_zero(word_bytes)));
+  text_ += "typedef struct __attribute__((aligned(" + std::to_string(type.alignment) + "))) { ast_any_" + word +
+           " words[" + std::to_string(type.bytes / word_bytes) + "]; } " + named->second + ";\n";
+  return named->second;
+}
+
+void Translator::need_translated_words() {
+  if (!std::exchange(has_translated_words_, true)) text_ += kernel_template("opencl/translated.cl");
+}
+
+std::string Translator::add_translated(const std::string& text) {
+  need_translated_words();
+  std::string name = "ast_translated" + std::to_string(translated_++);
+  for (const char c : text) text_ += c == '@' ? name : std::string(1, c);
+  return name;
 }
 
 std::string Translator::element_name(std::span<const Token> type, const Definition& user) {
@@ -355,7 +384,7 @@ std::string Translator::element_name(std::span<const Token> type, const Definiti
   if (name == type.end()) return keyword_type_name(type, user.char_is_signed);
   const Definition* const target = look_up_for_certain(*name, user);
   if (target == nullptr) return prefixed(name->text);
-  return target->kind == Definition::Kind::Typedef ? name_of(target->type) : name_of(*target);
+  return target->kind == Definition::Kind::Typedef ? portable_name_of(target->type) : name_of(*target);
 }
 
 std::string Translator::accessor(const std::string& name, const std::string& element) {

@@ -32,6 +32,8 @@ public:
   // A name from accessors.cl, such as "Vec" or "region_of", for elements of that OpenCL type.
   std::string accessor(const std::string& name, const std::string& element);
 
+  // A function of asterism-translate's, after the definitions that translated.cl asks for.
+  std::string add_translated(const std::string& text);
   void add(const std::string& own) { text_ += own; }
 
   Substitute emitter; // for any Emitter<Key, Value>
@@ -43,8 +45,13 @@ private:
 
   std::string translate(const Definition& definition, std::string_view source, const Substitutes& substitutes = {});
   std::string element_name(std::span<const Token> type, const Definition& user);
+  std::string portable_name_of(const TypeInfo& type);
+  std::string name_of_plain_data(const TypeInfo& type);
   void needs_doubles(const Definition& user);
+  void need_translated_words();
 
+  bool has_translated_words_ = false;
+  std::size_t translated_ = 0;
   bool needs_doubles_ = false;
   std::string text_;
   // By tag, which a struct shares among the files that include it.

@@ -61,7 +61,7 @@ private:
     if (!is_output && argument.written) text_ += argument.read ? " read and written" : " written";
     if (argument.per_entry) text_ += " per entry";
     if (argument.is_emitter) text_ += " emitter";
-    if (argument.member.bytes > 0) {
+    if (argument.member.bytes > 0 && !argument.is_of_a_tuple) {
       text_ += " from";
       add(argument.member);
       text_ += " at " + std::to_string(argument.member_offset);
@@ -82,6 +82,8 @@ private:
   void add(const char* role, const FunctionInfo& function) {
     text_.append(role).append(word_for(function.kind));
     if (function.formula != nullptr) text_.append(" `").append(function.formula).append("`");
+    if (function.kind == FunctionKind::Translated)
+      text_.append(" ").append(function.translation->name).append(" #" + hash_of(function.translation->text));
     if (function.operand.bytes > 0) add(function.operand);
     if (function.definition != nullptr) {
       // The number tells apart functions of one name from different namespaces.
@@ -131,12 +133,13 @@ bool has_no_text(const FunctionInfo& function) {
 
 } // namespace
 
-// A portable function is known by its text, and any other by its place in the program.
+// A portable or translated function is known by its text, and any other by its place in the program.
 ModelIdentity identity_of(const InstanceKey& key) {
   const Recipe& recipe = *key.recipe;
   ModelIdentity identity{Description(key).text(), ""};
   if (std::ranges::none_of(functions_of(recipe), has_no_text)) {
-    identity.version_1 = version_1_query(key);
+    if (std::ranges::count(functions_of(recipe), FunctionKind::Translated, &FunctionInfo::kind) == 0)
+      identity.version_1 = version_1_query(key);
     return identity;
   }
   // Such a model lasts for one build. The C++ name only gives each callable a file, which the next build takes over.

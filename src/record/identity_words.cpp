@@ -84,6 +84,7 @@ const char* word_for(FunctionKind kind) {
   case FunctionKind::Portable: return "portable";
   case FunctionKind::Lambda: return "lambda";
   case FunctionKind::Plain: return "callable";
+  case FunctionKind::Translated: return "translated";
   }
   return "";
 }

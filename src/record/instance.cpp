@@ -20,6 +20,7 @@ std::string name_of(const FunctionInfo& function) {
   case FunctionKind::Minimum: return "minimum";
   case FunctionKind::Maximum: return "maximum";
   case FunctionKind::Portable: return function.definition->name;
+  case FunctionKind::Translated: return function.translation->name;
   case FunctionKind::Lambda: return "lambda";
   default: return "callable";
   }

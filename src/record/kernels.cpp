@@ -16,11 +16,13 @@ Kernel build_for_device(const Signature& signature, const Team& team, Trials tri
   const int worker = team.workers.front();
   const bool is_opencl = team.kind == Device::OpenCl;
   const Grid& grid = signature.geometry.grid;
-  if (!is_opencl && signature.call.options.reproducible)
-    return {.unfused_program = &cuda::build_unfused(*signature.call.recipe, grid, worker)};
+  const Recipe& recipe = *signature.call.recipe;
+  if (!is_opencl &&
+      (signature.call.options.reproducible || (!recipe.has_cuda_kernels && recipe.is_in_a_translated_program)))
+    return {.cuda_program = &cuda::build_from_source(recipe, grid, worker)};
   opencl::Program& program = signature.instance->opencl_program();
   const opencl::Variants variants =
-      is_opencl ? opencl::variants(program, worker) : opencl::Variants{cuda::variants(*signature.call.recipe)};
+      is_opencl ? opencl::variants(program, worker) : opencl::Variants{cuda::variants(recipe)};
   Kernel kernel{.variants = variants.all.size()};
   const double worthwhile = trials == Trials::None ? HUGE_VAL
                             : variants.need_builds ? worth_building_others

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "perfmodels/kernel_choice.hpp"
-#include "src/cuda/unfused.hpp"
+#include "src/cuda/source_kernels.hpp"
 #include "src/opencl/backend.hpp"
 #include "src/runtime/machine.hpp"
 
@@ -15,7 +15,7 @@ struct Kernel {
   std::size_t variants = 1;
   gpu::Variant variant{};
   const opencl::BuiltProgram* opencl_program = nullptr;
-  const cuda::UnfusedProgram* unfused_program = nullptr;
+  const cuda::SourceProgram* cuda_program = nullptr;
 };
 
 enum class Trials { Allowed, None };

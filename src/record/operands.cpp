@@ -49,7 +49,7 @@ std::size_t work_of(ArgumentKind kind, const Argument& argument) {
 
 bool is_users(const FunctionInfo& function) {
   return function.kind == FunctionKind::Portable || function.kind == FunctionKind::Lambda ||
-         function.kind == FunctionKind::Plain;
+         function.kind == FunctionKind::Plain || function.kind == FunctionKind::Translated;
 }
 
 Need without_halo(Need need) {

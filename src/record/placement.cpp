@@ -2,6 +2,7 @@
 
 #include "src/record/checking.hpp"
 #include "src/record/fixed_split.hpp"
+#include "src/record/identity_words.hpp"
 
 #include <asterism/codelets/common/gpu_tuning.hpp>
 
@@ -12,6 +13,8 @@ namespace {
 
 // Room for this many tasks lets a device fetch and write back while it computes.
 constexpr std::size_t streamed_tasks_in_memory = 4;
+// Where a task cannot be made that small.
+constexpr std::size_t least_streamed_tasks_in_memory = 2;
 // Nothing overlaps the first task's fetch or the last one's write-back.
 constexpr std::size_t most_streamed_task_bytes = std::size_t{128} << 20;
 
@@ -19,16 +22,32 @@ bool uses(const Recipe& recipe, FunctionKind kind) {
   return any_function(recipe, [&](const FunctionInfo& function) { return function.kind == kind; });
 }
 
+// Empty unless it has a function of that kind.
+std::string why_not_translated(const Recipe& recipe, FunctionKind kind, const char* without_the_translator) {
+  for (const FunctionInfo& function : functions_of(recipe))
+    if (function.kind == kind)
+      return function.translation != nullptr
+                 ? std::string("a function was not translated: ") + function.translation->why_not
+                 : without_the_translator;
+  return {};
+}
+
 // Why its kernels cannot be made from the text of its functions.
 std::string why_no_source(const Call& call) {
   const Recipe& recipe = *call.recipe;
-  if (uses(recipe, FunctionKind::Lambda)) return "an ASTERISM_LAMBDA has no portable text; see ASTERISM_FUNCTION";
-  constexpr const char* not_portable = " is neither a number nor an ASTERISM_STRUCT";
-  if (!recipe.result.portable()) return std::string("the result's type") + not_portable;
+  if (uses(recipe, FunctionKind::Lambda))
+    return why_not_translated(recipe, FunctionKind::Lambda,
+                              "an ASTERISM_LAMBDA has no portable text; see asterism_translate and ASTERISM_FUNCTION");
+  const auto is_known = [&](const TypeInfo& type) {
+    return type.portable() || (recipe.is_in_a_translated_program && type.is_plain_data);
+  };
+  const char* const not_portable =
+      recipe.is_in_a_translated_program ? " is not plain data" : " is neither a number nor an ASTERISM_STRUCT";
+  if (!is_known(recipe.result)) return std::string("the result's type") + not_portable;
   for (std::size_t index = 0; index < recipe.arguments.size(); ++index) {
     const ArgumentType& type = recipe.arguments[index];
-    if (!type.element.portable()) return "the type of " + argument_label(call, index) + not_portable;
-    if (type.member.bytes > 0 && !type.member.portable())
+    if (!is_known(type.element)) return "the type of " + argument_label(call, index) + not_portable;
+    if (type.member.bytes > 0 && !is_known(type.member))
       return "the result's member for " + argument_label(call, index) + not_portable;
   }
   return {};
@@ -42,7 +61,9 @@ std::string why_no_codelet(const Call& call, Device kind) {
       std::ranges::count(recipe.arguments, ArgumentKind::Shared, &ArgumentType::kind) > 0)
     return "its tasks write to one table, but the program has started StarPU with STARPU_USE_NUMA=1";
   if (kind == Device::Cpu || recipe.pattern == Pattern::Copy) return {};
-  if (uses(recipe, FunctionKind::Plain)) return "a plain callable runs on CPUs only; see ASTERISM_FUNCTION";
+  if (uses(recipe, FunctionKind::Plain))
+    return why_not_translated(recipe, FunctionKind::Plain,
+                              "a plain callable runs on CPUs only; see asterism_translate and ASTERISM_FUNCTION");
   if (recipe.pattern != Pattern::Map && recipe.result.bytes > gpu::largest_accumulator)
     return "the accumulator is over " + std::to_string(gpu::largest_accumulator) + " bytes";
   if (kind == Device::OpenCl) return why_no_source(call);
@@ -50,12 +71,14 @@ std::string why_no_codelet(const Call& call, Device kind) {
     const std::string why = why_no_source(call);
     return why.empty() ? why : "a reproducible kernel is built from source, and " + why;
   }
+  if (!recipe.has_cuda_kernels && recipe.is_in_a_translated_program) return why_no_source(call);
   if (!recipe.built_by_nvcc) return "the call's source file was built without asterism_enable_cuda";
   return recipe.has_cuda_kernels ? "" : "the result is not trivially copyable";
 }
 
 // The most elements that a task may have on those workers: all, fewer if it must stream, or 0 if that cannot help.
-std::size_t longest_task(const Operands& operands, const Workers& workers, bool halos_stream) {
+std::size_t longest_task(const Operands& operands, const Workers& workers, bool halos_stream,
+                         std::size_t tasks_in_memory) {
   const Workload& workload = operands.workload();
   std::size_t resident = 0;
   std::size_t streamed = 0;
@@ -74,7 +97,7 @@ std::size_t longest_task(const Operands& operands, const Workers& workers, bool 
   if (resident + streamed <= workers.usable_bytes && largest_streamed <= workers.largest_allocation) return SIZE_MAX;
   if (resident >= workers.usable_bytes || streamed == 0) return 0;
   const std::size_t room =
-      std::min((workers.usable_bytes - resident) / streamed_tasks_in_memory, workers.largest_allocation / 2);
+      std::min((workers.usable_bytes - resident) / tasks_in_memory, workers.largest_allocation / 2);
   const std::size_t element_bytes = divide_up(covered, workload.elements);
   const std::size_t fitting = room / element_bytes - std::min(room / element_bytes, halo);
   return std::min(fitting, std::max({most_streamed_task_bytes / element_bytes, workload.plane, 4 * halo}));
@@ -83,8 +106,10 @@ std::size_t longest_task(const Operands& operands, const Workers& workers, bool 
 // Returns why not, or nothing after adjusting the placement to the device's memory.
 std::string fit_into(const Workers& workers, const Operands& operands, Placement& placement) {
   Workload& workload = placement.workload;
-  for (const bool halos_stream : {placement.halos_stream, true}) {
-    const std::size_t longest = longest_task(operands, workers, halos_stream);
+  for (const auto& [halos_stream, tasks] :
+       {std::pair(placement.halos_stream, streamed_tasks_in_memory), std::pair(true, streamed_tasks_in_memory),
+        std::pair(true, least_streamed_tasks_in_memory)}) {
+    const std::size_t longest = longest_task(operands, workers, halos_stream, tasks);
     if (longest == SIZE_MAX) return {};
     const bool whole_planes = workload.whole_planes || operands.share_planes();
     if (longest < (whole_planes ? workload.plane : 1)) continue;
@@ -93,8 +118,10 @@ std::string fit_into(const Workers& workers, const Operands& operands, Placement
     placement.halos_stream = halos_stream;
     return {};
   }
-  return "what one task needs does not fit the device's memory (" + std::to_string(workers.usable_bytes >> 20) +
-         " MB usable)";
+  return "what one task needs does not fit the device's memory (" +
+         (workers.usable_bytes >> 20 > 0 ? std::to_string(workers.usable_bytes >> 20) + " MB"
+                                         : std::to_string(workers.usable_bytes >> 10) + " kB") +
+         " usable)";
 }
 
 const char* why_unwanted(const Call& call) {

@@ -15,3 +15,8 @@ build_with_cmake() {
   cmake --build built --parallel "$(nproc)"
   expect 0 '^4e\+06$' built/app
 }
+
+# expect_a_device PROGRAM: the README's lambda runs with no CPU worker.
+expect_a_device() {
+  STARPU_NCPU=0 STARPU_NCUDA=0 STARPU_OPENCL_ON_CPUS=1 ASTERISM_REPORT=1 expect 0 '4e\+06.*Map\(lambda\).*OpenCL +[1-9]' "$1"
+}

@@ -11,7 +11,9 @@ dpkg-deb --extract asterism_*.deb root
 [[ -s root/usr/share/doc/asterism/LICENSE && -s root/usr/share/doc/asterism/NOTICE.md ]] || fail "the licences are missing"
 folder=$(dirname "$(find "$scratch/root" -name asterism.pc)")
 read -ra flags < <(PKG_CONFIG_PATH=$folder pkg-config --cflags --libs asterism)
-g++ -O2 app/app.cpp "${flags[@]}" -o built
+translator=$(find "$scratch/root" -name asterism-translate)
+${translator:+"$translator"} g++ -O2 app/app.cpp "${flags[@]}" -o built
+[[ ! -e $build/tests/asterism-translator-tests ]] || expect_a_device ./built
 expect 0 '^4e\+06$' ./built
 libraries=$(ldd built)
 [[ $libraries != *"$build"* && $libraries =~ libstarpu[^\ ]*\ =\>\ ("$scratch"|/usr/|/lib/) ]] ||

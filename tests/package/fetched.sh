@@ -13,7 +13,7 @@ awk '/^```$/ { inside = 0 } /^include\(FetchContent/ { inside = 1 } inside' "$he
   sed "s|URL_OR_PATH|file://$scratch/checkout|" >fetch.cmake
 sed -i "s|^find_package.*|include($scratch/fetch.cmake)|" app/CMakeLists.txt
 ! command -v ccache >/dev/null || export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$scratch
-options=(-DCMAKE_PREFIX_PATH="$1" -DCMAKE_CXX_COMPILER=clang++-19 -DASTERISM_WERROR=ON -DASTERISM_WITH_{CUDA,OPENCL,MPI}"=OFF")
+options=(-DCMAKE_PREFIX_PATH="$1" -DCMAKE_CXX_COMPILER=clang++-19 -DASTERISM_WERROR=ON -DASTERISM_WITH_{CUDA,OPENCL,MPI,TRANSLATOR}"=OFF")
 cmake -S app -B built "${options[@]}" >/dev/null
 rm -rf checkout
 build_with_cmake -DFETCHCONTENT_FULLY_DISCONNECTED=ON

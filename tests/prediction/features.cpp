@@ -1,6 +1,5 @@
 // What is read from a call's skeleton, arguments and text.
-#include "src/record/training.hpp"
-#include "src/running.hpp"
+#include "prediction/features_of.hpp"
 
 #include <asterism/arguments.hpp>
 #include <asterism/error.hpp>
@@ -93,13 +92,6 @@ ASTERISM_STRUCT(Settings, {
 ASTERISM_FUNCTION(float, as_set, (float x, Settings settings), { return repeated(x, settings.turns); });
 
 struct Containers {
-  template <class Call>
-  static Features features_of(const Call& call) {
-    ast::detail::Training training(ast::detail::running_machine().teams.back());
-    call();
-    ast::wait();
-    return training.observations.at(0).features;
-  }
   template <class... Arguments>
   Features of_map(const auto& function, const Arguments&... arguments) {
     return features_of([&] { ast::Map(function)(out, x, arguments...); });

@@ -1,7 +1,6 @@
 // Run on the accelerator of modest_opencl.cpp alone. Each container is about twice as large as its memory.
 #include "support/harness.hpp"
 
-#include <asterism/graph_algorithms.hpp>
 #include <asterism/map_overlap.hpp>
 #include <asterism/map_pairs.hpp>
 #include <asterism/map_pool.hpp>
@@ -113,9 +112,4 @@ ASTERISM_FUNCTION(int, looked_up, (int at, Table table), { return table.entries[
 BOOST_AUTO_TEST_CASE(a_value_that_is_too_large_for_a_parameter_is_refused) {
   ast::Vector<int> out(1);
   check_refused([&] { ast::Map(looked_up)(out, out, Table{}); }, {"allows 1024", "whole()"});
-}
-
-BOOST_AUTO_TEST_CASE(the_parameters_of_a_graph_algorithm_fit) {
-  const ast::Graph path(3, ast::Vector<int>{0, 1}, ast::Vector<int>{1, 2});
-  check_elements(ast::bfs(path, 0), {0, 1, 2});
 }

@@ -60,9 +60,8 @@ BOOST_AUTO_TEST_CASE(only_totals_of_64_bits_need_such_atomics) {
   check_elements(narrow, {2, 4});
   ast::Vector<long> wide(2);
   const ast::Vector<long> values{1L << 40, 2, 3};
-  ast::ReduceByKey(std::plus<>{}).name("wide").into(wide, keys, values);
+  ast::ReduceByKey(std::plus<>{}).into(wide, keys, values);
   check_elements(wide, {2, (1L << 40) + 3});
-  BOOST_TEST(!ast::report().at("wide").opencl.left_out.empty());
   check_refused([&] { ast::ReduceByKey(std::plus<>{}).on(Device::OpenCl).into(wide, keys, values); },
                 {"no 64-bit atomics"});
 }

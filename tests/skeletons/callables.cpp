@@ -101,3 +101,21 @@ BOOST_AUTO_TEST_CASE(a_kind_that_cannot_run_a_callable_says_why) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_FIXTURE_TEST_CASE(the_standard_function_objects_run_on_devices, UsesEveryDevice) {
+  const ast::Vector<int> a{7, 0, -3, 300};
+  const ast::Vector<float> b{2, 0.5F, -3, 1};
+  for (const ast::Device kind : devices_under_test()) {
+    ast::Vector<float> out(4);
+    ast::Map(std::minus<>{})
+        .on(kind)(out, ast::lazy(std::divides<>{}, a, b),
+                  ast::lazy(std::negate<>{}, ast::lazy(std::modulus<>{}, a, 4)));
+    check_elements(out, {6.5F, 0, -2, 300});
+    // A typed one converts its operands and its result.
+    ast::Map(std::minus<std::uint8_t>{})
+        .on(kind)(out, ast::lazy(std::less<int>{}, a, b), ast::lazy(std::bit_not<>{}, a));
+    check_elements(out, {8, 1, 254, 45});
+    BOOST_TEST(ast::MapReduce(std::equal_to<>{}, std::logical_or<>{}).on(kind)(a, b));
+    BOOST_TEST(ast::Reduce(std::bit_xor<>{}).on(kind)(a) == (7 ^ -3 ^ 300));
+  }
+}

@@ -16,9 +16,11 @@ AST_INLINE void ast_scan_chunk(__global ast_result* out, ast_partial before, AST
   }
 }
 
-AST_KERNEL(scan, 1) { ast_scan_chunk(AST_OUT, ast_before_chunk(carry, total_bytes, settings), AST_INPUT(false)); }
+AST_KERNEL(scan, 1) {
+  ast_scan_chunk(AST_OUT, ast_before_chunk(carry, total_bytes, settings AST_OPERATOR), AST_INPUT(false));
+}
 
 // One work-group, in place.
 AST_KERNEL(scan_totals, 1) {
-  ast_scan_chunk(AST_TOTALS, ast_before_chunk(carry, total_bytes, settings), AST_INPUT(true));
+  ast_scan_chunk(AST_TOTALS, ast_before_chunk(carry, total_bytes, settings AST_OPERATOR), AST_INPUT(true));
 }

@@ -58,11 +58,13 @@ AST_INLINE void ast_scan_chunk(__global ast_result* out, ast_partial before_tile
 
 AST_KERNEL(scan, AST_THREADS) {
   __local ast_result tile[AST_TILE], run_totals[2 * AST_THREADS];
-  ast_scan_chunk(AST_OUT, ast_before_chunk(carry, total_bytes, settings), tile, run_totals, AST_INPUT(false));
+  ast_scan_chunk(AST_OUT, ast_before_chunk(carry, total_bytes, settings AST_OPERATOR), tile, run_totals,
+                 AST_INPUT(false));
 }
 
 // One work-group, in place.
 AST_KERNEL(scan_totals, AST_THREADS) {
   __local ast_result tile[AST_TILE], run_totals[2 * AST_THREADS];
-  ast_scan_chunk(AST_TOTALS, ast_before_chunk(carry, total_bytes, settings), tile, run_totals, AST_INPUT(true));
+  ast_scan_chunk(AST_TOTALS, ast_before_chunk(carry, total_bytes, settings AST_OPERATOR), tile, run_totals,
+                 AST_INPUT(true));
 }

@@ -26,7 +26,6 @@ public:
   static constexpr bool on_cuda = built_by_nvcc && Traits::on_cuda && List::on_cuda &&
                                   std::is_trivially_destructible_v<Result> &&
                                   std::is_trivially_copy_constructible_v<Result>;
-  static constexpr bool may_refer_to_caller = Traits::may_refer_to_caller || List::may_refer_to_caller;
 
   explicit Application(F function) : function_(std::move(function)) {}
 
@@ -52,12 +51,13 @@ public:
     types.push_back({.kind = ArgumentKind::Lazy,
                      .element = type_info_of<Result>(),
                      .rank = Rank,
-                     .function = Traits::info(),
+                     .function = Traits::template info<Result>(),
                      .operands = sizeof...(Bindings)});
     List::add_types(types);
   }
 
   [[nodiscard]] const void* callee() const { return detail::callee_of(function_); }
+  [[nodiscard]] const void* object() const { return std::addressof(function_); }
 
   template <class Instance, class Output>
   static Recipe* make_recipe(Pattern pattern, const FunctionInfo& op = {}) {
@@ -66,7 +66,7 @@ public:
     List::add_types(types);
     return new Recipe{pattern,
                       Rank,
-                      Traits::info(),
+                      Traits::template info<Result>(),
                       op,
                       type_info_of<Result>(),
                       std::move(types),
@@ -101,17 +101,14 @@ Joiner<T, Op> joiner(const Op& op, const CallOptions& options) {
   return {op, options.commutative || Joiner<T, Op>::Traits::builtin};
 }
 
-// `body` knows its recipe, and whether its functions may refer to the caller's variables.
 template <class TypedBody>
 Call make_call(const char* skeleton, const CallOptions& options, std::shared_ptr<TypedBody> body,
                ArgumentList arguments) {
-  static const Recipe* const recipe = TypedBody::make_recipe();
-  return {skeleton,
-          recipe,
-          std::move(body),
-          options,
-          std::move(arguments),
-          TypedBody::may_refer_to_caller && !options.async};
+  static const Recipe* const recipe = completed(TypedBody::make_recipe());
+  Call call{
+      skeleton, recipe, std::move(body), options, std::move(arguments), recipe->may_refer_to_caller && !options.async};
+  if (recipe->has_translated_pointers) call.recipe = recipe_with_callees(call);
+  return call;
 }
 
 // Throws if sparse matrices among them have their entries in different places.

@@ -46,7 +46,6 @@ struct BindingOf {
                                    : Kind == ArgumentKind::Rows || Kind == ArgumentKind::Cols ? 1
                                                                                               : 0;
   static constexpr bool on_cuda = true;
-  static constexpr bool may_refer_to_caller = false;
 
   static constexpr bool suits_rank(int of_call) {
     return Rank == of_call || !(has_regions || Kind == ArgumentKind::Pool || (Kind == ArgumentKind::Index && Rank > 1));
@@ -199,7 +198,6 @@ struct BindingList {
   static constexpr bool element_wise = (Bindings::element_wise || ...);
   static constexpr bool has_regions = (Bindings::has_regions || ...);
   static constexpr bool on_cuda = (Bindings::on_cuda && ...);
-  static constexpr bool may_refer_to_caller = (Bindings::may_refer_to_caller || ...);
   static constexpr bool suits_rank([[maybe_unused]] int of_call) { return (Bindings::suits_rank(of_call) && ...); }
 
   // Without an output, the first element-wise argument gives the shape, and failing that the first rows() or cols().

@@ -124,6 +124,8 @@ public:
   virtual void run_on_opencl(const Piece& /*piece*/, _cl_command_queue* /*queue*/, const OpenClMemory* /*memory*/) {}
 
   [[nodiscard]] virtual Callees callees() const { return {}; }
+  // The objects of the function and the operator.
+  [[nodiscard]] virtual std::array<const void*, 2> functions() const { return {}; }
   [[nodiscard]] virtual bool is_commutative() const { return false; }
 
   // Pieces that get no total are passed over.
@@ -152,6 +154,9 @@ struct Call {
   std::optional<Share> share{}; // all that is to be done
   std::size_t grain = 0;        // if not 0, tasks start at multiples of it from the first position
 };
+
+// The recipe for the functions that the call's pointers point to.
+const Recipe* recipe_with_callees(const Call& call);
 
 // Records the call and queues it. Misuse throws before anything is written.
 void submit(Call&& call);

@@ -18,6 +18,9 @@ struct TypeInfo {
   std::size_t bytes = 0;
   std::size_t alignment = 0;
   const std::type_info* id = nullptr; // tells apart the types that are not portable, in the keys of stored models
+  bool is_plain_data = false;         // its bytes are a copy of it
+  bool is_address = false;            // of a closure's parameter, which then points to such a type
+  bool is_emitter = false;            // of a closure's parameter too
 
   [[nodiscard]] bool portable() const { return builtin != nullptr || definition != nullptr; }
 };
@@ -70,10 +73,16 @@ constexpr const char* builtin_name() {
 }
 
 template <class T>
+concept PortableStruct = requires { asterism_struct_definition(std::type_identity<T>{}); };
+
+template <class T>
+concept PlainData =
+    std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T> && !std::is_pointer_v<T>;
+
+template <class T>
 TypeInfo type_info_of() noexcept {
-  TypeInfo info{builtin_name<T>(), nullptr, sizeof(T), alignof(T), &typeid(T)};
-  if constexpr (requires { asterism_struct_definition(std::type_identity<T>{}); })
-    info.definition = asterism_struct_definition(std::type_identity<T>{});
+  TypeInfo info{builtin_name<T>(), nullptr, sizeof(T), alignof(T), &typeid(T), PlainData<T>};
+  if constexpr (PortableStruct<T>) info.definition = asterism_struct_definition(std::type_identity<T>{});
   return info;
 }
 

@@ -20,11 +20,10 @@ template <class Applied, class Summed>
 class EachBody final : public Body {
 public:
   static constexpr bool on_cuda = Applied::on_cuda;
-  static constexpr bool may_refer_to_caller = Applied::may_refer_to_caller;
 
   EachBody(Applied applied, ErrorHandler on_error) : applied_(std::move(applied)), on_error_(std::move(on_error)) {}
 
-  static const Recipe* make_recipe() {
+  static Recipe* make_recipe() {
     return Applied::template make_recipe<EachBody, NoOutput>(Pattern::Reduce, {FunctionKind::Maximum});
   }
 

@@ -4,6 +4,7 @@
 #include <asterism/codelets/common/source.hpp>
 #include <asterism/detail/parameters.hpp>
 #include <asterism/detail/recipe.hpp>
+#include <asterism/detail/standard_operators.hpp>
 #include <asterism/device.hpp>
 #include <asterism/operators.hpp>
 #include <asterism/portable.hpp>
@@ -52,12 +53,14 @@ template <class F>
 concept BuiltinOperator = kind_of<F> == FunctionKind::Plus || kind_of<F> == FunctionKind::Multiplies ||
                           kind_of<F> == FunctionKind::Minimum || kind_of<F> == FunctionKind::Maximum;
 
+// What the translator is given.
 template <class F>
-struct OperandOf : std::type_identity<void> {};
+struct HostSide : std::type_identity<F> {};
+template <class OnHost, class OnDevice>
+struct HostSide<TwinLambda<OnHost, OnDevice>> : std::type_identity<OnHost> {};
+
 template <class T>
-struct OperandOf<std::plus<T>> : std::type_identity<T> {};
-template <class T>
-struct OperandOf<std::multiplies<T>> : std::type_identity<T> {};
+concept HasPortableName = std::is_void_v<T> || builtin_name<T>() != nullptr || PortableStruct<T>;
 
 template <class F>
 const void* callee_of([[maybe_unused]] const F& function) {
@@ -79,16 +82,27 @@ struct Function {
                                      (std::is_void_v<Operand> || std::is_arithmetic_v<Operand>);
   // On other types, std::plus calls the user's own operator+, of which nothing is known.
   static constexpr bool builtin = BuiltinOperator<F> && on_numbers;
-  static constexpr FunctionKind kind = BuiltinOperator<F> && !on_numbers ? FunctionKind::Plain : kind_of<F>;
+  static constexpr bool is_standard = standard_formula<F> != nullptr && on_numbers;
+  static constexpr FunctionKind kind = is_standard                         ? FunctionKind::Formula
+                                       : BuiltinOperator<F> && !on_numbers ? FunctionKind::Plain
+                                                                           : kind_of<F>;
   static constexpr bool on_cuda = kind != FunctionKind::Plain;
-  static constexpr bool may_refer_to_caller =
-      kind == FunctionKind::Plain && !std::is_empty_v<F> && !std::is_pointer_v<F>;
 
+  // Its result is converted to a Result.
+  template <class Result>
   static FunctionInfo info() {
     FunctionInfo info{kind};
     if constexpr (kind == FunctionKind::Portable) info.definition = F::asterism_definition();
-    if constexpr (kind == FunctionKind::Formula) info.formula = F::asterism_formula;
-    if constexpr (builtin && !std::is_void_v<Operand>) info.operand = type_info_of<Operand>();
+    if constexpr (is_standard) info.formula = standard_formula<F>;
+    else if constexpr (kind == FunctionKind::Formula) info.formula = F::asterism_formula;
+    if constexpr ((builtin || is_standard) && !std::is_void_v<Operand>) info.operand = type_info_of<Operand>();
+    using Host = typename HostSide<F>::type;
+    constexpr bool has_state = !std::is_empty_v<Host> && !std::is_pointer_v<Host>;
+    info.may_refer_to_caller = kind == FunctionKind::Plain && has_state;
+    if constexpr (needs_translation<Result>()) {
+      info.key = reinterpret_cast<const void*>(&Translatable<Host, Result, std::remove_cvref_t<Parameters>...>::key);
+      info.state_bytes = has_state ? sizeof(Host) : 0;
+    }
     return info;
   }
 
@@ -101,6 +115,19 @@ struct Function {
   }
 
 private:
+  // A formula knows nothing of the operators and conversions of the user's types.
+  template <class Result>
+  static constexpr bool needs_translation() {
+    if constexpr (kind != FunctionKind::Identity && kind != FunctionKind::Formula)
+      return kind == FunctionKind::Plain || kind == FunctionKind::Lambda;
+    else if constexpr (kind == FunctionKind::Identity &&
+                       (std::is_same_v<Result, std::remove_cvref_t<Parameters>> && ...))
+      return false;
+    else
+      return !(HasPortableName<Result> && ... &&
+               HasPortableName<typename Receiver<std::remove_cvref_t<Parameters>>::Data>);
+  }
+
   // A small function is copied, so that what it captured can live in registers.
   static auto for_cpu(const F& function) {
     if constexpr (std::is_trivially_copy_constructible_v<F> && sizeof(F) <= 256) return function;

@@ -29,6 +29,19 @@ using SignatureOf = typename DeducedSignature<F>::type;
 template <class F>
 inline constexpr bool is_emitter = false;
 
+template <class Parameter>
+inline constexpr bool takes_pairs = false;
+template <class Key, class Value>
+inline constexpr bool takes_pairs<Emitter<Key, Value>> = true;
+
+template <class Parameter>
+TypeInfo parameter_info_of() {
+  TypeInfo info = type_info_of<std::remove_pointer_t<Parameter>>();
+  info.is_address = std::is_pointer_v<Parameter>;
+  info.is_emitter = takes_pairs<Parameter>;
+  return info;
+}
+
 template <class Signature, class F, class... Arguments>
 struct Deferred {
   F function;
@@ -41,10 +54,10 @@ struct Binding<Deferred<Result(Leading...), F, Arguments...>>
   static void add_types(std::vector<ArgumentType>& types) {
     using Element = std::conditional_t<std::is_void_v<Result>, int, Result>;
     const std::size_t own = types.size();
-    Binding::template add_types_giving<Element>(types);
+    Binding::template add_types_giving<Result, Element>(types);
     types[own].is_closure = true;
     types[own].is_emitter = is_emitter<F>;
-    types[own].leading = {type_info_of<std::remove_pointer_t<Leading>>()...};
+    types[own].leading = {parameter_info_of<Leading>()...};
   }
 
   template <Device Where>

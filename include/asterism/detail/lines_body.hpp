@@ -17,13 +17,13 @@ public:
   using T = typename Applied::value_type;
   using OpTraits = typename Joiner<T, Op>::Traits;
   static constexpr bool on_cuda = Applied::on_cuda && Joiner<T, Op>::on_cuda;
-  static constexpr bool may_refer_to_caller = Applied::may_refer_to_caller || OpTraits::may_refer_to_caller;
 
   LinesBody(Applied applied, Joiner<T, Op> joiner, const std::optional<T>& start)
       : applied_(std::move(applied)), joiner_(std::move(joiner)), start_(start) {}
 
-  static const Recipe* make_recipe() {
-    Recipe* const recipe = Applied::template make_recipe<LinesBody, Output>(Pattern::Lines, OpTraits::info());
+  static Recipe* make_recipe() {
+    Recipe* const recipe =
+        Applied::template make_recipe<LinesBody, Output>(Pattern::Lines, OpTraits::template info<T>());
     recipe->walk = Way;
     recipe->are_pairs = Pairs;
     return recipe;
@@ -62,6 +62,9 @@ public:
   }
 
   [[nodiscard]] Callees callees() const override { return {applied_.callee(), detail::callee_of(joiner_.op)}; }
+  [[nodiscard]] std::array<const void*, 2> functions() const override {
+    return {applied_.object(), std::addressof(joiner_.op)};
+  }
   [[nodiscard]] bool is_commutative() const override { return joiner_.commutative; }
   [[nodiscard]] const void* carry_into(std::size_t /*piece*/) const override { return start(); }
 

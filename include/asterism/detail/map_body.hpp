@@ -15,11 +15,10 @@ template <class Output, class Applied>
 class MapBody final : public Body {
 public:
   static constexpr bool on_cuda = Applied::on_cuda;
-  static constexpr bool may_refer_to_caller = Applied::may_refer_to_caller;
 
   explicit MapBody(Applied applied) : applied_(std::move(applied)) {}
 
-  static const Recipe* make_recipe() { return Applied::template make_recipe<MapBody, Output>(Pattern::Map); }
+  static Recipe* make_recipe() { return Applied::template make_recipe<MapBody, Output>(Pattern::Map); }
 
   void run_on_cpu(Pass /*pass*/, const Piece& piece) override {
     cpu::map(Output::sink(piece.arguments, piece.data), applied_.template source<Device::Cpu>(piece), piece.traffic,
@@ -36,6 +35,7 @@ public:
   }
 
   [[nodiscard]] Callees callees() const override { return {applied_.callee(), nullptr}; }
+  [[nodiscard]] std::array<const void*, 2> functions() const override { return {applied_.object(), nullptr}; }
 
 private:
   Applied applied_;

@@ -4,6 +4,7 @@
 #include <asterism/codelets/common/lines.hpp>
 #include <asterism/codelets/common/readers.hpp>
 #include <asterism/detail/definition.hpp>
+#include <asterism/detail/translation.hpp>
 
 #include <array>
 #include <typeinfo>
@@ -22,13 +23,18 @@ enum class Pattern {
 };
 
 // A formula is a function of the library's for any type, with its OpenCL expression beside it.
-enum class FunctionKind { Identity, Plus, Multiplies, Minimum, Maximum, Formula, Portable, Lambda, Plain };
+enum class FunctionKind { Identity, Plus, Multiplies, Minimum, Maximum, Formula, Portable, Lambda, Plain, Translated };
 
 struct FunctionInfo {
   FunctionKind kind = FunctionKind::Identity;
   const Definition* definition = nullptr; // of a portable function
   TypeInfo operand{};                     // of std::plus<T> and its kin
   const char* formula = nullptr;          // $0 is its first parameter
+  bool may_refer_to_caller = false;
+
+  const void* key = nullptr;                // of its translation, if it needs one
+  std::size_t state_bytes = 0;              // that its translation takes from the start of the function's object
+  const Translation* translation = nullptr; // it may be one that says why there is none
 };
 
 enum class ArgumentKind {
@@ -62,8 +68,9 @@ struct ArgumentType {
   std::size_t operands = 0;
   TypeInfo member{}; // these two are of one output among several: which part of the result it takes
   std::size_t member_offset = 0;
-  bool per_entry = false;  // it follows a sparse matrix's entries, rather than its rows
-  bool is_closure = false; // a lazy argument that gives its function, to be called with these
+  bool is_of_a_tuple = false; // that part is left out of the keys of stored models
+  bool per_entry = false;     // it follows a sparse matrix's entries, rather than its rows
+  bool is_closure = false;    // a lazy argument that gives its function, to be called with these
   std::vector<TypeInfo> leading{};
   bool is_emitter = false; // a closure that later functions know as their Emitter
 };
@@ -84,6 +91,13 @@ struct Recipe {
   Walk walk = Walk::Runs; // these two are of a fold of lines
   bool are_pairs = false;
   std::array<bool, 3> has_body{}; // of a custom call, for each Device
+
+  bool may_refer_to_caller = false;        // these three are set by completed()
+  bool is_in_a_translated_program = false; // any plain data may then go to a device
+  bool has_translated_pointers = false;    // what a call's pointers to functions point to then gives it another recipe
 };
+
+// Looks its functions' translations up.
+const Recipe* completed(Recipe* recipe);
 
 } // namespace asterism::detail

@@ -17,12 +17,11 @@ public:
   using T = typename Applied::value_type;
   using OpTraits = typename Joiner<T, Op>::Traits;
   static constexpr bool on_cuda = Applied::on_cuda && Joiner<T, Op>::on_cuda;
-  static constexpr bool may_refer_to_caller = Applied::may_refer_to_caller || OpTraits::may_refer_to_caller;
 
   ReduceBody(Applied applied, Joiner<T, Op> joiner) : applied_(std::move(applied)), joiner_(std::move(joiner)) {}
 
-  static const Recipe* make_recipe() {
-    return Applied::template make_recipe<ReduceBody, NoOutput>(Pattern::Reduce, OpTraits::info());
+  static Recipe* make_recipe() {
+    return Applied::template make_recipe<ReduceBody, NoOutput>(Pattern::Reduce, OpTraits::template info<T>());
   }
 
   void run_on_cpu(Pass /*pass*/, const Piece& piece) override {
@@ -40,6 +39,9 @@ public:
   }
 
   [[nodiscard]] Callees callees() const override { return {applied_.callee(), detail::callee_of(joiner_.op)}; }
+  [[nodiscard]] std::array<const void*, 2> functions() const override {
+    return {applied_.object(), std::addressof(joiner_.op)};
+  }
   [[nodiscard]] bool is_commutative() const override { return joiner_.commutative; }
 
   void expect_pieces(std::size_t count) override { totals_ = RecycledVector<std::optional<T>>(count); }

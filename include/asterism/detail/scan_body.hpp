@@ -21,9 +21,9 @@ public:
   ScanBody(const Joiner<T, Op>& joiner, const std::optional<T>& exclusive_start)
       : Base(Applied({}), joiner), start_(exclusive_start), is_exclusive_(start_.has_value()) {}
 
-  static const Recipe* make_recipe() {
+  static Recipe* make_recipe() {
     return Applied::template make_recipe<ScanBody, OneOutput<T, Input::call_rank, ArgumentKind::Element>>(
-        Pattern::Scan, Base::OpTraits::info());
+        Pattern::Scan, Base::OpTraits::template info<T>());
   }
 
   void run_on_cpu(Pass pass, const Piece& piece) override {

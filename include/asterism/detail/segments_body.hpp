@@ -19,14 +19,13 @@ public:
   using T = typename Applied::value_type;
   using OpTraits = typename Joiner<T, Op>::Traits;
   static constexpr bool on_cuda = Applied::on_cuda && Joiner<T, Op>::on_cuda;
-  static constexpr bool may_refer_to_caller = Applied::may_refer_to_caller || OpTraits::may_refer_to_caller;
 
   SegmentsBody(Applied applied, Joiner<T, Op> joiner, const std::optional<T>& start)
       : applied_(std::move(applied)), joiner_(std::move(joiner)) {
     if (start) start_.append(*start, joiner_.template on<Device::Cpu>());
   }
 
-  static const Recipe* make_recipe() {
+  static Recipe* make_recipe() {
     static_assert(Output::entries == 1, "a fold of a sparse matrix's rows has one output");
     std::vector<ArgumentType> own;
     if (HasFlags) OneOutput<std::uint32_t, 1, ArgumentKind::Element>::add_types<T>(own);
@@ -34,7 +33,8 @@ public:
     own.push_back({ArgumentKind::Whole, type_info_of<std::size_t>(), 1});
     Wanted::add_types(own);
     Counts::add_types(own);
-    Recipe* const recipe = Applied::template make_recipe<SegmentsBody, Output>(Pattern::Segments, OpTraits::info());
+    Recipe* const recipe =
+        Applied::template make_recipe<SegmentsBody, Output>(Pattern::Segments, OpTraits::template info<T>());
     recipe->arguments.insert(recipe->arguments.begin() + 1, own.begin(), own.end());
     recipe->outputs = offsets_at;
     for (ArgumentType& type : std::span(recipe->arguments).subspan(counts_at)) type.per_entry = true;
@@ -56,6 +56,9 @@ public:
   }
 
   [[nodiscard]] Callees callees() const override { return {applied_.callee(), detail::callee_of(joiner_.op)}; }
+  [[nodiscard]] std::array<const void*, 2> functions() const override {
+    return {applied_.object(), std::addressof(joiner_.op)};
+  }
   [[nodiscard]] const void* carry_into(std::size_t /*piece*/) const override {
     return start_.present ? &start_.room.value : nullptr;
   }

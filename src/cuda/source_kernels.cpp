@@ -1,4 +1,4 @@
-#include "src/cuda/unfused.hpp"
+#include "src/cuda/source_kernels.hpp"
 
 #include "src/cuda/state.hpp"
 #include "src/portable/build_errors.hpp"
@@ -23,65 +23,65 @@ void* nvrtc_symbol(const char* name) {
   static void* const library = dlopen(file.c_str(), RTLD_LAZY);
   void* const symbol = library != nullptr ? dlsym(library, name) : nullptr;
   if (symbol == nullptr)
-    throw Error("a reproducible call on CUDA needs " + file + " from the toolkit, which was not found");
+    throw Error("a translated or reproducible call on CUDA needs " + file + " from the toolkit, which was not found");
   return symbol;
 }
 
 #define ASTERISM_NVRTC(name)                                                                                           \
   reinterpret_cast<decltype(&name)>(nvrtc_symbol(#name)) // NOLINT(bugprone-macro-parentheses)
 
-std::string compile(const std::string& source, const std::string& architecture) {
+std::string compile(const std::string& source, const std::string& architecture, bool is_reproducible) {
   nvrtcProgram program = nullptr;
-  if (ASTERISM_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "reproducible", 0, nullptr, nullptr) !=
-      NVRTC_SUCCESS)
+  if (ASTERISM_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "kernels", 0, nullptr, nullptr) != NVRTC_SUCCESS)
     throw Error("NVRTC could not make a program");
   const std::shared_ptr<nvrtcProgram> destroyer(&program, ASTERISM_NVRTC(nvrtcDestroyProgram));
-  const std::array options{architecture.c_str(), "--fmad=false", "--disable-warnings"};
+  const std::array options{architecture.c_str(), is_reproducible ? "--fmad=false" : "--fmad=true",
+                           "--disable-warnings"};
   const bool is_built = ASTERISM_NVRTC(nvrtcCompileProgram)(program, options.size(), options.data()) == NVRTC_SUCCESS;
   std::size_t size = 0;
   (is_built ? ASTERISM_NVRTC(nvrtcGetCUBINSize) : ASTERISM_NVRTC(nvrtcGetProgramLogSize))(program, &size);
   std::string bytes(size, '\0');
   (is_built ? ASTERISM_NVRTC(nvrtcGetCUBIN) : ASTERISM_NVRTC(nvrtcGetProgramLog))(program, bytes.data());
-  if (!is_built) portable::throw_build_error("the build of a reproducible CUDA kernel", source, bytes);
+  if (!is_built) portable::throw_build_error("the build of a CUDA kernel", source, bytes);
   return bytes;
 }
 
-std::string through_cache(const std::string& source, int capability) {
+std::string through_cache(const std::string& source, int capability, bool is_reproducible) {
   const std::string architecture = "--gpu-architecture=sm_" + std::to_string(capability);
   const std::string key =
       "NVRTC " + std::to_string(CUDART_VERSION) + " " + architecture + "\n" + portable::without_origins(source);
   if (std::optional<std::string> binary = portable::load_binary(key)) return std::move(*binary);
-  std::string binary = compile(source, architecture);
+  std::string binary = compile(source, architecture, is_reproducible);
   portable::store_binary(key, binary);
   return binary;
 }
 
 } // namespace
 
-const UnfusedProgram& build_unfused(const Recipe& recipe, const Grid& grid, int worker) {
+const SourceProgram& build_from_source(const Recipe& recipe, const Grid& grid, int worker) {
   const cudaDeviceProp& device = *starpu_cuda_get_device_properties(static_cast<unsigned>(worker));
   const int capability = 10 * device.major + device.minor;
   const portable::KernelShape shape = portable::kernel_shape(recipe, grid, true, {}, gpu::block_threads);
-  auto& programs = state().unfused;
+  auto& programs = state().from_source;
   const std::lock_guard lock(programs.mutex);
-  UnfusedProgram& program = programs.all[{&recipe, shape, capability}];
+  SourceProgram& program = programs.all[{&recipe, shape, capability}];
   if (program.binary.empty()) {
     program.shape = shape;
     program.binary = through_cache(std::string(portable::kernel_template("cuda/opencl_words.h")) +
                                        portable::assemble_source(recipe, shape),
-                                   capability);
+                                   capability, shape.is_reproducible);
   }
   return program;
 }
 
-void launch(const UnfusedProgram& program, const portable::Launch& launch) {
+void launch(const SourceProgram& program, const portable::Launch& launch) {
   const Queue queue = worker_queue({});
   std::call_once(program.is_loaded, [&] {
     queue.check(cudaLibraryLoadData(&program.library, program.binary.data(), nullptr, nullptr, 0, nullptr, nullptr, 0));
   });
   const portable::KernelCalls calls = portable::kernel_calls(program.shape, 1, launch);
   const std::size_t total_bytes = launch.call.recipe->result.bytes;
-  void* const totals = launch.pass == Pass::Fold ? queue.scratch(calls.totals * total_bytes) : nullptr;
+  void* const totals = calls.totals > 0 ? queue.scratch(calls.totals * total_bytes) : nullptr;
   for (const portable::KernelCall& call : calls.in_order) {
     std::vector<std::vector<std::byte>> parameters;
     std::vector<void*> addresses;
@@ -94,7 +94,7 @@ void launch(const UnfusedProgram& program, const portable::Launch& launch) {
     queue.check(cudaLaunchKernel(kernel, static_cast<unsigned>(call.groups), static_cast<unsigned>(call.threads),
                                  addresses.data(), 0, queue.stream()));
   }
-  if (totals != nullptr)
+  if (launch.pass == Pass::Fold)
     queue.check(cudaMemcpyAsync(launch.piece.total, totals, total_bytes, cudaMemcpyDefault, queue.stream()));
 }
 

@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# usage: wrapper.sh TRANSLATOR BUILD_DIR [NVCC]. The wrapper with each compiler, with libraries, and with what it refuses.
+translator=$1 build=$2 nvcc=${3:-}
+here=$(cd "$(dirname "$0")" && pwd)
+# shellcheck source=tests/programs/checks.sh
+. "$here/../programs/checks.sh"
+flags=(-std=c++20 "-I$here/../../include" "-I$build/include")
+libraries=("-L$build/src" "-Wl,-rpath,$build/src" -lasterism)
+export STARPU_OPENCL_ON_CPUS=1 STARPU_NCUDA=0
+
+# The files have the same local names, for functions that differ.
+mkdir "a folder"
+for name in gcc clang nvcc; do
+  cat >"a folder/$name.cpp" <<END
+#include <asterism/map.hpp>
+#include <asterism/vector.hpp>
+namespace {
+struct Step { int operator()(int x) const { return x + ${#name}; } };
+}
+int by_$name(int factor, char term) {
+  asterism::Vector<int> v{1};
+  asterism::Map(Step{}).on(asterism::Device::OpenCl)(v, v);
+  asterism::Map(
+      [=](auto x) { return term + factor * x; }).on(asterism::Device::OpenCl)(v, v);
+  return v.read()[0];
+}
+END
+done
+cat >main.cpp <<END
+#include <cstdio>
+int by_gcc(int, char), by_clang(int, char), by_nvcc(int, char);
+int elsewhere(int x) { return x; }
+[[gnu::weak]] int main() { std::printf("%d %d %d\n", by_gcc(10, 1), by_clang(10, 2), by_nvcc(10, 3)); }
+END
+"$translator" --strict g++ "${flags[@]}" -flto -MD -c "a folder/gcc.cpp"
+[[ $(<gcc.d) == *map.hpp* && $(objdump -h gcc.o) != *debug_info* ]] || fail "the object or its dependencies are not as asked"
+ar rc libgcc_part.a gcc.o
+"$translator" --strict clang++-19 "${flags[@]}" -g -fPIC -shared "a folder/clang.cpp" -o libclang_part.so
+[[ $(objdump -h libclang_part.so) == *debug_info* ]] || fail "the debug information is gone"
+if [[ -n $nvcc ]]; then
+  "$translator" --strict "$nvcc" "${flags[@]}" --expt-relaxed-constexpr -x cu -c "a folder/nvcc.cpp"
+  libraries+=("-L$(dirname "$nvcc")/../lib64" "-Wl,-rpath,$(dirname "$nvcc")/../lib64" -lcudart)
+else
+  "$translator" --strict g++ "${flags[@]}" -c "a folder/nvcc.cpp"
+fi
+"$translator" g++ main.cpp nvcc.o libgcc_part.a "$scratch/libclang_part.so" -Wl,--gc-sections "${libraries[@]}" -s -o app
+expect 0 '^41 62 53$' ./app
+
+notes=$("$translator" g++ "${flags[@]}" -c "$here/refused.cpp" 2>&1)
+while IFS=: read -r line words; do
+  grep -F "refused.cpp:$line: note: " <<<"$notes" | grep -qF "$words" || fail "line $line should have /$words/ in: $notes"
+done < <(grep -n '[;}] *// ' "$here/refused.cpp" | grep -v namespace$ | sed 's|:.*// |:|')
+g++ refused.o main.cpp nvcc.o gcc.o "$scratch/libclang_part.so" "${libraries[@]}" -o refused
+expect 0 'not translated: .* \(refused\.cpp:[0-9]+\)' ./refused
+
+sed -i 's/\[=\]/[\&]/' "a folder/gcc.cpp"
+expect 1 'gcc.cpp:10: error: this function can run on CPUs only' "$translator" --strict g++ "${flags[@]}" -c "a folder/gcc.cpp"
+[[ ! -e gcc.o ]] || fail "a failed build has left an object"
+echo 'int main() { return missing; }' >wrong.cpp
+expect 1 'missing' "$translator" g++ wrong.cpp
+expect 0 'Free Software' "$translator" g++ --version
+expect 1 'no program no-such-compiler' "$translator" no-such-compiler wrong.cpp
+expect 2 'usage' "$translator"
