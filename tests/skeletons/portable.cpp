@@ -274,8 +274,10 @@ ASTERISM_FUNCTION(long, with_braces, (size_t i, ast::Vec<long> v), {
 BOOST_AUTO_TEST_CASE(braces_brackets_and_rounding_to_integers) {
   const std::vector<long> lookups{2, 0, 7};
   ast::Vector<long> out(6);
-  ast::Map(with_braces)(out, ast::indices(6), ast::whole(ast::Vector<long>(lookups)));
-  check_elements(out, tabulate(6, [&](size_t i) { return with_braces(i, ast::Vec<long>{lookups.data(), 3}); }));
+  for (const ast::Device kind : devices_under_test()) {
+    ast::Map(with_braces).on(kind)(out, ast::indices(6), ast::whole(ast::Vector<long>(lookups)));
+    check_elements(out, tabulate(6, [&](size_t i) { return with_braces(i, ast::Vec<long>{lookups.data(), 3}); }));
+  }
 }
 
 ASTERISM_FUNCTION(long, with_checks, (size_t i), {

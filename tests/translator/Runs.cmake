@@ -6,7 +6,16 @@ target_link_libraries(asterism-translator-tests PRIVATE test-harness Eigen3::Eig
 target_compile_options(asterism-translator-tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 asterism_translate(asterism-translator-tests STRICT)
 add_run(translator.cpu+opencl cpu+opencl COMMAND asterism-translator-tests)
-add_run(translator.gpu-kernels opencl COMMAND asterism-translator-tests --run_test=skeletons WITH ${gpu_kernels})
+if(TARGET CUDA::nvrtc)
+  add_library(test-through-nvrtc MODULE translator/through_nvrtc.cpp)
+  target_include_directories(test-through-nvrtc SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+  target_compile_definitions(test-through-nvrtc PRIVATE CL_TARGET_OPENCL_VERSION=120
+    OPENCL_WORDS="${PROJECT_SOURCE_DIR}/codelets/cuda/opencl_words.h")
+  target_link_libraries(test-through-nvrtc PRIVATE CUDA::nvrtc)
+  asterism_warn(test-through-nvrtc)
+  set(through_nvrtc LD_PRELOAD=$<TARGET_FILE:test-through-nvrtc> ASTERISM_CACHE_DIR=${homes}/through-nvrtc)
+endif()
+add_run(translator.gpu-kernels opencl COMMAND env ${through_nvrtc} $<TARGET_FILE:asterism-translator-tests> WITH ${gpu_kernels})
 add_run(translator.cuda cuda COMMAND asterism-translator-tests WITH STARPU_NCUDA=1)
 add_run(translator.wrapper cpu
   COMMAND ${CMAKE_CURRENT_LIST_DIR}/wrapper.sh $<TARGET_FILE:asterism-translate> ${PROJECT_BINARY_DIR} ${ASTERISM_NVCC})

@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# usage: oclgrind.sh SUITE [BOOST_OPTION...]. Runs the kernels that are shaped for GPUs under Oclgrind's checks of bounds and races.
+# shellcheck source=tests/programs/checks.sh
+. "$(dirname "$0")/../programs/checks.sh"
+export ASTERISM_TEST_DEVICES=opencl ASTERISM_OPENCL_KERNELS=gpu ASTERISM_CACHE_DIR=$scratch STARPU_HOME=$scratch
+# Its only device is of every type.
+export STARPU_OPENCL_ONLY_ON_CPUS=0 STARPU_OPENCL_ON_CPUS=1
+oclgrind --data-races --max-errors 5 --log findings "$@"
+[[ ! -s findings ]] || fail "$(<findings)"

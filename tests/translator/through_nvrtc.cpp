@@ -1,0 +1,37 @@
+// Preloaded, it has NVRTC compile each OpenCL program too, as a CUDA worker would. That needs no GPU.
+#include <CL/cl.h>
+#include <dlfcn.h>
+#include <nvrtc.h>
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <iterator>
+#include <string>
+
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts, const size_t* lengths,
+                                     cl_int* status) {
+  std::ifstream words(OPENCL_WORDS);
+  const std::string source = std::string(std::istreambuf_iterator<char>(words), {}) + texts[0];
+  // StarPU has small programs of its own.
+  if (source.find("AST_KERNEL") != std::string::npos) {
+    nvrtcProgram program = nullptr;
+    nvrtcCreateProgram(&program, source.c_str(), "kernels", 0, nullptr, nullptr);
+    const std::array options{"--gpu-architecture=sm_90", "--disable-warnings"};
+    if (nvrtcCompileProgram(program, options.size(), options.data()) != NVRTC_SUCCESS) {
+      std::size_t size = 0;
+      nvrtcGetProgramLogSize(program, &size);
+      std::string log(size, '\0');
+      nvrtcGetProgramLog(program, log.data());
+      std::fputs(log.c_str(), stderr);
+      std::abort();
+    }
+    nvrtcDestroyProgram(&program);
+    std::fputs("NVRTC has built a program\n", stderr);
+  }
+  const auto original =
+      reinterpret_cast<decltype(&clCreateProgramWithSource)>(dlsym(RTLD_NEXT, "clCreateProgramWithSource"));
+  return original(context, count, texts, lengths, status);
+}
