@@ -62,11 +62,13 @@ void CostCurve::forget_slower_than(const Sample& sample) {
   });
 }
 
-void CostCurve::rescale(double factor, const Sample& except) {
+void CostCurve::rescale(double factor, const Sample& except, const Sample& ceiling) {
   for (Point& point : points_) {
     if (except.elements > 0 && point.size_class == size_class(except.elements)) continue;
+    const auto [elements, seconds] = point.median;
+    const double most = std::max({seconds, ceiling.seconds, ceiling.rate() * elements});
     point.count = 0;
-    point.add({point.median.elements, point.median.seconds * factor});
+    point.add({elements, std::min(seconds * factor, most)});
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -37,8 +38,9 @@ public:
   // Drops larger sizes that were far slower for each element. Only noise explains that on a device, which has no
   // caches to outgrow.
   void forget_slower_than(const Sample& sample);
-  // Scales all sizes but that of `except`, and makes them tentative.
-  void rescale(double factor, const Sample& except = {});
+  // Scales all sizes but that of `except`, and makes them tentative. None is raised past what `ceiling` comes to at its
+  // size, since sizes that are seldom measured would otherwise only ever go up.
+  void rescale(double factor, const Sample& except = {}, const Sample& ceiling = {1, HUGE_VAL});
 
   // Up to that many elements run side by side, and take no longer than one does.
   void set_width(double elements) { width_ = elements; }

@@ -13,6 +13,9 @@ constexpr double least_drifting_seconds = 2e-3;
 // Longer than a thread is usually kept off its core.
 constexpr double least_overrun = 6e-3;
 constexpr double longest_short_call = 20e-3;
+// How much slower for each element another size, or another worker, is ever guessed to be than what was measured.
+constexpr double slowest_other_size = 8;
+constexpr double slowest_other_worker = 256;
 constexpr std::uint64_t recent_samples = 3;
 
 CostCurve empty_curve(const Setting& setting) { return CostCurve(setting.is_device ? least_device_seconds : 0); }
@@ -48,18 +51,18 @@ void CostModel::record(const Setting& setting, const Sample& sample) {
       std::max(sample.seconds, sample.seconds / change) < least_drifting_seconds)
     return;
   ++surprises_;
-  own.curve.rescale(change, sample);
-  if (change >= slowdown_factor) pass_on_slowdown(own, change);
+  own.curve.rescale(change, sample, {sample.elements, slowest_other_size * sample.seconds});
+  if (change >= slowdown_factor) pass_on_slowdown(own, change, sample);
 }
 
 // The function's arguments may have made it costlier everywhere. Old figures would then send it to the slowest worker.
-void CostModel::pass_on_slowdown(const Entry& slowed, double factor) {
+void CostModel::pass_on_slowdown(const Entry& slowed, double factor, const Sample& sample) {
   for (auto& [worker, by_depth] : entries_) {
     const auto other = by_depth.find(size_class(slowed.depth));
     if (other == by_depth.end()) continue;
     Entry& idle = other->second;
     if (idle.updated != 0 && samples_ - idle.updated < recent_samples) continue;
-    idle.curve.rescale(factor);
+    idle.curve.rescale(factor, {}, {sample.elements, slowest_other_worker * sample.seconds});
     idle.was_rescaled = true;
   }
 }

@@ -48,7 +48,7 @@ public:
 
 private:
   Entry& entry(const Setting& setting);
-  void pass_on_slowdown(const Entry& slowed, double factor);
+  void pass_on_slowdown(const Entry& slowed, double factor, const Sample& sample);
 
   ByWorker entries_;
   std::uint64_t samples_ = 0;

@@ -56,16 +56,23 @@ void fold_lanes(const Source& source, const Operator& op, Lines first, std::size
     return result_of<T>(source.function, read_lane(readers, source.grid, position, lane)...);
   };
   Lanes<T, Count> totals;
+  Lanes<T, Count> sections;
   Lanes<T, Count> blocks;
   const std::size_t operands = first.operands(source.grid);
-  for (std::size_t begin = 0; begin < operands; begin += line_block) {
+  // A sum of millions of blocks in a row would lose digits. A reproducible fold has its own tree.
+  const std::size_t section_length = source.grid.is_reproducible != 0 ? operands : line_block * line_block;
+  for (std::size_t begin = 0, section = 0; begin < operands; begin += line_block) {
     for (std::size_t lane = 0; lane < count; ++lane) blocks.set(lane, operand(lane, begin));
     for (std::size_t step = begin + 1; step < std::min(operands, begin + line_block); ++step) {
       ASTERISM_INDEPENDENT_ITERATIONS
       for (std::size_t lane = 0; lane < count; ++lane) blocks.set(lane, op(blocks[lane], operand(lane, step)));
     }
     for (std::size_t lane = 0; lane < count; ++lane)
-      totals.set(lane, begin == 0 ? T(blocks[lane]) : op(totals[lane], blocks[lane]));
+      sections.set(lane, begin == section ? T(blocks[lane]) : op(sections[lane], blocks[lane]));
+    if (begin + line_block < std::min(operands, section + section_length)) continue;
+    for (std::size_t lane = 0; lane < count; ++lane)
+      totals.set(lane, section == 0 ? T(sections[lane]) : op(totals[lane], sections[lane]));
+    section += section_length;
   }
   for (std::size_t lane = 0; lane < count; ++lane) finish(lane, totals[lane]);
 }

@@ -31,6 +31,7 @@ typedef unsigned long ulong;
 #define barrier(flags) __syncthreads()
 
 #define atomic_add(at, amount) atomicAdd((uint*)(at), amount)
+#define atomic_inc(at) atomicAdd((uint*)(at), 1U)
 #define atomic_xchg(at, value) atomicExch((uint*)(at), value)
 #define atomic_cmpxchg(at, expected, desired) atomicCAS((uint*)(at), expected, desired)
 #define atom_add(at, amount) atomicAdd((unsigned long long*)(at), amount)

@@ -239,7 +239,8 @@ bool Storage::try_to_drop_tiles() {
 }
 
 bool Storage::a_call_waits_for_this_thread() {
-  return this_thread_has_a_view([](const Storage& /*storage*/, const View& view) { return view.holds_back_a_call; });
+  return views_holding_back_calls > 0 &&
+         this_thread_has_a_view([](const Storage& /*storage*/, const View& view) { return view.holds_back_a_call; });
 }
 
 bool Storage::this_thread_writes_a_spread_one() {

@@ -87,13 +87,17 @@ const Definition* look_up(const Token& name, const Definition& user) {
 }
 
 bool is_a_guess(const Token& name, const Definition& user, const Definition& target) {
-  return !is_ours(&target) && in_enclosing_scopes(name, user, {&target}) == nullptr;
+  // The library's public names may come through an alias or a using. Its own are not for users' functions.
+  const bool is_public =
+      is_ours(&target) && (is_ours(&user) || scope_of(target).back() != "detail" || name.qualifier.size() > 1);
+  return !is_public && in_enclosing_scopes(name, user, {&target}) == nullptr;
 }
 
 bool is_anothers_math_function(const Token& name) {
   if (name.qualifier.empty() || !is_math_function(name)) return false;
   const std::string& space = name.qualifier.back();
-  return !space.empty() && space != "std" && std::ranges::count(name.qualifier, "detail") == 0;
+  return !space.empty() && space != "std" &&
+         (name.qualifier.size() == 1 || std::ranges::count(name.qualifier, "detail") == 0);
 }
 
 std::string qualified_name(const Definition& definition) {

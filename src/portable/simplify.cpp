@@ -30,6 +30,25 @@ void simplify_failed_assertion(std::vector<Token>& tokens, std::size_t at) {
   tokens.insert(tokens.erase(position(tokens, at), position(tokens, end)), report.begin(), report.end());
 }
 
+// C may make a variable of an enum unsigned, where C++ computes with an int.
+void simplify_enum(std::vector<Token>& tokens, std::size_t at) {
+  const auto is_text = [&](std::size_t index, const char* text) {
+    return index < tokens.size() && tokens[index].text == text;
+  };
+  const std::size_t list = is_text(at + 1, "{") ? at + 1 : at + 2;
+  if (list >= tokens.size()) return;
+  if (!is_text(list, "{")) {
+    *tokens.erase(position(tokens, at)) = tokenize("int").front();
+    return;
+  }
+  const auto after = std::ranges::find(position(tokens, list), tokens.end(), "}", &Token::text);
+  if (after == tokens.end() || after + 1 == tokens.end() || (after + 1)->text == ";") return;
+  // One negative enumerator makes the type signed.
+  const std::vector<Token> negative =
+      tokenize(std::string((after - 1)->text == "," ? "" : ",") + " ast_negative" + std::to_string(at) + " = -1");
+  tokens.insert(after, negative.begin(), negative.end());
+}
+
 // OpenCL has one length for all integers of 64 bits.
 void simplify_format(std::vector<Token>& tokens, std::size_t at) {
   static const std::regex wide("(%%)|(%[-+ #0-9.]*)(?:ll|z|j|t)(?=[diouxX])");
@@ -63,6 +82,7 @@ std::vector<Token> simplify(std::vector<Token> tokens) {
     if (tokens[at].text == "static_cast") simplify_cast(tokens, at);
     else if (tokens[at].text == "__assert_fail") simplify_failed_assertion(tokens, at);
     else if (tokens[at].text == "printf") simplify_format(tokens, at + 2);
+    else if (tokens[at].text == "enum") simplify_enum(tokens, at);
   }
   return tokens;
 }

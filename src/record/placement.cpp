@@ -41,14 +41,17 @@ std::string why_no_source(const Call& call) {
   const auto is_known = [&](const TypeInfo& type) {
     return type.portable() || (recipe.is_in_a_translated_program && type.is_plain_data);
   };
-  const char* const not_portable =
-      recipe.is_in_a_translated_program ? " is not plain data" : " is neither a number nor an ASTERISM_STRUCT";
+  const char* const not_portable = recipe.is_in_a_translated_program ? " is one that devices lack, or is not plain data"
+                                                                     : " is neither a number nor an ASTERISM_STRUCT";
   if (!is_known(recipe.result)) return std::string("the result's type") + not_portable;
   for (std::size_t index = 0; index < recipe.arguments.size(); ++index) {
     const ArgumentType& type = recipe.arguments[index];
     if (!is_known(type.element)) return "the type of " + argument_label(call, index) + not_portable;
     if (type.member.bytes > 0 && !is_known(type.member))
       return "the result's member for " + argument_label(call, index) + not_portable;
+    if (type.member.bytes > 0 && *type.member.id != *type.element.id &&
+        (!type.member.portable() || !type.element.portable()))
+      return "the result's member for " + argument_label(call, index) + " has another type than that output";
   }
   return {};
 }

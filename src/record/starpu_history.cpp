@@ -59,6 +59,10 @@ public:
   ~StarPuHistory() { starpu_perfmodel_deinit(&model_); }
 
   void add(int worker, const CostCurve::Median& median) {
+    // StarPU aborts at a time whose square overflows, and a stored model may hold any.
+    constexpr double longest_seconds = 1e9;
+    if (!(median.sample.seconds > 0 && median.sample.seconds < longest_seconds && median.sample.elements < 0x1p63))
+      return;
     starpu_task task;
     starpu_task_init(&task);
     task.cl_arg_size = static_cast<std::size_t>(median.sample.elements);

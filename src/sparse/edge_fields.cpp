@@ -9,10 +9,11 @@ void drop_leading(std::string_view& text, std::string_view letters) {
   text.remove_prefix(std::min(text.find_first_not_of(letters), text.size()));
 }
 
-// Of a Python dictionary, as NetworkX writes one for each edge. It takes an edge without a weight as one of 1.
+// Of a Python dictionary, as NetworkX writes one for each edge, or of a JSON object. It takes an edge without a weight
+// as one of 1.
 std::string weight_among_attributes(std::string_view attributes) {
   constexpr std::string_view key = "'weight':";
-  const std::size_t at = attributes.find(key);
+  const std::size_t at = std::min(attributes.find(key), attributes.find(R"("weight":)"));
   if (at == std::string_view::npos) return "1";
   std::string_view value = attributes.substr(at + key.size());
   drop_leading(value, " ");
@@ -26,7 +27,8 @@ std::string weight_among_attributes(std::string_view attributes) {
 bool EdgeFields::next_line() {
   while (reader_->next_line('#')) {
     const std::string_view line = reader_->rest();
-    if (line.starts_with("%%MatrixMarket")) reader_->fail("this is a Matrix Market file; see read_matrix_market");
+    if (line.starts_with("%%MatrixMarket") || line.starts_with("%MatrixMarket"))
+      reader_->fail("this is a Matrix Market file; see read_matrix_market");
     if (line.starts_with('%')) continue;
     if (separator_ == 0 && line.size() == 5 && line.starts_with("sep=")) {
       separator_ = line.back();
@@ -68,7 +70,19 @@ void EdgeFields::split(std::string_view line) {
   else if (line.starts_with('#')) fields_[2].clear();
   else take_field(line, fields_[2]);
   // Spreadsheets separate by semicolons where the comma is the decimal sign.
-  if (separator_ == ';') std::ranges::replace(fields_[2], ',', '.');
+  if (separator_ != ';') return;
+  const auto may_be_thousands = [](std::string_view field) {
+    const std::size_t point = field.find('.');
+    return point <= 3 && field.size() == point + 4 && field.front() != '0' &&
+           field.find_first_not_of("0123456789.") == std::string_view::npos;
+  };
+  has_decimal_comma_ |=
+      fields_[2].find(',') != std::string::npos && fields_[2].find_first_not_of("0123456789,-") == std::string::npos;
+  has_doubtful_point_ |= may_be_thousands(fields_[2]);
+  if ((has_decimal_comma_ && has_doubtful_point_) ||
+      (!has_names_ && (may_be_thousands(fields_[0]) || may_be_thousands(fields_[1]))))
+    reader_->fail("a number's point may separate thousands. Save the numbers without such separators");
+  std::ranges::replace(fields_[2], ',', '.');
 }
 
 void EdgeFields::take_field(std::string_view& line, std::string& field) const {

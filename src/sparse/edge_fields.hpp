@@ -28,6 +28,8 @@ private:
   LineReader* reader_;
   bool has_names_;
   char separator_ = 0; // until the first line has shown it
+  bool has_decimal_comma_ = false;
+  bool has_doubtful_point_ = false;
   std::array<std::string, 3> fields_;
 };
 

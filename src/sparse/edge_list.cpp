@@ -4,12 +4,20 @@
 #include <asterism/detail/sparse_pattern.hpp>
 
 #include <cmath>
+#include <regex>
 #include <unordered_map>
 
 namespace asterism::detail {
 namespace {
 
 using VertexOf = std::function<std::uint32_t(const std::string& field, const char* what)>;
+
+// As the usual programs head those columns.
+bool are_titles_of_ends(const std::string& first, const std::string& second) {
+  static const std::regex titles("source;target|from;to|src;dst|node_?1;node_?2", std::regex::icase);
+  constexpr std::size_t longest = 16;
+  return first.size() + second.size() < longest && std::regex_match(first + ";" + second, titles);
+}
 
 // Returns the number of edges.
 std::size_t parse_edges(LineReader& reader, const EdgeListOptions& options, bool has_names, const VertexOf& vertex_of,
@@ -19,13 +27,17 @@ std::size_t parse_edges(LineReader& reader, const EdgeListOptions& options, bool
     return !has_names && !field.empty() && field.find_first_of("0123456789+-.") != 0;
   };
   bool has_line = fields.next_line();
-  if (has_line && (options.header || (is_a_title(fields.source()) && is_a_title(fields.target()))))
+  if (has_line && are_titles_of_ends(fields.target(), fields.weight()))
+    reader.fail("the header has a column before the edge's source, which must come first");
+  if (has_line && (options.header || are_titles_of_ends(fields.source(), fields.target()) ||
+                   (is_a_title(fields.source()) && is_a_title(fields.target()))))
     has_line = fields.next_line();
   const bool has_weights = options.weights && !fields.weight().empty();
   std::size_t edges = 0;
   for (; has_line; has_line = fields.next_line(), ++edges) {
     if (fields.source().empty() || fields.target().empty())
-      reader.fail("an edge needs a source and a target, separated as on the first line");
+      reader.fail(edges == 0 ? "an edge needs a source and a target. Start a title or a note with #"
+                             : "an edge needs a source and a target, separated as on the first line");
     const std::uint32_t from = vertex_of(fields.source(), "the edge's source");
     const std::uint32_t to = vertex_of(fields.target(), "the edge's target");
     if (options.weights && fields.weight().empty() == has_weights)

@@ -132,6 +132,10 @@ BOOST_AUTO_TEST_CASE(edge_lists) {
   check_refused([&] { edges_in("0,1\n\"1,2\n"); }, {":2:", "quote"});
   check_refused([&] { edges_in("%%MatrixMarket matrix coordinate pattern general\n2 2 1\n1 2\n"); }, {"Matrix Market"});
   check_refused([&] { edges_in("0 4000000000\n1 2\n"); }, {":1:", "limit"});
+  check_refused([&] { edges_in("%MatrixMarket matrix coordinate pattern\n2 2 1\n1 2\n"); }, {"Matrix Market"});
+  check_refused([&] { edges_in("id,Source,Target\n0,1,2\n"); }, {":1:", "column before"});
+  check_refused([&] { edges_in("0;1;2,5\n1;2;12.000\n"); }, {":2:", "thousands"});
+  check_refused([&] { edges_in("1.000;1\n"); }, {":1:", "thousands"});
   check_refused([&] { edges_in("# nothing\n"); }, {"no edges"});
 }
 
@@ -146,7 +150,7 @@ BOOST_AUTO_TEST_CASE(edge_lists_as_programs_save_them) {
     }
   for (const std::string text :
        {"0 1 2.5 1400000000\n1 0 1 1400000001\n", "0;1;2,5\n1;0;1\n", "0,1,\"2.5\",a\n1,0,1,b\n",
-        "0 1 {'kind': 'a, b', 'weight': 2.5}\n1 0 {}\n", "0 1 2.5 a,b\n1 0 1 c\n",
+        "0 1 {'kind': 'a, b', 'weight': 2.5}\n1 0 {}\n", "0 1 2.5 a,b\n1 0 1 c\n", "0 1 {\"weight\": 2.5}\n1 0 {}\n",
         "0 1 {'weight': np.float64(2.5)}\n1 0 {'weight': 1, 'kind': 2}\n"})
     BOOST_TEST_CONTEXT(text) { check_elements(ast::read_edge_list(File(text).path()).out_edges().values(), {2.5, 1}); }
   check_entries(ast::read_edge_list(File("0 1 friend\n1 0\n").path(), {.weights = false}).out_edges(),
@@ -159,6 +163,7 @@ BOOST_AUTO_TEST_CASE(named_vertices_are_numbered_as_they_appear) {
     BOOST_TEST(names == expected);
     check_entries(graph.out_edges(), {{{0, 1}, 1}, {{1, 2}, 1}, {{2, 0}, 1}});
   };
+  check("Source,Target\n10,500\n500,7\n7,10\n", false, {"10", "500", "7"});
   check("10 500\n500 30000000000\n30000000000 10\n", false, {"10", "500", "30000000000"});
   check("ann bob\nbob zoë\nzoë ann\n", false, {"ann", "bob", "zoë"});
   check("a b\tc, d\nc, d\te\ne\ta b\n", false, {"a b", "c, d", "e"});

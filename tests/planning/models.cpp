@@ -181,3 +181,19 @@ BOOST_AUTO_TEST_CASE(programs_that_write_at_once_leave_a_whole_file) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_CASE(swings_at_one_size_do_not_pile_up_at_others) {
+  using namespace asterism::detail;
+  const Setting here{"here", false, 1};
+  const Setting idle{"idle", false, 1};
+  CostModel model;
+  model.record(idle, {1e6, 0.01});
+  model.record(here, {4e6, 0.04});
+  for (int swing = 0; swing < 200; ++swing) {
+    // A fall that comes in small steps is no surprise, but the rise is one.
+    for (const double seconds : {0.3, 0.18, 0.1, 0.06, 0.035, 0.02})
+      for (int repeat = 0; repeat < 5; ++repeat) model.record(here, {1e6, seconds});
+  }
+  BOOST_TEST(model.curve(here).seconds(4e6) < 10);
+  BOOST_TEST(model.curve(idle).seconds(1e6) < 100);
+}

@@ -87,4 +87,13 @@ BOOST_AUTO_TEST_CASE(rows_are_sides_and_a_side_may_be_the_output) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(a_long_sum_keeps_its_digits) {
+  const ast::Vector<float> tenths(20'000'000, 0.1F);
+  for (const ast::Device kind : devices_under_test()) {
+    ast::Vector<float> sum(1);
+    ast::MapPairsReduce(std::multiplies<>{}, std::plus<>{}).on(kind)(sum, ast::Vector<float>{1}, tenths);
+    BOOST_TEST(std::abs(sum.read()[0] - 2e6F) < 20);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

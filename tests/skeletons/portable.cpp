@@ -280,6 +280,19 @@ BOOST_AUTO_TEST_CASE(braces_brackets_and_rounding_to_integers) {
   }
 }
 
+ASTERISM_FUNCTION(long, with_enums, (size_t i), {
+  enum Step { first = 1, second };
+  const enum Step step = first;
+  const enum {
+    low,
+    high,
+  } level = i > 2 ? high : low;
+  const long unsigned long wide = i;
+  return (step - second) * 10L + (level - 3) * 100L + (long)sizeof(wide);
+});
+
+BOOST_AUTO_TEST_CASE(local_enums_and_long_long_in_any_order) { check_as_on_host(with_enums, 6); }
+
 ASTERISM_FUNCTION(long, with_checks, (size_t i), {
   assert(i < 100 && "an index");
   if (i > 100) printf("%zu is too large by %lld%%\n", i, static_cast<long long>(i) - 100);

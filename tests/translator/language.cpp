@@ -86,7 +86,8 @@ auto twice(auto function) {
 }
 
 auto adding(auto... terms) {
-  return [=](int x) { return (x + ... + terms); };
+  return
+      [all = std::tuple(terms...)](int x) { return std::apply([=](auto... each) { return (x + ... + each); }, all); };
 }
 
 struct Spring {
@@ -96,6 +97,18 @@ struct Spring {
     return [*this](int x) { return -stiffness * x; };
   }
 };
+
+struct Metres {
+  float length;
+  operator float() const { return length; }
+};
+ASTERISM_FUNCTION(float, halved, (float x), { return x / 2; });
+
+struct Material {
+  const char* name;
+  int density;
+};
+constexpr std::array<Material, 2> materials{{{"iron", 7874}, {"water", 997}}};
 
 } // namespace
 
@@ -136,6 +149,9 @@ BOOST_AUTO_TEST_CASE(functions_that_look_alike_are_told_apart) {
   check_like_host(stepper<4>());
   check_like_host(twice([](int x) { return x - 1; }));
   check_like_host(twice([](int x) { return x * 5; }));
+  const auto scaled_by = [](auto factor) { check_like_host([=](int x) { return double(factor) * x; }); };
+  scaled_by(2.5);
+  scaled_by(0.25F);
   check_like_host(Power<2>{3});
   check_like_host(Power<3>{3});
   for (int (*const function)(int) : {doubled, negated}) check_like_host(function);
@@ -205,6 +221,37 @@ BOOST_AUTO_TEST_CASE(math_and_complex_numbers) {
                (std::isnan(std::log(y)) ? 2 : 0) + (std::signbit(y) ? 4 : 0) + std::fpclassify(1 / y);
       },
       1e-4);
+}
+
+BOOST_AUTO_TEST_CASE(complex_functions_on_their_branch_cuts_and_far_out) {
+  check_like_host(
+      [](int x) {
+        const std::complex<double> z(x % 3 == 0 ? x : x / 256.0, x % 5 == 0 ? 0.75 : x % 2 == 0 ? 0.0 : -0.0);
+        const std::complex<double> near = z / 1024.0 + 0.125;
+        double sum = 0;
+        for (const std::complex<double> w : {std::sqrt(z), std::log(z + 0.01), std::tanh(z), std::asin(z), std::acos(z),
+                                             std::acosh(z), std::asinh(z), std::atan(z), std::atanh(z * 1.001),
+                                             std::sin(near), std::cos(near), std::tan(near), std::pow(near, near)})
+          sum = 1.1 * sum + w.real() + 0.7 * w.imag();
+        return sum;
+      },
+      1e-9);
+}
+
+BOOST_AUTO_TEST_CASE(bytes_compare_and_tables_may_have_names) {
+  check_like_host([](int x) {
+    const std::array<unsigned char, 3> bytes{1, static_cast<unsigned char>(x), 2};
+    return materials[x & 1].density + (std::array{x, 1, 2} == std::array{255, 1, 2} ? 1 : 0) +
+           (bytes < std::array<unsigned char, 3>{1, 100, 0} ? 2 : 0);
+  });
+}
+
+BOOST_AUTO_TEST_CASE(a_portable_function_gets_the_users_conversions) {
+  for (const ast::Device kind : devices_under_test()) {
+    ast::Vector<float> out(1);
+    ast::Map(halved).on(kind)(out, ast::Vector<Metres>(1, Metres{3}));
+    check_elements(out, {1.5F});
+  }
 }
 
 BOOST_AUTO_TEST_CASE(eigens_fixed_sizes) {

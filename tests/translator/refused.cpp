@@ -9,6 +9,7 @@
 #include <vector>
 
 int elsewhere(int x);
+[[gnu::weak]] int by_default(int x) { return x; } // NOLINT(misc-use-internal-linkage)
 
 namespace {
 
@@ -25,6 +26,10 @@ struct Counting {
   mutable int calls = 0;
   int operator()(int x) const { return x + (++calls > 0 ? 1 : 0); } // changes one of its own members
 };
+
+auto digits(auto... all) {
+  return [=](int x) { return ((x = 10 * x + all), ...); }; // the pack `all`
+}
 
 void check(const auto& function) {
   asterism::Vector<int> v{2};
@@ -46,8 +51,10 @@ int main(int count, char** /*words*/) { // NOLINT(bugprone-exception-escape)
   check([=](int x) { return x + shape.sides(); });                         // virtual functions
   check([](int x) { return std::array{1, 2, 3}.at(static_cast<size_t>(x)); }); // may throw
   check([](int x) { return static_cast<int>(x * 1.1L); });                     // long double
-  check([](int x) { return elsewhere(x); }); // `elsewhere(int)`, which is not defined in this file
-  check(Counting{});
+  check([](int x) { return elsewhere(x); });  // `elsewhere(int)`, which is not defined in this file
+  check([](int x) { return by_default(x); }); // only as weak
+  check(digits(1, 2));
   check(elsewhere);
+  check(Counting{});
   std::cout << asterism::report();
 }

@@ -14,8 +14,11 @@ for name in gcc clang nvcc; do
   cat >"a folder/$name.cpp" <<END
 #include <asterism/map.hpp>
 #include <asterism/vector.hpp>
+#ifndef EXTRA
+#define EXTRA 0
+#endif
 namespace {
-struct Step { int operator()(int x) const { return x + ${#name}; } };
+struct Step { int operator()(int x) const { return x + ${#name} + EXTRA; } };
 }
 int by_$name(int factor, char term) {
   asterism::Vector<int> v{1};
@@ -32,7 +35,7 @@ int by_gcc(int, char), by_clang(int, char), by_nvcc(int, char);
 int elsewhere(int x) { return x; }
 [[gnu::weak]] int main() { std::printf("%d %d %d\n", by_gcc(10, 1), by_clang(10, 2), by_nvcc(10, 3)); }
 END
-"$translator" --strict g++ "${flags[@]}" -flto -MD -c "a folder/gcc.cpp"
+"$translator" --strict g++ "${flags[@]}" -Wp,-DEXTRA=1 -flto -MD -c "a folder/gcc.cpp"
 [[ $(<gcc.d) == *map.hpp* && $(objdump -h gcc.o) != *debug_info* ]] || fail "the object or its dependencies are not as asked"
 ar rc libgcc_part.a gcc.o
 "$translator" --strict clang++-19 "${flags[@]}" -g -fPIC -shared "a folder/clang.cpp" -o libclang_part.so
@@ -43,18 +46,19 @@ if [[ -n $nvcc ]]; then
 else
   "$translator" --strict g++ "${flags[@]}" -c "a folder/nvcc.cpp"
 fi
-"$translator" g++ main.cpp nvcc.o libgcc_part.a "$scratch/libclang_part.so" -Wl,--gc-sections "${libraries[@]}" -s -o app
-expect 0 '^41 62 53$' ./app
+"$translator" g++ -MMD main.cpp nvcc.o libgcc_part.a "$scratch/libclang_part.so" -Wl,--gc-sections "${libraries[@]}" -s -o app
+[[ $(<app.d) == 'app: main.cpp' ]] || fail "the program's dependencies are lost"
+expect 0 '^51 62 53$' ./app
 
 notes=$("$translator" g++ "${flags[@]}" -c "$here/refused.cpp" 2>&1)
 while IFS=: read -r line words; do
   grep -F "refused.cpp:$line: note: " <<<"$notes" | grep -qF "$words" || fail "line $line should have /$words/ in: $notes"
-done < <(grep -n '[;}] *// ' "$here/refused.cpp" | grep -v namespace$ | sed 's|:.*// |:|')
+done < <(grep -n '[;}] *// ' "$here/refused.cpp" | grep -v 'namespace$\|NOLINT' | sed 's|:.*// |:|')
 g++ refused.o main.cpp nvcc.o gcc.o "$scratch/libclang_part.so" "${libraries[@]}" -o refused
 expect 0 'not translated: .* \(refused\.cpp:[0-9]+\)' ./refused
 
 sed -i 's/\[=\]/[\&]/' "a folder/gcc.cpp"
-expect 1 'gcc.cpp:10: error: this function can run on CPUs only' "$translator" --strict g++ "${flags[@]}" -c "a folder/gcc.cpp"
+expect 1 'gcc.cpp:13: error: this function can run on CPUs only' "$translator" --strict g++ "${flags[@]}" -c "a folder/gcc.cpp"
 [[ ! -e gcc.o ]] || fail "a failed build has left an object"
 echo 'int main() { return missing; }' >wrong.cpp
 expect 1 'missing' "$translator" g++ wrong.cpp

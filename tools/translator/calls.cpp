@@ -75,7 +75,8 @@ const char* formula_of(intrinsic::ID id) {
 }
 
 const char* formula_of(llvm::StringRef library_function) {
-  if (is_among(library_function, "(ldexp|scalbn)f?")) return "ldexp($0, #1)";
+  if (is_among(library_function, "(ldexp|scalbl?n)f?"))
+    return "ldexp($0, (int)(#1 < -9999 ? -9999 : #1 > 9999 ? 9999 : #1))";
   if (is_among(library_function, "ll?roundf?")) return "(long)round($0)";
   if (is_among(library_function, "ll?rintf?")) return "(long)rint($0)";
   return nullptr;
@@ -92,7 +93,7 @@ std::string why_not_on_devices(const llvm::Function* callee) {
     return "it may throw an exception";
   if (callee->getName().starts_with("llvm.threadlocal")) return "it uses a thread_local variable";
   if (callee->isIntrinsic()) return "it uses " + name + ", which devices lack";
-  return "it calls " + name + ", which is not defined in this file";
+  return "it calls " + name + ", which is not defined in this file, or only as weak";
 }
 
 std::string print_printf(Values& values, const llvm::CallInst& call) {

@@ -50,7 +50,6 @@ Type record_from(const llvm::DICompositeType& record) {
     type.members.push_back({member->getName().str(), member->getOffsetInBits(),
                             member->isBitField() ? member->getSizeInBits() : 0, type_from(member->getBaseType())});
   }
-  if (name.empty()) number_packs(type);
   return type;
 }
 

@@ -13,7 +13,7 @@
 namespace asterism::translator {
 namespace {
 
-// It comes before the source. Without the C library's complex functions, libstdc++ uses templates of its own.
+// It comes before the source.
 constexpr const char* preamble = R"(#pragma GCC system_header
 #define ASTERISM_DETAIL_TRANSLATING
 #define EIGEN_DONT_VECTORIZE
@@ -24,9 +24,6 @@ constexpr const char* preamble = R"(#pragma GCC system_header
 #define __device__
 #define __forceinline__ inline
 #define __malloc__(...) __malloc__
-#include <version>
-#undef _GLIBCXX_USE_C99_COMPLEX
-#define _GLIBCXX_USE_C99_COMPLEX 0
 )";
 
 constexpr const char* host_prefix = "ASTERISM_DETAIL_HOST";
@@ -50,8 +47,13 @@ public:
     for (const auto& [name, value] : predefined_macros(host)) {
       const auto same_name = of_clang.extract(name);
       if (same_name && same_name.mapped() == value) continue;
-      names_.insert(name);
-      definitions_.append("#define ").append(host_prefix).append(name).append(value).append("\n");
+      // Only a wrapper's own -D gives a name that is not reserved.
+      if (name.starts_with('_')) names_.insert(name);
+      definitions_.append("#define ")
+          .append(name.starts_with('_') ? host_prefix : "")
+          .append(name)
+          .append(value)
+          .append("\n");
     }
     for (const auto& [name, value] : of_clang) names_.insert(name);
   }
@@ -88,8 +90,19 @@ Words included_files(const Words& clang, const TemporaryFolder& folder) {
   return files;
 }
 
+// Those that a wrapper such as mpicxx adds.
+Words folders_of_the_wrapper(const Command& command) {
+  static const llvm::Regex of_a_compiler("/(gcc|clang|c\\+\\+)/|^/usr(/local)?/include(/[^/]+-linux-[^/]+)?$");
+  const std::string messages = output_of({command.host_compiler(), "-v", "-fsyntax-only", "-x", "c++", "/dev/null"});
+  std::istringstream lines(llvm::StringRef(messages).split("#include <...>").second.str());
+  Words options;
+  for (std::string line; std::getline(lines, line);)
+    if (line.starts_with(" /") && !of_a_compiler.match(line.substr(1))) options.push_back("-I" + line.substr(1));
+  return options;
+}
+
 Words reading_options(const Command& command, const std::string& own_preamble) {
-  Words options{"-w", "-x", "c++"};
+  Words options = folders_of_the_wrapper(command) + Words{"-w", "-x", "c++"};
   const std::filesystem::path libgcc = answer_of({command.host_compiler(), "-print-libgcc-file-name"});
   // So that both read the same standard library, and Clang finds omp.h.
   if (libgcc.filename() == "libgcc.a")

@@ -7,6 +7,7 @@
 #include <llvm/Support/StringSaver.h>
 
 #include <algorithm>
+#include <map>
 
 namespace asterism::translator {
 namespace {
@@ -18,13 +19,15 @@ bool is_like(const std::string& word, const char* pattern) {
 }
 
 constexpr const char* options_with_a_value =
-    "-[oDUILlxuTz]|-M[FTQ]|-(isystem|iquote|idirafter|include|imacros|isysroot|iprefix|target)|--(param|sysroot)|"
+    "-[oDUILlxuTz]|-M[FTQ]|-(isystem|iquote|idirafter|include|imacros|isysroot|iprefix|target)|--(param|sysroot|output|"
+    "output-file|define-macro|undefine-macro|include-path|include-directory)|"
     "-X(linker|assembler|preprocessor|clang)";
 constexpr const char* nvcc_options_with_a_value =
     "-X(compiler|ptxas|cudafe|fatbin|nvlink)|-(ccbin|arch|code|gencode|std|odir|rdc|maxrregcount)|"
     "--(compiler-options|compiler-bindir|generate-code|gpu-architecture|gpu-code|std)";
 constexpr const char* options_of_the_language =
-    "-[DUI].*|-(isystem|iquote|idirafter|isysroot|target|std=|stdlib=|nostdinc).*|--(sysroot|target=|gcc-).*|-pthread|"
+    "-(Wp,-)?[DUI].*|-(isystem|iquote|idirafter|isysroot|target|std=|stdlib=|nostdinc).*|--(sysroot|target=|gcc-).*|-"
+    "pthread|"
     "-m(arch=.*|32|64|(no-)?(avx|sse|ssse|fma|bmi|f16c|popcnt|lzcnt).*)|"
     "-f(no-)?((un)?signed-char|short-(enums|wchar)|pack-struct.*|wrapv|char8_t|fast-math|finite-math-only|"
     "ms-extensions)|-ffp-contract=off";
@@ -61,12 +64,24 @@ Words parts_of(llvm::StringRef list) {
 } // namespace
 
 Command::Command(const Words& words) {
-  auto compiler = std::ranges::find_if_not(
-      words, [](const fs::path& word) { return is_like(word.filename(), "s?ccache|buildcache|distcc|icecc"); });
+  auto compiler = std::ranges::find_if_not(words, [](const fs::path& word) {
+    return is_like(word, "[A-Za-z_0-9]+=.*") || is_like(word.filename(), "s?ccache|buildcache|distcc|icecc|env");
+  });
   if (compiler == words.end()) throw std::runtime_error("the command names no compiler");
   compiler_ = compiler_named(*compiler);
   program_.assign(words.begin(), ++compiler);
   arguments_ = parse(with_response_files({compiler, words.end()}), compiler_);
+}
+
+Command::Argument Command::in_short_form(const Argument& option) {
+  static const std::map<std::string, std::string> short_forms{{"--output", "-o"},       {"--output-file", "-o"},
+                                                              {"--define-macro", "-D"}, {"--undefine-macro", "-U"},
+                                                              {"--include-path", "-I"}, {"--include-directory", "-I"}};
+  const auto [name, joined] = llvm::StringRef(option.word).split('=');
+  const auto found = short_forms.find(name.str());
+  if (found != short_forms.end()) return {Role::Option, found->second, option.value + joined.str()};
+  return option.word == "-Xpreprocessor" && is_like(option.value, "-[DUI].+") ? Argument{Role::Option, option.value}
+                                                                              : option;
 }
 
 std::vector<Command::Argument> Command::parse(const Words& words, Compiler compiler) {
@@ -88,6 +103,7 @@ std::vector<Command::Argument> Command::parse(const Words& words, Compiler compi
       option = {Role::Option, word->substr(0, 2), word->substr(2)};
     else if (compiler == Compiler::Nvcc && is_like(*word, "-(isystem|Xcompiler|ccbin|include|x)=.*"))
       option = {Role::Option, word->substr(0, word->find('=')), word->substr(word->find('=') + 1)};
+    option = in_short_form(option);
     if (option.word == "-x") language = option.value;
   }
   return arguments;
@@ -103,7 +119,7 @@ std::string Command::value_of(const std::string& option) const {
 }
 
 Command::Goal Command::goal() const {
-  if (has("-(E|S|M|MM|fsyntax-only|ptx|cubin|fatbin|###)")) return Goal::Other;
+  if (has("-(E|S|M|MM|fsyntax-only|emit-llvm|ptx|cubin|fatbin|###)")) return Goal::Other;
   if (value_of("-x") == "c++-header" || (sources().empty() && has(R"([^-].*\.(h|hh|hpp|hxx))")))
     return Goal::PrecompiledHeader;
   if (sources().empty()) return Goal::Other;
@@ -118,7 +134,15 @@ Words Command::sources() const {
 }
 
 std::string Command::object_of(const std::string& source) const {
-  return has("-o") ? value_of("-o") : fs::path(source).filename().replace_extension(".o").string();
+  const std::string own = fs::path(source).filename().replace_extension(".o");
+  if (goal() == Goal::Program) return program_file() + "-" + own;
+  return has("-o") ? value_of("-o") : own;
+}
+
+std::string Command::program_file() const { return has("-o") ? value_of("-o") : "a.out"; }
+
+bool Command::writes_beside_its_objects() const {
+  return has("--coverage|-f(test-coverage|profile-(arcs|generate|use).*)");
 }
 
 bool Command::wants_debug_information() const {
@@ -135,7 +159,7 @@ Words Command::debug_options() const {
   const Words quicker = wants_debug_information() ? Words{} : Words{"-fno-var-tracking"};
   if (compiler_ == Compiler::Nvcc) return quicker.empty() ? Words{"-g"} : Words{"-g", "-Xcompiler", quicker[0]};
   const Words options{"-g", "-fno-lto", "-gno-split-dwarf", "-fno-debug-types-section"};
-  return options + (compiler_ == Compiler::Clang ? Words{"-fstandalone-debug"} : quicker);
+  return options + (compiler_ == Compiler::Clang ? Words{"-fstandalone-debug", "-fno-whole-program-vtables"} : quicker);
 }
 
 Words Command::whole() const {
@@ -151,6 +175,10 @@ Words Command::compiling(const std::string& source, const std::string& object) c
       words = std::move(words) + argument.words();
   if (compiler_ != Compiler::Nvcc) words = std::move(words) + Words{"-x", "c++"};
   else if (has("-x")) words = std::move(words) + Words{"-x", value_of("-x")};
+  if (compiler_ == Compiler::Clang) words.emplace_back("-Qunused-arguments");
+  if (has("-MM?D") && !has("-MF.*"))
+    words = std::move(words) + Words{"-MF", fs::path(program_file()).replace_extension(".d")};
+  if (has("-MM?D") && !has("-M[TQ].*")) words = std::move(words) + Words{"-MQ", program_file()};
   return words + debug_options() + Words{"-c", source, "-o", object};
 }
 

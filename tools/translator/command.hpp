@@ -16,6 +16,8 @@ public:
   [[nodiscard]] Goal goal() const;
   [[nodiscard]] Words sources() const;
   [[nodiscard]] std::string object_of(const std::string& source) const;
+  // Such as the files for gcov, which get their names from an object that is then named as GCC would.
+  [[nodiscard]] bool writes_beside_its_objects() const;
   [[nodiscard]] bool wants_debug_information() const;
 
   // The first two give all the debug information that the translator reads.
@@ -45,6 +47,8 @@ private:
   };
 
   static std::vector<Argument> parse(const Words& words, Compiler compiler);
+  static Argument in_short_form(const Argument& option);
+  [[nodiscard]] std::string program_file() const;
   [[nodiscard]] bool has(const char* pattern) const;
   [[nodiscard]] std::string value_of(const std::string& option) const;
   [[nodiscard]] Words debug_options() const;

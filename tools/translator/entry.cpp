@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace asterism::translator {
 namespace {
@@ -17,7 +18,11 @@ std::string what_cannot_move(const Type& type, const std::string& path) {
   if (type.kind == Unknown) return "an object with virtual functions or of unknown layout" + where;
   if ((type.kind == Signed || type.kind == Unsigned || type.kind == Real) && type.bytes > 8)
     return "a number of over 64 bits" + where;
+  std::set<std::string> names;
   for (const Member& member : type.members) {
+    // Clang orders a pack's members by their first use, and its debug information does not tell which is which.
+    if (type.kind == Closure && !member.name.empty() && !names.insert(member.name).second)
+      return "the pack `" + member.name + "`, rather than a std::tuple of it";
     // The standard library's own names would only confuse.
     const bool is_named = !member.name.empty() && !member.name.starts_with('_');
     const std::string inner = !is_named ? path : path.empty() ? member.name : path + "." + member.name;
@@ -27,6 +32,10 @@ std::string what_cannot_move(const Type& type, const std::string& path) {
 }
 
 bool holds_a_closure(const Type& type) {
+  // A struct without a name looks like one, unless it has a bit field.
+  if (type.kind == Type::Kind::Closure &&
+      std::ranges::any_of(type.members, [](const Member& member) { return member.bits > 0; }))
+    return false;
   return type.kind == Type::Kind::Closure ||
          (type.kind == Type::Kind::Record &&
           std::ranges::any_of(type.members, [](const Member& member) { return holds_a_closure(member.type); }));
@@ -107,14 +116,6 @@ std::string layout_of(const Type& type) {
       layout += (type.kind == Type::Kind::Closure ? member.name : "") + "@" + std::to_string(member.bit_offset) + ":" +
                 std::to_string(member.bits) + " " + layout_of(member.type);
   return layout + "}";
-}
-
-void number_packs(Type& closure) {
-  std::map<std::string, int> uses;
-  for (Member& member : closure.members) {
-    member.name = member.name.substr(0, member.name.find('#'));
-    if (const int before = uses[member.name]++; before > 0) member.name += "#" + std::to_string(before);
-  }
 }
 
 void check_types(const Entry& entry) {

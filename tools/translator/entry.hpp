@@ -62,9 +62,6 @@ std::vector<Location> closures_in(const Type& type);
 // Equal for types whose bytes mean the same.
 std::string layout_of(const Type& type);
 
-// Numbers the members of a closure that have one name, as those of a pack do.
-void number_packs(Type& closure);
-
 // Throws a Refusal if the function's state, result or parameters would mean nothing on a device.
 void check_types(const Entry& entry);
 

@@ -33,6 +33,13 @@ void keep_only(llvm::Module& module, const std::vector<llvm::Function*>& roots) 
   for (llvm::GlobalObject& object : module.global_objects()) {
     if (object.isDeclaration()) continue;
     object.setComdat(nullptr);
+    // Another file may replace a weak definition.
+    if (object.isInterposable()) {
+      if (auto* const function = llvm::dyn_cast<llvm::Function>(&object)) function->deleteBody();
+      if (auto* const variable = llvm::dyn_cast<llvm::GlobalVariable>(&object)) variable->setInitializer(nullptr);
+      object.setLinkage(llvm::GlobalValue::ExternalLinkage);
+      continue;
+    }
     object.setLinkage(llvm::GlobalValue::InternalLinkage);
   }
   for (llvm::Function& function : module) {

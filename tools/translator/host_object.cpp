@@ -60,10 +60,10 @@ Type read_record(DWARFDie die) {
                   8 * number_in(child, dwarf::DW_AT_data_member_location) +
                       number_in(child, dwarf::DW_AT_data_bit_offset),
                   number_in(child, dwarf::DW_AT_bit_size), read_type(type_in(child))};
-    if (is_from_gcc && name.empty() && member.name.starts_with("__")) member.name.erase(0, 2);
+    if (is_from_gcc && name.empty() && member.name.starts_with("__"))
+      member.name = member.name.substr(2, member.name.find('#') - 2);
     type.members.push_back(std::move(member));
   }
-  if (name.empty()) number_packs(type);
   return type;
 }
 

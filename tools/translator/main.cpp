@@ -36,13 +36,15 @@ void carry_out(const Words& words, bool is_strict) {
   const TemporaryFolder folder;
   Words objects;
   for (const std::string& source : command.sources()) {
-    objects.push_back(goal == Command::Goal::Program ? folder / (std::to_string(objects.size()) + ".o")
-                                                     : command.object_of(source));
+    const bool is_temporary = goal == Command::Goal::Program && !command.writes_beside_its_objects();
+    objects.push_back(is_temporary ? folder / (std::to_string(objects.size()) + ".o") : command.object_of(source));
     if (goal == Command::Goal::Program) run(command.compiling(source, objects.back()));
   }
   // Build systems try compilers with -o /dev/null.
   if (objects != Words{"/dev/null"}) translate_all(command, objects, is_strict);
-  if (goal == Command::Goal::Program) run(command.linking(objects));
+  if (goal != Command::Goal::Program) return;
+  run(command.linking(objects));
+  for (const std::string& object : objects) std::filesystem::remove(object);
 }
 
 } // namespace

@@ -45,6 +45,14 @@ std::string common_name_of(const Entry& entry) {
   return name;
 }
 
+std::string captures_of(const Entry& entry) {
+  std::map<std::string, std::string> layouts;
+  for (const Member& member : entry.function.members) layouts[member.name] = layout_of(member.type);
+  std::string all;
+  for (const auto& [name, layout] : layouts) all += name + layout;
+  return all;
+}
+
 template <class KeyOf>
 auto sorted_by(const std::vector<const Entry*>& entries, const KeyOf& key_of) {
   std::map<std::invoke_result_t<KeyOf, const Entry&>, std::vector<const Entry*>> parts;
@@ -72,10 +80,18 @@ Groups split_by_order(const Group& group) {
 
 bool is_even(const Group& group) { return group.on_host.size() == group.in_clang.size(); }
 
-// Instances of one template differ only in their names, which the compilers do not always spell alike.
+// Instances of one template differ only in their names and captures, on which the compilers do not always agree.
 Groups split_by_name(const Group& group) {
-  const Groups parts = split_by(group, common_name_of);
-  return std::ranges::all_of(parts, is_even) ? parts : Groups{group};
+  Groups groups{group};
+  for (const auto key_of : {common_name_of, captures_of}) {
+    Groups finer;
+    for (const Group& each : groups) {
+      const Groups parts = split_by(each, key_of);
+      std::ranges::copy(std::ranges::all_of(parts, is_even) ? parts : Groups{each}, std::back_inserter(finer));
+    }
+    groups = std::move(finer);
+  }
+  return groups;
 }
 
 } // namespace

@@ -45,7 +45,7 @@ public:
                {refusal.why, refusal.where.file.empty() ? code.location : refusal.where}, entry);
       }
     }
-    all.push_back({entry.key, "", "", "", "", "the function is not defined in the file that makes the call"});
+    all.push_back({entry.key, "", "", "", "", "it points to no named function that a file with such a call defines"});
   }
 
   void refuse_all(const std::string& why) {

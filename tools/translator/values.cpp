@@ -40,6 +40,7 @@ Values::Values(const llvm::Function& function) : layout_(&function.getParent()->
       const auto* const store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
       const llvm::Value* const pointer = store != nullptr ? store->getValueOperand() : &instruction;
       if (!pointer->getType()->isPointerTy()) continue;
+      loads_pointers_ |= llvm::isa<llvm::LoadInst>(instruction);
       const unsigned more = store != nullptr ? mask_of(pointer) : inferred_mask(instruction);
       unsigned& mask = store != nullptr ? stored_mask_ : masks_[pointer];
       has_grown |= (more & ~mask) != 0;
@@ -164,9 +165,10 @@ std::string Values::table_of(const llvm::Value* constant) {
       const llvm::Constant* const byte =
           llvm::ConstantFoldLoadFromConst(const_cast<llvm::Constant*>(variable->getInitializer()),
                                           llvm::Type::getInt8Ty(variable->getContext()), {64, at}, *layout_);
-      if (!llvm::isa_and_nonnull<llvm::ConstantInt, llvm::UndefValue>(byte))
+      // An address, such as that of a name beside each row, is left out where nothing can use it.
+      if (!llvm::isa_and_nonnull<llvm::ConstantInt, llvm::UndefValue>(byte) && loads_pointers_)
         refuse("the constant " + name + " holds addresses");
-      tables_ += (llvm::isa<llvm::UndefValue>(byte) ? "0" : number(byte)) + ",";
+      tables_ += (llvm::isa_and_nonnull<llvm::ConstantInt>(byte) ? number(byte) : "0") + ",";
     }
     tables_ += "0};\n";
   }

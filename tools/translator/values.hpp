@@ -58,6 +58,7 @@ private:
   unsigned stored_mask_ = 0; // of all pointers that are kept in memory
   std::map<const llvm::Value*, std::string> table_names_;
   std::string tables_;
+  bool loads_pointers_ = false;
   bool uses_doubles_ = false;
 };
 

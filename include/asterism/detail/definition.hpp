@@ -18,7 +18,7 @@ struct TypeInfo {
   std::size_t bytes = 0;
   std::size_t alignment = 0;
   const std::type_info* id = nullptr; // tells apart the types that are not portable, in the keys of stored models
-  bool is_plain_data = false;         // its bytes are a copy of it
+  bool is_plain_data = false;         // a class whose bytes are a copy of it
   bool is_address = false;            // of a closure's parameter, which then points to such a type
   bool is_emitter = false;            // of a closure's parameter too
 
@@ -81,7 +81,7 @@ concept PlainData =
 
 template <class T>
 TypeInfo type_info_of() noexcept {
-  TypeInfo info{builtin_name<T>(), nullptr, sizeof(T), alignof(T), &typeid(T), PlainData<T>};
+  TypeInfo info{builtin_name<T>(), nullptr, sizeof(T), alignof(T), &typeid(T), PlainData<T> && !std::is_scalar_v<T>};
   if constexpr (PortableStruct<T>) info.definition = asterism_struct_definition(std::type_identity<T>{});
   return info;
 }

@@ -62,6 +62,11 @@ struct HostSide<TwinLambda<OnHost, OnDevice>> : std::type_identity<OnHost> {};
 template <class T>
 concept HasPortableName = std::is_void_v<T> || builtin_name<T>() != nullptr || PortableStruct<T>;
 
+template <class Parameter>
+inline constexpr bool takes_portable_data = HasPortableName<typename Receiver<Parameter>::Data>;
+template <class Key, class Value>
+inline constexpr bool takes_portable_data<Emitter<Key, Value>> = HasPortableName<Key> && HasPortableName<Value>;
+
 template <class F>
 const void* callee_of([[maybe_unused]] const F& function) {
   if constexpr (std::is_function_v<std::remove_pointer_t<F>>) return reinterpret_cast<const void*>(function);
@@ -115,17 +120,16 @@ struct Function {
   }
 
 private:
-  // A formula knows nothing of the operators and conversions of the user's types.
+  // A formula or a portable text knows nothing of the operators and conversions of the user's types.
   template <class Result>
   static constexpr bool needs_translation() {
-    if constexpr (kind != FunctionKind::Identity && kind != FunctionKind::Formula)
+    constexpr bool has_fixed_types = kind == FunctionKind::Portable && requires { &F::operator(); };
+    if constexpr (kind != FunctionKind::Identity && kind != FunctionKind::Formula && !has_fixed_types)
       return kind == FunctionKind::Plain || kind == FunctionKind::Lambda;
     else if constexpr (kind == FunctionKind::Identity &&
                        (std::is_same_v<Result, std::remove_cvref_t<Parameters>> && ...))
       return false;
-    else
-      return !(HasPortableName<Result> && ... &&
-               HasPortableName<typename Receiver<std::remove_cvref_t<Parameters>>::Data>);
+    else return !(HasPortableName<Result> && ... && takes_portable_data<std::remove_cvref_t<Parameters>>);
   }
 
   // A small function is copied, so that what it captured can live in registers.

@@ -22,18 +22,21 @@ struct CheckArgument {
                 "CheckArgument. A container gives one element, unless it is passed through ast::whole() or its kin");
 };
 
-// Whether the function can take those. If only a type is at fault, that is an error here. The first of them is the
-// call's argument of that number.
+// Whether the function can take those. If only a type is at fault, that is an error here, and the caller adds none. The
+// first of them is the call's argument of that number.
 template <class F, std::size_t First, class... Given>
 constexpr auto takes() {
   if constexpr (!std::is_invocable_v<const F&, Given...> && requires(const F& f) { detail::parameters_of(f); }) {
     using Taken = std::remove_pointer_t<decltype(detail::parameters_of(std::declval<const F&>()))>;
-    if constexpr (std::tuple_size_v<Taken> == sizeof...(Given))
+    constexpr bool has_as_many = std::tuple_size_v<Taken> == sizeof...(Given);
+    if constexpr (has_as_many)
       []<std::size_t... Index>(std::index_sequence<Index...>) {
         (CheckArgument<First + Index, Given, std::tuple_element_t<Index, Taken>>{}, ...);
       }(std::index_sequence_for<Given...>{});
+    return has_as_many;
+  } else {
+    return std::is_invocable_v<const F&, Given...>;
   }
-  return std::is_invocable_v<const F&, Given...>;
 }
 
 } // namespace asterism::detail

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <asterism/codelets/common/accessors.hpp>
+#include <asterism/codelets/common/atomics.hpp>
 #include <asterism/codelets/common/region.hpp>
+#include <asterism/detail/translation_library.hpp>
 
 #include <new>
 #include <typeinfo>
@@ -92,6 +94,12 @@ struct Receiver<Region<T, Rank>> {
     return made;
   }
 #endif
+};
+
+// Only the library's own functions take one, and those are never translated.
+template <class T>
+struct Receiver<Shared<T>> {
+  using Data = T;
 };
 
 // Only the library's own functions pass pointers, to their local variables.
