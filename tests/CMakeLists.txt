@@ -74,6 +74,8 @@ asterism_enable_cuda(asterism-tests)
 # These come later, so they stay with the C++ compiler.
 target_sources(asterism-tests PRIVATE irregular/form_choice.cpp skeletons/portable_twin.cpp)
 target_link_libraries(asterism-tests PRIVATE test-chain test-harness ZLIB::ZLIB)
+# It gives typed operators operands that they must convert.
+set_source_files_properties(skeletons/callables.cpp PROPERTIES COMPILE_OPTIONS $<$<COMPILE_LANGUAGE:CXX>:-Wno-conversion>)
 asterism_precompile(asterism-tests PRIVATE support/harness.hpp)
 if(ASTERISM_HAS_OPENCL)
   target_link_libraries(asterism-tests PRIVATE OpenCL::OpenCL)

@@ -113,7 +113,7 @@ void copy_some_columns(T* window, const Box& area, const Extended<T>& from, cons
   for (long line = first_inside; line < last_inside; ++line)
     for (long column = 0; column < Columns; ++column)
       window[column * lines + line] = cells[(top + line) * width + column];
-  copy_outside(last_inside, lines);
+  copy_outside(last_inside, lines); // NOLINT(readability-suspicious-call-argument)
 }
 
 template <class T>

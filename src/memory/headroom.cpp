@@ -22,7 +22,8 @@ void probe_headroom() {
 
 void check_headroom_after(std::size_t container_bytes) {
   static constinit std::atomic<std::size_t> bytes_since_probe = 0;
-  if ((bytes_since_probe += container_bytes + bookkeeping_bytes) < bytes_between_probes) return;
+  bytes_since_probe += container_bytes + bookkeeping_bytes;
+  if (bytes_since_probe < bytes_between_probes) return;
   probe_headroom();
   bytes_since_probe = 0;
 }

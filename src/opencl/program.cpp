@@ -7,6 +7,8 @@
 
 #include <asterism/error.hpp>
 
+#include <algorithm>
+
 namespace asterism::detail::opencl {
 namespace {
 
@@ -94,6 +96,26 @@ BuiltProgram build_for(const ClDevice& device, const Recipe& recipe, const porta
   return built;
 }
 
+bool fits_local_memory(const BuiltProgram& built) {
+  return std::ranges::all_of(built.kernels, [&](const auto& named) {
+    cl_ulong bytes = 0;
+    check(clGetKernelWorkGroupInfo(named.second, built.device.id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes,
+                                   nullptr),
+          "sizing a kernel's local memory");
+    return bytes <= built.device.info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
+  });
+}
+
+// A device may have as little as 32 kB of local memory. What a kernel takes of it goes with its threads.
+BuiltProgram build_to_fit(const ClDevice& device, const Recipe& recipe, portable::KernelShape shape) {
+  for (;; shape.threads /= 2) {
+    BuiltProgram built = build_for(device, recipe, shape);
+    if (!shape.for_gpu || fits_local_memory(built)) return built;
+    for (const auto& [name, kernel] : built.kernels) clReleaseKernel(kernel);
+    if (shape.threads == 1) throw Error("its kernels need more local memory than the OpenCL device has");
+  }
+}
+
 } // namespace
 
 Program::OnDevice::OnDevice(int worker)
@@ -116,7 +138,7 @@ const BuiltProgram& Program::build(const Grid& grid, int worker, const gpu::Vari
   if (found != here.built.end()) return found->second;
   if (here.refused.contains(shape)) throw Error(here.refused.at(shape));
   try {
-    return here.built.emplace(shape, build_for(here.device, *recipe_, shape)).first->second;
+    return here.built.emplace(shape, build_to_fit(here.device, *recipe_, shape)).first->second;
   } catch (const Error& error) {
     here.refused.emplace(shape, error.what());
     throw;

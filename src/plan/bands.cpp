@@ -225,11 +225,14 @@ void FusedCalls::sweep(Phase phase, std::size_t part,
   const std::size_t start = elements + borders[part];
   const std::size_t end = phase == Phase::WithinParts ? elements + borders[part + 1] : start;
   const std::size_t last_front = end + (phase == Phase::AtBorders ? 2 * longest_lag : meets_a_border ? 0 : longest_lag);
+  const auto bounds_for = [&](std::size_t lag) {
+    if (phase == Phase::AtBorders) return std::pair(start - lag, end + lag);
+    return std::pair(follows_a_border ? start + lag : start, meets_a_border ? end - lag : end);
+  };
   for (std::size_t front = start; front < last_front; front += band) {
     for (std::size_t index = 0; index < members.size(); ++index) {
       const std::size_t lag = members[index].lag;
-      const std::size_t low = phase == Phase::AtBorders ? start - lag : follows_a_border ? start + lag : start;
-      const std::size_t high = phase == Phase::AtBorders ? end + lag : meets_a_border ? end - lag : end;
+      const auto [low, high] = bounds_for(lag);
       const std::size_t first = std::max(front - lag, low);
       const std::size_t last = std::min(front + band - lag, high);
       if (first >= last) continue;

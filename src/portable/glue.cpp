@@ -360,7 +360,8 @@ private:
     case FunctionKind::Minimum: return fill_in("$1 < $0 || $0 != $0 ? $1 : $0", values);
     case FunctionKind::Maximum: return fill_in("$0 < $1 || $0 != $0 ? $1 : $0", values);
     case FunctionKind::Formula:
-      for (std::string& value : values) value = cast.empty() ? value : cast + "(" + value + ")";
+      for (std::string& value : values)
+        if (!cast.empty()) value.insert(0, cast + "(").append(")");
       return cast + fill_in(function.formula, values);
     default: break;
     }

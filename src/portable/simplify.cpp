@@ -1,5 +1,6 @@
 #include "src/portable/simplify.hpp"
 
+#include <algorithm>
 #include <regex>
 
 namespace asterism::detail::portable {

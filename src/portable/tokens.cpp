@@ -119,7 +119,7 @@ std::vector<Token> tokenize(std::string_view text) {
     if (token.kind == Kind::Name) absorb_qualifier(tokens, token);
     // OpenCL's long is the host's long long, whose words may come in any order.
     const auto is_of_the_type = [](const Token& each) { return is_type_keyword(each.text) || each.text == "const"; };
-    const auto type_start = std::find_if_not(tokens.rbegin(), tokens.rend(), is_of_the_type);
+    const auto type_start = std::ranges::find_if_not(tokens.rbegin(), tokens.rend(), is_of_the_type);
     if (token.text != "long" || std::ranges::count(tokens.rbegin(), type_start, "long", &Token::text) == 0)
       tokens.push_back(std::move(token));
   }

@@ -11,7 +11,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <regex>
+#include <utility>
 
 namespace asterism::detail::portable {
 namespace {

@@ -1,7 +1,8 @@
 #include "src/record/scratch.hpp"
 
 #include "src/running.hpp"
-#include "src/runtime/world.hpp"
+
+#include <asterism/detail/ranks.hpp>
 
 namespace asterism::detail {
 

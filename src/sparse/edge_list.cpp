@@ -19,19 +19,22 @@ bool are_titles_of_ends(const std::string& first, const std::string& second) {
   return first.size() + second.size() < longest && std::regex_match(first + ";" + second, titles);
 }
 
+bool is_a_header(LineReader& reader, const EdgeFields& fields, bool has_names) {
+  if (are_titles_of_ends(fields.target(), fields.weight()))
+    reader.fail("the header has a column before the edge's source, which must come first");
+  const auto is_a_word = [](const std::string& field) {
+    return !field.empty() && field.find_first_of("0123456789+-.") != 0;
+  };
+  return are_titles_of_ends(fields.source(), fields.target()) ||
+         (!has_names && is_a_word(fields.source()) && is_a_word(fields.target()));
+}
+
 // Returns the number of edges.
 std::size_t parse_edges(LineReader& reader, const EdgeListOptions& options, bool has_names, const VertexOf& vertex_of,
                         const TakeEntry& take) {
   EdgeFields fields(reader, has_names);
-  const auto is_a_title = [&](const std::string& field) {
-    return !has_names && !field.empty() && field.find_first_of("0123456789+-.") != 0;
-  };
   bool has_line = fields.next_line();
-  if (has_line && are_titles_of_ends(fields.target(), fields.weight()))
-    reader.fail("the header has a column before the edge's source, which must come first");
-  if (has_line && (options.header || are_titles_of_ends(fields.source(), fields.target()) ||
-                   (is_a_title(fields.source()) && is_a_title(fields.target()))))
-    has_line = fields.next_line();
+  if (has_line && (is_a_header(reader, fields, has_names) || options.header)) has_line = fields.next_line();
   const bool has_weights = options.weights && !fields.weight().empty();
   std::size_t edges = 0;
   for (; has_line; has_line = fields.next_line(), ++edges) {

@@ -18,8 +18,10 @@ public:
   // How many bytes it can give at most.
   [[nodiscard]] std::uintmax_t most_bytes() const;
 
-private:
+protected:
   int_type underflow() override;
+
+private:
   [[noreturn]] void fail(const std::string& why) const;
 
   std::filesystem::path path_;

@@ -92,7 +92,9 @@ PaperProgram jacobi(size_t side, size_t steps, size_t workers = 16) {
   return program;
 }
 
-bool mentions(std::string_view obstacle, std::string_view words) { return obstacle.find(words) != obstacle.npos; }
+bool mentions(std::string_view obstacle, std::string_view words) {
+  return obstacle.find(words) != std::string_view::npos;
+}
 
 } // namespace
 

@@ -81,7 +81,7 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void
   const auto create = original<decltype(clCreateBuffer)>("clCreateBuffer");
   if (!is_accelerator() || (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR)) != 0)
     return create(context, flags, bytes, host, status);
-  if ((bytes_in_use += bytes) > memory_bytes) {
+  if (bytes_in_use.fetch_add(bytes) + bytes > memory_bytes) {
     bytes_in_use -= bytes;
     if (status != nullptr) *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
     return nullptr;
@@ -98,7 +98,7 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
                                      cl_int* status) {
   std::string source = "#undef cl_khr_fp64\n#define double no_such_type\n#undef cl_khr_int64_base_atomics\n";
   for (const std::string atomic : {"atom_add", "atom_xchg", "atom_cmpxchg"})
-    source += "#undef " + atomic + "\n#define " + atomic + " no_such_function\n";
+    source.append("#undef ").append(atomic).append("\n#define ").append(atomic).append(" no_such_function\n");
   source += "#line 1\n";
   for (cl_uint index = 0; index < count; ++index) source += texts[index];
   const char* text = source.c_str();

@@ -313,8 +313,8 @@ ASTERISM_FUNCTION(int, drag, (int speed), { return speed; });
 namespace water {
 constexpr int density = 1000;
 using amount = int;
-ASTERISM_HOST_DEVICE inline int drag(int speed) { return 1000 * speed; }
-ASTERISM_HOST_DEVICE inline int cbrt(int speed) { return 1000 * speed; }
+static ASTERISM_HOST_DEVICE int drag(int speed) { return 1000 * speed; }
+static ASTERISM_HOST_DEVICE int cbrt(int speed) { return 1000 * speed; }
 ASTERISM_FUNCTION(int, by_constant, (int x), { return density * x; });
 ASTERISM_FUNCTION(int, by_type, (int x), { return (amount)(1000 * x); });
 ASTERISM_FUNCTION(int, by_function, (int x), { return drag(x); });

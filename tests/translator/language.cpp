@@ -169,7 +169,7 @@ BOOST_AUTO_TEST_CASE(the_hosts_macros_hold) {
 BOOST_AUTO_TEST_CASE(the_standard_librarys_small_types_and_algorithms) {
   check_like_host([](int x) {
     std::array<int, 5> all{x, 7, x % 11, -x, 3};
-    const auto [least, most] = std::minmax_element(all.begin(), all.end());
+    const auto [least, most] = std::ranges::minmax_element(all);
     std::swap(*least, *most);
     std::ranges::rotate(all, all.begin() + (x & 3));
     std::optional odd(x);
@@ -180,7 +180,7 @@ BOOST_AUTO_TEST_CASE(the_standard_librarys_small_types_and_algorithms) {
     return narrow + wide * odd.value_or(3) + std::clamp(x, -9, 9) + std::max({x, 4, all[0]}) + std::gcd(x, 60) +
            std::accumulate(all.begin(), all.end(), 0L) + (std::ranges::find(all, 7) - all.begin()) +
            std::ranges::count_if(primes, [&](int prime) { return x % prime == 0; }) +
-           std::visit([](auto value) { return static_cast<long>(value * 2); }, either);
+           std::visit([](auto value) { return 2 * static_cast<long>(value); }, either);
   });
 }
 

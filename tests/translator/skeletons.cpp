@@ -80,6 +80,18 @@ BOOST_AUTO_TEST_CASE(regions_and_pools) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(a_red_black_sweep) {
+  int gain = 2;
+  on_each([&](ast::Device kind) {
+    ast::Vector<int> v{1, 2, 3, 4};
+    ast::MapOverlap([=](ast::Region1D<int> r) { return gain * r(1); })
+        .radius(1)
+        .update(ast::Update::Red)
+        .on(kind)(v, v);
+    check_elements(v, {4, 2, 8, 4});
+  });
+}
+
 BOOST_AUTO_TEST_CASE(operators_and_lazy_arguments_may_capture) {
   const std::vector<int> numbers = tabulate(5000, [](size_t at) { return static_cast<int>(at * 7919 % 1000); });
   const ast::Vector<int> v(numbers);

@@ -98,7 +98,7 @@ std::vector<Command::Argument> Command::parse(const Words& words, Compiler compi
     const bool takes_next = is_like(*word, options_with_a_value) ||
                             (compiler == Compiler::Nvcc && is_like(*word, nvcc_options_with_a_value));
     if (takes_next && word + 1 != words.end()) option.value = *++word;
-    else if (is_like(*word, "-x(c|c\\+\\+|c\\+\\+-header|none)") ||
+    else if (is_like(*word, R"(-x(c|c\+\+|c\+\+-header|none))") ||
              (compiler != Compiler::Nvcc && word->starts_with("-o")))
       option = {Role::Option, word->substr(0, 2), word->substr(2)};
     else if (compiler == Compiler::Nvcc && is_like(*word, "-(isystem|Xcompiler|ccbin|include|x)=.*"))

@@ -1,5 +1,6 @@
 #include "tools/translator/matching.hpp"
 
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/Support/Regex.h>
 

@@ -127,7 +127,7 @@ private:
       } else {
         const std::string way = llvm::isa<llvm::SwitchInst>(last) ? "case" : index == 0 ? "true" : "false";
         const std::string ways = add("number - " + std::to_string(last.getNumSuccessors()));
-        edges_into_[next] += add("edge " + way + lines_[&block] + of(last.getOperand(0)) + ways);
+        edges_into_[next] += add("edge " + way + lines_[&block] + of(last.getOperand(0)).append(ways));
       }
     }
   }
@@ -148,7 +148,7 @@ private:
   }
 
   static std::string binary_sign(const llvm::Instruction& instruction) {
-    const std::string sign = sign_of(instruction.getOpcode());
+    std::string sign = sign_of(instruction.getOpcode());
     if (instruction.getType()->isIntegerTy(1))
       return sign == "^" ? "!=" : sign == "&" ? "&&" : sign == "|" ? "||" : sign;
     return sign;

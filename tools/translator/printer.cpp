@@ -220,7 +220,7 @@ private:
   }
 
   std::string branch(const llvm::BranchInst& branch) {
-    const std::string first = jump(branch, branch.getSuccessor(0));
+    std::string first = jump(branch, branch.getSuccessor(0));
     if (branch.isUnconditional()) return first;
     return "if (" + values_.number(branch.getCondition()) + ") " + first + " else " +
            jump(branch, branch.getSuccessor(1));

@@ -7,6 +7,7 @@
 #include "tools/translator/table.hpp"
 
 #include <iostream>
+#include <optional>
 #include <set>
 
 namespace asterism::translator {

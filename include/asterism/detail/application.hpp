@@ -57,7 +57,7 @@ public:
   }
 
   [[nodiscard]] const void* callee() const { return detail::callee_of(function_); }
-  [[nodiscard]] const void* object() const { return std::addressof(function_); }
+  [[nodiscard]] const void* object() const { return static_cast<const void*>(std::addressof(function_)); }
 
   template <class Instance, class Output>
   static Recipe* make_recipe(Pattern pattern, const FunctionInfo& op = {}) {

@@ -120,7 +120,6 @@ private:
     static_assert(std::is_trivially_copyable_v<T>, "the accumulator of this fold must be trivially copyable");
     static_assert(std::is_convertible_v<T, typename OutputFor<Out>::template Result<T>>,
                   "the operator's result must convert to the output's elements");
-    // NOLINTNEXTLINE(modernize-use-transparent-functors): the function is the user's
     using Applied = Application<T, Rank, std::remove_cvref_t<decltype(function)>, BindingFor<Arguments>...>;
     using Typed = LinesBody<Way, Pairs, OutputFor<Out>, Applied, Op>;
     Call call =

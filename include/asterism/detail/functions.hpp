@@ -140,4 +140,8 @@ private:
   }
 };
 
+// What a cell keeps is not passed to the function.
+template <class F, class T, class... Parameters>
+struct Function<F, Kept<T>, Parameters...> : Function<F, Parameters...> {};
+
 } // namespace asterism::detail

@@ -40,7 +40,7 @@ public:
 
   [[nodiscard]] Callees callees() const override { return {applied_.callee(), detail::callee_of(joiner_.op)}; }
   [[nodiscard]] std::array<const void*, 2> functions() const override {
-    return {applied_.object(), std::addressof(joiner_.op)};
+    return {applied_.object(), static_cast<const void*>(std::addressof(joiner_.op))};
   }
   [[nodiscard]] bool is_commutative() const override { return joiner_.commutative; }
 

@@ -25,7 +25,9 @@ struct Translation {
 template <class P>
 struct Receiver {
   using Data = P;
+#ifdef ASTERISM_DETAIL_TRANSLATING
   static const P& receive(int /*parameter*/, const P& given) { return given; }
+#endif
 };
 
 #ifdef ASTERISM_DETAIL_TRANSLATING
