@@ -12,7 +12,7 @@ void note_checking() noexcept;
 [[noreturn]] void refuse_index(const char* accessor, int axis, std::size_t index, std::size_t extent);
 [[noreturn]] void refuse_offset(int axis, long offset, int radius);
 
-#if defined(ASTERISM_CHECKED) && !defined(__CUDA_ARCH__)
+#if defined(ASTERISM_CHECKED) && !defined(__CUDA_ARCH__) && !defined(ASTERISM_DETAIL_TRANSLATING)
 [[maybe_unused]] __attribute__((constructor(101))) static void announce_checking() { note_checking(); }
 
 ASTERISM_HOST_DEVICE inline void check_index(const char* accessor, int axis, std::size_t index, std::size_t extent) {

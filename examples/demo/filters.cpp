@@ -77,7 +77,11 @@ Image blur_and_find_edges(const Image& image, const std::vector<Place>& probes) 
   ast::Map(grey_level).name("picture")(left, blurred, 1.0f);
   ast::Map(grey_level).name("picture")(right, edges, 255 / strongest);
 
-  const double total = ast::Reduce(std::plus<>{}).start(0.0).name("mean")(blurred);
+  // The host adds the rows' sums, so that a device needs no doubles.
+  ast::Vector<float> row_sums(rows);
+  ast::Reduce(std::plus<>{}).name("mean").rows(row_sums, blurred);
+  const std::vector<float> sums = row_sums.to_vector();
+  const double total = std::accumulate(sums.begin(), sums.end(), 0.0);
   std::printf("Blurred %zu x %zu pixels: mean %.4f\n", cols, rows, total / static_cast<double>(blurred.size()));
   for (const Place& probe : probes)
     std::printf("  row %zu, column %zu: %.4f\n", probe.row, probe.col, blurred.read()(probe.row, probe.col));

@@ -124,13 +124,14 @@ private:
 
   // In C these give an int, where C++ gives a bool, a char or the type of the operands.
   void check_sizeof() const {
-    constexpr std::array<std::string_view, 18> wider_in_c{
-        "min", "max", "isnan", "isinf", "isfinite", "signbit", "?",  "!",    "&&",
-        "||",  "==",  "!=",    "<",     ">",        "<=",      ">=", "true", "false"};
+    constexpr std::array<std::string_view, 16> wider_in_c{"isnan", "isinf", "isfinite", "signbit", "?", "!",
+                                                          "&&",    "||",    "==",       "!=",      "<", ">",
+                                                          "<=",    ">=",    "true",     "false"};
     const std::size_t last = text_at(1) == "(" ? closing_bracket(tokens_, at_ + 1) : at_ + 1;
     if (is_accessor(text_at(2))) return;
     for (std::size_t index = at_ + 1; index <= last && index < tokens_.size(); ++index)
-      if (tokens_[index].text.starts_with('\'') || std::ranges::count(wider_in_c, tokens_[index].text) > 0)
+      if (tokens_[index].text.starts_with('\'') || std::ranges::count(wider_in_c, tokens_[index].text) > 0 ||
+          (!tokens_[index].qualifier.empty() && (tokens_[index].text == "min" || tokens_[index].text == "max")))
         refuse("sizeof of a comparison, a choice or a character that is the same as in C++");
   }
 

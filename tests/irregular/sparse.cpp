@@ -158,6 +158,10 @@ BOOST_AUTO_TEST_CASE(a_very_long_row_is_summed_as_well_as_by_reduce) {
   ast::Vector<float> y(1);
   ast::spmv(y, row, ast::Vector<float>(size, 1));
   BOOST_TEST(y.read()[0] == 300000.0F, boost::test_tools::tolerance(1e-5F));
+  for (const ast::Device kind : devices_under_test()) {
+    ast::Reduce(std::plus<>{}).on(kind).rows(y, row);
+    BOOST_TEST(y.read()[0] == 300000.0F, boost::test_tools::tolerance(1e-5F));
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()
