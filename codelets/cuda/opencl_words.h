@@ -22,6 +22,7 @@ typedef unsigned long ulong;
 
 #define get_group_id(axis) ((ulong)blockIdx.x)
 #define get_local_id(axis) ((ulong)threadIdx.x)
+#define get_global_id(axis) ((ulong)blockIdx.x * blockDim.x + threadIdx.x)
 #define clz(word) (sizeof(word) == 8 ? __clzll(word) : __clz(word))
 #define popcount(word) (sizeof(word) == 8 ? __popcll(word) : __popc(word))
 #define as_float __uint_as_float

@@ -211,7 +211,9 @@ BOOST_AUTO_TEST_CASE(small_containers_take_little_beyond_their_data) {
   make(10000);
   const size_t warm = peak_bytes();
   make(60000);
-  BOOST_TEST((peak_bytes() - warm) / 50000 < 1024U);
+  // Those on their way back from a device still have their tiles, of 10 kB each. How many depends on the timing.
+  const size_t on_their_way = accelerators().empty() ? 0 : 8192 * size_t{10240};
+  BOOST_TEST(peak_bytes() - warm < 50000 * size_t{1024} + on_their_way);
   for (size_t at = 0; at < all.size(); at += 997) {
     ast::Map(count_up)(all[at], all[at]);
     check_elements(all[at], std::vector(10, static_cast<int>(at) + 2));

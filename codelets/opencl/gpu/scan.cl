@@ -18,7 +18,8 @@ AST_INLINE void ast_scan_chunk(__global ast_result* out, ast_partial before_tile
       own[index] = AST_READ(begin + min(index * AST_THREADS + thread, count - 1));
 #pragma unroll
     for (uint index = 0; index < AST_BATCH; ++index) tile[index * AST_THREADS + thread] = own[index];
-    barrier(CLK_LOCAL_MEM_FENCE);
+    // The output may be the input, whose last element several threads have read.
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
     ast_result total = own[0] = tile[mine];
 #pragma unroll
