@@ -224,7 +224,8 @@ void FusedCalls::sweep(Phase phase, std::size_t part,
   // Places count from one whole round before the first element, so that a border may lie across the ends.
   const std::size_t start = elements + borders[part];
   const std::size_t end = phase == Phase::WithinParts ? elements + borders[part + 1] : start;
-  const std::size_t last_front = end + (phase == Phase::AtBorders ? 2 * longest_lag : meets_a_border ? 0 : longest_lag);
+  const std::size_t past_a_part = meets_a_border ? 0 : longest_lag;
+  const std::size_t last_front = end + (phase == Phase::AtBorders ? 2 * longest_lag : past_a_part);
   const auto bounds_for = [&](std::size_t lag) {
     if (phase == Phase::AtBorders) return std::pair(start - lag, end + lag);
     return std::pair(follows_a_border ? start + lag : start, meets_a_border ? end - lag : end);

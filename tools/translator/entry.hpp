@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <list>
 #include <string>
 #include <vector>
 
@@ -31,7 +32,7 @@ struct Type {
   std::uint64_t bytes = 0;
   std::string name{}; // of a record, without template arguments
   Location location{};
-  std::vector<Member> members{}; // with the bases. An array has one, for its element
+  std::list<Member> members{}; // with the bases. An array has one, for its element
 };
 
 struct Member {
