@@ -1,6 +1,7 @@
 #include "src/memory/headroom.hpp"
 
 #include <atomic>
+#include <malloc.h>
 #include <new>
 #include <sys/mman.h>
 
@@ -9,13 +10,19 @@ namespace {
 
 constexpr std::size_t bookkeeping_bytes = std::size_t{1} << 10;
 constexpr std::size_t bytes_between_probes = std::size_t{2} << 20;
-constexpr std::size_t headroom_bytes = std::size_t{16} << 20;
+// A thread for which malloc finds no room for an arena takes a page for each small block, and a batch makes thousands.
+constexpr std::size_t headroom_bytes = std::size_t{64} << 20;
 
-// The system is asked first, since a large block from malloc changes how that serves later ones.
-void probe_headroom() {
+// malloc would be the wrong one to ask, since it may answer from an arena that the other threads cannot use.
+bool has_headroom() {
   void* const block = mmap(nullptr, headroom_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (block != MAP_FAILED) munmap(block, headroom_bytes);
-  else ::operator delete(::operator new(headroom_bytes));
+  return block != MAP_FAILED && munmap(block, headroom_bytes) == 0;
+}
+
+void probe_headroom() {
+  if (has_headroom()) return;
+  malloc_trim(0);
+  if (!has_headroom()) throw std::bad_alloc();
 }
 
 } // namespace
