@@ -37,6 +37,21 @@ target_sources(asterism-irregular-benchmark PRIVATE irregular/main.cpp timing.cp
 target_link_libraries(asterism-irregular-benchmark PRIVATE Asterism::asterism benchmark-cpu-peers)
 asterism_warn(asterism-irregular-benchmark)
 
+pkg_check_modules(OPENBLAS IMPORTED_TARGET openblas)
+if(OPENBLAS_FOUND)
+  add_library(benchmark-library-peers SHARED library/peers.cpp)
+  target_compile_features(benchmark-library-peers PRIVATE cxx_std_20)
+  target_compile_options(benchmark-library-peers PRIVATE -O3 -march=native)
+  target_link_libraries(benchmark-library-peers PRIVATE TBB::tbb Boost::headers PkgConfig::OPENBLAS)
+  asterism_warn(benchmark-library-peers)
+
+  add_executable(asterism-library-benchmark library/main.cpp)
+  asterism_enable_cuda(asterism-library-benchmark)
+  target_sources(asterism-library-benchmark PRIVATE timing.cpp)
+  target_link_libraries(asterism-library-benchmark PRIVATE Asterism::asterism benchmark-library-peers)
+  asterism_warn(asterism-library-benchmark)
+endif()
+
 if(CMAKE_CUDA_COMPILER_LOADED AND TARGET CUDA::cusparse)
   target_sources(asterism-irregular-benchmark PRIVATE irregular/cuda_peers.cu)
   target_link_libraries(asterism-irregular-benchmark PRIVATE CUDA::cusparse)

@@ -22,10 +22,10 @@ asterism_precompile(asterism-demo REUSE_FROM example-main)
 asterism_warn(asterism-demo)
 
 foreach(name conjugate_gradient coulomb cublas_call graph_tool heat_3d histogram image_farm inverted_index k_means
-    mandelbrot median_filter monte_carlo nbody runge_kutta sor sparse_solver underwater_sound word_count)
+    lennard_jones mandelbrot median_filter monte_carlo nbody particle_in_cell runge_kutta shallow_water sor sparse_solver underwater_sound word_count)
   add_executable(example-${name} ${name}.cpp)
   target_link_libraries(example-${name} PRIVATE example-main)
-  if(name MATCHES "^(heat_3d|mandelbrot|nbody)$")
+  if(name MATCHES "^(heat_3d|lennard_jones|mandelbrot|nbody|particle_in_cell|shallow_water)$")
     asterism_translate(example-${name})
   else()
     asterism_enable_cuda(example-${name})

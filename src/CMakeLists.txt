@@ -67,6 +67,7 @@ add_library(asterism SHARED
   execute/helping_caller.cpp
   execute/host_hold.cpp
   execute/lane_runner.cpp
+  execute/openblas.cpp
   execute/pieces.cpp
   execute/running_batch.cpp
   execute/running_call.cpp
@@ -82,6 +83,12 @@ add_library(asterism SHARED
   features/tally.cpp
   features/types.cpp
   features/value.cpp
+  files/file_buffer.cpp
+  files/npy.cpp
+  files/npy_header.cpp
+  files/numbers.cpp
+  files/replacing.cpp
+  files/vti.cpp
   memory/headroom.cpp
   memory/host_block.cpp
   memory/host_view.cpp
@@ -124,6 +131,7 @@ add_library(asterism SHARED
   record/op.cpp
   record/operands.cpp
   record/placement.cpp
+  record/reach.cpp
   record/recycling.cpp
   record/scratch.cpp
   record/signature.cpp
@@ -148,7 +156,6 @@ add_library(asterism SHARED
   runtime/world.cpp
   sparse/edge_fields.cpp
   sparse/edge_list.cpp
-  sparse/file_buffer.cpp
   sparse/form_choice.cpp
   sparse/line_reader.cpp
   sparse/matrix_market.cpp
@@ -205,7 +212,7 @@ if(ASTERISM_HAS_MPI)
 endif()
 
 if(ASTERISM_HAS_CUDA)
-  target_sources(asterism PRIVATE cuda/backend.cpp cuda/launcher.cpp cuda/source_kernels.cpp cuda/worker.cpp)
+  target_sources(asterism PRIVATE cuda/backend.cpp cuda/cublas.cpp cuda/launcher.cpp cuda/source_kernels.cpp cuda/worker.cpp)
   target_link_libraries(asterism PRIVATE CUDA::cudart)
 else()
   target_sources(asterism PRIVATE cuda/absent.cpp)
@@ -237,7 +244,7 @@ endif()
 
 if(ASTERISM_HAS_OPENCL)
   target_sources(asterism PRIVATE
-    opencl/backend.cpp opencl/device.cpp opencl/launch.cpp opencl/program.cpp opencl/worker_memory.cpp)
+    opencl/backend.cpp opencl/clblast.cpp opencl/device.cpp opencl/launch.cpp opencl/program.cpp opencl/worker_memory.cpp)
   target_link_libraries(asterism PRIVATE OpenCL::OpenCL)
 else()
   target_sources(asterism PRIVATE opencl/absent.cpp)

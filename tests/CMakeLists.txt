@@ -34,7 +34,9 @@ set(suite_sources
   irregular/graphs.cpp
   irregular/sparse.cpp
   library/algorithm.cpp
+  library/array_files.cpp
   library/blas.cpp
+  library/order.cpp
   runtime/backends.cpp
   runtime/batches.cpp
   runtime/chains.cpp
@@ -45,6 +47,7 @@ set(suite_sources
   runtime/own_process.cpp
   runtime/sharing.cpp
   skeletons/arguments.cpp
+  skeletons/blocks.cpp
   skeletons/call.cpp
   skeletons/callables.cpp
   skeletons/element_sizes.cpp
@@ -227,6 +230,7 @@ endif()
 add_subdirectory(cuda)
 include(compile/Runs.cmake)
 include(endurance/Runs.cmake)
+include(files/Runs.cmake)
 include(package/Runs.cmake)
 if(TARGET asterism-demo)
   add_run(demo cpu COMMAND ${scripts}/demo.sh $<TARGET_FILE:asterism-demo>)
@@ -248,6 +252,9 @@ if(TARGET asterism-benchmark)
   if(ASTERISM_HAS_OPENCL)
     add_run(hybrid-benchmark-results cpu COMMAND asterism-hybrid-benchmark 16 asterism saxpy dot scan stencil mandelbrot stream)
   endif()
+endif()
+if(TARGET asterism-library-benchmark)
+  add_run(library-benchmark-results cpu COMMAND asterism-library-benchmark small WITH STARPU_NCUDA=0 STARPU_NOPENCL=0)
 endif()
 if(TARGET asterism-whole-benchmark)
   add_run(whole-benchmark-results cpu COMMAND asterism-whole-benchmark --tiny cg rk4 jacobi multigrid wave lbm sor pricing saxpy)

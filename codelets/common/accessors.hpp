@@ -97,6 +97,29 @@ private:
   void (*take_)(const void*, Key, Value);
 };
 
+// Takes the items that a function appends to its position's list.
+template <class T>
+class Appender {
+public:
+  using item_type = T;
+
+  template <class Put>
+    requires(!std::is_same_v<Put, Appender>)
+  ASTERISM_HOST_DEVICE Appender(const Put& put) : put_(&put), take_(&take<Put>) {}
+
+  ASTERISM_HOST_DEVICE void operator()(T item) const { take_(put_, item); }
+
+private:
+  ASTERISM_ANY_CALLEE
+  template <class Put>
+  ASTERISM_HOST_DEVICE static void take(const void* put, T item) {
+    (*static_cast<const Put*>(put))(item);
+  }
+
+  const void* put_;
+  void (*take_)(const void*, T);
+};
+
 template <class T>
 struct Mat {
   const T* data;

@@ -50,6 +50,16 @@ ASTERISM_HOST_DEVICE void store_release(T* shared, std::type_identity_t<T> value
 #endif
 }
 
+// For a number that other threads may store too, in no order.
+template <class T>
+ASTERISM_HOST_DEVICE void store_relaxed(T* shared, std::type_identity_t<T> value) {
+#ifdef __CUDA_ARCH__
+  *shared = value;
+#else
+  std::atomic_ref(*shared).store(value, std::memory_order_relaxed);
+#endif
+}
+
 // Whether it has that value after all the loads so far.
 template <class T>
 ASTERISM_HOST_DEVICE bool is_still(T* shared, std::type_identity_t<T> value) {
@@ -78,6 +88,12 @@ ASTERISM_HOST_DEVICE T fetch_add(T* shared, std::type_identity_t<T> amount) {
 #else
   return std::atomic_ref(*shared).fetch_add(amount, std::memory_order_relaxed);
 #endif
+}
+
+// For any number of 4 or 8 bytes.
+template <class T>
+ASTERISM_HOST_DEVICE void add_atomically(T* shared, std::type_identity_t<T> amount) {
+  fetch_add(shared, amount);
 }
 
 // Copies a value of any type that another thread may have written, word by word.

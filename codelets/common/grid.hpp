@@ -89,11 +89,34 @@ struct Grid {
 // What a kernel knows of one argument besides its address. grid.cl mirrors this layout.
 struct Layout {
   std::size_t extent[max_rank];
-  long step[max_rank]; // from one position to the next, in a strided argument or a pool
+  long step[max_rank]; // from one position to the next, in a strided argument, a block or a pool
   std::size_t window[max_rank];
   int radius[max_rank];
   int edge[max_rank];
   long colour; // the parity of the cells that a red-black sweep computes
+};
+
+// Where the elements of a block lie, from its first. Unless it is `Stepped`, those of a line are neighbours.
+template <int Rank, bool Stepped>
+struct BlockStrides {
+  long of_axes[Rank];
+
+  static BlockStrides from(const Layout& layout) {
+    BlockStrides made{};
+    for (int axis = 0; axis < Rank; ++axis) made.of_axes[axis] = layout.step[axis];
+    return made;
+  }
+
+  [[nodiscard]] ASTERISM_HOST_DEVICE long operator[](int axis) const {
+    return !Stepped && axis == Rank - 1 ? 1 : of_axes[axis];
+  }
+
+  [[nodiscard]] ASTERISM_HOST_DEVICE long offset_of(const Position<Rank>& position) const {
+    long offset = 0;
+    ASTERISM_UNROLL
+    for (int axis = 0; axis < Rank; ++axis) offset += static_cast<long>(position.at[axis]) * (*this)[axis];
+    return offset;
+  }
 };
 
 ASTERISM_HOST_DEVICE constexpr std::size_t divide_up(std::size_t count, std::size_t unit) {

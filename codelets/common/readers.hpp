@@ -55,6 +55,17 @@ struct StridedReader {
   }
 };
 
+template <class T, int Rank, bool Stepped>
+struct BlockReader {
+  static constexpr Needs needs = Needs::Coordinates;
+  const T* data;
+  BlockStrides<Rank, Stepped> strides;
+
+  ASTERISM_HOST_DEVICE const T& operator()(const Grid& /*grid*/, const Position<Rank>& position) const {
+    return data[strides.offset_of(position)];
+  }
+};
+
 template <class T>
 struct ScalarReader {
   static constexpr Needs needs = Needs::FlatIndex;
@@ -216,6 +227,35 @@ private:
                (position.inside_axes >> Axes & 1U) != 0}...},
              position.reach,
              lanes,
+             pad}};
+  }
+};
+
+// Its cells count their reads from themselves, since a block's lines are not aligned for a tile's wide loads.
+template <class T, int Rank, int Along, bool Stepped>
+struct BlockRegionReader {
+  static constexpr Needs needs = Needs::Neighbours;
+  using Neighbourhood = typename RegionReader<T, Rank, Along>::Neighbourhood;
+  const T* data;
+  Layout layout;
+  BlockStrides<Rank, Stepped> strides;
+  T pad;
+
+  ASTERISM_HOST_DEVICE Neighbourhood operator()(const Grid& grid, const Position<Rank>& position) const {
+    if constexpr (Along == all_axes) return over(grid, position, std::make_integer_sequence<int, Rank>{});
+    else return over(grid, position, std::integer_sequence<int, Along>{});
+  }
+
+private:
+  template <int... Axes>
+  [[nodiscard]] ASTERISM_HOST_DEVICE Neighbourhood over(const Grid& grid, const Position<Rank>& position,
+                                                        std::integer_sequence<int, Axes...> /*axes*/) const {
+    return {{layout.radius[Axes]...},
+            {data + strides.offset_of(position),
+             {{strides[Axes], static_cast<long>(position.at[Axes]), static_cast<long>(grid.extent[Axes]),
+               layout.edge[Axes], 0, 0, (position.inside_axes >> Axes & 1U) != 0}...},
+             position.reach,
+             0,
              pad}};
   }
 };

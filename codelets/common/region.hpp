@@ -95,11 +95,12 @@ private:
 
 // What a stencil reads past the array's ends.
 enum class Edge {
-  Duplicate = detail::ast_duplicate, // a a | a b c d
-  Cyclic = detail::ast_cyclic,       // c d | a b c d
-  Pad = detail::ast_pad,             // the pad value
-  Reflect = detail::ast_reflect,     // b a | a b c d
-  None = detail::ast_none,           // nothing: only the interior of the output is written
+  Duplicate = detail::ast_duplicate,     // a a | a b c d
+  Cyclic = detail::ast_cyclic,           // c d | a b c d
+  Pad = detail::ast_pad,                 // the pad value
+  Reflect = detail::ast_reflect,         // b a | a b c d
+  None = detail::ast_none,               // nothing: only the interior of the output is written
+  Surrounding = detail::ast_surrounding, // the container's own cells around a block or a slice
 };
 
 template <class T>

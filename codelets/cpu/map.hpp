@@ -1,8 +1,8 @@
 #pragma once
 
-#include <asterism/codelets/common/sinks.hpp>
 #include <asterism/codelets/cpu/dispatch.hpp>
 #include <asterism/codelets/cpu/edges.hpp>
+#include <asterism/codelets/cpu/sinks.hpp>
 #include <asterism/codelets/cpu/stencil.hpp>
 #include <asterism/codelets/cpu/traffic.hpp>
 
@@ -181,16 +181,17 @@ void map(typename Source::value_type* out, const Source& source, Traffic traffic
   else map_by_patches(out, source, traffic, first, last);
 }
 
-// For a strided output, or several.
+// For a strided output, a block, or several.
 template <class Sink, class Source>
   requires(!std::is_pointer_v<Sink>)
 void map(const Sink& sink, const Source& source, Traffic /*traffic*/, std::size_t first, std::size_t last) {
   vectorised(source.grid, [&] {
     const Source local = source;
     const Sink out = sink;
-    for_each_run(local, first, last, [&](const auto run) {
+    for_each_run<has_a_block<Sink>>(local, first, last, [&](const auto run) {
+      const auto line = cpu::line_from(out, run.start);
       ASTERISM_INDEPENDENT_ITERATIONS
-      for (std::size_t step = 0; step < run.count; ++step) store(out, run.start.flat + step, run[step]);
+      for (std::size_t step = 0; step < run.count; ++step) store(line, step, run[step]);
     });
   });
 }

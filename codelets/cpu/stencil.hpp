@@ -95,12 +95,12 @@ std::size_t lines_alike(const Grid& grid, const Position<Source::rank>& start, s
 }
 
 // Visits patches that cover [first, last) apart from the border that Edge::None skips. They come in row-major order if
-// they are of one line each.
-template <class Source, class Visit>
+// they are of one line each. With `ByLines`, they keep to the lines even if the source has no need of that.
+template <bool ByLines = false, class Source, class Visit>
 void for_each_patch(const Source& source, std::size_t first, std::size_t last, std::size_t most_lines, Visit visit) {
   constexpr int rank = Source::rank;
   const Grid& grid = source.grid;
-  if constexpr (!Source::needs_coordinates) {
+  if constexpr (!Source::needs_coordinates && !ByLines) {
     visit(Patch<Source, Zone::Interior>{{source, {first, {}, Reach::Inside}, last - first}, 1});
   } else {
     Position<rank> start = grid.locate<rank>(first);
@@ -119,9 +119,9 @@ void for_each_patch(const Source& source, std::size_t first, std::size_t last, s
 }
 
 // The same in runs, in row-major order.
-template <class Source, class Visit>
+template <bool ByLines = false, class Source, class Visit>
 void for_each_run(const Source& source, std::size_t first, std::size_t last, Visit visit) {
-  for_each_patch(source, first, last, 1, [&](const auto patch) { visit(patch.first); });
+  for_each_patch<ByLines>(source, first, last, 1, [&](const auto patch) { visit(patch.first); });
 }
 
 // How many lines of every plane a stencil takes before the next ones, so that the planes around are still in the cache.

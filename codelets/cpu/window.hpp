@@ -7,6 +7,7 @@
 #include <asterism/codelets/cpu/tuning.hpp>
 
 #include <array>
+#include <limits>
 #include <utility>
 
 namespace asterism::detail::cpu {
@@ -71,10 +72,12 @@ struct Extended {
   Triple extent, edge;
   T pad;
 
-  // Negative for the pad value.
+  static constexpr long padded = std::numeric_limits<long>::min();
+
+  // It is negative for what surrounds a slice.
   [[nodiscard]] long source_of(std::size_t axis, long index) const {
     const long source = ast_index_anywhere(0, index, extent[axis], static_cast<int>(edge[axis]));
-    return edge[axis] == ast_pad && source != index ? -1 : source;
+    return edge[axis] == ast_pad && source != index ? padded : source;
   }
 };
 
@@ -85,7 +88,8 @@ ASTERISM_HOT_LOOP void copy_lines(T* window, const Box area, const Extended<T> f
     const long from_plane = from.source_of(0, plane);
     for (long line = area.first[1]; line < area.first[1] + area.count[1]; ++line, window += area.count[2]) {
       const long from_line = from.source_of(1, line);
-      if (from_plane < 0 || from_line < 0) std::fill_n(window, area.count[2], from.pad);
+      if (from_plane == Extended<T>::padded || from_line == Extended<T>::padded)
+        std::fill_n(window, area.count[2], from.pad);
       else
         std::copy_n(from.data + (from_plane * from.extent[1] + from_line) * from.extent[2] + area.first[2],
                     area.count[2], window);
@@ -105,7 +109,7 @@ void copy_some_columns(T* window, const Box& area, const Extended<T>& from, cons
     for (long line = first; line < last; ++line) {
       const long from_line = from.source_of(1, top + line);
       for (long column = 0; column < Columns; ++column)
-        window[column * lines + line] = from_line < 0 ? from.pad : cells[from_line * width + column];
+        window[column * lines + line] = from_line == Extended<T>::padded ? from.pad : cells[from_line * width + column];
     }
   };
   copy_outside(0, first_inside);
@@ -126,7 +130,7 @@ ASTERISM_HOT_LOOP void copy_columns(T* window, const Box area, const Extended<T>
     for (long column = area.first[2], taken = 1; column < end; column += taken, window += taken * area.count[1]) {
       const long from_column = from.source_of(2, column);
       taken = 1;
-      if (from_plane < 0 || from_column < 0) {
+      if (from_plane == Extended<T>::padded || from_column == Extended<T>::padded) {
         std::fill_n(window, area.count[1], from.pad);
         continue;
       }

@@ -110,6 +110,22 @@ AST_INLINE AST_NAME(Region) AST_NAME(region_of)(__global const AST_T* data, ast_
   return region;
 }
 
+// The twin of BlockRegionReader.
+AST_INLINE AST_NAME(Region) AST_NAME(region_of_block)(__global const AST_T* data, ast_layout layout, AST_T pad,
+                                                      int first_axis, ast_grid grid, ast_position position) {
+  AST_NAME(Region) region = AST_NAME(region_of)(data, layout, pad, first_axis, grid, position);
+  region.corner = data + ast_offset_at(layout, position);
+  region.lane_axis = -1;
+#pragma unroll
+  for (int own = 0; own < 4; ++own) {
+    const int axis = (first_axis + own) % 4;
+    region.before[own] = region.after[own] = 0;
+    region.stride[own] = layout.step[axis];
+    region.corner_at[own] = position.at[axis];
+  }
+  return region;
+}
+
 AST_INLINE long AST_NAME(steps_from_corner)(AST_NAME(Region) r, int axis, long offset, bool* padded) {
   const long steps = r.before[axis] + offset;
   if (r.reach == ast_inside || (steps >= 0 && offset <= r.after[axis])) return steps;

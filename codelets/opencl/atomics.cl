@@ -102,3 +102,29 @@ AST_INLINE bool u_is_still(volatile __global uint* shared, uint value) {
   ast_swap_if_same((__global uchar*)(shared), (uchar*)(expected), (const uchar*)(desired),                             \
                    AST_SWAPPED_BYTES(*(desired)))
 #define u_add_natively(at, value, flags, sums, op) false
+#define u_store_relaxed(shared, value) (*(shared) = (value))
+
+#define AST_ADD_INTEGERS(type, word) \
+  AST_OVERLOAD void u_add_atomically(__global type* shared, type amount) { u_fetch_add((__global word*)shared, (word)amount); }
+#ifdef __CUDACC_RTC__
+#define AST_ADD_REALS(type) \
+  AST_OVERLOAD void u_add_atomically(type* shared, type amount) { atomicAdd(shared, amount); }
+#else
+#define AST_ADD_REALS(type) \
+  AST_OVERLOAD void u_add_atomically(__global type* shared, type amount) { \
+    type old = *(volatile __global type*)shared; \
+    type next = old + amount; \
+    while (!u_swap_if_same(shared, &old, &next)) next = old + amount; \
+  }
+#endif
+
+AST_ADD_INTEGERS(int, uint)
+AST_ADD_INTEGERS(uint, uint)
+AST_ADD_REALS(float)
+#ifdef cl_khr_int64_base_atomics
+AST_ADD_INTEGERS(long, ulong)
+AST_ADD_INTEGERS(ulong, ulong)
+#ifdef cl_khr_fp64
+AST_ADD_REALS(double)
+#endif
+#endif

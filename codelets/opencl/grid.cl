@@ -72,6 +72,24 @@ AST_INLINE ulong ast_stride(ast_grid grid, int axis) {
   return stride;
 }
 
+// Where an element of a block lies, from its first.
+AST_INLINE long ast_offset_at(ast_layout layout, ast_position position) {
+  long offset = 0;
+#pragma unroll
+  for (int axis = 0; axis < AST_RANK; ++axis) offset += (long)position.at[axis] * layout.step[axis];
+  return offset;
+}
+
+AST_INLINE long ast_offset_of(ast_layout layout, ulong flat) {
+  long offset = 0;
+#pragma unroll
+  for (int axis = AST_RANK - 1; axis > 0; --axis) {
+    offset += (long)(flat % layout.extent[axis]) * layout.step[axis];
+    flat /= layout.extent[axis];
+  }
+  return offset + (long)flat * layout.step[0];
+}
+
 // The twin of KeptReader in common/readers.hpp.
 AST_INLINE bool ast_is_kept(ast_grid grid, ast_layout layout, ast_position position) {
   ulong sum = layout.colour;

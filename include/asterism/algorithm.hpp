@@ -1,8 +1,11 @@
 // Small algorithms, written on the skeletons. An input is any element-wise argument, and an output any output of Map.
 #pragma once
 
+#include <asterism/detail/complex_views.hpp>
+#include <asterism/detail/places.hpp>
 #include <asterism/lazy.hpp>
 #include <asterism/map.hpp>
+#include <asterism/map_pairs.hpp>
 #include <asterism/reduce.hpp>
 #include <asterism/scan.hpp>
 #include <asterism/vector.hpp>
@@ -25,33 +28,7 @@ struct Transposed {
   }
 };
 
-struct Gathered {
-  static constexpr const char* asterism_formula = "$1.u_data[$0]";
-  template <class T>
-  ASTERISM_HOST_DEVICE T operator()(std::size_t index, const Vec<T>& vector) const {
-    return vector(index);
-  }
-};
-
-struct Counted {
-  static constexpr const char* asterism_formula = "$0 != 0 ? 1 : 0";
-  template <class T>
-  ASTERISM_HOST_DEVICE std::size_t operator()(const T& holds) const {
-    return static_cast<bool>(holds) ? 1 : 0;
-  }
-};
-
-// The first place at which a running count passes `rank`. It lies between `rank` and that plus all the misses.
-ASTERISM_FUNCTION(size_t, place_of_rank, (size_t rank, Vec<size_t> counts, size_t misses), {
-  size_t low = rank;
-  size_t high = rank + misses;
-  while (low < high) {
-    const size_t middle = low + (high - low) / 2;
-    if (counts(middle) > rank) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-});
+ASTERISM_DETAIL_GENERIC((class T), bool, is_not_zero_at, (size_t at, Vec<T> numbers), { return numbers(at) != 0; });
 
 // OpenCL needs a struct for each type of value, so narrow ones are widened. A NaN loses, and a tie goes to the first.
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -85,12 +62,6 @@ ASTERISM_DETAIL_CANDIDATE(UnsignedCandidate, uint64_t, unsigned)
 // NOLINTEND(bugprone-macro-parentheses)
 #undef ASTERISM_DETAIL_CANDIDATE
 
-template <class In>
-using ValueOf = std::remove_cvref_t<ParameterOf<BindingFor<In>>>;
-
-template <class Out>
-using ElementOf = typename OutputFor<Out>::Element;
-
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
 template <bool Greatest, class In, class T = ValueOf<In>>
@@ -103,6 +74,25 @@ Located<T> extreme(const char* name, const In& in) {
   const auto winner =
       MapReduce(std::get<0>(contest), std::get<Greatest ? 2 : 1>(contest)).commutative().name(name)(in, FlatIndex{});
   return {static_cast<T>(winner.value), winner.index};
+}
+
+template <class Mask>
+Vector<std::size_t> places_of(const char* name, const Mask& mask) {
+  static_assert(rank_of_inputs<Mask> > 0, "the input must be element-wise: a container, a part of one, or a lazy()");
+  if constexpr (requires { requires Dense<Mask> && std::is_arithmetic_v<typename Mask::value_type>; }) {
+    return places_where(Steps::near(name, {}, mask), mask.size(), is_not_zero_at, whole(flat(mask)));
+  } else {
+    Temporary<std::uint8_t, rank_of_inputs<Mask>> flags(shape_of_inputs(mask).extent);
+    Map(Counted{}).name(name)(flags, mask);
+    return places_of(name, flags);
+  }
+}
+
+template <class In>
+Vector<ValueOf<In>> elements_at(const Vector<std::size_t>& places, const In& in) {
+  static_assert(rank_of_inputs<In> > 0, "the input must be element-wise: a container, a part of one, or a lazy()");
+  const Steps steps = Steps::near("copy_if", {}, places, in);
+  return steps.gathered(places, steps.in_memory(in));
 }
 
 } // namespace ASTERISM_COMPILER_NAMESPACE
@@ -123,7 +113,13 @@ void iota(Out&& out, std::type_identity_t<T> first = 0, std::type_identity_t<T> 
 
 template <class Out, class In>
 void copy(Out&& out, const In& in) {
-  Map(detail::Identity{}).name("copy")(out, in);
+  if constexpr (requires {
+                  requires detail::HavePortableViews<Out, In> &&
+                               std::is_same_v<detail::ElementOf<Out>, typename In::value_type> &&
+                               !detail::is_scalar<std::remove_cvref_t<Out>>;
+                })
+    asterism::copy(detail::portable_view(out), detail::portable_view(in));
+  else Map(detail::Identity{}).name("copy")(out, in);
 }
 
 template <class Out, detail::Dense In>
@@ -132,22 +128,28 @@ void transpose(Out&& out, const In& matrix) {
   Map(detail::Transposed{}).name("transpose")(out, indices(matrix.extent(1), matrix.extent(0)), whole(matrix));
 }
 
-// The elements of a container or slice for which predicate(element, args...) holds, in order. It waits for their
-// number.
-template <detail::Dense In, class Predicate, class... Arguments>
-[[nodiscard]] Vector<typename In::value_type> copy_if(const In& in, const Predicate& predicate,
-                                                      const Arguments&... arguments) {
-  using T = typename In::value_type;
-  detail::Temporary<std::size_t, In::rank> counts(selection_of(in).shape().extent);
-  Map(detail::Counted{}).name("copy_if")(counts, lazy(predicate, in, arguments...));
-  if (in.empty()) return {};
-  Scan(std::plus<>{}).name("copy_if")(counts, counts);
-  const std::size_t count = Reduce(maximum).name("copy_if")(slice(flat(counts), in.size() - 1, 1));
-  Vector<T> kept(count, detail::all_zero<T>());
-  Map(detail::Gathered{})
-      .name("copy_if")(kept, lazy(detail::place_of_rank, indices(count), whole(flat(counts)), in.size() - count),
-                       whole(flat(in)));
-  return kept;
+// The flat indices at which `mask` is not 0, rising. These three wait for their number.
+template <class Mask>
+[[nodiscard]] auto where(const Mask& mask) {
+  return detail::places_of("where", mask);
+}
+
+// The elements for which predicate(element, args...) holds, in order.
+template <class In, class Predicate, class... Arguments>
+[[nodiscard]] auto copy_if(const In& in, const Predicate& predicate, const Arguments&... arguments) {
+  return detail::elements_at(detail::places_of("copy_if", lazy(predicate, in, arguments...)), in);
+}
+
+// The same for the columns of a table: a tuple with a Vector for each. The predicate gets an element of each.
+template <class... Columns, class Predicate, class... Arguments>
+[[nodiscard]] auto copy_if(const detail::Zip<Columns...>& columns, const Predicate& predicate,
+                           const Arguments&... arguments) {
+  return std::apply(
+      [&](const auto&... column) {
+        const auto places = detail::places_of("copy_if", lazy(predicate, column..., arguments...));
+        return std::tuple<Vector<detail::ValueOf<Columns>>...>{detail::elements_at(places, column)...};
+      },
+      columns.arguments);
 }
 
 // The first of the least or greatest elements. A NaN wins only if all are. Empty input throws.

@@ -63,8 +63,16 @@ private:
   StencilOptions stencil_;
 };
 
-template <class T, int Rank, int Along>
-class RegionOf : public WithStencilOptions<RegionOf<T, Rank, Along>> {
+// How the cells of a region's input lie.
+enum class Spacing { Dense, Block, SteppedBlock };
+
+template <class X>
+inline constexpr Spacing spacing_of = Spacing::Dense;
+template <BlockPart X>
+inline constexpr Spacing spacing_of<X> = X::is_stepped ? Spacing::SteppedBlock : Spacing::Block;
+
+template <class T, int Rank, int Along, Spacing Cells>
+class RegionOf : public WithStencilOptions<RegionOf<T, Rank, Along, Cells>> {
 public:
   RegionOf(const Selection& selection, const StencilOptions& stencil, const T& pad)
       : WithStencilOptions<RegionOf>(stencil), selection_(selection), pad_(pad) {}
@@ -78,7 +86,7 @@ public:
 
 private:
   template <int Axis>
-  [[nodiscard]] RegionOf<T, Rank, Axis> along() const {
+  [[nodiscard]] RegionOf<T, Rank, Axis, Cells> along() const {
     static_assert(Rank == 2, "along_rows() and along_cols() are for matrices");
     return {selection_, stencil_of(*this), pad_};
   }
@@ -118,8 +126,8 @@ template <detail::Dense X>
 }
 
 // The function receives the neighbourhood of its position, as in MapOverlap.
-template <detail::Dense X, class T = typename X::value_type>
-[[nodiscard]] detail::RegionOf<T, X::rank, detail::all_axes> region(const X& container) {
+template <detail::DenseOrBlock X, class T = typename X::value_type>
+[[nodiscard]] detail::RegionOf<T, X::rank, detail::all_axes, detail::spacing_of<X>> region(const X& container) {
   return {selection_of(container), {}, detail::default_pad<T>()};
 }
 

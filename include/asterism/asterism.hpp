@@ -5,6 +5,7 @@
 #include <asterism/algorithm.hpp>
 #include <asterism/arguments.hpp>
 #include <asterism/blas.hpp>
+#include <asterism/block.hpp>
 #include <asterism/by_key.hpp>
 #include <asterism/call.hpp>
 #include <asterism/cluster.hpp>
@@ -12,6 +13,9 @@
 #include <asterism/device.hpp>
 #include <asterism/error.hpp>
 #include <asterism/farm.hpp>
+#include <asterism/files.hpp>
+#include <asterism/flat_map.hpp>
+#include <asterism/gather.hpp>
 #include <asterism/graph.hpp>
 #include <asterism/graph_algorithms.hpp>
 #include <asterism/lazy.hpp>
@@ -33,6 +37,7 @@
 #include <asterism/scalar.hpp>
 #include <asterism/scan.hpp>
 #include <asterism/slice.hpp>
+#include <asterism/sort.hpp>
 #include <asterism/sparse_matrix.hpp>
 #include <asterism/strings.hpp>
 #include <asterism/tensor.hpp>

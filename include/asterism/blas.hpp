@@ -1,9 +1,10 @@
-// BLAS level 1, ger, gemv and gemm on the skeletons, for numbers and for Complex and ComplexF. Outputs come first, as
+// BLAS level 1, ger, gemv and gemm on the skeletons, for real and complex numbers. Outputs come first, as
 // in every call. A vector may be a slice or strided, and a factor may be a Scalar.
 #pragma once
 
 #include <asterism/algorithm.hpp>
 #include <asterism/complex.hpp>
+#include <asterism/detail/complex_views.hpp>
 #include <asterism/detail/side.hpp>
 #include <asterism/map_pairs.hpp>
 
@@ -63,7 +64,7 @@ struct TransposedRightFactor {
 
 template <Dense A>
 struct TransposedFactor {
-  const A* matrix;
+  Slice<typename A::value_type, 2, false> matrix;
 };
 
 template <class A>
@@ -76,7 +77,7 @@ concept MatrixFactor = Dense<A> || is_transposed<A>;
 
 template <MatrixFactor A>
 const auto& stored_matrix(const A& factor) {
-  if constexpr (is_transposed<A>) return *factor.matrix;
+  if constexpr (is_transposed<A>) return factor.matrix;
   else return factor;
 }
 
@@ -91,14 +92,33 @@ Shape shape_of_factor(const A& factor) {
 }
 
 template <MatrixFactor A>
+auto portable_factor(const A& factor) {
+  auto view = detail::portable_view(stored_matrix(factor));
+  if constexpr (is_transposed<A>) return TransposedFactor<decltype(view)>{view};
+  else return view;
+}
+
+// None if vendors have no routine for its numbers.
+template <class T, class A, class B>
+std::optional<MatrixProduct> as_vendors_product() {
+  constexpr char letter = std::is_same_v<T, float>      ? 's'
+                          : std::is_same_v<T, double>   ? 'd'
+                          : std::is_same_v<T, ComplexF> ? 'c'
+                          : std::is_same_v<T, Complex>  ? 'z'
+                                                        : '\0';
+  if constexpr (letter == '\0') return std::nullopt;
+  else return MatrixProduct{letter, is_transposed<A>, is_transposed<B>};
+}
+
+template <MatrixFactor A>
 auto left_factor(const auto& at, const A& a) {
-  if constexpr (is_transposed<A>) return lazy(TransposedLeftFactor{}, at, whole(*a.matrix));
+  if constexpr (is_transposed<A>) return lazy(TransposedLeftFactor{}, at, whole(a.matrix));
   else return lazy(LeftFactor{}, at, rows(a));
 }
 
 template <MatrixFactor B>
 auto right_factor(const auto& at, const B& b) {
-  if constexpr (is_transposed<B>) return lazy(TransposedRightFactor{}, at, whole(*b.matrix));
+  if constexpr (is_transposed<B>) return lazy(TransposedRightFactor{}, at, whole(b.matrix));
   else return lazy(RightFactor{}, at, whole(b));
 }
 
@@ -121,13 +141,6 @@ template <class Real, class... Functions>
 constexpr Field<Real, Functions...> make_field(Functions... functions) {
   return {functions...};
 }
-
-// Such as std::complex, which only CPUs can work on.
-template <class T>
-concept OtherComplex = requires(const T& z) {
-  { conj(z) } -> std::same_as<T>;
-  z.real() + z.imag();
-};
 
 struct OtherConjugate {
   auto operator()(const auto& z) const { return conj(z); }
@@ -216,7 +229,7 @@ namespace blas {
 template <detail::Dense A>
 [[nodiscard]] detail::TransposedFactor<A> transposed(const A& matrix) {
   static_assert(A::rank == 2, "transposed() takes a matrix");
-  return {&matrix};
+  return {detail::Slice<typename A::value_type, 2, false>(selection_of(matrix))};
 }
 
 template <class T>
@@ -239,131 +252,207 @@ using asterism::copy;
 // x = alpha * x
 template <class X, class Alpha, class T = detail::ElementOf<X>>
 void scal(X&& x, const Alpha& alpha) {
-  Map(detail::field_of<T>().multiply).name("scal")(x, detail::factor_as<T>(alpha), x);
+  if constexpr (detail::HavePortableViews<X, Alpha>) {
+    blas::scal(detail::portable_view(x), detail::portable_view(alpha));
+  } else {
+    Map(detail::field_of<T>().multiply).name("scal")(x, detail::factor_as<T>(alpha), x);
+  }
 }
 
 // y = alpha * x + y
 template <class Y, class Alpha, class X, class T = detail::ElementOf<Y>>
 void axpy(Y&& y, const Alpha& alpha, const X& x) {
-  Map(detail::field_of<T>().add).name("axpy")(y, detail::times<T>(alpha, x), y);
+  if constexpr (detail::HavePortableViews<Y, Alpha, X>) {
+    blas::axpy(detail::portable_view(y), detail::portable_view(alpha), detail::portable_view(x));
+  } else {
+    Map(detail::field_of<T>().add).name("axpy")(y, detail::times<T>(alpha, x), y);
+  }
 }
 
 // (x, y) = (c x + s y, c y - s x)
 template <class X, class Y, class T = detail::ElementOf<X>>
 void rot(X&& x, Y&& y, detail::RealOf<T> c, detail::RealOf<T> s) {
-  detail::check_elements<T, Y>();
-  constexpr auto field = detail::field_of<T>();
-  detail::Temporary<T, detail::OutputFor<X>::rank> new_x(selection_of(x).shape().extent);
-  Map(field.add).name("rot")(new_x, lazy(field.scale, x, c), lazy(field.scale, y, s));
-  Map(field.add).name("rot")(y, lazy(field.scale, y, c), lazy(field.scale, x, static_cast<detail::RealOf<T>>(-s)));
-  Map(detail::Identity{}).name("rot")(x, new_x);
+  if constexpr (detail::HavePortableViews<X, Y>) {
+    blas::rot(detail::portable_view(x), detail::portable_view(y), c, s);
+  } else {
+    detail::check_elements<T, Y>();
+    constexpr auto field = detail::field_of<T>();
+    detail::Temporary<T, detail::OutputFor<X>::rank> new_x(selection_of(x).shape().extent);
+    Map(field.add).name("rot")(new_x, lazy(field.scale, x, c), lazy(field.scale, y, s));
+    Map(field.add).name("rot")(y, lazy(field.scale, y, c), lazy(field.scale, x, static_cast<detail::RealOf<T>>(-s)));
+    Map(detail::Identity{}).name("rot")(x, new_x);
+  }
 }
 
 // Exchanges the elements, so it also serves slices.
 template <class X, class Y, class T = detail::ElementOf<X>>
 void swap(X&& x, Y&& y) { // NOLINT(performance-noexcept-swap, bugprone-exception-escape): unequal shapes throw
-  detail::check_elements<T, Y>();
-  const auto copy_to = Map(detail::Identity{}).name("swap");
-  detail::Temporary<T, detail::OutputFor<X>::rank> old_y(selection_of(x).shape().extent);
-  copy_to(old_y, y);
-  copy_to(y, x);
-  copy_to(x, old_y);
+  if constexpr (detail::HavePortableViews<X, Y>) {
+    blas::swap(detail::portable_view(x), detail::portable_view(y));
+  } else {
+    detail::check_elements<T, Y>();
+    const auto copy_to = Map(detail::Identity{}).name("swap");
+    detail::Temporary<T, detail::OutputFor<X>::rank> old_y(selection_of(x).shape().extent);
+    copy_to(old_y, y);
+    copy_to(y, x);
+    copy_to(x, old_y);
+  }
 }
 
 // The sum of conj(x) y, and of x y. The forms with an output do not wait.
 template <class X, class Y, class T = detail::ValueOf<X>>
 [[nodiscard]] T dot(const X& x, const Y& y) {
-  detail::check_elements<T, Y>();
-  return detail::sum_of_products<T>("dot")(lazy(detail::field_of<T>().conjugate, x), y);
+  if constexpr (detail::HavePortableViews<X, Y>) {
+    return std::bit_cast<T>(blas::dot(detail::portable_view(x), detail::portable_view(y)));
+  } else {
+    detail::check_elements<T, Y>();
+    return detail::sum_of_products<T>("dot")(lazy(detail::field_of<T>().conjugate, x), y);
+  }
 }
 
 template <class T, class X, class Y>
 void dot(Scalar<T>& out, const X& x, const Y& y) {
-  detail::check_elements<T, X, Y>();
-  detail::sum_of_products<T>("dot").into(out, lazy(detail::field_of<T>().conjugate, x), y);
+  if constexpr (detail::HavePortableViews<X, Y, Scalar<T>>) {
+    using Twin = detail::PortableTwin<T>;
+    detail::check_elements<T, X, Y>();
+    detail::sum_of_products<Twin>("dot").into(detail::Slice<Twin, 1, true>(selection_of(out)),
+                                              lazy(detail::field_of<Twin>().conjugate, detail::portable_view(x)),
+                                              detail::portable_view(y));
+  } else {
+    detail::check_elements<T, X, Y>();
+    detail::sum_of_products<T>("dot").into(out, lazy(detail::field_of<T>().conjugate, x), y);
+  }
 }
 
 template <class X, class Y, class T = detail::ValueOf<X>>
 [[nodiscard]] T dotu(const X& x, const Y& y) {
-  detail::check_elements<T, Y>();
-  return detail::sum_of_products<T>("dotu")(x, y);
+  if constexpr (detail::HavePortableViews<X, Y>) {
+    return std::bit_cast<T>(blas::dotu(detail::portable_view(x), detail::portable_view(y)));
+  } else {
+    detail::check_elements<T, Y>();
+    return detail::sum_of_products<T>("dotu")(x, y);
+  }
 }
 
 template <class X, class T = detail::ValueOf<X>>
 [[nodiscard]] auto asum(const X& x) {
-  return MapReduce(detail::field_of<T>().size, std::plus<>{}).name("asum")(x);
+  if constexpr (detail::HavePortableViews<X>) {
+    return blas::asum(detail::portable_view(x));
+  } else {
+    return MapReduce(detail::field_of<T>().size, std::plus<>{}).name("asum")(x);
+  }
 }
 
 // The index of the first element of the greatest size. Empty input throws.
 template <class X, class T = detail::ValueOf<X>>
 [[nodiscard]] std::size_t iamax(const X& x) {
-  return detail::extreme<true>("iamax", lazy(detail::field_of<T>().size, x)).index;
+  if constexpr (detail::HavePortableViews<X>) {
+    return blas::iamax(detail::portable_view(x));
+  } else {
+    return detail::extreme<true>("iamax", lazy(detail::field_of<T>().size, x)).index;
+  }
 }
 
 // The Euclidean length. If the squares overflow or come near to vanishing, a second pass scales them.
 template <class X, class T = detail::ValueOf<X>, class Real = detail::RealOf<T>>
 [[nodiscard]] Real nrm2(const X& x) {
-  static_assert(std::is_floating_point_v<Real>, "nrm2 needs floating-point elements");
-  using Limits = std::numeric_limits<Real>;
-  const auto length_at = [&](Real scale) {
-    constexpr auto field = detail::field_of<T>();
-    return std::sqrt(MapReduce(field.norm, std::plus<>{}).name("nrm2")(lazy(field.scale, x, scale))) / scale;
-  };
-  const Real length = length_at(1);
-  const Real large = std::ldexp(Real(1), Limits::max_exponent * 3 / 4);
-  if (std::isinf(length)) return length_at(1 / large);
-  return length < std::sqrt(Limits::min()) / Limits::epsilon() ? length_at(large) : length;
+  if constexpr (detail::HavePortableViews<X>) {
+    return blas::nrm2(detail::portable_view(x));
+  } else {
+    static_assert(std::is_floating_point_v<Real>, "nrm2 needs floating-point elements");
+    using Limits = std::numeric_limits<Real>;
+    const auto length_at = [&](Real scale) {
+      constexpr auto field = detail::field_of<T>();
+      return std::sqrt(MapReduce(field.norm, std::plus<>{}).name("nrm2")(lazy(field.scale, x, scale))) / scale;
+    };
+    const Real length = length_at(1);
+    const Real large = std::ldexp(Real(1), Limits::max_exponent * 3 / 4);
+    if (std::isinf(length)) return length_at(1 / large);
+    return length < std::sqrt(Limits::min()) / Limits::epsilon() ? length_at(large) : length;
+  }
 }
 
 // a = alpha x conj(y)^T + a, and the same without conj
 template <class A, class Alpha, class X, class Y, class T = detail::ElementOf<A>>
 void ger(A&& a, const Alpha& alpha, const X& x, const Y& y) {
-  detail::check_elements<T, Y>();
-  detail::add_outer_product("ger", a, alpha, x, lazy(detail::field_of<T>().conjugate, y));
+  if constexpr (detail::HavePortableViews<A, Alpha, X, Y>) {
+    blas::ger(detail::portable_view(a), detail::portable_view(alpha), detail::portable_view(x),
+              detail::portable_view(y));
+  } else {
+    detail::check_elements<T, Y>();
+    detail::add_outer_product("ger", a, alpha, x, lazy(detail::field_of<T>().conjugate, y));
+  }
 }
 
 template <class A, class Alpha, class X, class Y, class T = detail::ElementOf<A>>
 void geru(A&& a, const Alpha& alpha, const X& x, const Y& y) {
-  detail::check_elements<T, Y>();
-  detail::add_outer_product("geru", a, alpha, x, y);
+  if constexpr (detail::HavePortableViews<A, Alpha, X, Y>) {
+    blas::geru(detail::portable_view(a), detail::portable_view(alpha), detail::portable_view(x),
+               detail::portable_view(y));
+  } else {
+    detail::check_elements<T, Y>();
+    detail::add_outer_product("geru", a, alpha, x, y);
+  }
 }
 
 // y = a x
 template <class Y, detail::MatrixFactor A, class X, class T = detail::ElementOf<Y>>
 void gemv(Y&& y, const A& a, const X& x) {
-  detail::check_elements<T, detail::StoredMatrix<A>, X>();
-  detail::check_product("gemv", selection_of(y).shape(), detail::shape_of_factor(a), detail::shape_of_inputs(x));
-  if constexpr (detail::is_transposed<A>) detail::sum_of_products<T>("gemv").cols(y, *a.matrix, detail::Side<0, X>{&x});
-  else detail::sum_of_products<T>("gemv").rows(y, a, detail::Side<1, X>{&x});
+  if constexpr (detail::HavePortableViews<Y, detail::StoredMatrix<A>, X>) {
+    blas::gemv(detail::portable_view(y), detail::portable_factor(a), detail::portable_view(x));
+  } else {
+    detail::check_elements<T, detail::StoredMatrix<A>, X>();
+    detail::check_product("gemv", selection_of(y).shape(), detail::shape_of_factor(a), detail::shape_of_inputs(x));
+    if constexpr (detail::is_transposed<A>)
+      detail::sum_of_products<T>("gemv").cols(y, a.matrix, detail::Side<0, X>{&x});
+    else detail::sum_of_products<T>("gemv").rows(y, a, detail::Side<1, X>{&x});
+  }
 }
 
 // y = alpha a x + beta y
 template <class Y, class Alpha, detail::MatrixFactor A, class X, class Beta>
 void gemv(Y&& y, const Alpha& alpha, const A& a, const X& x, const Beta& beta) {
-  detail::scale_and_add("gemv", y, alpha, beta, [&](auto& product) { gemv(product, a, x); });
+  if constexpr (detail::HavePortableViews<Y, Alpha, detail::StoredMatrix<A>, X, Beta>) {
+    blas::gemv(detail::portable_view(y), detail::portable_view(alpha), detail::portable_factor(a),
+               detail::portable_view(x), detail::portable_view(beta));
+  } else {
+    detail::scale_and_add("gemv", y, alpha, beta, [&](auto& product) { gemv(product, a, x); });
+  }
 }
 
 // c = a b
 template <class C, detail::MatrixFactor A, detail::MatrixFactor B, class T = detail::ElementOf<C>>
 void gemm(C&& c, const A& a, const B& b) {
-  detail::check_elements<T, detail::StoredMatrix<A>, detail::StoredMatrix<B>>();
-  const detail::Shape left = detail::shape_of_factor(a);
-  const detail::Shape right = detail::shape_of_factor(b);
-  detail::check_product("gemm", selection_of(c).shape(), left, right);
-  if (left.extent[1] == 0) return fill(c, T());
-  constexpr auto field = detail::field_of<T>();
-  const auto at = indices(left.extent[0], left.extent[1], right.extent[1]);
-  const detail::CallOptions options;
-  auto all = flat(c);
-  detail::Folding<T, decltype(field.add)>("gemm", options, field.add, detail::Unset{})
-      .template submit_lines<detail::Walk::Cols, false, 3>(all, {}, left.extent[1], field.multiply,
-                                                           detail::left_factor(at, a), detail::right_factor(at, b));
+  if constexpr (detail::HavePortableViews<C, detail::StoredMatrix<A>, detail::StoredMatrix<B>>) {
+    blas::gemm(detail::portable_view(c), detail::portable_factor(a), detail::portable_factor(b));
+  } else if constexpr (!detail::Dense<std::remove_reference_t<C>>) {
+    detail::scale_and_add("gemm", c, 1, 0, [&](auto& product) { blas::gemm(product, a, b); });
+  } else {
+    detail::check_elements<T, detail::StoredMatrix<A>, detail::StoredMatrix<B>>();
+    const detail::Shape left = detail::shape_of_factor(a);
+    const detail::Shape right = detail::shape_of_factor(b);
+    detail::check_product("gemm", selection_of(c).shape(), left, right);
+    if (left.extent[1] == 0) return fill(c, T());
+    constexpr auto field = detail::field_of<T>();
+    const auto at = indices(left.extent[0], left.extent[1], right.extent[1]);
+    detail::CallOptions options;
+    options.product = detail::as_vendors_product<T, A, B>();
+    auto all = flat(c);
+    detail::Folding<T, decltype(field.add)>("gemm", options, field.add, detail::Unset{})
+        .template submit_lines<detail::Walk::Cols, false, 3>(all, {}, left.extent[1], field.multiply,
+                                                             detail::left_factor(at, a), detail::right_factor(at, b));
+  }
 }
 
 // c = alpha a b + beta c
 template <class C, class Alpha, detail::MatrixFactor A, detail::MatrixFactor B, class Beta>
 void gemm(C&& c, const Alpha& alpha, const A& a, const B& b, const Beta& beta) {
-  detail::scale_and_add("gemm", c, alpha, beta, [&](auto& product) { gemm(product, a, b); });
+  if constexpr (detail::HavePortableViews<C, Alpha, detail::StoredMatrix<A>, detail::StoredMatrix<B>, Beta>) {
+    blas::gemm(detail::portable_view(c), detail::portable_view(alpha), detail::portable_factor(a),
+               detail::portable_factor(b), detail::portable_view(beta));
+  } else {
+    detail::scale_and_add("gemm", c, alpha, beta, [&](auto& product) { gemm(product, a, b); });
+  }
 }
 
 } // namespace ASTERISM_COMPILER_NAMESPACE

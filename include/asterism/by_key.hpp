@@ -1,6 +1,8 @@
 // Folds by key: of keys and values that are given, or of the pairs that a function emits.
 #pragma once
 
+#include <asterism/algorithm.hpp>
+#include <asterism/detail/deposit.hpp>
 #include <asterism/detail/grouping.hpp>
 
 namespace asterism {
@@ -96,17 +98,40 @@ private:
 // So that an error counts the arguments as the user does.
 template <class... Arguments>
 void check_pair_inputs(const char* skeleton, const CallOptions& options, const Arguments&... arguments) {
+  if (options.unordered && options.reproducible)
+    refuse(skeleton, options, "it cannot be both unordered() and reproducible()");
   std::vector<ArgumentType> types;
   BindingList<BindingFor<Arguments>...>::add_types(types);
   if (std::ranges::count(types, ArgumentKind::Offsets, &ArgumentType::kind) > 0)
     refuse(skeleton, options, "it does not take a sparse matrix's rows(); pass its columns() and values");
-  check_inputs(skeleton, options, std::move(types), describe_inputs(arguments...));
+  check_same_shapes(skeleton, options, arguments...);
 }
 
-template <class Op>
-class ReduceByKeySkeleton : public WithFoldOptions<ReduceByKeySkeleton<Op>> {
+inline CallOptions made_unordered(CallOptions options) {
+  options.commutative = options.unordered = true;
+  return options;
+}
+
+template <bool Unordered, class K, class Out, class Pairs, class Op>
+void fold_into(const CallOptions& options, Out& dense, Pairs& pairs, const Op& op) {
+  using T = ElementOf<Out>;
+  static_assert(std::is_integral_v<K>, "into() needs integer keys");
+  pairs.bound_keys(options, dense.size());
+  if constexpr (Unordered && is_native_number<T> &&
+                (std::is_same_v<Op, std::plus<>> || std::is_same_v<Op, std::plus<T>>))
+    deposit<K>(options, flat(dense), pairs);
+  else Grouping<K, T, Pairs, Op>(options, pairs, op).into(dense);
+}
+
+// An unordered sum takes other kernels, which only the calls that ask for one should have to compile.
+template <class Op, bool Unordered = false>
+class ReduceByKeySkeleton : public WithFoldOptions<ReduceByKeySkeleton<Op, Unordered>> {
 public:
-  explicit ReduceByKeySkeleton(Op op) : WithFoldOptions<ReduceByKeySkeleton>({}), op_(std::move(op)) {}
+  explicit ReduceByKeySkeleton(Op op, const CallOptions& options = {})
+      : WithFoldOptions<ReduceByKeySkeleton>(options), op_(std::move(op)) {}
+
+  // Lets the values meet in any order, so that rounding may vary between runs.
+  [[nodiscard]] auto unordered() const { return ReduceByKeySkeleton<Op, true>(op_, made_unordered(this->options_)); }
 
   template <class Keys, class Values>
   [[nodiscard]] auto operator()(const Keys& keys, const Values& values) const {
@@ -130,8 +155,7 @@ public:
   void into(Out&& dense, const Keys& keys, const Values& values) const {
     check_pair_inputs("ReduceByKey", this->options_, keys, values);
     Pairs<Keys, Values> pairs(keys, values);
-    pairs.bound_keys(this->options_, dense.size());
-    Grouping<ValueOf<Keys>, ElementOf<Out>, Pairs<Keys, Values>, Op>(this->options_, pairs, op_).into(dense);
+    fold_into<Unordered, ValueOf<Keys>>(this->options_, dense, pairs, op_);
   }
 
 private:
@@ -141,14 +165,18 @@ private:
   Op op_;
 };
 
-template <class F, class Op>
-class MapReduceByKeySkeleton : public WithFoldOptions<MapReduceByKeySkeleton<F, Op>> {
+template <class F, class Op, bool Unordered = false>
+class MapReduceByKeySkeleton : public WithFoldOptions<MapReduceByKeySkeleton<F, Op, Unordered>> {
   using Emit = typename EmitterOf<SignatureOf<F>>::type;
   using K = typename Emit::key_type;
 
 public:
-  MapReduceByKeySkeleton(F function, Op op)
-      : WithFoldOptions<MapReduceByKeySkeleton>({}), function_(std::move(function)), op_(std::move(op)) {}
+  MapReduceByKeySkeleton(F function, Op op, const CallOptions& options = {})
+      : WithFoldOptions<MapReduceByKeySkeleton>(options), function_(std::move(function)), op_(std::move(op)) {}
+
+  [[nodiscard]] MapReduceByKeySkeleton<F, Op, true> unordered() const {
+    return {function_, op_, made_unordered(this->options_)};
+  }
 
   template <class... Arguments>
   [[nodiscard]] auto operator()(const Arguments&... arguments) const {
@@ -166,8 +194,7 @@ public:
   void into(Out&& dense, const Arguments&... arguments) const {
     const auto emit = emitting(arguments...);
     Pairs<decltype(emit)> pairs(emit);
-    pairs.bound_keys(this->options_, dense.size());
-    Grouping<K, ElementOf<Out>, Pairs<decltype(emit)>, Op>(this->options_, pairs, op_).into(dense);
+    fold_into<Unordered, K>(this->options_, dense, pairs, op_);
   }
 
 private:

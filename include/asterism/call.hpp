@@ -83,7 +83,8 @@ public:
 
   void run_on_cuda(Pass /*pass*/, [[maybe_unused]] const Piece& piece,
                    [[maybe_unused]] const cuda::Queue& queue) override {
-    if constexpr (is_given<OnCuda>) in_memory(on_cuda_, piece, Each{}, queue.stream());
+    if constexpr (requires { OnCuda::takes_the_queue; }) in_memory(on_cuda_, piece, Each{}, &queue);
+    else if constexpr (is_given<OnCuda>) in_memory(on_cuda_, piece, Each{}, queue.stream());
   }
 
   void run_on_opencl([[maybe_unused]] const Piece& piece, [[maybe_unused]] _cl_command_queue* queue,

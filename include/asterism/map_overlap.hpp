@@ -32,11 +32,13 @@ public:
 
   [[nodiscard]] auto update(Update colours) const { return remade<Sweep::Coloured>(pad_, colours); }
 
-  template <class Out, Dense In, class... Arguments>
+  template <class Out, DenseOrBlock In, class... Arguments>
   void operator()(Out&& out, const In& in, const Arguments&... arguments) const {
     static_assert(Form == Sweep::Whole || Form == Sweep::Coloured || In::rank == 2,
                   "along_rows(), along_cols() and separable() are for matrices");
     if constexpr (Form == Sweep::Separable) sweep_twice(out, in, arguments...);
+    else if constexpr (Form == Sweep::Coloured && (BlockPart<In> || BlockPart<std::remove_cvref_t<Out>>))
+      static_assert(Form != Sweep::Coloured, "update() takes no block; Edge::None keeps a border as it is");
     else if constexpr (Form == Sweep::Coloured && !Dense<std::remove_cvref_t<Out>>)
       static_assert(Form != Sweep::Coloured, "update() takes one output; put several fields into a struct");
     else if constexpr (Form == Sweep::Coloured) sweep_by_colour(out, in, arguments...);
@@ -57,7 +59,8 @@ private:
   }
 
   template <int Along, class In, class T = typename In::value_type>
-  [[nodiscard]] RegionOf<T, In::rank, Along> region_of(const In& in, const StencilOptions& stencil) const {
+  [[nodiscard]] RegionOf<T, In::rank, Along, spacing_of<In>> region_of(const In& in,
+                                                                       const StencilOptions& stencil) const {
     if constexpr (std::is_same_v<Pad, Unset>) {
       return {selection_of(in), stencil, default_pad<T>()};
     } else {

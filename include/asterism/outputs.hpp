@@ -67,7 +67,7 @@ private:
 // returns.
 template <class... Outs>
 [[nodiscard]] detail::Outputs<std::remove_cvref_t<Outs>...> outputs(Outs&&... outs) {
-  static_assert(sizeof...(Outs) >= 1 && sizeof...(Outs) <= detail::most_outputs, "outputs() takes 1 to 8 outputs");
+  static_assert(sizeof...(Outs) >= 1 && sizeof...(Outs) <= detail::most_outputs, "outputs() takes 1 to 32 outputs");
   static_assert((detail::is_output<std::remove_reference_t<Outs>> && ...),
                 "each output is a container that is not const, or a part of one");
   return {{selection_of(outs)...}};

@@ -5,6 +5,8 @@
 . "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 # shellcheck source=scripts/lib/packages.sh
 . "$source_dir/scripts/lib/packages.sh"
+# shellcheck source=scripts/lib/python.sh
+. "$source_dir/scripts/lib/python.sh"
 # shellcheck source=scripts/lib/starpu.sh
 . "$source_dir/scripts/lib/starpu.sh"
 
@@ -16,7 +18,7 @@ command_packages=(libeigen3-dev libcli11-dev)
 translator_packages=()
 ! wants TRANSLATOR || translator_packages=(clang-19 llvm-19-dev binutils)
 # shellcheck disable=SC2034
-benchmark_packages=(libtbb-dev libeigen3-dev libboost-dev)
+benchmark_packages=(libtbb-dev libeigen3-dev libboost-dev libopenblas-pthread-dev)
 
 # set_up [PACKAGE...]: provides what the library needs, and those packages.
 set_up() {
@@ -62,7 +64,7 @@ test_folder=$source_dir/build/test
 # configure_tests [CMAKE_OPTION...]
 configure_tests() {
   set_up "${demo_packages[@]}" "${command_packages[@]}" "${benchmark_packages[@]}" "${translator_packages[@]}" \
-    libboost-test-dev pocl-opencl-icd netpbm libxml2-utils pajeng ccache git clang-19 dpkg-dev file
+    libboost-test-dev pocl-opencl-icd libclblast1 netpbm libxml2-utils pajeng ccache git clang-19 dpkg-dev file
   configure "$test_folder" -DASTERISM_WERROR=ON -DASTERISM_BUILD_BENCHMARKS=ON "-DASTERISM_TEST_KERNEL_CACHE=$cache_dir/test-kernels" \
     -DASTERISM_QUICK=ON "-DASTERISM_USE_NVCC=$(has_gpu && echo ON || echo SAMPLE)" -DASTERISM_TEST_FILES= "$@"
 }

@@ -63,17 +63,13 @@ Cut RankShares::borders_by_owners(std::size_t unit) const {
   const std::size_t elements = all_.workload().elements;
   const std::size_t units = elements / unit;
   const Leader leader = all_.places().rows || units < 2 ? Leader{} : leader_of(all_);
+  const std::size_t first = leader.need == nullptr ? 0 : all_.start_of(*leader.need, 0);
   const std::size_t stride =
-      leader.need == nullptr
-          ? 0
-          : (all_.start_of(*leader.need, (units - 1) * unit) - leader.need->bytes.first) / (units - 1);
+      leader.need == nullptr ? 0 : (all_.start_of(*leader.need, (units - 1) * unit) - first) / (units - 1);
   Cut borders{0};
   for (std::size_t rank = 1; rank < world().ranks; ++rank) {
     std::size_t border = partition().border(rank, units);
-    if (stride > 0) {
-      const std::size_t first = leader.need->bytes.first;
-      border = divide_up(std::max(home_of(*leader.operand->storage, rank).first, first) - first, stride);
-    }
+    if (stride > 0) border = divide_up(std::max(home_of(*leader.operand->storage, rank).first, first) - first, stride);
     borders.push_back(std::min(border, units) * unit);
   }
   borders.push_back(elements);

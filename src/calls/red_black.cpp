@@ -1,6 +1,7 @@
 // A sweep of one colour writes every cell, the others with the values that they are to keep. Both colours so take two
 // sweeps, to a temporary and back, and no copy.
 #include "src/cluster/spread.hpp"
+#include "src/memory/shape.hpp"
 #include "src/queue/waiting.hpp"
 #include "src/record/check.hpp"
 #include "src/record/scratch.hpp"
@@ -20,13 +21,18 @@ void submit_by_colour(Call call, Update colours) {
   check_call(black);
   const Argument before = call.arguments[input];
   if (before.shape.size() == 0) return submit(std::move(call));
+  for (const Argument& argument : black.arguments)
+    if (argument.storage == before.storage && argument.layout.edge[0] == ast_surrounding &&
+        argument.layout.radius[0] > 0)
+      refuse(call, "Update::RedBlack cannot have Edge::Surrounding; make one call for Red and one for Black");
   const Scratch scratch(call.arguments[output].storage, before.shape.size(), before.shape.extent[0]);
   hold_back_allocations();
   if (is_collective()) Spread::of(scratch.storage());
-  const Argument between{scratch.storage(), before.shape};
+  const Argument between{.storage = scratch.storage(), .shape = before.shape, .container = before.shape};
   const auto point_at = [](Argument& argument, const Argument& elements) {
     argument.storage = elements.storage;
     argument.first = elements.first;
+    argument.container = elements.container;
   };
   point_at(call.arguments[output], between);
   point_at(call.arguments[kept], before);
@@ -35,7 +41,8 @@ void submit_by_colour(Call call, Update colours) {
 
   for (Argument& argument : std::span(black.arguments).subspan(input))
     if (argument.storage == before.storage && argument.first == before.first && argument.step == 1 &&
-        argument.shape.size() == before.shape.size())
+        (argument.strides[0] != 0 ? argument.shape == before.shape && argument.strides == strides_of(before.shape)
+                                  : argument.shape.size() == before.shape.size()))
       point_at(argument, between);
   point_at(black.arguments[kept], between);
   black.arguments[kept].layout.colour = 1;

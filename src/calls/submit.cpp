@@ -3,6 +3,7 @@
 
 #include "src/calls/copy.hpp"
 #include "src/calls/rank_shares.hpp"
+#include "src/matrix_product.hpp"
 #include "src/queue/call_queue.hpp"
 #include "src/queue/enqueue.hpp"
 #include "src/queue/waiting.hpp"
@@ -31,6 +32,19 @@ const Team* bound_team(const Call& call, const Machine& machine) {
   if (call.options.team) return &machine.teams[*call.options.team];
   if (std::ranges::count(call.recipe->arguments, ArgumentKind::Shared, &ArgumentType::kind) == 0) return nullptr;
   return &machine.teams[team_for(call.options, call.arguments).team];
+}
+
+// A vendor's routine copies all of the right factor for each task, which only many rows repay. Devices and ranks need
+// the freedom to cut at any row.
+void keep_rows_together(Call& call, const Machine& machine) {
+  constexpr std::size_t most_rows = 1024;
+  const std::optional<ProductRows> all = ProductRows::of(call, 0, call.arguments[0].shape.size());
+  if (!all) return;
+  const auto rows = static_cast<std::size_t>(all->rows);
+  const std::size_t workers = machine.teams.back().workers.size();
+  const bool is_for_cpus = machine.teams.front().kind == Device::Cpu && !is_collective();
+  const std::size_t together = is_for_cpus ? divide_up(rows, round_up(divide_up(rows, most_rows), workers)) : 1;
+  call.grain = together * static_cast<std::size_t>(all->cols);
 }
 
 // Nothing, unless a test or a training has a say. Throws now whatever following them would throw.
@@ -143,6 +157,7 @@ void submit(Call&& call) {
 
 void submit(Call&& call, KindMask wanted) {
   const InLibrary inside;
+  if (call.options.product) keep_rows_together(call, running_machine());
   const CallContext context{wanted, bound_team(call, running_machine()), false, cut_of_thread.least_lanes,
                             cut_of_thread.core_cache_bytes};
   if (!is_collective() && Training::current() == nullptr)

@@ -94,6 +94,22 @@ Share team_for(const CallOptions& options, std::span<const Argument> inputs) {
   return {share.team, is_collective() ? Device::Cpu : share.kind};
 }
 
+std::optional<Share> cpu_team_for(const CallOptions& options) {
+  const Machine& machine = running_machine();
+  const ByKind<double> shares = fixed_shares_of(options);
+  if (is_collective() || machine.teams.back().kind != Device::Cpu ||
+      (wanted_kinds(options) & mask_of(Device::Cpu)) == 0 ||
+      (shares[Device::Cpu] == 0 && shares.values != ByKind<double>{}.values))
+    return std::nullopt;
+  return share_of(machine, machine.teams.back());
+}
+
+bool has_room(std::size_t team, std::size_t bytes) {
+  const Machine& machine = running_machine();
+  const Workers& workers = machine.workers[machine.teams[team].kind];
+  return bytes <= workers.usable_bytes && bytes / 2 <= workers.largest_allocation;
+}
+
 std::vector<Share> divide(Call call, std::size_t merged_bytes) {
   Geometry geometry = check_call(call);
   const bool is_empty = geometry.shape.size() == 0;

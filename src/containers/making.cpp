@@ -62,14 +62,16 @@ std::shared_ptr<Storage> make_storage(const Shape& shape, std::size_t element_by
   return storage;
 }
 
-std::shared_ptr<Storage> wrap_storage(const Shape& shape, std::size_t element_bytes, void* data) {
+std::shared_ptr<Storage> wrap_storage(const Shape& shape, std::size_t element_bytes, const void* data,
+                                      HostAccess access) {
   const std::size_t elements = checked_size(shape, element_bytes);
   if (elements == 0) return nullptr;
   if (data == nullptr) throw Error("wrap: the pointer is null, but the shape is " + to_string(shape));
-  std::shared_ptr<Storage> storage(new Storage(elements, element_bytes, shape.extent[0], data), delete_wrapper);
+  std::shared_ptr<Storage> storage(new Storage(elements, element_bytes, shape.extent[0], data, access), delete_wrapper);
   if (!is_collective()) return storage;
   Spread::of(storage);
-  leave_to_owners(*storage);
+  // Every rank keeps all of what is const, since nothing could be received into it.
+  if (access == HostAccess::Write) leave_to_owners(*storage);
   return storage;
 }
 

@@ -25,6 +25,8 @@ Queue worker_queue(const gpu::Variant& /*variant*/) { missing(); }
 const SourceProgram& build_from_source(const Recipe& /*recipe*/, const Grid& /*grid*/, int /*worker*/) { missing(); }
 void launch(const SourceProgram& /*program*/, const portable::Launch& /*launch*/) { missing(); }
 void copy(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/) { missing(); }
+bool multiply_with_cublas(const ProductRows& /*rows*/, const Piece& /*piece*/, const Queue& /*queue*/) { missing(); }
+
 std::size_t graph_launches() { return 0; }
 void release_worker_memory() {}
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "src/backend.hpp"
+#include "src/matrix_product.hpp"
 
 #include <asterism/codelets/cuda/queue.hpp>
 #include <asterism/detail/recipe.hpp>
@@ -40,6 +41,8 @@ std::span<const gpu::Variant> variants(const Recipe& recipe);
 // For a codelet, on its worker's thread.
 Queue worker_queue(const gpu::Variant& variant);
 void copy(void* to, const void* from, std::size_t bytes);
+// Returns false if there is no cuBLAS.
+bool multiply_with_cublas(const ProductRows& rows, const Piece& piece, const Queue& queue);
 
 // Of all workers so far.
 std::size_t graph_launches();

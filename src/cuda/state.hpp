@@ -36,6 +36,7 @@ struct WorkerState {
   std::size_t scratch_bytes = 0;
   Owned<void*, cudaFree> counter;
   TotalPool totals;
+  std::shared_ptr<void> cublas; // its handle
 
   StreamLauncher launcher;
   GraphCache graphs{launcher};
@@ -44,6 +45,8 @@ struct WorkerState {
   std::vector<Event> marks; // oldest first
   std::vector<Event> spare_events;
 };
+
+WorkerState& this_worker();
 
 struct State {
   std::array<std::unique_ptr<WorkerState>, STARPU_NMAXWORKERS> workers; // each made at its first use

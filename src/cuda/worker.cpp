@@ -10,12 +10,6 @@ namespace {
 // Enough for the usual accumulators, so that it seldom has to grow.
 constexpr std::size_t least_scratch_bytes = std::size_t{1} << 20;
 
-WorkerState& this_worker() {
-  std::unique_ptr<WorkerState>& worker = state().workers[static_cast<std::size_t>(starpu_worker_get_id())];
-  if (!worker) worker = std::make_unique<WorkerState>();
-  return *worker;
-}
-
 void submit_launch(const LaunchConfig& config, std::span<const ParameterBytes> parameters) {
   WorkerState& worker = this_worker();
   worker.graphs.add(config, parameters);
@@ -110,6 +104,12 @@ public:
 };
 
 } // namespace
+
+WorkerState& this_worker() {
+  std::unique_ptr<WorkerState>& worker = state().workers[static_cast<std::size_t>(starpu_worker_get_id())];
+  if (!worker) worker = std::make_unique<WorkerState>();
+  return *worker;
+}
 
 std::unique_ptr<Backend> make_backend() { return std::make_unique<CudaBackend>(); }
 

@@ -2,6 +2,7 @@
 
 #include "src/backend.hpp"
 #include "src/cuda/backend.hpp"
+#include "src/execute/openblas.hpp"
 
 #include <asterism/error.hpp>
 
@@ -20,12 +21,22 @@ Piece piece_of(const Pieces& pieces, std::size_t first, std::size_t last, cpu::T
           traffic};
 }
 
+void launch_on_cuda(const Kernel& kernel, const portable::Launch& launch) {
+  if (const auto rows = ProductRows::of(launch.call, launch.piece.first, launch.piece.last);
+      rows && cuda::multiply_with_cublas(*rows, launch.piece, cuda::worker_queue(kernel.variant)))
+    return;
+  if (kernel.cuda_program != nullptr) cuda::launch(*kernel.cuda_program, launch);
+  else launch.body.run_on_cuda(launch.pass, launch.piece, cuda::worker_queue(kernel.variant));
+}
+
 } // namespace
 
 void run_on_cpu(const Pieces& pieces, cpu::Traffic traffic) {
   for (std::size_t index = pieces.first; index < pieces.last; ++index)
     if (const Piece piece = piece_of(pieces, index, index + 1, traffic); piece.first < piece.last)
-      pieces.op.body->run_on_cpu(pieces.pass, piece);
+      if (const auto rows = ProductRows::of(pieces.op.signature->call, piece.first, piece.last);
+          !rows || !multiply_with_openblas(*rows, piece))
+        pieces.op.body->run_on_cpu(pieces.pass, piece);
 }
 
 void launch_on_device(const Pieces& pieces, const Team& device, const Kernel& kernel,
@@ -37,8 +48,7 @@ void launch_on_device(const Pieces& pieces, const Team& device, const Kernel& ke
   const portable::Launch launch{call, *pieces.op.body, pieces.pass, piece, locations, kernel.variant};
   try {
     if (device.kind == Device::OpenCl) opencl::launch(*kernel.opencl_program, launch);
-    else if (kernel.cuda_program != nullptr) cuda::launch(*kernel.cuda_program, launch);
-    else launch.body.run_on_cuda(pieces.pass, piece, cuda::worker_queue(kernel.variant));
+    else launch_on_cuda(kernel, launch);
     backend_of(device.kind).check_launches();
   } catch (const Error& error) {
     // What a user's own body throws is passed on as it is.

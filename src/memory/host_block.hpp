@@ -18,7 +18,8 @@ class HostBlock {
 public:
   explicit HostBlock(std::size_t bytes);
   // The user's memory, as it is. It is never pinned, since it may share its pages.
-  HostBlock(std::size_t bytes, void* data) : bytes_(bytes), data_(static_cast<std::byte*>(data)) {}
+  HostBlock(std::size_t bytes, const void* data, bool is_read_only)
+      : bytes_(bytes), data_(static_cast<std::byte*>(const_cast<void*>(data))), is_read_only_(is_read_only) {}
   HostBlock(const HostBlock&) = delete;
   HostBlock& operator=(const HostBlock&) = delete;
   ~HostBlock();
@@ -27,6 +28,8 @@ public:
   [[nodiscard]] std::size_t size() const { return bytes_; }
 
   [[nodiscard]] bool is_the_users() const { return allocated_bytes_ == 0; }
+  // It is then always current, and nothing may be copied into it.
+  [[nodiscard]] bool is_read_only() const { return is_read_only_; }
   // Whether it has pages of its own.
   [[nodiscard]] bool is_mapped() const;
 
@@ -55,6 +58,7 @@ private:
   void* allocation_ = nullptr;
   Pages pages_;
   std::byte* data_ = nullptr;
+  bool is_read_only_ = false;
   std::mutex pinning_;
   ByteRange travelling_{0, bytes_};
   std::atomic<std::size_t> travelling_bytes_ = bytes_;

@@ -25,6 +25,8 @@ bool would_crowd_a_device(std::size_t bytes, const Machine& machine) {
 
 // Needs the submission mutex.
 void throw_if_blocked(Storage& storage, HostAccess access) {
+  if (access == HostAccess::Write && storage.host().is_read_only())
+    throw Error("the container wraps const memory, so it has no write() view");
   if (storage.blocks_this_thread(access))
     throw Error("a new view of the container would wait for one that this thread has open; close that first");
   if (views_holding_back_calls == 0) return;

@@ -22,6 +22,16 @@ std::string to_string(const Shape& shape) {
   return text;
 }
 
+Strides strides_of(const Shape& shape) {
+  Strides strides{};
+  std::size_t stride = 1;
+  for (auto axis = static_cast<std::size_t>(shape.rank); axis-- > 0;) {
+    strides[axis] = static_cast<long>(stride);
+    stride *= std::max<std::size_t>(shape.extent[axis], 1);
+  }
+  return strides;
+}
+
 std::size_t checked_size(const Shape& shape, std::size_t element_bytes) {
   const auto extents = extents_of(shape);
   if (std::ranges::max(extents) > PTRDIFF_MAX) throw Error("the shape " + to_string(shape) + " has a negative extent");

@@ -47,8 +47,9 @@ bool this_thread_has_a_view(const auto& is_wanted) {
 Storage::Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows)
     : Storage(element_bytes, rows, std::make_shared<HostBlock>(elements * element_bytes)) {}
 
-Storage::Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows, void* data)
-    : Storage(element_bytes, rows, std::make_shared<HostBlock>(elements * element_bytes, data)) {}
+Storage::Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows, const void* data, HostAccess access)
+    : Storage(element_bytes, rows,
+              std::make_shared<HostBlock>(elements * element_bytes, data, access == HostAccess::Read)) {}
 
 Storage::Storage(std::size_t element_bytes, std::size_t rows, std::shared_ptr<HostBlock> host)
     : element_bytes_(element_bytes), rows_(rows), host_(std::move(host)), tiling_(host_), residency_(host_->size()) {
@@ -58,7 +59,7 @@ Storage::Storage(std::size_t element_bytes, std::size_t rows, std::shared_ptr<Ho
     const auto after = registry.wrapped.lower_bound(host_data() + bytes());
     if (after != registry.wrapped.begin() && std::less<const std::byte*>{}(host_data(), std::prev(after)->second))
       throw Error("wrap: another container wraps some of that memory; take a slice() of it instead");
-    registry.wrapped.emplace_hint(after, host_data(), host_data() + bytes());
+    if (!host_->is_read_only()) registry.wrapped.emplace_hint(after, host_data(), host_data() + bytes());
   }
   registry.storages.insert(this);
 }
@@ -67,7 +68,7 @@ Storage::~Storage() {
   auto& registry = storage_registry();
   std::unique_lock lock(registry.mutex);
   registry.storages.erase(this);
-  if (host_->is_the_users()) registry.wrapped.erase(host_data());
+  if (host_->is_the_users() && !host_->is_read_only()) registry.wrapped.erase(host_data());
   if (place_among_small_) registry.small_with_tiles.erase(*place_among_small_);
   lock.unlock();
   end_hold();

@@ -39,7 +39,7 @@ public:
   static std::shared_ptr<Storage> make(std::size_t elements, std::size_t element_bytes, std::size_t rows);
   Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows);
   // Over the user's memory.
-  Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows, void* data);
+  Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows, const void* data, HostAccess access);
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
   ~Storage();
@@ -151,7 +151,7 @@ private:
 struct StorageRegistry {
   std::mutex mutex;
   std::unordered_set<Storage*> storages;
-  std::map<const std::byte*, const std::byte*> wrapped; // the user's memory, from where to where
+  std::map<const std::byte*, const std::byte*> wrapped; // the user's writable memory, from where to where
   std::list<Storage*> small_with_tiles;                 // oldest first
   std::atomic<bool> has_too_many_with_tiles = false;
 };

@@ -69,7 +69,8 @@ void release(void* interface, unsigned node) {
 
 int copy(void* from, unsigned from_node, void* to, unsigned to_node, void* async_data) {
   const Tile& tile = *replica(from).tile;
-  if (tile.is_vacant || (to_node == STARPU_MAIN_RAM && tile.host_is_current)) return 0;
+  if (tile.is_vacant || (to_node == STARPU_MAIN_RAM && (tile.host_is_current || tile.window->host()->is_read_only())))
+    return 0;
   const MemoryTimer timer;
   const auto involves = [&](starpu_node_kind kind) {
     return starpu_node_get_kind(from_node) == kind || starpu_node_get_kind(to_node) == kind;

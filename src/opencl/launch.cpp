@@ -1,4 +1,5 @@
 // Queues the work of one task.
+#include "src/opencl/clblast.hpp"
 #include "src/opencl/program.hpp"
 #include "src/opencl/worker_memory.hpp"
 #include "src/portable/kernel_calls.hpp"
@@ -54,6 +55,10 @@ void run_kernels(const BuiltProgram& program, const portable::Launch& launch) {
 } // namespace
 
 void launch(const BuiltProgram& program, const portable::Launch& launch) {
+  // CLBlast's kernels are shaped for GPUs.
+  if (const auto rows = ProductRows::of(launch.call, launch.piece.first, launch.piece.last);
+      rows && program.shape.for_gpu && multiply_with_clblast(*rows, program.device, launch))
+    return;
   switch (launch.call.recipe->pattern) {
   case Pattern::Copy: return copy(program.device, launch);
   case Pattern::Custom: return run_users_body(program.device, launch);

@@ -122,6 +122,8 @@ private:
   }
 
   std::string element_at(std::size_t index, const std::string& flat) {
+    if (recipe_.arguments[index].is_block)
+      return data_of(index) + "[ast_offset_of(layout" + to_string(index) + ", " + flat + ")]";
     const bool is_strided = recipe_.arguments[index].kind == ArgumentKind::Strided;
     return data_of(index) + "[" + (is_strided ? "(long)" + flat + " * layout" + to_string(index) + ".step[0]" : flat) +
            "]";
@@ -252,7 +254,8 @@ private:
                     "\n");
     if (type.is_emitter) {
       translator_.emitter = own;
-      emitted_ = {all.at(0).type, all.at(1).type};
+      emitted_.clear();
+      for (std::size_t leading = 0; leading < type.leading.size(); ++leading) emitted_.push_back(all[leading].type);
     }
     return {"AST_MAKE(" + own.type + "){" + list + "}", own};
   }
@@ -292,8 +295,9 @@ private:
     std::string flat = type.along == all_axes ? "position.flat" : at(0);
     std::string value = "(AST_MAKE(ast_union" + to_string(index) + "){words" + to_string(index) + "}).value";
     switch (type.kind) {
-    case ArgumentKind::Element:
     case ArgumentKind::Strided:
+      return type.is_block ? data_of(index) + "[ast_offset_at(" + layout + ", position)]" : element_at(index, flat);
+    case ArgumentKind::Element:
     case ArgumentKind::Kept: return element_at(index, flat);
     case ArgumentKind::Scalar: return element_at(index, "0");
     case ArgumentKind::Place: return flat;
@@ -314,8 +318,8 @@ private:
     }
     case ArgumentKind::Pool: return accessor("pool_of") + "(" + data_of(index) + ", " + layout + ", position)";
     case ArgumentKind::Region:
-      return accessor("region_of") + "(" + data_of(index) + ", " + layout + ", " + value + ", " +
-             to_string(std::max(type.along, 0)) + ", grid, position)";
+      return accessor(type.is_block ? "region_of_block" : "region_of") + "(" + data_of(index) + ", " + layout + ", " +
+             value + ", " + to_string(std::max(type.along, 0)) + ", grid, position)";
     default: return value;
     }
   }
@@ -333,9 +337,10 @@ private:
       const bool is_emitter = operand.type.empty();
       name("type", is_emitter ? translator_.emitter.type : operand.type);
       if (is_emitter) {
-        name("key", emitted_[0]);
-        name("value", emitted_[1]);
-        text += "#define @_emit0 " + translator_.emitter.reader + "\n";
+        name("key", emitted_.front());
+        name("value", emitted_.back());
+        text += "#define @_emit0(self, key, value) " + translator_.emitter.reader +
+                (emitted_.size() == 1 ? "(self, value)\n" : "(self, key, value)\n");
       } else if (!operand.region_reader.empty()) {
         name("element", operand.element.type);
         text += "#define @_read" + to_string(index) + " " + operand.region_reader + "\n";
@@ -376,7 +381,7 @@ private:
   Translator translator_;
   std::string result_;
   std::size_t next_ = 0;
-  Texts emitted_; // the types of an emitter's keys and values
+  Texts emitted_; // the types of an emitter's keys and values, or of an appender's items
   std::string types_, parameters_, arguments_, functions_;
 };
 

@@ -214,7 +214,7 @@ private:
       return rewrite_local(*local);
     if (substitutes_->contains(token.text)) return rewrite_substitute(substitutes_->at(token.text));
     if (is_accessor(token.text) && text_at(1) == "<") return rewrite_accessor_type();
-    if (token.text == "Emitter" && text_at(1) == "<") return rewrite_emitter_type();
+    if ((token.text == "Emitter" || token.text == "Appender") && text_at(1) == "<") return rewrite_emitter_type();
     const Definition* const target = look_up_for_certain(token, *definition_);
     if (target == nullptr) return rewrite_library_name(token);
     const std::string name = translator_->name_of(*target, *substitutes_);

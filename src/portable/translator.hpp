@@ -36,7 +36,7 @@ public:
   std::string add_translated(const std::string& text);
   void add(const std::string& own) { text_ += own; }
 
-  Substitute emitter; // for any Emitter<Key, Value>
+  Substitute emitter; // for any Emitter<Key, Value> or Appender<T>
 
   [[nodiscard]] const std::string& text() const { return text_; }
 

@@ -1,14 +1,17 @@
 #include "src/record/aliases.hpp"
 
+#include "src/memory/shape.hpp"
+#include "src/record/reach.hpp"
+
 namespace asterism::detail {
 namespace {
 
-bool are_apart(const Argument& a, const Argument& b) {
-  const auto [a_first, a_last] = span_of(a);
-  const auto [b_first, b_last] = span_of(b);
-  const auto step = static_cast<std::size_t>(std::abs(a.step));
-  return a_last <= b_first || b_last <= a_first ||
-         (std::abs(a.step) == std::abs(b.step) && a_first % step != b_first % step);
+// Both have the call's shape.
+bool are_the_same(const Argument& a, const Argument& b) {
+  const auto strides = [](const Argument& each) {
+    return each.strides[0] != 0 ? each.strides : strides_of(each.shape);
+  };
+  return a.first == b.first && (a.shape.rank == 1 ? a.step == b.step : strides(a) == strides(b));
 }
 
 bool needs_a_copy(const Call& call, const Geometry& geometry, std::size_t index, const Argument& output) {
@@ -17,8 +20,8 @@ bool needs_a_copy(const Call& call, const Geometry& geometry, std::size_t index,
   if (argument.storage != output.storage) return false;
   if (call.recipe->pattern != Pattern::Map && call.recipe->pattern != Pattern::Scan) return true;
   if (type.kind == ArgumentKind::Scalar) return geometry.shape.size() != 1;
-  if (!is_element_wise(type) || type.kind == ArgumentKind::Region) return true;
-  return (argument.first != output.first || argument.step != output.step) && !are_apart(argument, output);
+  if (!is_element_wise(type)) return true;
+  return (type.kind == ArgumentKind::Region || !are_the_same(argument, output)) && !are_apart(argument, output);
 }
 
 void replace_by_copy(Argument& argument, std::vector<PendingCopy>& copies) {
@@ -32,12 +35,6 @@ void replace_by_copy(Argument& argument, std::vector<PendingCopy>& copies) {
 }
 
 } // namespace
-
-std::pair<std::size_t, std::size_t> span_of(const Argument& argument) {
-  const std::size_t reach = (argument.shape.size() - 1) * static_cast<std::size_t>(std::abs(argument.step));
-  const std::size_t lowest = argument.step > 0 ? argument.first : argument.first - reach;
-  return {lowest, lowest + reach + 1};
-}
 
 std::vector<PendingCopy> separate_from_outputs(Call& call, const Geometry& geometry) {
   const std::vector<ArgumentType>& types = call.recipe->arguments;

@@ -16,7 +16,4 @@ struct PendingCopy {
 // Throws if outputs overlap.
 std::vector<PendingCopy> separate_from_outputs(Call& call, const Geometry& geometry);
 
-// From its lowest element to past its highest. It must not be empty.
-std::pair<std::size_t, std::size_t> span_of(const Argument& argument);
-
 } // namespace asterism::detail

@@ -1,6 +1,7 @@
 #include "src/record/check.hpp"
 
 #include "src/memory/shape.hpp"
+#include "src/memory/storage.hpp"
 #include "src/record/layouts.hpp"
 
 #include <asterism/error.hpp>
@@ -145,6 +146,8 @@ Geometry check_call(Call& call) {
     if (!folds_lines || index >= recipe.outputs) check_shape(call, index, reference);
     lay_out(call, index, geometry);
     const Argument& argument = call.arguments[index];
+    if (recipe.arguments[index].written && argument.storage && argument.storage->host().is_read_only())
+      refuse(call, "it would write to a container that wraps const memory");
     if (argument.rows && !geometry.places.rows) geometry.places.rows = argument.rows;
     if (recipe.pattern == Pattern::Segments && recipe.arguments[index].per_entry)
       check_entries(call, index, *geometry.places.rows);

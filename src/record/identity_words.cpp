@@ -96,7 +96,8 @@ std::string pattern_words(const Recipe& recipe) {
 }
 
 std::string axis_words(const ArgumentType& argument) {
-  return argument.along == all_axes ? "" : " along " + std::to_string(argument.along);
+  return (argument.along == all_axes ? "" : " along " + std::to_string(argument.along)) +
+         (argument.is_block ? " of a block" : "");
 }
 
 std::string spelling_of(const TypeInfo& type) {

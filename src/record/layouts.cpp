@@ -1,6 +1,7 @@
 #include "src/record/layouts.hpp"
 
 #include "src/memory/shape.hpp"
+#include "src/record/reach.hpp"
 
 #include <climits>
 
@@ -26,6 +27,8 @@ public:
       const int axis = axes == argument_.shape.rank ? given : along;
       const std::size_t radius = radius_of(given);
       const Edge edge = options_.edge[options_.edges == 1 ? 0 : static_cast<std::size_t>(given)];
+      if (options_.is_separable && edge == Edge::Surrounding && axis == 0 && radius > 0)
+        refuse_region("is separable(), and so cannot have Edge::Surrounding above and below");
       if (along == all_axes || along == axis) read_along(axis, radius, edge);
       // The first of two passes must write the rows that only the second leaves out.
       if (edge == Edge::None && (along != 1 || axis == 1)) leave_border(axis, radius);
@@ -50,7 +53,20 @@ private:
   void read_along(int axis, std::size_t radius, Edge edge) {
     argument_.layout.radius[axis] = static_cast<int>(radius);
     argument_.layout.edge[axis] = static_cast<int>(edge);
-    geometry_.grid.margin[axis] = std::max(geometry_.grid.margin[axis], radius);
+    // Surrounded cells have no edge to test for.
+    if (edge == Edge::Surrounding) check_surroundings(static_cast<std::size_t>(axis), radius);
+    else geometry_.grid.margin[axis] = std::max(geometry_.grid.margin[axis], radius);
+  }
+
+  void check_surroundings(std::size_t axis, std::size_t radius) const {
+    if (argument_.shape.size() == 0) return;
+    const Progression own = indices_along(argument_, axis);
+    const std::size_t before = own.first / own.step;
+    const std::size_t after = (argument_.container.extent[axis] - 1 - own.last()) / own.step;
+    if (radius > std::min(before, after))
+      refuse_region("has Edge::Surrounding and radius " + std::to_string(radius) + " along axis " +
+                    std::to_string(axis) + ", but its container (shape " + to_string(argument_.container) + ") has " +
+                    std::to_string(before) + " cells before it and " + std::to_string(after) + " after");
   }
 
   void leave_border(int axis, std::size_t radius) {
@@ -107,7 +123,8 @@ void lay_out(Call& call, std::size_t index, Geometry& geometry) {
   const ArgumentType& type = call.recipe->arguments[index];
   std::ranges::copy(argument.shape.extent, argument.layout.extent);
   argument.layout.step[0] = argument.step;
-  if (type.kind != ArgumentKind::Strided && argument.first * type.element.bytes % wide_bytes != 0)
+  if (type.is_block) std::ranges::copy(argument.strides, argument.layout.step);
+  if (type.kind != ArgumentKind::Strided && !type.is_block && argument.first * type.element.bytes % wide_bytes != 0)
     geometry.grid.is_misaligned = 1;
   if (type.kind == ArgumentKind::Region) RegionLayout(call, index, geometry).make();
   if (type.kind == ArgumentKind::Pool) lay_out_pool(call, index, geometry.shape);

@@ -1,6 +1,6 @@
 #include "src/record/operands.hpp"
 
-#include "src/record/aliases.hpp"
+#include "src/record/reach.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -57,6 +57,30 @@ Need without_halo(Need need) {
   return need;
 }
 
+// It takes its container's planes whole, so that blocks which differ only in their columns need the same bytes.
+void follow_container_planes(const Argument& argument, Need& need) {
+  const std::size_t plane_bytes = argument.storage->bytes() / argument.container.extent[0];
+  const Progression planes = reach_along(argument, 0);
+  need.bytes = {planes.first * plane_bytes, (planes.last() + 1) * plane_bytes};
+  need.unit = planes.step * plane_bytes;
+  need.planes_around = (planes.count - argument.shape.extent[0]) / 2;
+}
+
+bool are_alike(const std::vector<Need>& needs) {
+  const Need& first = needs.front();
+  return std::ranges::all_of(needs, [&](const Need& need) {
+    return need.bytes == first.bytes && need.backwards == first.backwards && need.is_dense == first.is_dense &&
+           (need.is_dense || need.unit == first.unit);
+  });
+}
+
+// Whether all go through the container at one pace, and only read it.
+bool keep_pace(const std::vector<Need>& needs) {
+  return std::ranges::all_of(needs, [&](const Need& need) {
+    return !need.written && need.plane_bytes > 0 && need.plane_bytes == needs.front().plane_bytes;
+  });
+}
+
 ByteRange hull_of(const std::vector<ByteRange>& ranges) {
   if (ranges.empty()) return {0, 0};
   return {std::ranges::min(ranges, {}, &ByteRange::first).first, std::ranges::max(ranges, {}, &ByteRange::last).last};
@@ -71,7 +95,13 @@ starpu_data_access_mode Operand::mode_in(Pass pass) const {
 
 bool Operand::is_needed_whole() const { return std::ranges::count(needs, Extent::All, &Need::extent) > 0; }
 
-std::size_t Operand::halo_planes() const { return std::ranges::max(needs, {}, &Need::halo_planes).halo_planes; }
+std::size_t Operand::halo_planes() const {
+  const std::size_t widest = std::ranges::max(needs, {}, &Need::halo_planes).halo_planes;
+  if (are_alike(needs) || !keep_pace(needs)) return widest;
+  const auto start_of = [](const Need& need) { return need.bytes.first + need.planes_around * need.unit; };
+  const auto [lowest, highest] = std::ranges::minmax(needs, {}, start_of);
+  return widest + std::max<std::size_t>(divide_up(start_of(highest) - start_of(lowest), lowest.plane_bytes), 1);
+}
 
 std::size_t Operand::covered_bytes() const {
   std::size_t most = 0;
@@ -80,23 +110,24 @@ std::size_t Operand::covered_bytes() const {
 }
 
 bool Operand::can_stream(bool with_halos) const {
-  const Need& first = needs.front();
-  return may_stream && std::ranges::all_of(needs, [&](const Need& need) {
-           const bool is_like_first = need.bytes == first.bytes && need.backwards == first.backwards &&
-                                      need.is_dense == first.is_dense && (need.is_dense || need.unit == first.unit);
-           return is_like_first && need.extent != Extent::All && need.extent != Extent::Entries && need.overlap == 0 &&
-                  (need.halo_planes == 0 || (with_halos && !need.wraps));
-         });
+  const bool follows_the_call = std::ranges::all_of(needs, [](const Need& need) {
+    return need.extent != Extent::All && need.extent != Extent::Entries && need.overlap == 0 &&
+           (need.halo_planes == 0 || !need.wraps);
+  });
+  // A halo is borrowed, and what is written there would be lost.
+  return may_stream && follows_the_call && (are_alike(needs) || keep_pace(needs)) &&
+         (halo_planes() == 0 || (with_halos && !written));
 }
 
 Operands::Operands(const Call& call, const Geometry& geometry)
     : places_(geometry.places), is_share_(call.share.has_value()), positions_(geometry.positions.size()),
       plane_of_positions_(positions_ == 0 ? 1 : positions_ / geometry.positions.extent[0]),
-      positions_of_a_group_(geometry.grid.line_length * geometry.grid.interleaved_lines) {
+      positions_of_a_group_(geometry.grid.line_length * geometry.grid.interleaved_lines),
+      lines_of_a_group_(std::max<std::size_t>(geometry.grid.interleaved_lines, 1)) {
   const Recipe& recipe = *call.recipe;
   const bool folds_lines = geometry.grid.line_length > 0;
   workload_.elements = geometry.shape.size();
-  workload_.plane = folds_lines ? std::max<std::size_t>(geometry.grid.interleaved_lines, 1) : plane_of_positions_;
+  workload_.plane = folds_lines ? lines_of_a_group_ : plane_of_positions_;
   workload_.whole_planes = geometry.has_regions && !folds_lines;
   if (call.grain > 0) {
     workload_.plane = call.grain;
@@ -125,6 +156,10 @@ Operands::Operands(const Call& call, const Geometry& geometry)
     need.read = type.read || geometry.skips_border || !need.is_dense;
     need.written = type.written;
     operand.written |= type.written;
+    // Tasks that shared one of its planes would have to take turns.
+    workload_.whole_planes |= type.is_block && type.written;
+    if (!folds_lines && need.planes_around > 0)
+      workload_.halo_planes = std::max(workload_.halo_planes, need.planes_around);
     if (argument.room_bytes > 0) operand.room_bytes = argument.room_bytes;
     operand.waits_for_carries = workload_.two_passes;
     operand.is_shared |= type.kind == ArgumentKind::Shared;
@@ -168,7 +203,7 @@ Need Operands::need_of(const Call& call, std::size_t index) const {
     const auto before = std::span(call.arguments).first(index) | std::views::reverse;
     need.rows =
         std::ranges::find_if(before, [](const Argument& earlier) { return earlier.rows != nullptr; })->rows.get();
-  } else if (axis == 0) {
+  } else if (axis == 0 || (type.is_block && type.kind == ArgumentKind::Strided)) {
     need.extent = Extent::Rows;
     need.unit = plane_bytes;
   } else if (type.kind == ArgumentKind::Pool) {
@@ -181,6 +216,12 @@ Need Operands::need_of(const Call& call, std::size_t index) const {
     need.halo_planes = static_cast<std::size_t>(layout.radius[0]);
     need.wraps = layout.edge[0] == ast_cyclic;
   }
+  need.is_of_a_block = type.is_block;
+  need.is_dense &= !type.is_block || argument.shape.size() == argument.storage->elements();
+  if (need.extent != Extent::All && (type.is_block || layout.edge[0] == ast_surrounding))
+    follow_container_planes(argument, need);
+  if (!need.backwards && !need.through_lines && need.extent != Extent::All && need.extent != Extent::Entries)
+    need.plane_bytes = need.extent == Extent::Own ? need.unit * plane_of_positions_ : need.unit;
   return need;
 }
 
@@ -217,8 +258,8 @@ void Operands::add_ranges(const Need& need, std::size_t first, std::size_t last,
   last = places_.position_at(last);
   if (first == last && need.extent != Extent::All) return;
   if (need.through_lines) {
-    first = first / workload_.plane * positions_of_a_group_;
-    last = std::min(divide_up(last, workload_.plane) * positions_of_a_group_, positions_);
+    first = first / lines_of_a_group_ * positions_of_a_group_;
+    last = std::min(divide_up(last, lines_of_a_group_) * positions_of_a_group_, positions_);
   }
   const std::size_t planes = positions_ / plane_of_positions_;
   const std::size_t top = first / plane_of_positions_;
@@ -233,6 +274,8 @@ void Operands::add_ranges(const Need& need, std::size_t first, std::size_t last,
   case Extent::All: return ranges.push_back(need.bytes);
   case Extent::Rows: return add_units(top, bottom);
   case Extent::Halo:
+    if (need.planes_around > 0)
+      return add_units(top + need.planes_around - need.halo_planes, bottom + need.planes_around + need.halo_planes);
     // A duplicated or reflected plane is never farther away than the halo. A cyclic one is at the other end.
     add_units(top - std::min(top, halo), std::min(bottom + halo, planes));
     if (need.wraps && halo > top) add_units(planes - (halo - top), planes);
@@ -258,7 +301,8 @@ std::optional<Stride> Operands::stride_of(const Operand& operand) const {
   std::optional<Stride> stride;
   for (const Need& need : operand.needs) {
     const bool is_in_order = (need.extent == Extent::Own || need.extent == Extent::Halo) && !need.backwards &&
-                             !need.through_lines && need.overlap == 0 && need.unit > 0;
+                             !need.through_lines && need.overlap == 0 && need.unit > 0 && !need.is_of_a_block &&
+                             need.planes_around == 0;
     // The ends of a rank's share do not meet.
     if (!is_in_order || places_.rows || (need.wraps && is_share_)) return std::nullopt;
     const std::size_t bytes = need.extent == Extent::Halo ? need.unit / plane_of_positions_ : need.unit;
@@ -292,6 +336,7 @@ TilingRequest Operands::tiling_for(const Operand& operand, const Cut& cut, const
   }
   std::vector<ByteRange> ranges;
   for (const Need& need : operand.needs) {
+    if (need.planes_around > 0) ranges.push_back(need.bytes);
     for (std::size_t task = 0; task + 1 < cut.size(); ++task)
       add_ranges(without_halo(need), cut[task], cut[task + 1], ranges);
     for (std::size_t share = 0; need.halo_planes > 0 && !operand.streams && share + 1 < borders.size(); ++share)

@@ -26,7 +26,10 @@ struct Need {
   bool through_lines = false;     // it follows the positions of a fold's lines, rather than the results
   const RowTable* rows = nullptr; // whose entries it follows
   bool by_columns = false;        // it is whole, but read only at the columns of the call's entries
-  bool read = false;              // or written only in part
+  std::size_t planes_around = 0;  // that Edge::Surrounding adds to each end of `bytes`
+  std::size_t plane_bytes = 0;    // by which it moves on for a plane of the call, if it rises evenly with those
+  bool is_of_a_block = false;
+  bool read = false; // or written only in part
   bool written = false;
 };
 
@@ -52,6 +55,7 @@ struct Operand {
   [[nodiscard]] bool is_needed_whole() const;
   // The most that one of its needs covers.
   [[nodiscard]] std::size_t covered_bytes() const;
+  // Parts that lie some planes apart count as halos of each other.
   [[nodiscard]] std::size_t halo_planes() const;
   // Whether each task needs one stretch of it, so that it can pass through a small device.
   [[nodiscard]] bool can_stream(bool with_halos) const;
@@ -112,6 +116,7 @@ private:
   std::size_t positions_;
   std::size_t plane_of_positions_;
   std::size_t positions_of_a_group_; // of interleaved lines, or 0 in any other call
+  std::size_t lines_of_a_group_;
 };
 
 } // namespace asterism::detail

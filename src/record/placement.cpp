@@ -119,6 +119,9 @@ std::string fit_into(const Workers& workers, const Operands& operands, Placement
     workload.whole_planes = whole_planes;
     workload.longest_task = std::min(workload.longest_task, longest);
     placement.halos_stream = halos_stream;
+    for (const Operand& operand : operands.all())
+      if (operand.can_stream(halos_stream) && !operand.needs.front().through_lines)
+        workload.halo_planes = std::max(workload.halo_planes, operand.halo_planes());
     return {};
   }
   return "what one task needs does not fit the device's memory (" +

@@ -24,9 +24,13 @@ void describe_argument(const Call& call, std::size_t index, Key& key) {
   const Storage* const storage = argument.storage.get();
   std::size_t first_to_name_it = 0;
   while (call.arguments[first_to_name_it].storage.get() != storage) ++first_to_name_it;
-  key.add(argument.shape.rank, a, b, c, d, argument.first, argument.step, first_to_name_it,
+  key.add(argument.shape.rank, a, b, c, d, argument.first, argument.step, argument.strides[0], first_to_name_it,
           storage != nullptr ? storage->bytes() : 0);
+  if (storage != nullptr && storage->host().is_read_only()) key.add(~std::uint64_t{1});
   if (storage != nullptr && storage->is_spread) key.add(~std::uint64_t{0}, argument.room_bytes);
+  if (argument.strides[0] != 0 || (kind == ArgumentKind::Region && argument.container != argument.shape))
+    for (std::size_t axis = 0; axis < max_rank; ++axis)
+      key.add(argument.container.extent[axis], argument.strides[axis]);
   if (kind == ArgumentKind::Kept) key.add(argument.layout.colour);
   if (kind == ArgumentKind::Offsets) key.add(argument.rows.get());
   if (kind == ArgumentKind::Pool) {

@@ -62,12 +62,21 @@ char EdgeFields::separator_in(std::string_view line) const {
   return is_header && mark != std::string::npos ? unquoted[mark] : blanks;
 }
 
+// Tabs may also be there to align columns. But a line with as many as a first line without gaps has an empty cell.
+bool EdgeFields::lacks_third_cell(std::string_view line) {
+  const auto tabs = std::ranges::count(line, '\t');
+  const std::size_t gap = line.find("\t\t");
+  if (!tabs_of_a_row_) tabs_of_a_row_ = gap == std::string_view::npos ? tabs : 0;
+  return gap != std::string_view::npos && tabs == tabs_of_a_row_ && std::ranges::count(line.substr(0, gap), '\t') == 1;
+}
+
 void EdgeFields::split(std::string_view line) {
+  const bool lacks_a_weight = separator_ == blanks && lacks_third_cell(line);
   take_field(line, fields_[0]);
   take_field(line, fields_[1]);
   drop_leading(line, " ");
   if (line.starts_with('{')) fields_[2] = weight_among_attributes(line);
-  else if (line.starts_with('#')) fields_[2].clear();
+  else if (line.starts_with('#') || lacks_a_weight) fields_[2].clear();
   else take_field(line, fields_[2]);
   // Spreadsheets separate by semicolons where the comma is the decimal sign.
   if (separator_ != ';') return;

@@ -22,6 +22,7 @@ private:
   static constexpr char blanks = ' ';
 
   [[nodiscard]] char separator_in(std::string_view line) const;
+  bool lacks_third_cell(std::string_view line);
   void split(std::string_view line);
   void take_field(std::string_view& line, std::string& field) const;
 
@@ -31,6 +32,7 @@ private:
   bool has_decimal_comma_ = false;
   bool has_doubtful_point_ = false;
   std::array<std::string, 3> fields_;
+  std::optional<std::ptrdiff_t> tabs_of_a_row_;
 };
 
 } // namespace asterism::detail

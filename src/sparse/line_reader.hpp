@@ -1,7 +1,7 @@
 // Reads a text file of numbers line by line, and names the file and the line in each error.
 #pragma once
 
-#include "src/sparse/file_buffer.hpp"
+#include "src/files/file_buffer.hpp"
 
 #include <asterism/detail/sparse_files.hpp>
 

@@ -1,12 +1,11 @@
+#include "src/files/replacing.hpp"
 #include "src/sparse/line_reader.hpp"
 
-#include <asterism/cluster.hpp>
 #include <asterism/detail/sparse_files.hpp>
 #include <asterism/detail/sparse_pattern.hpp>
 
 #include <algorithm>
 #include <charconv>
-#include <fstream>
 
 namespace asterism::detail {
 namespace {
@@ -145,11 +144,8 @@ void print_value(std::ostream& file, NumberField field, const FileNumber& value)
   if (field == NumberField::Complex) print(file, value.im, '\n');
 }
 
-// Gives the number of the error, or 0.
-int print_file(const std::filesystem::path& path, NumberField field, std::size_t cols,
-               std::span<const std::size_t> offsets, std::span<const std::uint32_t> columns,
-               const std::function<FileNumber(std::size_t)>& value_of) {
-  std::ofstream file(path, std::ios::binary);
+void print_file(std::ostream& file, NumberField field, std::size_t cols, std::span<const std::size_t> offsets,
+                std::span<const std::uint32_t> columns, const std::function<FileNumber(std::size_t)>& value_of) {
   file << "%%MatrixMarket matrix coordinate "
        << std::array{"integer", "real", "complex"}.at(static_cast<std::size_t>(field)) << " general\n";
   print(file, offsets.size() - 1, ' ');
@@ -162,8 +158,6 @@ int print_file(const std::filesystem::path& path, NumberField field, std::size_t
       print_value(file, field, value_of(entry));
     }
   }
-  if (file) file.close();
-  return file ? 0 : errno != 0 ? errno : EIO;
 }
 
 } // namespace
@@ -175,14 +169,8 @@ FileExtents parse_matrix_market(const std::filesystem::path& path, NumberField w
 void print_matrix_market(const std::filesystem::path& path, NumberField field, std::size_t cols,
                          std::span<const std::size_t> offsets, std::span<const std::uint32_t> columns,
                          const std::function<FileNumber(std::size_t)>& value_of) {
-  // One rank writes it, while none still reads an earlier one. All hear how that went.
-  constexpr const char* step = "write_matrix_market()";
-  values_of_ranks(step, 0);
-  const int error = values_of_ranks(step, !is_collective() || cluster::rank() == 0
-                                              ? print_file(path, field, cols, offsets, columns, value_of)
-                                              : 0)
-                        .front();
-  if (error != 0) throw Error("cannot write " + path.string() + ": " + std::generic_category().message(error));
+  replace_file("write_matrix_market()", path,
+               [&](std::ostream& file) { print_file(file, field, cols, offsets, columns, value_of); });
 }
 
 } // namespace asterism::detail

@@ -10,7 +10,7 @@ checked=" "
 while IFS='|' read -r _ folders _ allowed _; do
   for folder in $(paths_in "$folders"); do
     checked+="$folder "
-    strays=$(grep -rE '^#include [<"](src|schedulers|perfmodels|tools|tests|benchmarks|examples)/' "$folder" | tr '<' '"' | grep -vFf <(paths_in "$folder $allowed src/running.hpp" | sed 's/^/"/') || true)
+    strays=$(grep -rE '^#include [<"](src|schedulers|perfmodels|tools|tests|benchmarks|examples)/' "$folder" | tr '<' '"' | grep -vFf <(paths_in "$folder $allowed src/running.hpp src/matrix_product.hpp" | sed 's/^/"/') || true)
     [[ -z $strays ]] || fail "$folder reaches past its neighbours: $strays"
   done
 done < <(sed -n '/^| folder /,/^$/p' docs/architecture.md)

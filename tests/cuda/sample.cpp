@@ -51,6 +51,15 @@ void by_key(ast::Vector<double>& sums, const ast::Vector<int>& keys, const ast::
   ast::ReduceByKey(std::plus<>{}).into(sums, keys, values);
 }
 
+void blocks(ast::Matrix<float>& grid) {
+  ast::MapOverlap(blur_2d).radius(1, 1)(ast::block(grid, {0, 0}, {2, 2}), ast::block(grid, {2, 2}, {2, 2}, {2, 2}));
+}
+
+void order(Floats& x, ast::Vector<int>& keys) {
+  ast::sort_by_key(keys, x);
+  ast::ReduceByKey(std::plus<>{}).unordered().into(x, keys, 1.f);
+}
+
 void wide_rows(ast::Vector<Wide>& sums, const ast::SparseMatrix<float>& matrix) {
   ast::MapReduce(widen, add_wide).start(Wide{}).rows(sums, matrix);
 }

@@ -3,6 +3,7 @@
 #include "src/portable/translator.hpp"
 #include "support/temporary_folder.hpp"
 
+#include <asterism/detail/array_files.hpp>
 #include <asterism/detail/sparse_files.hpp>
 #include <asterism/error.hpp>
 #include <asterism/portable.hpp>
@@ -127,35 +128,45 @@ int main(int count, char** words) { // NOLINT(bugprone-exception-escape)
       "%%MatrixMarket matrix coordinate complex hermitian\n2 2 2\n1 1 4 0\n2 1 1 2\n"};
   const std::array edges{"# note\n0 1 2.5 17\n1 2 1 18\n", "sep=;\r\n\"from\";\"to\"\r\n\"0\";1\r\n1.0;2\r\n",
                          "0 1 {'kind': 'a, b', 'weight': 2.5}\n1 0 {}\n", "ann,\"bob \"\"b\"\"\",1\nbob,ann,2\n"};
+  const auto npy = [](const std::string& header, std::size_t bytes) {
+    return std::string("\x93NUMPY\1", 8) + static_cast<char>(header.size()) + '\0' + header + std::string(bytes, '\1');
+  };
+  const std::array arrays{npy("{'descr': '>i2', 'fortran_order': True, 'shape': (20, 3), }", 120),
+                          npy("{'descr': '<f8', 'fortran_order': False, 'shape': (4, 5), }", 160)};
   const std::array originals{&asterism_definition_sample, &shapes::asterism_definition_moved,
                              &shapes::asterism_definition_Point};
 
-  const bool is_sound = survives("Matrix Market", rounds,
-                                 [&](std::size_t round) {
-                                   read_within_extents([&](const detail::TakeEntry& take) {
-                                     return detail::parse_matrix_market(damaged_file(matrices, round),
-                                                                        detail::NumberField::Complex, take);
-                                   });
-                                 }) &&
-                        survives("edge lists", rounds,
-                                 [&](std::size_t round) {
-                                   read_within_extents([&](const detail::TakeEntry& take) {
-                                     return detail::parse_edge_list(damaged_file(edges, round), {}, take);
-                                   });
-                                 }) &&
-                        survives("named edge lists", rounds,
-                                 [&](std::size_t round) {
-                                   read_within_extents([&](const detail::TakeEntry& take) {
-                                     const std::size_t names =
-                                         detail::parse_named_edge_list(damaged_file(edges, round), {}, take).size();
-                                     return detail::FileExtents{names, names};
-                                   });
-                                 }) &&
-                        survives("translator", rounds, [&](std::size_t round) {
-                          detail::Definition copy = *originals.at(round % originals.size());
-                          const std::string text = mutator.damaged(copy.text);
-                          copy.text = text.c_str();
-                          static_cast<void>(detail::portable::Translator().name_of(copy));
-                        });
+  const bool is_sound =
+      survives("Matrix Market", rounds,
+               [&](std::size_t round) {
+                 read_within_extents([&](const detail::TakeEntry& take) {
+                   return detail::parse_matrix_market(damaged_file(matrices, round), detail::NumberField::Complex,
+                                                      take);
+                 });
+               }) &&
+      survives("edge lists", rounds,
+               [&](std::size_t round) {
+                 read_within_extents([&](const detail::TakeEntry& take) {
+                   return detail::parse_edge_list(damaged_file(edges, round), {}, take);
+                 });
+               }) &&
+      survives("named edge lists", rounds,
+               [&](std::size_t round) {
+                 read_within_extents([&](const detail::TakeEntry& take) {
+                   const std::size_t names = detail::parse_named_edge_list(damaged_file(edges, round), {}, take).size();
+                   return detail::FileExtents{names, names};
+                 });
+               }) &&
+      survives(".npy", rounds,
+               [&](std::size_t round) {
+                 detail::read_npy(damaged_file(arrays, round), {'f', 8}, 2,
+                                  [&](const detail::Shape& shape) { return std::make_shared<double[]>(shape.size()); });
+               }) &&
+      survives("translator", rounds, [&](std::size_t round) {
+        detail::Definition copy = *originals.at(round % originals.size());
+        const std::string text = mutator.damaged(copy.text);
+        copy.text = text.c_str();
+        static_cast<void>(detail::portable::Translator().name_of(copy));
+      });
   return is_sound ? 0 : 1;
 }

@@ -165,6 +165,50 @@ BOOST_AUTO_TEST_CASE(emitted_values_go_into_a_vector_from_any_kind_of_worker) {
   check_elements(dense, {0, 2000.0 * static_cast<double>(devices_under_test().size() + 1)});
 }
 
+ASTERISM_FUNCTION(void, share_among_two, (ast::Emitter<int, double> emit, int key), {
+  emit(key, 0.25);
+  emit(key + 1, 0.75);
+});
+
+BOOST_AUTO_TEST_CASE(unordered_sums_go_on_top_of_the_output) {
+  for (const int limit : {3, 40000}) {
+    auto keys = random_ints(50000, 7, limit);
+    std::vector<double> expected(2 * static_cast<size_t>(limit + 1), 1);
+    for (int& key : keys)
+      share_among_two([&](int at, double part) { expected[static_cast<size_t>(at)] += part; }, key += limit);
+    for_each_cut(keys.size(), [&] {
+      ast::Matrix<double> grid(2, expected.size() / 2, 1);
+      ast::MapReduceByKey(share_among_two, std::plus<>{}).unordered().into(grid, ast::Vector(keys));
+      check_elements(grid, expected);
+    });
+  }
+  ast::Vector<int> counts{1, 1, 0};
+  const auto count = ast::ReduceByKey(std::plus<>{}).unordered();
+  count.into(counts, counts, 1);
+  check_elements(counts, {2, 3, 0});
+  check_refused([&] { count.reproducible().into(counts, counts, 1); }, {"unordered", "reproducible"});
+  if (ast::cluster::size() > 1) return;
+  count.into(counts, counts, 1);
+  check_refused([] { ast::wait(); }, {"ReduceByKey", "outside"});
+}
+
+ASTERISM_FUNCTION(void, emit_spaced, (ast::Emitter<long, int> emit, size_t at, long keys, long gap),
+                  { emit(((long)at % keys - 1000) * gap, 1); });
+
+// With a gap of 1 they go into an array, and with a wide one they are sorted.
+BOOST_AUTO_TEST_CASE(very_many_emitted_keys) {
+  constexpr long keys = 200000;
+  for (const long gap : {1L, 1L << 40}) {
+    for (const size_t cut : {0UL, 300000UL}) {
+      with_cut(cut, [&] {
+        const auto counted = ast::MapReduceByKey(emit_spaced, std::plus<>{})(ast::indices(3 * keys), keys, gap);
+        check_elements(counted.keys, tabulate(keys, [&](size_t at) { return (static_cast<long>(at) - 1000) * gap; }));
+        check_elements(counted.totals, std::vector<int>(keys, 3));
+      });
+    }
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_AUTO_TEST_SUITE(by_key_alone)

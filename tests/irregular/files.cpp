@@ -183,3 +183,9 @@ BOOST_AUTO_TEST_CASE(gzipped_files) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_CASE(an_empty_cell_between_tabs_is_no_weight) {
+  check_refused([] { static_cast<void>(ast::read_edge_list(File("0\t1\t2.5\t2019\n1\t2\t\t2020\n").path())); },
+                {":2:", "no weight"});
+  check_elements(ast::read_edge_list(File("0\t1\t2.5\n1\t2\t\t4\n").path()).out_edges(), {2.5, 4});
+}

@@ -125,6 +125,74 @@ BOOST_AUTO_TEST_CASE(both_frontiers_give_what_a_plain_loop_gives) {
   BOOST_TEST(skeleton.until([](int running) { return running < 1000; })(graph, tokens, ast::whole(all_seeds)) == 2);
 }
 
+// Its supersteps are many and small, apart from those at a hub on the way.
+BOOST_AUTO_TEST_CASE(a_graph_of_long_diameter) {
+  constexpr int length = 150;
+  constexpr int leaves = 1500;
+  Triplets edges;
+  edges.rows = edges.cols = 3 * length + leaves + 2;
+  const auto weights = random_ints(2 * edges.rows, 5, 40);
+  const auto link = [&](int from, int to) {
+    edges.values.push_back(std::abs(weights[edges.row_indices.size() % weights.size()]));
+    edges.row_indices.push_back(from);
+    edges.col_indices.push_back(to);
+  };
+  for (int id = 0; id < 3 * length; ++id)
+    for (const int next : {id - 3, id % 3 == 2 ? id - 2 : id + 1, id + 3})
+      if (next >= 0 && next < 3 * length) link(id, next);
+  for (int leaf = 0; leaf < leaves; ++leaf) link(200, 3 * length + leaf);
+  const ast::Graph graph = graph_of(edges);
+  const auto hops = distances_from(0, edges, false);
+  const auto distances = distances_from(0, edges, true);
+  const auto check = [&] {
+    check_elements(ast::bfs(graph, 0), tabulate(edges.rows, [&](size_t id) {
+                     return std::isinf(hops[id]) ? -1 : static_cast<int>(hops[id]);
+                   }));
+    check_elements(ast::shortest_paths(graph, 0), distances);
+    check_elements(ast::connected_components(graph), tabulate(edges.rows, [&](size_t id) {
+                     return static_cast<std::uint32_t>(std::isinf(hops[id]) ? id : 0);
+                   }));
+  };
+  check();
+  with_cut(1000, check);
+}
+
+BOOST_AUTO_TEST_CASE(a_long_path_takes_few_calls,
+                     *on_one_rank* boost::unit_test::precondition(Needs{ast::Device::Cpu})) {
+  constexpr size_t length = 40000;
+  const ast::Graph path(length, ast::Vector(tabulate(length - 1, [](size_t id) { return id + 1; })),
+                        ast::Vector(tabulate(length - 1, std::identity{})));
+  const auto calls = [] {
+    size_t all = 0;
+    const ast::Report report = ast::report();
+    for (const ast::SkeletonReport& skeleton : report.skeletons) all += skeleton.calls;
+    return all;
+  };
+  const size_t before = calls();
+  for_each_cut(length, [&] { check_elements(ast::connected_components(path), std::vector<std::uint32_t>(length)); });
+  BOOST_TEST(ast::bfs(path, length - 1).read()[0] == static_cast<int>(length - 1));
+  BOOST_TEST(calls() - before < 1000U);
+}
+
+BOOST_AUTO_TEST_CASE(weighted_ranks) {
+  // Vertex 2 is a sink, since its one edge weighs nothing.
+  const ast::Graph graph(3, ast::Vector{0, 0, 1, 2}, ast::Vector{1, 2, 0, 0}, {3, 1, 7, 0});
+  std::array<double, 3> expected{};
+  for (int step = 0; step < 300; ++step) {
+    const double all = 0.05 + 0.85 * expected[2] / 3;
+    expected = {all + 0.85 * expected[1], all + 0.85 * 0.75 * expected[0], all + 0.85 * 0.25 * expected[0]};
+  }
+  with_cut(2, [&] {
+    const auto ranks = ast::pagerank(graph, {.weighted = true}).to_vector();
+    for (size_t id = 0; id < 3; ++id) BOOST_TEST(std::abs(ranks[id] - expected.at(id)) < 1e-9);
+  });
+  check_refused(
+      [] {
+        static_cast<void>(ast::pagerank(ast::Graph(2, ast::Vector{0}, ast::Vector{1}, {-1.0}), {.weighted = true}));
+      },
+      {"pagerank", "negative"});
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_AUTO_TEST_SUITE(graph_limits)

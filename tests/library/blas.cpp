@@ -4,6 +4,8 @@
 #include <asterism/complex.hpp>
 #include <asterism/slice.hpp>
 
+#include <dlfcn.h>
+
 #include <complex>
 #include <limits>
 
@@ -113,6 +115,67 @@ BOOST_AUTO_TEST_CASE(a_product_may_replace_its_factor_but_must_fit) {
     check_refused([&] { blas::gemm(m, m, ast::Matrix<float>(3, 2)); }, {"gemm", "2 x 2", "3 x 2"});
     check_refused([&] { blas::gemm(m, 1, m, ast::Matrix<float>(2, 3), 1); }, {"gemm", "2 x 2", "2 x 3"});
     check_elements(m, {7, 10, 15, 22});
+  });
+}
+
+namespace {
+
+// Whole numbers add up exactly in any order.
+template <class T>
+void check_large_products(const char* library) {
+  constexpr size_t m = 70;
+  constexpr size_t k = 90;
+  constexpr size_t n = 50;
+  const auto numbers = [](size_t count, unsigned seed) {
+    const auto parts = random_ints(2 * count, seed, 9);
+    return tabulate(count, [&](size_t at) {
+      if constexpr (std::is_arithmetic_v<T>) return static_cast<T>(parts[at]);
+      else return T(parts[at], parts[count + at]);
+    });
+  };
+  const auto as = numbers(m * k, 1);
+  const auto bs = numbers(k * n, 2);
+  const auto expected = tabulate(m * n, [&](size_t at) {
+    T sum = 0;
+    for (size_t step = 0; step < k; ++step) sum += as[at / n * k + step] * bs[step * n + at % n];
+    return sum;
+  });
+  const auto turned = [](const std::vector<T>& cells, size_t rows, size_t cols) {
+    return filled(ast::Matrix<T>(cols, rows),
+                  tabulate(cells.size(), [&](size_t at) { return cells[at % rows * cols + at / rows]; }));
+  };
+  for_each_cut(m * n, [&] {
+    ast::Matrix<T> c(m + 1, n, std::numeric_limits<float>::quiet_NaN());
+    blas::gemm(ast::slice(c, 1, m), filled(ast::Matrix<T>(m, k), as), blas::transposed(turned(bs, k, n)));
+    check_elements(ast::slice(c, 1, m), expected);
+    blas::gemm(ast::slice(c, 0, m), blas::transposed(turned(as, m, k)), filled(ast::Matrix<T>(k, n), bs));
+    check_elements(ast::slice(c, 0, m), expected);
+  });
+  if (library != nullptr) BOOST_TEST(dlopen(library, RTLD_NOW | RTLD_NOLOAD) != nullptr, library << " has been loaded");
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_CASE(large_products_use_the_vendors_routines) {
+  const char* const shape = std::getenv("ASTERISM_OPENCL_KERNELS"); // NOLINT(concurrency-mt-unsafe)
+  const char* const library = is_under_test(ast::Device::Cpu)                        ? "libopenblas.so.0"
+                              : shape != nullptr && shape == std::string_view("gpu") ? "libclblast.so.1"
+                                                                                     : nullptr;
+  check_large_products<float>(library);
+  check_large_products<std::complex<double>>(library);
+}
+
+BOOST_AUTO_TEST_CASE(standard_complex_numbers_reach_every_device) {
+  using Z = std::complex<double>;
+  for_each_cut(2, [] {
+    const ast::Vector<Z> x{{1, 2}, {0, -2}};
+    ast::Vector<Z> y{{3, 0}, {1, 1}};
+    ast::Scalar<Z> product;
+    blas::dot(product, x, y);
+    BOOST_TEST((product.get() == Z(1, -4) && blas::dotu(x, y) == Z(5, 4) && blas::nrm2(x) == 3));
+    blas::axpy(y, Z(0, 1), x);
+    blas::scal(y, product);
+    check_elements(y, {{5, -3}, {7, -11}});
   });
 }
 

@@ -16,12 +16,13 @@ esac
 worked="expected.*$device +[1-9][0-9]* tasks"
 
 for name in nbody coulomb runge_kutta sor conjugate_gradient median_filter mandelbrot underwater_sound image_farm \
-  word_count inverted_index k_means histogram sparse_solver graph_tool heat_3d; do
+  word_count inverted_index k_means histogram sparse_solver graph_tool heat_3d shallow_water lennard_jones \
+  particle_in_cell; do
   expect 0 "$worked" "$folder/example-$name"
 done
 expect 0 "78540943 hits.*$worked" "$folder/example-monte_carlo"
 [[ $device == OpenCL ]] || expect 0 "product: 1 call.*$device +1 tasks" "$folder/example-cublas_call"
-for picture in coulomb sor median mandelbrot sound heat halved/chequer-0.png; do
+for picture in coulomb sor median mandelbrot sound heat atoms beams halved/chequer-0.png; do
   [[ $(head -c 4 "$picture.png" | tail -c 3) == PNG ]] || fail "$picture.png is no PNG"
 done
 

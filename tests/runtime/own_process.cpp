@@ -130,6 +130,31 @@ BOOST_AUTO_TEST_CASE(stencil_larger_than_the_device) {
   check_refused([&] { two_steps(stencil.edge(ast::Edge::Cyclic).on(accelerators().at(0))); }, {"does not fit"});
 }
 
+BOOST_AUTO_TEST_CASE(blocks_larger_than_the_device) {
+  constexpr size_t side = 5000;
+  const ast::Device device = accelerators().at(0);
+  const auto value = [](size_t row, size_t col) { return static_cast<int>((row * row + 7 * col) % 1000); };
+  const auto grid = filled(ast::Matrix<int>(side, side),
+                           tabulate(side * side, [&](size_t at) { return value(at / side, at % side); }));
+  const auto from = [&](auto& matrix, size_t row, size_t col) {
+    return ast::block(matrix, {row, col}, {side - 4, side - 1});
+  };
+  ast::Matrix<int> out(side, side);
+  const auto check_block = [&](const auto& expected) {
+    check_elements(out, tabulate(side * side, [&](size_t at) {
+                     const size_t row = at / side;
+                     return row >= 2 && row < side - 2 && at % side > 0 ? expected(row, at % side) : 0;
+                   }));
+  };
+  ast::Map(std::plus<>{}).on(device)(from(out, 2, 1), from(grid, 3, 1), from(grid, 2, 0));
+  check_block([&](size_t row, size_t col) { return value(row + 1, col) + value(row, col - 1); });
+  ast::MapOverlap(down_the_rows)
+      .radius(2, 0)
+      .edge(ast::Edge::Surrounding)
+      .on(device)(from(out, 2, 1), from(grid, 2, 1));
+  check_block([&](size_t row, size_t col) { return value(row + 2, col) - value(row - 2, col); });
+}
+
 BOOST_AUTO_TEST_CASE(parts_lines_and_pools_larger_than_the_device) {
   constexpr size_t side = 6000;
   const ast::Device device = accelerators().at(0);

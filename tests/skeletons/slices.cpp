@@ -10,6 +10,8 @@
 #include <asterism/tensor.hpp>
 #include <asterism/wrap.hpp>
 
+#include <sys/mman.h>
+
 #include <iomanip>
 #include <numeric>
 #include <random>
@@ -91,6 +93,25 @@ BOOST_AUTO_TEST_CASE(a_slice_has_edges_of_its_own) {
     ast::slice(v, 3, 2).write()[1] = 7;
     check_elements(ast::slice(v, 2, 3), {5, 3, 7});
   });
+}
+
+BOOST_AUTO_TEST_CASE(const_memory_is_only_read) {
+  constexpr size_t n = 1 << 18;
+  void* const pages = mmap(nullptr, n * sizeof(int), PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  const std::span zeros(static_cast<const int*>(pages), n);
+  {
+    ast::Vector<int> wrapped = ast::wrap(zeros);
+    // Each cut gives it new tiles.
+    for_each_cut(n, [&] {
+      ast::Vector<int> sums(n, 5);
+      ast::Map(std::plus<>{})(sums, wrapped, ast::wrap(zeros));
+      check_elements(sums, std::vector(n, 0));
+    });
+    BOOST_TEST(wrapped.read().data() == zeros.data());
+    check_refused([&] { ast::Map(count_up)(wrapped, wrapped); }, {"Map", "const memory"});
+    check_refused([&] { static_cast<void>(wrapped.write()); }, {"const memory"});
+  }
+  munmap(pages, n * sizeof(int));
 }
 
 BOOST_AUTO_TEST_CASE(wrapped_memory_is_current_in_a_view_and_at_the_end) {

@@ -33,7 +33,7 @@ target_link_libraries(test-refused PRIVATE Asterism::asterism)
 
 option(ASTERISM_TEST_AS_PLAIN "Also run the skeletons' suites with plain lambdas for their portable functions" OFF)
 if(ASTERISM_TEST_AS_PLAIN)
-  foreach(suite irregular/by_key irregular/graphs irregular/sparse skeletons/arguments skeletons/element_sizes skeletons/lines
+  foreach(suite irregular/by_key irregular/graphs irregular/sparse skeletons/arguments skeletons/blocks skeletons/element_sizes skeletons/lines
       skeletons/map skeletons/map_overlap skeletons/map_pairs skeletons/map_pool skeletons/random skeletons/reduce
       skeletons/reproducible skeletons/scan skeletons/slices skeletons/sweeps)
     file(CONFIGURE OUTPUT as_plain/${suite}.cpp CONTENT "#include \"translator/as_plain.hpp\"\n#include \"@suite@.cpp\"\n" @ONLY)

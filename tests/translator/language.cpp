@@ -1,6 +1,9 @@
 // Each part of C++ that the translator takes gives on a device what it gives on the host.
 #include "support/harness.hpp"
 
+#include <asterism/outputs.hpp>
+#include <asterism/wrap.hpp>
+
 #include <Eigen/Dense>
 
 #include <algorithm>
@@ -263,6 +266,25 @@ BOOST_AUTO_TEST_CASE(eigens_fixed_sizes) {
         return (m.inverse() * v.tail<3>()).sum() + v.dot(v);
       },
       1e-9);
+}
+
+BOOST_AUTO_TEST_CASE(an_eigen_vector_is_wrapped_and_there_are_32_outputs) {
+  for (const ast::Device kind : devices_under_test()) {
+    Eigen::VectorXi numbers = Eigen::VectorXi::LinSpaced(3, 1, 3);
+    std::vector columns(32, ast::Vector<int>(3));
+    const auto multiples = [](int x) {
+      std::array<int, 32> all{};
+      for (int factor = 0; int& each : all) each = x * factor++;
+      return all;
+    };
+    [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+      ast::Map(multiples).on(kind)(ast::outputs(columns[Index]...), ast::wrap(numbers));
+    }(std::make_index_sequence<32>{});
+    check_elements(columns[31], {31, 62, 93});
+  }
+  Eigen::MatrixXi matrix(3, 3);
+  auto row = matrix.row(1);
+  check_refused([&] { static_cast<void>(ast::wrap(row)); }, {"gaps"});
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -200,4 +200,17 @@ BOOST_AUTO_TEST_CASE(a_call_with_captured_values_returns_at_once, *on_one_rank) 
   });
 }
 
+BOOST_AUTO_TEST_CASE(lists_and_comparisons) {
+  on_each([](ast::Device kind) {
+    const short tag = 7;
+    const auto below = [=](ast::Appender<Point> append, int count) {
+      for (int x = 0; x < count; ++x) append({static_cast<float>(x), tag});
+    };
+    ast::Lists<Point> lists = ast::FlatMap(below).on(kind)(ast::Vector{2, 0, 3});
+    check_elements(lists.offsets, {0, 2, 2, 5});
+    ast::Farm([&](int) { ast::sort(lists.items, [](Point a, Point b) { return a.x > b.x; }); }).on(kind)({0});
+    check_elements(lists.items, {{2, 7}, {1, 7}, {1, 7}, {0, 7}, {0, 7}});
+  });
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -19,7 +19,8 @@ class Application {
   using List = BindingList<Bindings...>;
   using Traits = Function<F, ParameterOf<Bindings>...>;
   static_assert(List::suits_rank(Rank),
-                "indices(), regions and pools need as many axes as the output or the first element-wise argument has");
+                "indices(), blocks, regions and pools need as many axes as the output or the first element-wise "
+                "argument has");
 
 public:
   using value_type = Result;

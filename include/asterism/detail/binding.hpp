@@ -3,6 +3,7 @@
 #pragma once
 
 #include <asterism/arguments.hpp>
+#include <asterism/block.hpp>
 #include <asterism/codelets/common/source.hpp>
 #include <asterism/scalar.hpp>
 #include <asterism/slice.hpp>
@@ -95,6 +96,32 @@ struct Binding<Strided<T, Writable>> : BindingOf<ArgumentKind::Strided, T, 1> {
   }
 };
 
+template <ArgumentKind Kind, class T, int Rank, int Along = all_axes>
+struct BlockBindingOf : BindingOf<Kind, T, Rank, Along> {
+  static constexpr bool suits_rank(int of_call) { return Rank == of_call; }
+
+  static void add_types(std::vector<ArgumentType>& types) {
+    types.push_back({.kind = Kind, .element = type_info_of<T>(), .rank = Rank, .along = Along, .is_block = true});
+  }
+};
+
+template <class T, int Rank, bool Stepped>
+struct BlockBinding : BlockBindingOf<ArgumentKind::Strided, T, Rank> {
+  template <Device>
+  static BlockReader<T, Rank, Stepped> reader(const Argument* argument, void* const* data) {
+    return {BlockBinding::elements(data), BlockStrides<Rank, Stepped>::from(argument->layout)};
+  }
+};
+
+// A block of a vector is a slice, or a strided one.
+template <class T, int Rank, bool Stepped>
+using BindingOfBlock =
+    std::conditional_t<(Rank > 1), BlockBinding<T, Rank, Stepped>,
+                       std::conditional_t<Stepped, Binding<Strided<T, false>>, ElementBinding<T, 1>>>;
+
+template <class T, int Rank, bool Writable, bool Stepped>
+struct Binding<Block<T, Rank, Writable, Stepped>> : BindingOfBlock<T, Rank, Stepped> {};
+
 template <class T>
 struct Binding<Scalar<T>> : BindingOf<ArgumentKind::Scalar, T, 1> {
   template <Device Where>
@@ -160,16 +187,24 @@ struct Binding<Selected<ArgumentKind::Kept, T, Rank>> : BindingOf<ArgumentKind::
   }
 };
 
-template <class T, int Rank, int Along>
-struct Binding<RegionOf<T, Rank, Along>> : BindingOf<ArgumentKind::Region, T, Rank, Along> {
-  static void describe(const RegionOf<T, Rank, Along>& region, ArgumentList& into) {
+template <class T, int Rank, int Along, Spacing Cells>
+struct Binding<RegionOf<T, Rank, Along, Cells>>
+    : std::conditional_t<Cells == Spacing::Dense, BindingOf<ArgumentKind::Region, T, Rank, Along>,
+                         BlockBindingOf<ArgumentKind::Region, T, Rank, Along>> {
+  static void describe(const RegionOf<T, Rank, Along, Cells>& region, ArgumentList& into) {
     Argument& argument = add_argument(into, selection_of(region));
     argument.stencil = stencil_of(region);
     argument.value = to_bytes(pad_of(region));
   }
   template <Device>
-  static RegionReader<T, Rank, Along> reader(const Argument* argument, void* const* data) {
-    return {Binding::elements(data), argument->layout, from_bytes<T>(argument->value.data())};
+  static auto reader(const Argument* argument, void* const* data) {
+    constexpr bool is_stepped = Cells == Spacing::SteppedBlock;
+    const Layout& layout = argument->layout;
+    const T pad = from_bytes<T>(argument->value.data());
+    if constexpr (Cells == Spacing::Dense) return RegionReader<T, Rank, Along>{Binding::elements(data), layout, pad};
+    else
+      return BlockRegionReader<T, Rank, Along, is_stepped>{Binding::elements(data), layout,
+                                                           BlockStrides<Rank, is_stepped>::from(layout), pad};
   }
 };
 
@@ -178,6 +213,9 @@ struct SharedBinding : std::type_identity<Binding<A>> {};
 // Containers and slices of one element type and rank share their kernels.
 template <Dense X>
 struct SharedBinding<X> : std::type_identity<ElementBinding<typename X::value_type, X::rank>> {};
+
+template <class T, int Rank, bool Writable, bool Stepped>
+struct SharedBinding<Block<T, Rank, Writable, Stepped>> : std::type_identity<BindingOfBlock<T, Rank, Stepped>> {};
 
 // Arrays decay, so that they are refused as the pointers they would be.
 template <class A>

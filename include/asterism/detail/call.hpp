@@ -52,6 +52,8 @@ struct Argument {
   Shape shape;
   std::size_t first = 0; // the container's element that is its element 0
   long step = 1;
+  Shape container{}; // these two are as in a Selection::Part
+  Strides strides{};
   StencilOptions stencil{};
   PoolOptions pool{};
   RecycledVector<std::byte> value{};      // a uniform value, or a region's pad
@@ -66,6 +68,12 @@ using ArgumentList = RecycledVector<Argument>;
 
 Argument& add_argument(ArgumentList& into, const Selection& selection);
 
+// A call that is a matrix product, which a vendor's routine may compute.
+struct MatrixProduct {
+  char letter; // for the type of its numbers, as BLAS has it: s, d, c or z
+  bool transposes_left, transposes_right;
+};
+
 struct CallOptions {
   std::string name;
   std::optional<Device> device;
@@ -73,8 +81,10 @@ struct CallOptions {
   bool async = false;
   bool commutative = false;
   bool reproducible = false;
+  bool unordered = false;
   bool gathers_by_columns = false;   // in a fold of sparse rows, an entry reads whole arguments only at its column
   std::optional<std::size_t> team{}; // that runs the call if it can, so that the steps of an algorithm stay together
+  std::optional<MatrixProduct> product{};
 };
 
 // The part of a call that one team takes.
@@ -168,6 +178,12 @@ std::vector<Share> divide(Call call, std::size_t merged_bytes);
 // For several calls on those inputs: the team that holds them, within what the options allow. Ranks must make the
 // same calls whatever their devices, so where they call together its kind is given as CPU.
 Share team_for(const CallOptions& options, std::span<const Argument> inputs);
+// The CPUs, if the options allow them and ranks do not call together.
+std::optional<Share> cpu_team_for(const CallOptions& options);
+
+// Whether that team's memory holds so many bytes, if no container has over half of them.
+bool has_room(std::size_t team, std::size_t bytes);
+
 // Throws unless the element-wise ones agree in shape.
 void check_inputs(const char* skeleton, const CallOptions& options, std::vector<ArgumentType> types,
                   ArgumentList arguments);

@@ -67,6 +67,9 @@ inline constexpr bool takes_portable_data = HasPortableName<typename Receiver<Pa
 template <class Key, class Value>
 inline constexpr bool takes_portable_data<Emitter<Key, Value>> = HasPortableName<Key> && HasPortableName<Value>;
 
+template <class T>
+inline constexpr bool takes_portable_data<Appender<T>> = HasPortableName<T>;
+
 template <class F>
 const void* callee_of([[maybe_unused]] const F& function) {
   if constexpr (std::is_function_v<std::remove_pointer_t<F>>) return reinterpret_cast<const void*>(function);

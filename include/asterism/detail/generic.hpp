@@ -30,15 +30,18 @@ template <class F>
 inline constexpr bool is_emitter = false;
 
 template <class Parameter>
-inline constexpr bool takes_pairs = false;
+inline constexpr bool passes_results_on = false;
 template <class Key, class Value>
-inline constexpr bool takes_pairs<Emitter<Key, Value>> = true;
+inline constexpr bool passes_results_on<Emitter<Key, Value>> = true;
+
+template <class T>
+inline constexpr bool passes_results_on<Appender<T>> = true;
 
 template <class Parameter>
 TypeInfo parameter_info_of() {
   TypeInfo info = type_info_of<std::remove_pointer_t<Parameter>>();
   info.is_address = std::is_pointer_v<Parameter>;
-  info.is_emitter = takes_pairs<Parameter>;
+  info.is_emitter = passes_results_on<Parameter>;
   return info;
 }
 
@@ -103,7 +106,7 @@ decltype(auto) once(const A& argument) {
 
 // With either, the function of a fold receives a Shared<T> for the whole vector.
 template <class X>
-Selected<ArgumentKind::Shared, typename X::value_type, 1> shared(X& vector) {
+Selected<ArgumentKind::Shared, typename std::remove_reference_t<X>::value_type, 1> shared(X&& vector) {
   return {selection_of(vector)};
 }
 

@@ -2,6 +2,7 @@
 // those of other ranks too.
 #pragma once
 
+#include <asterism/detail/key_survey.hpp>
 #include <asterism/detail/key_table.hpp>
 #include <asterism/detail/places.hpp>
 
@@ -44,6 +45,7 @@ class Grouping {
   using Result = KeyTotals<std::conditional_t<is_string_key<K>, Strings, Vector<K>>, T>;
   using Table = KeyTable<K, V, false>;
   static constexpr std::size_t few_keys = 2048;
+  static constexpr std::size_t many_keys = 1 << 18;
 
 public:
   Grouping(const CallOptions& options, const Pairs& pairs, [[maybe_unused]] const GivenOp& op)
@@ -51,8 +53,8 @@ public:
           if constexpr (is_sum) return Op();
           else return op;
         }()),
-        work_{divide_up(pairs.weight(), sharing_ranks()), !options.commutative && !is_builtin, !is_exact,
-              adds_natively<V, Op>} {}
+        work_{divide_up(pairs.weight(), sharing_ranks()), !options.commutative && !is_builtin,
+              !is_exact && !options.unordered, adds_natively<V, Op>} {}
 
   // `first_range(steps)` is the range to try first.
   template <class FirstRange>
@@ -65,23 +67,19 @@ public:
     std::vector<Table> tables = filled_tables<false>(shares, range);
     std::vector<std::pair<HostKey, V>> all;
     for (std::size_t index = 0; index < tables.size(); ++index) {
-      const Steps steps = steps_for(shares[index]);
-      Table& table = tables[index];
-      // Given keys have been measured for a range without a hash table.
-      if (range.cells > 0 || !Pairs::one_for_each_position) grow_until_it_fits(table, shares[index]);
-      table.join_lanes(steps, table.numbers.count(), op_);
+      const Share& share = shares[index];
       if constexpr (std::is_integral_v<K>) {
-        if (table.numbers.range().capacity <= few_keys && (steps.on_cpu() || table.totals.size() <= few_keys)) {
-          append_few_integers(table, all);
-          continue;
-        }
-        auto [keys, places] = sorted_integers(steps, table);
-        if (shares.size() == 1 && !has_other_ranks)
-          return {std::move(keys), steps.template made<T>(places.size(), Gathered{}, places, whole(table.totals))};
-        const auto totals = steps.gathered(places, table.totals).to_vector();
-        for (std::size_t at = 0; const K key : keys.read()) all.emplace_back(key, totals[at++]);
+        // Given keys have been measured for a range without a hash table.
+        const bool may_be_full = range.cells > 0 || !Pairs::one_for_each_position;
+        auto [keys, totals] = integer_totals(tables[index], share, may_be_full, all);
+        if (shares.size() == 1 && !has_other_ranks && !keys.empty())
+          return {std::move(keys), narrowed(share, std::move(totals))};
+        const auto values = totals.read();
+        for (std::size_t at = 0; const K key : keys.read()) all.emplace_back(key, values[at++]);
       } else {
-        append_hashed(steps, table, all);
+        grow_until_it_fits(tables[index], share);
+        tables[index].join_lanes(steps_for(share), tables[index].numbers.count(), op_);
+        append_hashed(steps_for(share), tables[index], all);
       }
     }
     alone.reset();
@@ -90,7 +88,6 @@ public:
 
   template <class Out>
   void into(Out& dense) {
-    static_assert(std::is_integral_v<K>, "into() needs integer keys");
     const std::size_t size = dense.size();
     const std::vector<Share> shares = shares_for<true>(size * (sizeof(V) + 4));
     std::optional<Alone> alone(std::in_place);
@@ -151,11 +148,41 @@ private:
     return all;
   }
 
-  void grow_until_it_fits(Table& table, const Share& share) const {
-    while (const std::optional<KeyRange> wider = next_range(table, share)) {
+  // A few are appended to `all` instead.
+  std::pair<Vector<K>, Vector<V>> integer_totals(Table& table, const Share& share, bool may_be_full,
+                                                 std::vector<std::pair<HostKey, V>>& all) const {
+    const Steps steps = steps_for(share);
+    if (const std::optional<KeyRange> scattered = may_be_full ? grow_until_it_fits(table, share) : std::nullopt)
+      return Table::totals_by_sorting(steps, share, *scattered, *pairs_, op_);
+    table.join_lanes(steps, table.numbers.count(), op_);
+    if (table.numbers.range().capacity <= few_keys && (steps.on_cpu() || table.totals.size() <= few_keys)) {
+      append_few_integers(table, all);
+      return {};
+    }
+    auto [keys, places] = sorted_integers(steps, table);
+    return {std::move(keys), steps.gathered(places, table.totals)};
+  }
+
+  [[nodiscard]] Vector<T> narrowed([[maybe_unused]] const Share& share, Vector<V> totals) const {
+    if constexpr (std::is_same_v<T, V>) return totals;
+    else return steps_for(share).template made<T>(totals.size(), Identity{}, totals);
+  }
+
+  // If the keys prove so many and so far apart that the pairs had better be sorted, it gives their range instead.
+  std::optional<KeyRange> grow_until_it_fits(Table& table, const Share& share) const {
+    [[maybe_unused]] std::optional<Survey> survey;
+    while (std::optional<KeyRange> wider = next_range(table, share)) {
+      [[maybe_unused]] const std::size_t least_keys = table.numbers.is_hashed() ? table.numbers.range().capacity : 0;
       table = Table(); // so that both never exist at once
+      if constexpr (std::is_integral_v<K> && sizeof(K) >= 4) {
+        if (!survey && least_keys > 0 && wider->capacity > many_keys)
+          survey = survey_of<K, V>(steps_for(share), share, *pairs_);
+        if (survey && least_keys > 0 && survey->suits_an_array(wider->capacity)) wider = survey->keys;
+        else if (survey && survey->suits_sorting(least_keys)) return survey->keys;
+      }
       table = Table(steps_for(share), share, work_, *wider, *pairs_, op_);
     }
+    return std::nullopt;
   }
 
   [[nodiscard]] std::optional<KeyRange> next_range(const Table& table, const Share& share) const {

@@ -3,6 +3,7 @@
 
 #include <asterism/codelets/common/sums.hpp>
 #include <asterism/detail/key_numbering.hpp>
+#include <asterism/detail/places.hpp>
 #include <asterism/detail/sorting.hpp>
 #include <asterism/detail/totals.hpp>
 
@@ -151,6 +152,18 @@ public:
                      shared(flags), shared(totals), closure<V(V, V)>(op));
   }
 
+  // The rising keys and their totals, with no table. All keys must lie in the range, which has no cells.
+  template <class Pairs, class Op>
+  static std::pair<Vector<K>, Vector<V>> totals_by_sorting(const Steps& steps, const Share& share,
+                                                           const KeyRange& range, const Pairs& pairs, const Op& op) {
+    KeyTable none;
+    none.numbers = KeyNumbers<K>(steps, range);
+    const auto [distances, values] = none.sorted_runs(steps, share, pairs, op);
+    const auto starts = places_where(steps, distances.size(), starts_run, whole(distances));
+    return {steps.made<K>(starts.size(), std::plus<>{}, lazy(Gathered{}, starts, whole(distances)), range.least),
+            steps.gathered(starts, values)};
+  }
+
   KeyNumbers<K> numbers;
   Vector<std::uint32_t> flags;
   Vector<V> totals;
@@ -187,6 +200,15 @@ private:
 
   template <class Pairs, class Op>
   void sort_and_fold(const Steps& steps, const Share& share, const Pairs& pairs, const Op& op) {
+    const auto [recorded, values] = sorted_runs(steps, share, pairs, op);
+    steps.for_each(store_run, indices(recorded.size()), whole(recorded), values, lanes_.width, shared(flags),
+                   shared(totals));
+  }
+
+  // The number and the value of each pair, sorted. The first value of a run is its total.
+  template <class Pairs, class Op>
+  std::pair<Vector<std::uint64_t>, Vector<V>> sorted_runs(const Steps& steps, const Share& share, const Pairs& pairs,
+                                                          const Op& op) {
     const std::size_t positions = share.last - share.first;
     Vector<std::size_t> cursors;
     Vector<std::uint64_t> recorded;
@@ -210,11 +232,11 @@ private:
     values = steps.zeros<V>(count);
     record();
     // The operator must not see the gaps that trouble leaves.
-    if (!ByDistance && numbers.wider_range()) return;
-    const auto bits = static_cast<std::size_t>(std::bit_width(lanes_.width));
-    values = steps.gathered(sort_keys(steps, recorded, 0, bits), values);
+    if (!ByDistance && numbers.wider_range()) return {};
+    cursors = {};
+    sort_pairs(steps, recorded, static_cast<std::size_t>(std::bit_width(numbers.range().capacity)), values);
     fold_runs(steps, recorded, values, op);
-    steps.for_each(store_run, indices(count), whole(recorded), values, lanes_.width, shared(flags), shared(totals));
+    return {std::move(recorded), std::move(values)};
   }
 
   Lanes lanes_{};

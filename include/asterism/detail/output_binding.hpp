@@ -38,6 +38,33 @@ struct OutputBinding : OneOutput<typename Out::value_type, Out::rank, ArgumentKi
 template <class T, bool Writable>
 struct OutputBinding<Strided<T, Writable>> : OneOutput<T, 1, ArgumentKind::Strided> {};
 
+template <class T, bool Writable, bool Stepped>
+struct OutputBinding<Block<T, 1, Writable, Stepped>>
+    : OneOutput<T, 1, Stepped ? ArgumentKind::Strided : ArgumentKind::Element> {};
+
+template <class T, int Rank, bool Writable, bool Stepped>
+struct OutputBinding<Block<T, Rank, Writable, Stepped>> {
+  using Element = T;
+  template <class Returned>
+  using Result = T;
+  static constexpr int rank = Rank;
+  static constexpr std::size_t entries = 1;
+
+  template <class Result>
+  static void add_types(std::vector<ArgumentType>& types) {
+    OneOutput<T, Rank, ArgumentKind::Strided>::template add_types<Result>(types);
+    types.back().is_block = true;
+  }
+
+  static void describe(const auto& out, ArgumentList& into) { add_argument(into, selection_of(out)); }
+
+  static BlockSink<T, Rank, Stepped> sink(const Argument* argument, void* const* data) {
+    BlockSink<T, Rank, Stepped> made{static_cast<T*>(*data), BlockStrides<Rank, Stepped>::from(argument->layout), {}};
+    std::copy_n(argument->shape.extent.begin(), Rank, made.extent);
+    return made;
+  }
+};
+
 template <class T>
 struct OutputBinding<Scalar<T>> : OneOutput<T, 1, ArgumentKind::Element> {};
 

@@ -59,9 +59,9 @@ concept Collection =
     requires(T all, typename T::value_type one) { all.insert(all.end(), std::move(one)); };
 
 template <class T>
-concept Block = Collection<T> && std::ranges::contiguous_range<T> &&
-                (std::is_arithmetic_v<typename T::value_type> || std::is_enum_v<typename T::value_type>) &&
-                requires(T all) { all.resize(1); };
+concept ContiguousNumbers = Collection<T> && std::ranges::contiguous_range<T> &&
+                            (std::is_arithmetic_v<typename T::value_type> || std::is_enum_v<typename T::value_type>) &&
+                            requires(T all) { all.resize(1); };
 
 // Whether a value means the same on another rank. An address inside a struct cannot be seen.
 template <class T>
@@ -98,7 +98,7 @@ void pack(const T& value, Parcel& into) {
     pack_bytes(value.read().data(), value.size() * sizeof(typename T::value_type), into);
   } else if constexpr (Collection<T>) {
     detail::pack(static_cast<std::size_t>(value.size()), into);
-    if constexpr (Block<T>) pack_bytes(value.data(), value.size() * sizeof(typename T::value_type), into);
+    if constexpr (ContiguousNumbers<T>) pack_bytes(value.data(), value.size() * sizeof(typename T::value_type), into);
     else
       for (const auto& element : value) detail::pack<typename T::value_type>(element, into);
   } else {
@@ -126,7 +126,7 @@ T unpack(std::span<const std::byte>& from) {
   } else if constexpr (Collection<T>) {
     T all;
     const auto count = detail::unpack<std::size_t>(from);
-    if constexpr (Block<T>) {
+    if constexpr (ContiguousNumbers<T>) {
       all.resize(count);
       unpack_bytes(all.data(), count * sizeof(typename T::value_type), from);
     } else {

@@ -1,9 +1,12 @@
 // One run of a vertex program. With many messages about, each vertex pulls them over its incoming edges, in calls that
 // all devices share. With few, one team pushes them and keeps a list of the vertices that have anything to do.
+// With very few, one CPU core takes many supersteps in a call.
 #pragma once
 
-#include <asterism/detail/supersteps.hpp>
+#include <asterism/detail/serial_supersteps.hpp>
 #include <asterism/graph.hpp>
+
+#include <chrono>
 
 namespace asterism {
 
@@ -60,9 +63,12 @@ public:
   template <class... Arguments>
   std::size_t run(const Arguments&... arguments) {
     while (superstep_ < parts_->most_supersteps && graph_->vertices() > 0) {
-      const Activity activity = team_ ? visit_list(arguments...) : visit_all(arguments...);
-      const bool is_last = ++superstep_ == parts_->most_supersteps || activity.active == 0;
+      Activity activity = team_ ? visit_list(arguments...) : visit_all(arguments...);
+      ++superstep_;
       if constexpr (aggregates) aggregate();
+      else
+        while (!has_ended(activity) && turn_to_one_core(activity)) activity = visit_serially(arguments...);
+      const bool is_last = has_ended(activity);
       if (!is_last) is_sparse(activity) ? push(activity) : pull(activity);
       // The host looks at the total while the messages travel.
       if (is_enough() || is_last) break;
@@ -75,6 +81,10 @@ private:
 
   [[nodiscard]] const CallOptions& options() const { return team_ ? team_->options() : options_; }
   [[nodiscard]] auto offsets() const { return whole(graph_->out_edges().offsets()); }
+
+  [[nodiscard]] bool has_ended(const Activity& activity) const {
+    return superstep_ == parts_->most_supersteps || activity.active == 0;
+  }
 
   [[nodiscard]] bool is_enough() const {
     if constexpr (aggregates) return parts_->aggregator.is_enough && parts_->aggregator.is_enough(total_.get());
@@ -127,6 +137,48 @@ private:
                                                 runner([](auto& vector) { return shared(vector); }, arguments...)));
   }
 
+  // Whether one core is to go on. The data leaves a device only once the frontier has stayed small for long.
+  bool turn_to_one_core(const Activity& activity) {
+    constexpr std::size_t small_supersteps_worth_a_move = 64;
+    const bool is_small = is_sparse(activity) && activity.edges + activity.active <= largest_serial_frontier;
+    small_supersteps_ = is_small ? small_supersteps_ + 1 : 0;
+    if (!is_small || serial_supersteps_ == 0) return false;
+    const std::optional<Share> cpus = cpu_team_for(options_);
+    if (!cpus) return false;
+    list_active_vertices();
+    if (!team_->on_cpu() && small_supersteps_ > small_supersteps_worth_a_move) team_.emplace(skeleton, options_, *cpus);
+    return team_->on_cpu();
+  }
+
+  template <class... Arguments>
+  Activity visit_serially(const Arguments&... arguments) {
+    if (lists_.empty()) lists_ = Vector<std::size_t>(2 * largest_serial_frontier);
+    const auto arriving = [&] {
+      if constexpr (has_weights)
+        return closure<M(M, std::size_t)>(message_with_weight, whole(graph_->out_edges().values()),
+                                          closure<M(M, double)>(parts_->along));
+      else return closure<M(M, std::size_t)>(message_as_it_is);
+    }();
+    const auto began = std::chrono::steady_clock::now();
+    const SerialStop stop =
+        team_->fold(run_serially, keep_first, indices(1), superstep_,
+                    superstep_ + std::min(serial_supersteps_, parts_->most_supersteps - superstep_), whole(list_),
+                    shared(marks_), shared(lists_),
+                    closure<std::size_t(std::size_t, std::size_t)>(
+                        push_alone, shared(lists_), offsets(), whole(graph_->out_edges().columns()), shared(marks_),
+                        shared(sent_), shared(heard_), shared(messages_), arriving, closure<M(M, M)>(parts_->combiner)),
+                    closure<Activity(std::size_t, std::size_t)>(
+                        visit_vertex, offsets(), shared(marks_), shared(*states_), shared(heard_), shared(messages_),
+                        shared(sent_), runner([](auto& vector) { return shared(vector); }, arguments...)));
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
+    // A costly program is worth sharing out even for a few vertices.
+    const bool is_costly = taken.count() > 10e-3 + 0.5e-6 * static_cast<double>(stop.work);
+    serial_supersteps_ = is_costly ? 0 : std::min<std::size_t>(4 * serial_supersteps_, 1 << 24);
+    superstep_ = stop.superstep;
+    list_ = team_->copy_of(slice(lists_, stop.first, stop.count));
+    return stop.activity;
+  }
+
   void aggregate() {
     Folding<A, decltype(parts_->aggregator.op)>(skeleton, options(), parts_->aggregator.op, Unset{})
         .into(total_, Identity{}, shares_);
@@ -156,12 +208,15 @@ private:
     return {&heard_, wanted, counts};
   }
 
+  void list_active_vertices() {
+    if (team_) return;
+    team_ = Steps::near(skeleton, options_, marks_, *states_, sent_);
+    list_ = places_where(*team_, marks_.size(), is_active, whole(marks_));
+  }
+
   void push(const Activity& activity) {
-    if (!team_) {
-      team_ = Steps::near(skeleton, options_, marks_, *states_, sent_);
-      list_ = places_where(*team_, marks_.size(), is_active, whole(marks_));
-      if (stamps_.empty()) stamps_ = team_->zeros<std::uint32_t>(marks_.size());
-    }
+    list_active_vertices();
+    if (stamps_.empty()) stamps_ = team_->zeros<std::uint32_t>(marks_.size());
     auto starts = team_->made<std::size_t>(list_.size(), items_of_vertex, list_, whole(marks_), offsets());
     team_->accumulate(starts);
     const PushWork work{activity.edges + activity.active, team_->on_cpu() ? 64U : 1U, superstep_};
@@ -194,6 +249,9 @@ private:
   Scalar<A> total_;
   std::optional<Steps> team_; // while there is a list
   Vector<std::size_t> list_;
+  Vector<std::size_t> lists_;          // of two serial supersteps
+  std::size_t small_supersteps_ = 0;   // in a row
+  std::size_t serial_supersteps_ = 16; // that the next such call may take
 };
 
 } // namespace ASTERISM_COMPILER_NAMESPACE

@@ -72,7 +72,8 @@ struct ArgumentType {
   bool per_entry = false;     // it follows a sparse matrix's entries, rather than its rows
   bool is_closure = false;    // a lazy argument that gives its function, to be called with these
   std::vector<TypeInfo> leading{};
-  bool is_emitter = false; // a closure that later functions know as their Emitter
+  bool is_emitter = false; // a closure that later functions know as their Emitter or Appender
+  bool is_block = false;   // a strided argument with several axes, or a region of a block
 };
 
 // There is one for each instance of a skeleton, and it is never destroyed.

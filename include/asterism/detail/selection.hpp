@@ -7,6 +7,9 @@
 
 namespace asterism::detail {
 
+// The elements from one index of each axis to the next.
+using Strides = std::array<long, max_rank>;
+
 struct Contents {
   std::shared_ptr<Storage> storage; // null if the shape is empty
   Shape shape;
@@ -15,16 +18,18 @@ struct Contents {
 // It refers to the container, and so follows a swap.
 struct Selection {
   struct Part {
-    std::size_t container_size;
+    Shape container; // flattened, if the part is
     Shape shape;
     std::size_t first; // the flat index of its element 0
     long step;
+    Strides strides{}; // 0 unless it is a block
   };
 
   const Contents* contents;
   std::optional<Part> part{};
 
   [[nodiscard]] const Shape& shape() const { return part ? part->shape : contents->shape; }
+  [[nodiscard]] const Shape& container() const { return part ? part->container : contents->shape; }
   [[nodiscard]] std::size_t first() const { return part ? part->first : 0; }
   [[nodiscard]] long step() const { return part ? part->step : 1; }
   // Null if it is empty. Throws if the container's size has changed under a part.
@@ -34,6 +39,8 @@ struct Selection {
   // Along the first axis. These two throw if they are out of range.
   [[nodiscard]] Selection sliced(std::size_t first_index, std::size_t count) const;
   [[nodiscard]] Selection strided(long every) const;
+  // Each of these has one number for each axis. It throws too.
+  [[nodiscard]] Selection block(const Shape& corner, const Shape& counts, const Shape& steps) const;
 };
 
 // A container, or a slice of one.
@@ -43,6 +50,17 @@ concept Dense = requires(const X& x) {
   requires X::is_dense;
   { selection_of(x) } -> std::same_as<Selection>;
 };
+
+// What ast::block() gives.
+template <class X>
+concept BlockPart = requires { requires X::is_block; };
+
+template <class X>
+concept DenseOrBlock = Dense<X> || BlockPart<X>;
+
+// It keeps a function of ours out of a call that means the standard library's of that name.
+template <class X>
+concept ContainerOrPart = requires(const X& x) { selection_of(x); };
 
 struct SparsePattern;
 

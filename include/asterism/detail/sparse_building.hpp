@@ -94,7 +94,7 @@ SparseParts<T> from_coordinates(const Steps& steps, const KeyLayout& layout, con
            "entry " + std::to_string(~fault) + " lies outside " + std::to_string(layout.rows) + " x " +
                std::to_string(layout.cols));
   const std::size_t bits = layout.column_bits + static_cast<std::size_t>(std::bit_width(layout.rows));
-  values = steps.gathered(sort_keys(steps, keys, 0, bits), values);
+  sort_pairs(steps, keys, bits, values);
   const Vector<std::size_t> distinct = places_where(steps, count, starts_run, whole(keys));
   if (distinct.size() == count) return from_sorted_keys(steps, layout, keys, std::move(values));
   fold_runs(steps, keys, values, op);

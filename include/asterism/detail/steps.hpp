@@ -1,10 +1,12 @@
 // The calls of an algorithm that keeps containers of its own between them, and so stays with one team.
 #pragma once
 
-#include <asterism/algorithm.hpp>
 #include <asterism/cluster.hpp>
 #include <asterism/detail/each_body.hpp>
+#include <asterism/detail/elements.hpp>
 #include <asterism/detail/generic.hpp>
+#include <asterism/scan.hpp>
+#include <asterism/vector.hpp>
 
 namespace asterism::detail {
 inline namespace ASTERISM_COMPILER_NAMESPACE {
@@ -24,6 +26,14 @@ Call each_call(const char* skeleton, const CallOptions& options, ErrorHandler on
                    describe_inputs(arguments...));
 }
 
+// Throws unless the element-wise ones agree. The error counts the arguments as the user does.
+template <class... Arguments>
+void check_same_shapes(const char* skeleton, const CallOptions& options, const Arguments&... arguments) {
+  std::vector<ArgumentType> types;
+  BindingList<BindingFor<Arguments>...>::add_types(types);
+  check_inputs(skeleton, options, std::move(types), describe_inputs(arguments...));
+}
+
 // The vector of that size that one rank has made on its own, for calls of all.
 template <class T>
 Vector<T> of_rank(std::size_t rank, std::size_t size, Vector<T>& own) {
@@ -39,7 +49,7 @@ Vector<T> of_rank(std::size_t rank, std::size_t size, Vector<T>& own) {
 class Steps {
 public:
   Steps(const char* skeleton, CallOptions options, const Share& share)
-      : skeleton_(skeleton), options_(std::move(options)), on_cpu_(share.is_cpu()) {
+      : skeleton_(skeleton), options_(std::move(options)), kind_(share.kind) {
     options_.team = share.team;
     options_.split.reset();
   }
@@ -52,7 +62,8 @@ public:
 
   [[nodiscard]] const char* skeleton() const { return skeleton_; }
   [[nodiscard]] const CallOptions& options() const { return options_; }
-  [[nodiscard]] bool on_cpu() const { return on_cpu_; }
+  [[nodiscard]] Device kind() const { return kind_; }
+  [[nodiscard]] bool on_cpu() const { return kind_ == Device::Cpu; }
 
   template <class F, class Out, class... Arguments>
   void map(const F& function, Out&& out, const Arguments&... arguments) const {
@@ -69,12 +80,49 @@ public:
   // The host's new pages are zero already. A device writes its own, so that nothing crosses the bus.
   template <class T>
   [[nodiscard]] Vector<T> zeros(std::size_t size) const {
-    return on_cpu_ ? Vector<T>(size, all_zero<T>()) : made<T>(size, Identity{}, all_zero<T>());
+    return on_cpu() ? Vector<T>(size, all_zero<T>()) : made<T>(size, Identity{}, all_zero<T>());
   }
 
   template <class Index, class In, class T = typename In::value_type>
   [[nodiscard]] Vector<T> gathered(const Vector<Index>& places, const In& in) const {
     return made<T>(places.size(), Gathered{}, places, whole(flat(in)));
+  }
+
+  // Of any element-wise argument, in row-major order.
+  template <class In>
+  [[nodiscard]] Vector<ValueOf<In>> copy_of(const In& in) const {
+    static_assert(rank_of_inputs<In> > 0, "the input must be element-wise: a container, a part of one, or a lazy()");
+    const Shape shape = shape_of_inputs(in);
+    Vector<ValueOf<In>> copy(shape.size(), all_zero<ValueOf<In>>());
+    map(Identity{}, viewed_as<ValueOf<In>, rank_of_inputs<In>>(copy, shape), in);
+    return copy;
+  }
+
+  // The same as a vector, which is a copy only if it must be.
+  template <class In>
+  [[nodiscard]] auto in_memory(const In& in) const {
+    if constexpr (Dense<In>) return flat(in);
+    else return copy_of(in);
+  }
+
+  // The output takes the vector's elements in row-major order.
+  template <class Out, class T>
+  void copy_into(Out& out, const Vector<T>& vector) const {
+    map(Identity{}, out, viewed_as<T, OutputFor<Out>::rank>(vector, selection_of(out).shape()));
+  }
+
+  // Calls `change` with the elements of any one output, as a slice of a vector.
+  template <class Out, class Change>
+  void change_in_place(Out& out, const Change& change) const {
+    static_assert(is_output<Out>,
+                  "it changes its first argument, which must be a container that is not const, or a part of one");
+    if constexpr (Dense<Out>) {
+      change(flat(out));
+    } else {
+      auto copy = copy_of(out);
+      change(flat(copy));
+      copy_into(out, copy);
+    }
   }
 
   // The function writes to its shared() arguments, and returns 0.
@@ -90,9 +138,9 @@ public:
   }
 
   // Each count becomes the sum of those before it.
-  template <class T>
-  void accumulate(Vector<T>& counts) const {
-    ScanSkeleton<std::plus<>, T>({}, for_integers(), 0)(counts, counts);
+  template <class Counts>
+  void accumulate(Counts& counts) const {
+    ScanSkeleton<std::plus<>, typename Counts::value_type>({}, for_integers(), 0)(counts, counts);
   }
 
   template <class T>
@@ -116,7 +164,7 @@ private:
 
   const char* skeleton_;
   CallOptions options_;
-  bool on_cpu_;
+  Device kind_;
 };
 
 } // namespace ASTERISM_COMPILER_NAMESPACE

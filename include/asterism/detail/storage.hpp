@@ -9,11 +9,14 @@ namespace asterism::detail {
 
 class Storage;
 
+enum class HostAccess { Read, Write };
+
 // Each element is a copy of `value`. An empty shape has no storage.
 std::shared_ptr<Storage> make_storage(const Shape& shape, std::size_t element_bytes, const void* value);
 
 // Over the user's memory. Its end waits for its calls, and leaves the elements there.
-std::shared_ptr<Storage> wrap_storage(const Shape& shape, std::size_t element_bytes, void* data);
+std::shared_ptr<Storage> wrap_storage(const Shape& shape, std::size_t element_bytes, const void* data,
+                                      HostAccess access);
 
 // Returns at once: the copy is a call like any other.
 std::shared_ptr<Storage> copy_storage(const std::shared_ptr<Storage>& original, const Shape& shape);
@@ -22,8 +25,6 @@ void pin_storage(const std::shared_ptr<Storage>& storage);
 
 // Waits for the latest call that uses it, and moves nothing.
 void await_latest_call(const std::shared_ptr<Storage>& storage);
-
-enum class HostAccess { Read, Write };
 
 // Waits until the host has the elements, and keeps them there for as long as the pointer lives.
 std::shared_ptr<void> open_on_host(const std::shared_ptr<Storage>& storage, HostAccess access);

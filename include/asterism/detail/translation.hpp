@@ -134,6 +134,18 @@ struct Receiver<Emitter<Key, Value>> {
 #endif
 };
 
+// The translator takes it for an emitter, whose key is dropped.
+template <class T>
+struct Receiver<Appender<T>> {
+  using Data = T;
+#ifdef ASTERISM_DETAIL_TRANSLATING
+  static Appender<T> receive(int /*parameter*/, const Appender<T>& /*twin*/) {
+    static constexpr auto put = [](const T& item) { asterism_emit(0, &item, &item); };
+    return put;
+  }
+#endif
+};
+
 // A function F that is called with those parameters. Each compiler keeps all instances, so that both have the same.
 template <class F, class Result, class... Parameters>
 struct Translatable {

@@ -18,12 +18,12 @@ public:
   // How many bytes it can give at most.
   [[nodiscard]] std::uintmax_t most_bytes() const;
 
+  [[noreturn]] void fail(const std::string& why) const;
+
 protected:
   int_type underflow() override;
 
 private:
-  [[noreturn]] void fail(const std::string& why) const;
-
   std::filesystem::path path_;
   std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
   std::array<char, std::size_t{16} << 10> bytes_{};

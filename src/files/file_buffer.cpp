@@ -1,4 +1,4 @@
-#include "src/sparse/file_buffer.hpp"
+#include "src/files/file_buffer.hpp"
 
 #include <asterism/error.hpp>
 

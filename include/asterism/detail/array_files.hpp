@@ -1,0 +1,35 @@
+// The compiled half of the readers and writers of dense containers.
+#pragma once
+
+#include <asterism/detail/shape.hpp>
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+
+namespace asterism::detail {
+
+struct NumberType {
+  char kind; // as NumPy has it: b, i, u, f or c
+  std::size_t bytes;
+
+  bool operator==(const NumberType&) const = default;
+};
+
+struct SavedArray {
+  std::string name;
+  NumberType type;
+  std::size_t components; // of an element
+  Shape shape;
+  std::shared_ptr<const void> elements; // on the rank that writes
+};
+
+// These three throw an Error with the file's name and the cause. `make` gives a view of a new container.
+void read_npy(const std::filesystem::path& path, NumberType wanted, int rank,
+              const std::function<std::shared_ptr<void>(const Shape&)>& make);
+void write_npy(const std::filesystem::path& path, const SavedArray& array);
+void write_vti(const std::filesystem::path& path, std::span<const SavedArray> arrays);
+
+} // namespace asterism::detail

@@ -1,0 +1,119 @@
+// NumPy's .npy files.
+#include "src/files/npy_header.hpp"
+#include "src/files/replacing.hpp"
+#include "src/memory/shape.hpp"
+
+#include <asterism/error.hpp>
+
+#include <algorithm>
+#include <sstream>
+#include <utility>
+
+namespace asterism::detail {
+namespace {
+
+// Before any memory is asked for.
+Shape checked_shape(const FileBuffer& file, const NpyHeader& header, int rank) {
+  if (std::ssize(header.extents) != rank) {
+    std::string extents;
+    for (const std::size_t extent : std::span(header.extents).first(std::min<std::size_t>(header.extents.size(), 8)))
+      extents += (extents.empty() ? "" : ", ") + std::to_string(extent);
+    file.fail("its array has " + std::to_string(header.extents.size()) + " axes, with the shape (" + extents +
+              "), but the container has " + std::to_string(rank));
+  }
+  Shape shape{rank};
+  std::ranges::copy(header.extents, shape.extent.begin());
+  std::size_t bytes = 0;
+  try {
+    bytes = checked_size(shape, sizeof(std::complex<double>)) * header.codec->type.bytes;
+  } catch (const Error&) {
+    file.fail("its shape is too large");
+  }
+  if (const std::uintmax_t held = file.most_bytes() - header.bytes; bytes > held)
+    file.fail("the file is cut short: its header announces " + to_string(shape) + " numbers, which take " +
+              std::to_string(bytes) + " bytes, but it holds at most " + std::to_string(held));
+  return shape;
+}
+
+// The flat indices of a container, in the order of a file.
+class FileOrder {
+public:
+  FileOrder(const Shape& shape, bool is_fortrans)
+      : shape_(is_fortrans ? shape : Shape{1, {shape.size()}}), strides_(strides_of(shape_)) {}
+
+  std::size_t next() {
+    const std::size_t given = flat_;
+    for (std::size_t axis = 0; axis < static_cast<std::size_t>(shape_.rank); ++axis) {
+      flat_ += static_cast<std::size_t>(strides_[axis]);
+      if (++at_[axis] < shape_.extent[axis]) break;
+      flat_ -= std::exchange(at_[axis], 0) * static_cast<std::size_t>(strides_[axis]);
+    }
+    return given;
+  }
+
+private:
+  Shape shape_;
+  Strides strides_;
+  std::array<std::size_t, max_rank> at_{};
+  std::size_t flat_ = 0;
+};
+
+void read_numbers(FileBuffer& file, const NpyHeader& header, std::span<std::byte> into) {
+  if (file.sgetn(reinterpret_cast<char*>(into.data()), std::ssize(into)) < std::ssize(into))
+    file.fail("the file is cut short: it has fewer numbers than its header announces");
+  const NumberType type = header.codec->type;
+  const std::size_t word = type.kind == 'c' ? type.bytes / 2 : type.bytes;
+  for (std::size_t at = 0; header.is_big_endian && at < into.size(); at += word)
+    std::ranges::reverse(into.subspan(at, word));
+}
+
+void convert_numbers(FileBuffer& file, const NpyHeader& header, const Shape& shape, const NumberCodec& wanted,
+                     std::byte* elements) {
+  constexpr std::size_t at_once = 4096;
+  const std::size_t bytes = header.codec->type.bytes;
+  std::vector<std::byte> buffer(at_once * bytes);
+  FileOrder order(shape, header.is_in_fortran_order);
+  for (std::size_t done = 0; done < shape.size(); done += at_once) {
+    const std::span some = std::span(buffer).first(std::min(at_once, shape.size() - done) * bytes);
+    read_numbers(file, header, some);
+    for (std::size_t at = 0; at < some.size(); at += bytes) {
+      const std::size_t index = order.next();
+      const WideNumber number = header.codec->decode(&some[at]);
+      if (wanted.encode(number, elements + index * wanted.type.bytes)) continue;
+      std::ostringstream value;
+      value.precision(header.codec->type.kind == 'f' || header.codec->type.kind == 'c' ? 17 : 20);
+      if (header.codec->type.kind == 'c') value << number;
+      else value << number.real();
+      file.fail("element " + std::to_string(index) + " is the " + header.codec->name + " " + value.str() +
+                ", which does not convert exactly to " + wanted.name);
+    }
+  }
+}
+
+} // namespace
+
+void read_npy(const std::filesystem::path& path, NumberType wanted, int rank,
+              const std::function<std::shared_ptr<void>(const Shape&)>& make) {
+  FileBuffer file(path);
+  const NpyHeader header = read_npy_header(file);
+  const Shape shape = checked_shape(file, header, rank);
+  const std::shared_ptr<void> view = make(shape);
+  auto* const elements = static_cast<std::byte*>(view.get());
+  // A file may have any byte for true.
+  if (header.codec->type == wanted && wanted.kind != 'b' && (!header.is_in_fortran_order || rank == 1))
+    read_numbers(file, header, {elements, shape.size() * wanted.bytes});
+  else convert_numbers(file, header, shape, *codec_of(wanted), elements);
+  if (file.sgetc() != FileBuffer::traits_type::eof())
+    file.fail("it goes on past the " + to_string(shape) +
+              " numbers that its header announces. Save one array in a file");
+}
+
+void write_npy(const std::filesystem::path& path, const SavedArray& array) {
+  replace_file("save_npy()", path, [&](std::ostream& file) {
+    file << npy_header_of(array.type, array.shape);
+    file.write(static_cast<const char*>(array.elements.get()),
+               static_cast<std::streamsize>(array.shape.size() * array.type.bytes));
+  });
+}
+
+} // namespace asterism::detail

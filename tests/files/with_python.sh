@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# usage: with_python.sh PROGRAM. Runs exchange.py with the Python that scripts/test has set up.
+here=$(cd "$(dirname "$0")" && pwd)
+# shellcheck source=tests/programs/checks.sh
+. "$here/../programs/checks.sh"
+
+"${ASTERISM_TEST_PYTHON:-python3}" "$here/exchange.py" "$1"
