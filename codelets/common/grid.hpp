@@ -111,10 +111,11 @@ struct BlockStrides {
     return !Stepped && axis == Rank - 1 ? 1 : of_axes[axis];
   }
 
-  [[nodiscard]] ASTERISM_HOST_DEVICE long offset_of(const Position<Rank>& position) const {
-    long offset = 0;
+  // A cast to a signed index would keep a loop from being vectorised.
+  [[nodiscard]] ASTERISM_HOST_DEVICE std::size_t offset_of(const Position<Rank>& position) const {
+    std::size_t offset = 0;
     ASTERISM_UNROLL
-    for (int axis = 0; axis < Rank; ++axis) offset += static_cast<long>(position.at[axis]) * (*this)[axis];
+    for (int axis = 0; axis < Rank; ++axis) offset += position.at[axis] * static_cast<std::size_t>((*this)[axis]);
     return offset;
   }
 };

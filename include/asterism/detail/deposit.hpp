@@ -10,6 +10,7 @@ namespace asterism::detail {
 ASTERISM_STRUCT(Copies, { size_t size, first, shift, factor, mask; });
 
 ASTERISM_FUNCTION(size_t, start_of_copy, (size_t position, Copies copies), {
+  if (copies.mask == 0) return 0;
   return copies.size * (((position - copies.first) >> copies.shift) * copies.factor >> 32 & copies.mask);
 });
 
@@ -51,9 +52,10 @@ inline DepositPlan plan_deposit(const Share& share, std::size_t size) {
   // In these units the product is exact.
   const auto shift = static_cast<std::size_t>(std::bit_width(positions >> 15));
   const std::size_t units = divide_up(divide_up(positions, std::min(affordable, cores)), std::size_t{1} << shift);
-  return {divide_up(positions, units << shift),
-          units << shift,
-          {size, share.first, shift, divide_up(std::size_t{1} << 32, units), SIZE_MAX}};
+  return {
+      divide_up(positions, units << shift),
+      units << shift,
+      {size, share.first, shift, divide_up(std::size_t{1} << 32, units), (units << shift) < positions ? SIZE_MAX : 0}};
 }
 
 inline namespace ASTERISM_COMPILER_NAMESPACE {
