@@ -3,6 +3,7 @@
 
 #include <asterism/detail/complex_views.hpp>
 #include <asterism/detail/places.hpp>
+#include <asterism/detail/qualified.hpp>
 #include <asterism/lazy.hpp>
 #include <asterism/map.hpp>
 #include <asterism/map_pairs.hpp>
@@ -76,6 +77,18 @@ Located<T> extreme(const char* name, const In& in) {
   return {static_cast<T>(winner.value), winner.index};
 }
 
+// A block is copied.
+template <DenseOrBlock In>
+decltype(auto) without_gaps([[maybe_unused]] const char* name, const In& in) {
+  if constexpr (Dense<In>) {
+    return (in);
+  } else {
+    Temporary<ValueOf<In>, In::rank> copy(selection_of(in).shape().extent);
+    Map(Identity{}).name(name)(copy, in);
+    return copy;
+  }
+}
+
 template <class Mask>
 Vector<std::size_t> places_of(const char* name, const Mask& mask) {
   static_assert(rank_of_inputs<Mask> > 0, "the input must be element-wise: a container, a part of one, or a lazy()");
@@ -122,19 +135,14 @@ void copy(Out&& out, const In& in) {
   else Map(detail::Identity{}).name("copy")(out, in);
 }
 
-template <class Out, detail::Dense In>
+template <class Out, detail::DenseOrBlock In>
 void transpose(Out&& out, const In& matrix) {
   static_assert(In::rank == 2, "transpose() takes a matrix");
-  Map(detail::Transposed{}).name("transpose")(out, indices(matrix.extent(1), matrix.extent(0)), whole(matrix));
+  const auto& dense = detail::without_gaps("transpose", matrix);
+  Map(detail::Transposed{}).name("transpose")(out, indices(matrix.extent(1), matrix.extent(0)), whole(dense));
 }
 
-// The flat indices at which `mask` is not 0, rising. These three wait for their number.
-template <class Mask>
-[[nodiscard]] auto where(const Mask& mask) {
-  return detail::places_of("where", mask);
-}
-
-// The elements for which predicate(element, args...) holds, in order.
+// The elements for which predicate(element, args...) holds, in order. It waits for their number.
 template <class In, class Predicate, class... Arguments>
 [[nodiscard]] auto copy_if(const In& in, const Predicate& predicate, const Arguments&... arguments) {
   return detail::elements_at(detail::places_of("copy_if", lazy(predicate, in, arguments...)), in);
@@ -164,4 +172,16 @@ template <class In>
 }
 
 } // namespace ASTERISM_COMPILER_NAMESPACE
+
+namespace qualified {
+inline namespace ASTERISM_COMPILER_NAMESPACE {
+
+// The flat indices at which `mask` is not 0, rising. It waits for their number.
+template <class Mask>
+[[nodiscard]] auto where(const Mask& mask) {
+  return detail::places_of("where", mask);
+}
+
+} // namespace ASTERISM_COMPILER_NAMESPACE
+} // namespace qualified
 } // namespace asterism

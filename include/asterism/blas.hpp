@@ -62,9 +62,9 @@ struct TransposedRightFactor {
   }
 };
 
-template <Dense A>
+template <DenseOrBlock A>
 struct TransposedFactor {
-  Slice<typename A::value_type, 2, false> matrix;
+  std::conditional_t<Dense<A>, Slice<typename A::value_type, 2, false>, A> matrix;
 };
 
 template <class A>
@@ -73,7 +73,7 @@ template <class A>
 inline constexpr bool is_transposed<TransposedFactor<A>> = true;
 
 template <class A>
-concept MatrixFactor = Dense<A> || is_transposed<A>;
+concept MatrixFactor = DenseOrBlock<A> || is_transposed<A>;
 
 template <MatrixFactor A>
 const auto& stored_matrix(const A& factor) {
@@ -95,6 +95,14 @@ template <MatrixFactor A>
 auto portable_factor(const A& factor) {
   auto view = detail::portable_view(stored_matrix(factor));
   if constexpr (is_transposed<A>) return TransposedFactor<decltype(view)>{view};
+  else return view;
+}
+
+// The matrix, transposed if an `A` is.
+template <MatrixFactor A, Dense Stored>
+auto turned_like(const Stored& matrix) {
+  const Slice<typename Stored::value_type, 2, false> view(selection_of(matrix));
+  if constexpr (is_transposed<A>) return TransposedFactor<Stored>{view};
   else return view;
 }
 
@@ -174,6 +182,8 @@ decltype(auto) factor_as(const Factor& factor) {
                 "the elements are integers, so the factor must be one too");
   if constexpr (is_scalar<Factor>) return factor;
   else if constexpr (std::is_convertible_v<Factor, T>) return static_cast<T>(factor);
+  else if constexpr (std::is_same_v<Factor, Complex> || std::is_same_v<Factor, ComplexF>)
+    return T{static_cast<RealOf<T>>(factor.re), static_cast<RealOf<T>>(factor.im)};
   else return T{static_cast<RealOf<T>>(factor), 0};
 }
 
@@ -226,10 +236,10 @@ void add_outer_product(const char* name, A& a, const Alpha& alpha, const X& x, c
 namespace blas {
 
 // A factor of gemv or gemm. Nothing is copied, and complex elements are not conjugated.
-template <detail::Dense A>
+template <detail::DenseOrBlock A>
 [[nodiscard]] detail::TransposedFactor<A> transposed(const A& matrix) {
   static_assert(A::rank == 2, "transposed() takes a matrix");
-  return {detail::Slice<typename A::value_type, 2, false>(selection_of(matrix))};
+  return {decltype(detail::TransposedFactor<A>::matrix)(selection_of(matrix))};
 }
 
 template <class T>
@@ -400,6 +410,8 @@ template <class Y, detail::MatrixFactor A, class X, class T = detail::ElementOf<
 void gemv(Y&& y, const A& a, const X& x) {
   if constexpr (detail::HavePortableViews<Y, detail::StoredMatrix<A>, X>) {
     blas::gemv(detail::portable_view(y), detail::portable_factor(a), detail::portable_view(x));
+  } else if constexpr (detail::BlockPart<detail::StoredMatrix<A>>) {
+    blas::gemv(y, detail::turned_like<A>(detail::without_gaps("gemv", detail::stored_matrix(a))), x);
   } else {
     detail::check_elements<T, detail::StoredMatrix<A>, X>();
     detail::check_product("gemv", selection_of(y).shape(), detail::shape_of_factor(a), detail::shape_of_inputs(x));
@@ -425,6 +437,10 @@ template <class C, detail::MatrixFactor A, detail::MatrixFactor B, class T = det
 void gemm(C&& c, const A& a, const B& b) {
   if constexpr (detail::HavePortableViews<C, detail::StoredMatrix<A>, detail::StoredMatrix<B>>) {
     blas::gemm(detail::portable_view(c), detail::portable_factor(a), detail::portable_factor(b));
+  } else if constexpr (detail::BlockPart<detail::StoredMatrix<A>>) {
+    blas::gemm(c, detail::turned_like<A>(detail::without_gaps("gemm", detail::stored_matrix(a))), b);
+  } else if constexpr (detail::BlockPart<detail::StoredMatrix<B>>) {
+    blas::gemm(c, a, detail::turned_like<B>(detail::without_gaps("gemm", detail::stored_matrix(b))));
   } else if constexpr (!detail::Dense<std::remove_reference_t<C>>) {
     detail::scale_and_add("gemm", c, 1, 0, [&](auto& product) { blas::gemm(product, a, b); });
   } else {

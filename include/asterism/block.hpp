@@ -3,6 +3,7 @@
 #pragma once
 
 #include <asterism/detail/container.hpp>
+#include <asterism/detail/qualified.hpp>
 
 #include <concepts>
 
@@ -70,6 +71,8 @@ inline constexpr bool is_stepped = requires { requires X::is_stepped; };
 
 } // namespace detail
 
+namespace qualified {
+
 // Along each axis, `counts` indices from `first` on.
 template <class X, class Plain = std::remove_reference_t<X>>
   requires detail::DenseOrBlock<Plain>
@@ -89,4 +92,5 @@ template <class X, class Plain = std::remove_reference_t<X>>
       selection_of(container).block(first.numbers, counts.numbers, steps.numbers));
 }
 
+} // namespace qualified
 } // namespace asterism

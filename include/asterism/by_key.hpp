@@ -117,8 +117,12 @@ void fold_into(const CallOptions& options, Out& dense, Pairs& pairs, const Op& o
   using T = ElementOf<Out>;
   static_assert(std::is_integral_v<K>, "into() needs integer keys");
   pairs.bound_keys(options, dense.size());
-  if constexpr (Unordered && is_native_number<T> &&
-                (std::is_same_v<Op, std::plus<>> || std::is_same_v<Op, std::plus<T>>))
+  if constexpr (!Dense<std::remove_const_t<Out>>)
+    Steps::near(Pairs::skeleton, options, dense).change_in_place(dense, [&](auto copy) {
+      fold_into<Unordered, K>(options, copy, pairs, op);
+    });
+  else if constexpr (Unordered && is_native_number<T> &&
+                     (std::is_same_v<Op, std::plus<>> || std::is_same_v<Op, std::plus<T>>))
     deposit<K>(options, flat(dense), pairs);
   else Grouping<K, T, Pairs, Op>(options, pairs, op).into(dense);
 }

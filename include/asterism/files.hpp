@@ -64,6 +64,7 @@ template <detail::OwnContainer Container>
   return container;
 }
 
+namespace qualified {
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
 // These two take any element-wise argument, and wait for it.
@@ -81,4 +82,5 @@ void save_vti(const std::filesystem::path& path, std::string_view name, const In
 }
 
 } // namespace ASTERISM_COMPILER_NAMESPACE
+} // namespace qualified
 } // namespace asterism

@@ -2,6 +2,7 @@
 // call.
 #pragma once
 
+#include <asterism/detail/qualified.hpp>
 #include <asterism/detail/steps.hpp>
 
 namespace asterism {
@@ -47,6 +48,7 @@ constexpr void check_index_type() {
 
 } // namespace detail
 
+namespace qualified {
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
 // out[i] = in[index[i]]
@@ -93,4 +95,5 @@ void scatter(Out&& out, const Index& index, const In& in) {
 }
 
 } // namespace ASTERISM_COMPILER_NAMESPACE
+} // namespace qualified
 } // namespace asterism

@@ -17,18 +17,21 @@ ASTERISM_FUNCTION(void, bfs_vertex, (Vertex * vertex, int* level, int* message, 
 });
 
 // On a graph of long diameter, a distance that is passed on early is mostly bettered later. So after the first
-// supersteps, a vertex waits until a front that moves by `pace` in each has reached it.
-ASTERISM_FUNCTION(bool, is_past_the_front, (double distance, size_t superstep, double pace),
-                  { return superstep > 32 && distance > pace * (double)superstep && !isinf(distance); });
+// supersteps, a vertex waits until a front that moves by `pace` in each has reached it. One that is far ahead does not,
+// or a single heavy edge would cost a superstep for each pace of its weight.
+ASTERISM_FUNCTION(bool, waits_for_the_front, (double distance, size_t superstep, double pace), {
+  const double lead = distance - pace * (double)superstep;
+  return superstep > 32 && lead > 0 && lead < 256 * pace;
+});
 
 ASTERISM_FUNCTION(void, path_vertex, (Vertex * vertex, double* distance, double* message, size_t source, double pace), {
   const size_t now = vertex->superstep;
   const bool is_nearer = now == 0 ? vertex->id == source : vertex->has_message && *message < *distance;
   if (is_nearer) *distance = now == 0 ? 0 : *message;
-  if (is_past_the_front(*distance, now, pace)) return;
+  if (waits_for_the_front(*distance, now, pace)) return;
   vote_to_halt(vertex);
   *message = *distance;
-  if (is_nearer || (now > 0 && is_past_the_front(*distance, now - 1, pace))) send(vertex);
+  if (is_nearer || (now > 0 && waits_for_the_front(*distance, now - 1, pace))) send(vertex);
 });
 
 // A vertex whose edges weigh nothing together is a sink.

@@ -73,6 +73,7 @@ void put_in_order(const Steps& steps, const Vector<std::size_t>& order, Columns&
 } // namespace ASTERISM_COMPILER_NAMESPACE
 } // namespace detail
 
+namespace qualified {
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
 // Of a container or a part, in place.
@@ -129,4 +130,5 @@ void lower_bound(Out&& out, const Sorted& sorted, const Needles& needles, const 
 }
 
 } // namespace ASTERISM_COMPILER_NAMESPACE
+} // namespace qualified
 } // namespace asterism

@@ -109,7 +109,7 @@ void read_npy(const std::filesystem::path& path, NumberType wanted, int rank,
 }
 
 void write_npy(const std::filesystem::path& path, const SavedArray& array) {
-  replace_file("save_npy()", path, [&](std::ostream& file) {
+  replace_file("save_npy()", path, Writing::ThroughADraft, [&](std::ostream& file) {
     file << npy_header_of(array.type, array.shape);
     file.write(static_cast<const char*>(array.elements.get()),
                static_cast<std::streamsize>(array.shape.size() * array.type.bytes));

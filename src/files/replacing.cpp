@@ -39,7 +39,9 @@ int write_through_a_draft(fs::path path, const Write& write) {
   // A pipe or a device cannot be replaced.
   if (earlier.type() != fs::file_type::not_found && !fs::is_regular_file(earlier)) return write_straight(path, write);
   if (fs::exists(earlier) && access(path.c_str(), W_OK) != 0) return errno;
-  while (fs::is_symlink(path, error)) path = path.parent_path() / fs::read_symlink(path, error);
+  for (; fs::is_symlink(path, error); path = path.parent_path() / fs::read_symlink(path, error))
+    // Such a link, as /dev/stdout is, stands for a file that is open already.
+    if (fs::canonical(path.parent_path(), error).native().starts_with("/proc/")) return write_straight(path, write);
   const fs::path draft = path.parent_path() / (".asterism-draft-" + std::to_string(std::random_device{}()));
   int number = write_straight(draft, [&](std::ostream& file) {
     if (fs::exists(earlier)) fs::permissions(draft, earlier.permissions(), error);
@@ -53,11 +55,13 @@ int write_through_a_draft(fs::path path, const Write& write) {
 
 } // namespace
 
-void replace_file(const char* step, const fs::path& path, const Write& write) {
+void replace_file(const char* step, const fs::path& path, Writing writing, const Write& write) {
   // No rank may still be reading the earlier one.
   values_of_ranks(step, 0);
-  const int error =
-      values_of_ranks(step, !is_collective() || cluster::rank() == 0 ? write_through_a_draft(path, write) : 0).front();
+  int error = 0;
+  if (!is_collective() || cluster::rank() == 0)
+    error = writing == Writing::InPlace ? write_straight(path, write) : write_through_a_draft(path, write);
+  error = values_of_ranks(step, error).front();
   if (error != 0) refuse_to_write(path, std::generic_category().message(error));
 }
 

@@ -103,7 +103,7 @@ void write_vti(const std::filesystem::path& path, std::span<const SavedArray> ar
   for (int axis = shape.rank - 1; axis > shape.rank - 4; --axis)
     extent += (extent.empty() ? "0 " : " 0 ") +
               std::to_string(axis >= 0 ? shape.extent[static_cast<std::size_t>(axis)] - 1 : 0);
-  replace_file("save_vti()", path, [&](std::ostream& file) {
+  replace_file("save_vti()", path, Writing::ThroughADraft, [&](std::ostream& file) {
     file << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
          << "<VTKFile type=\"ImageData\" version=\"1.0\" byte_order=\"LittleEndian\" header_type=\"UInt64\">\n"
          << "<ImageData WholeExtent=\"" << extent << "\" Origin=\"0 0 0\" Spacing=\"1 1 1\">\n"

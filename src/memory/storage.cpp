@@ -31,6 +31,19 @@ bool is_at_rest_on_host(const Tile& tile) {
   return is_valid;
 }
 
+// A device would keep a stale copy of memory that another container writes.
+void note_wrapped(StorageRegistry& registry, const std::byte* first, const std::byte* last, bool is_const) {
+  const auto overlaps = [&](const auto& range) {
+    return std::less<>{}(first, range.second) && std::less<>{}(range.first, last);
+  };
+  const auto after = registry.wrapped.lower_bound(last);
+  if ((after != registry.wrapped.begin() && overlaps(*std::prev(after))) ||
+      (!is_const && std::ranges::any_of(registry.wrapped_const, overlaps)))
+    throw Error("wrap: another container wraps some of that memory; take a slice() of it instead");
+  if (is_const) registry.wrapped_const.emplace(first, last);
+  else registry.wrapped.emplace_hint(after, first, last);
+}
+
 bool this_thread_has_a_view(const auto& is_wanted) {
   if (open_views == 0) return false;
   auto& registry = storage_registry();
@@ -55,12 +68,7 @@ Storage::Storage(std::size_t element_bytes, std::size_t rows, std::shared_ptr<Ho
     : element_bytes_(element_bytes), rows_(rows), host_(std::move(host)), tiling_(host_), residency_(host_->size()) {
   auto& registry = storage_registry();
   const std::lock_guard lock(registry.mutex);
-  if (host_->is_the_users()) {
-    const auto after = registry.wrapped.lower_bound(host_data() + bytes());
-    if (after != registry.wrapped.begin() && std::less<const std::byte*>{}(host_data(), std::prev(after)->second))
-      throw Error("wrap: another container wraps some of that memory; take a slice() of it instead");
-    if (!host_->is_read_only()) registry.wrapped.emplace_hint(after, host_data(), host_data() + bytes());
-  }
+  if (host_->is_the_users()) note_wrapped(registry, host_data(), host_data() + bytes(), host_->is_read_only());
   registry.storages.insert(this);
 }
 
@@ -68,7 +76,9 @@ Storage::~Storage() {
   auto& registry = storage_registry();
   std::unique_lock lock(registry.mutex);
   registry.storages.erase(this);
-  if (host_->is_the_users() && !host_->is_read_only()) registry.wrapped.erase(host_data());
+  if (host_->is_read_only())
+    registry.wrapped_const.erase(registry.wrapped_const.find({host_data(), host_data() + bytes()}));
+  else if (host_->is_the_users()) registry.wrapped.erase(host_data());
   if (place_among_small_) registry.small_with_tiles.erase(*place_among_small_);
   lock.unlock();
   end_hold();

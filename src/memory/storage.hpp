@@ -152,7 +152,8 @@ struct StorageRegistry {
   std::mutex mutex;
   std::unordered_set<Storage*> storages;
   std::map<const std::byte*, const std::byte*> wrapped; // the user's writable memory, from where to where
-  std::list<Storage*> small_with_tiles;                 // oldest first
+  std::multiset<std::pair<const std::byte*, const std::byte*>> wrapped_const; // these may overlap each other
+  std::list<Storage*> small_with_tiles;                                       // oldest first
   std::atomic<bool> has_too_many_with_tiles = false;
 };
 

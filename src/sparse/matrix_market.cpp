@@ -169,7 +169,7 @@ FileExtents parse_matrix_market(const std::filesystem::path& path, NumberField w
 void print_matrix_market(const std::filesystem::path& path, NumberField field, std::size_t cols,
                          std::span<const std::size_t> offsets, std::span<const std::uint32_t> columns,
                          const std::function<FileNumber(std::size_t)>& value_of) {
-  replace_file("write_matrix_market()", path,
+  replace_file("write_matrix_market()", path, Writing::InPlace,
                [&](std::ostream& file) { print_file(file, field, cols, offsets, columns, value_of); });
 }
 

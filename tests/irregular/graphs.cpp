@@ -41,6 +41,13 @@ std::vector<double> distances_from(size_t source, const Triplets& edges, bool is
                  [&](double distance, int weight) { return distance + (is_weighted ? weight : 1); });
 }
 
+size_t calls_so_far() {
+  size_t all = 0;
+  const ast::Report report = ast::report();
+  for (const ast::SkeletonReport& skeleton : report.skeletons) all += skeleton.calls;
+  return all;
+}
+
 } // namespace
 
 BOOST_FIXTURE_TEST_SUITE(graphs, UsesEveryDevice)
@@ -162,16 +169,22 @@ BOOST_AUTO_TEST_CASE(a_long_path_takes_few_calls,
   constexpr size_t length = 40000;
   const ast::Graph path(length, ast::Vector(tabulate(length - 1, [](size_t id) { return id + 1; })),
                         ast::Vector(tabulate(length - 1, std::identity{})));
-  const auto calls = [] {
-    size_t all = 0;
-    const ast::Report report = ast::report();
-    for (const ast::SkeletonReport& skeleton : report.skeletons) all += skeleton.calls;
-    return all;
-  };
-  const size_t before = calls();
+  const size_t before = calls_so_far();
   for_each_cut(length, [&] { check_elements(ast::connected_components(path), std::vector<std::uint32_t>(length)); });
   BOOST_TEST(ast::bfs(path, length - 1).read()[0] == static_cast<int>(length - 1));
-  BOOST_TEST(calls() - before < 1000U);
+  BOOST_TEST(calls_so_far() - before < 1000U);
+}
+
+BOOST_AUTO_TEST_CASE(one_heavy_edge_does_not_hold_up_the_paths) {
+  // A path of 40 edges, whose last is heavy, and many light edges that keep the mean weight low.
+  constexpr size_t leaves = 20000;
+  const auto from = tabulate(40 + leaves, [](size_t at) { return at < 40 ? at : 0; });
+  const auto to = tabulate(40 + leaves, [](size_t at) { return at + 1; });
+  const ast::Graph graph(41 + leaves, ast::Vector(from), ast::Vector(to),
+                         ast::Vector(tabulate(40 + leaves, [](size_t at) { return at == 39 ? 1e9 : 1.0; })));
+  const size_t before = calls_so_far();
+  with_cut(10000, [&] { BOOST_TEST(ast::shortest_paths(graph, 0).read()[40] == 1e9 + 39); });
+  BOOST_TEST(calls_so_far() - before < 10000U);
 }
 
 BOOST_AUTO_TEST_CASE(weighted_ranks) {

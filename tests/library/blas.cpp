@@ -1,6 +1,7 @@
 #include "support/harness.hpp"
 
 #include <asterism/blas.hpp>
+#include <asterism/block.hpp>
 #include <asterism/complex.hpp>
 #include <asterism/slice.hpp>
 
@@ -151,7 +152,8 @@ void check_large_products(const char* library) {
     blas::gemm(ast::slice(c, 0, m), blas::transposed(turned(as, m, k)), filled(ast::Matrix<T>(k, n), bs));
     check_elements(ast::slice(c, 0, m), expected);
   });
-  if (library != nullptr) BOOST_TEST(dlopen(library, RTLD_NOW | RTLD_NOLOAD) != nullptr, library << " has been loaded");
+  if (library != nullptr && dlopen(library, RTLD_NOW | RTLD_NOLOAD) == nullptr)
+    BOOST_TEST(dlopen(library, RTLD_NOW) == nullptr, library << " is installed, but was not used");
 }
 
 } // namespace
@@ -175,7 +177,22 @@ BOOST_AUTO_TEST_CASE(standard_complex_numbers_reach_every_device) {
     BOOST_TEST((product.get() == Z(1, -4) && blas::dotu(x, y) == Z(5, 4) && blas::nrm2(x) == 3));
     blas::axpy(y, Z(0, 1), x);
     blas::scal(y, product);
-    check_elements(y, {{5, -3}, {7, -11}});
+    blas::scal(y, std::complex<float>(0, 1));
+    check_elements(y, {{3, 5}, {11, 7}});
+  });
+}
+
+BOOST_AUTO_TEST_CASE(blocks_are_factors) {
+  for_each_cut(2, [] {
+    auto m = filled(ast::Matrix<int>(2, 4), std::array{1, 2, 3, 4, 5, 6, 7, 8});
+    const auto left = ast::block(m, {0, 0}, {2, 2});
+    const auto right = ast::block(m, {0, 2}, {2, 2});
+    ast::Vector<int> y(2);
+    blas::gemv(y, right, ast::Vector{1, 10});
+    check_elements(y, {43, 87});
+    blas::gemm(left, left, blas::transposed(right));
+    ast::transpose(right, right);
+    check_elements(m, {11, 23, 3, 7, 39, 83, 4, 8});
   });
 }
 

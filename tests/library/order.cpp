@@ -45,6 +45,10 @@ ASTERISM_FUNCTION(void, count_down, (ast::Appender<int> append, int from), {
   // NOLINTEND(modernize-use-ranges)
 }
 
+// A program's own functions, which the library's must not hide or make ambiguous.
+char argsort(const auto& /*elements*/) { return 'a'; }
+char where(const auto& /*mask*/) { return 'w'; }
+
 } // namespace
 
 BOOST_FIXTURE_TEST_SUITE(order, UsesEveryDevice)
@@ -172,3 +176,9 @@ BOOST_AUTO_TEST_CASE(lists_keep_the_order_of_positions_and_of_appends) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_CASE(a_program_may_have_its_own_functions_of_these_names) {
+  const ast::Vector<int> numbers(1);
+  BOOST_TEST(argsort(numbers) == 'a');
+  BOOST_TEST(where(numbers) == 'w');
+}

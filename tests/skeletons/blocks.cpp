@@ -2,6 +2,7 @@
 
 #include <asterism/algorithm.hpp>
 #include <asterism/block.hpp>
+#include <asterism/by_key.hpp>
 #include <asterism/map_overlap.hpp>
 #include <asterism/outputs.hpp>
 #include <asterism/tensor.hpp>
@@ -129,6 +130,14 @@ BOOST_AUTO_TEST_CASE(other_ranks_and_other_skeletons) {
     ast::Vector<int> sums(2);
     ast::Reduce(std::plus<>{}).rows(sums, ast::block(m, {1, 1}, {2, 3}));
     check_elements(sums, {10, 16});
+  });
+}
+
+BOOST_AUTO_TEST_CASE(a_fold_by_key_goes_into_a_block) {
+  for_each_cut(3, [] {
+    ast::Matrix<int> grid(2, 3, 1);
+    ast::ReduceByKey(std::plus<>{}).into(ast::block(grid, {0, 1}, {2, 2}), ast::Vector{3, 0, 3}, ast::Vector{1, 2, 4});
+    check_elements(grid, {1, 3, 1, 1, 1, 6});
   });
 }
 

@@ -110,6 +110,7 @@ BOOST_AUTO_TEST_CASE(const_memory_is_only_read) {
     BOOST_TEST(wrapped.read().data() == zeros.data());
     check_refused([&] { ast::Map(count_up)(wrapped, wrapped); }, {"Map", "const memory"});
     check_refused([&] { static_cast<void>(wrapped.write()); }, {"const memory"});
+    check_refused([&] { static_cast<void>(ast::wrap(static_cast<int*>(pages) + 9, 1)); }, {"another container"});
   }
   munmap(pages, n * sizeof(int));
 }

@@ -58,10 +58,14 @@ Real portable_view(Real number) {
   return number;
 }
 
-// A lazy() has none, and leaves its call on std::complex.
+template <class X, class T>
+concept NumberOrElementsOf = !requires(X x) { selection_of(x); } || std::is_same_v<typename X::value_type, T>;
+
+// A lazy() has none, and leaves its call on std::complex. So does a Scalar of another precision.
 template <class First, class... Others>
 concept HavePortableViews = requires(First& first, Others&... others) {
   requires HasAPortableTwin<typename std::remove_cvref_t<First>::value_type>;
+  requires(NumberOrElementsOf<std::remove_cvref_t<Others>, typename std::remove_cvref_t<First>::value_type> && ...);
   detail::portable_view(first);
   (detail::portable_view(others), ...);
 };

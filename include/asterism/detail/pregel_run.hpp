@@ -142,7 +142,7 @@ private:
     constexpr std::size_t small_supersteps_worth_a_move = 64;
     const bool is_small = is_sparse(activity) && activity.edges + activity.active <= largest_serial_frontier;
     small_supersteps_ = is_small ? small_supersteps_ + 1 : 0;
-    if (!is_small || serial_supersteps_ == 0) return false;
+    if (!is_small || costly_calls_ >= 3) return false;
     const std::optional<Share> cpus = cpu_team_for(options_);
     if (!cpus) return false;
     list_active_vertices();
@@ -171,9 +171,10 @@ private:
                         visit_vertex, offsets(), shared(marks_), shared(*states_), shared(heard_), shared(messages_),
                         shared(sent_), runner([](auto& vector) { return shared(vector); }, arguments...)));
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
-    // A costly program is worth sharing out even for a few vertices.
+    // A costly program is worth sharing out even for a few vertices. One slow call may only have lost its core.
     const bool is_costly = taken.count() > 10e-3 + 0.5e-6 * static_cast<double>(stop.work);
-    serial_supersteps_ = is_costly ? 0 : std::min<std::size_t>(4 * serial_supersteps_, 1 << 24);
+    costly_calls_ = is_costly ? costly_calls_ + 1 : 0;
+    serial_supersteps_ = is_costly ? 1 : std::min<std::size_t>(4 * serial_supersteps_, 1 << 24);
     superstep_ = stop.superstep;
     list_ = team_->copy_of(slice(lists_, stop.first, stop.count));
     return stop.activity;
@@ -251,6 +252,7 @@ private:
   Vector<std::size_t> list_;
   Vector<std::size_t> lists_;          // of two serial supersteps
   std::size_t small_supersteps_ = 0;   // in a row
+  std::size_t costly_calls_ = 0;       // in a row, of serial supersteps
   std::size_t serial_supersteps_ = 16; // that the next such call may take
 };
 
