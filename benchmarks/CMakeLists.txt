@@ -2,12 +2,14 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(TBB REQUIRED)
 find_package(Eigen3 REQUIRED)
 find_package(Boost CONFIG REQUIRED)
+find_package(absl CONFIG REQUIRED)
 
 # A library of its own, so that only the peers get -march=native.
-add_library(benchmark-cpu-peers SHARED cpu_peers.cpp irregular/cpu_peers.cpp irregular/inputs.cpp programs/cpu_peers.cpp)
+add_library(benchmark-cpu-peers SHARED
+  cpu_peers.cpp irregular/cpu_peers.cpp irregular/inputs.cpp irregular/search_peer.cpp programs/cpu_peers.cpp)
 target_compile_features(benchmark-cpu-peers PRIVATE cxx_std_20)
 target_compile_options(benchmark-cpu-peers PRIVATE -O3 -march=native -fno-math-errno)
-target_link_libraries(benchmark-cpu-peers PRIVATE OpenMP::OpenMP_CXX TBB::tbb Eigen3::Eigen Boost::headers)
+target_link_libraries(benchmark-cpu-peers PRIVATE OpenMP::OpenMP_CXX TBB::tbb Eigen3::Eigen absl::flat_hash_map)
 asterism_warn(benchmark-cpu-peers)
 
 add_library(benchmark-calls OBJECT asterism_calls.cpp)

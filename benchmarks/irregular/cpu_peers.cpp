@@ -1,22 +1,19 @@
 #include "irregular.hpp"
 
 #include <Eigen/SparseCore>
-#include <boost/graph/breadth_first_search.hpp>
-#include <boost/graph/compressed_sparse_row_graph.hpp>
+#include <absl/container/flat_hash_map.h>
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_sort.h>
-
-#include <unordered_map>
 
 namespace benchmark {
 namespace {
 
 using std::size_t;
-using Counts = std::unordered_map<std::string_view, size_t>;
+using Counts = absl::flat_hash_map<std::string_view, size_t>;
 
 std::vector<size_t> count_words(std::string_view text) {
-  tbb::enumerable_thread_specific<Counts> of_threads(size_t{1} << 19);
+  tbb::enumerable_thread_specific<Counts> of_threads(size_t{1} << 18);
   tbb::parallel_for(tbb::blocked_range<size_t>(0, text.size(), 1 << 16), [&](const auto& range) {
     Counts& counts = of_threads.local();
     size_t at = range.begin();
@@ -55,28 +52,6 @@ Contender eigen_spmv(const Csr& matrix) {
 Contender tbb_word_count(const std::string& text) {
   const auto totals = std::make_shared<std::vector<size_t>>();
   return fetching("oneTBB", [&text, totals] { *totals = count_words(text); }, [] {}, [=] { return *totals; });
-}
-
-Contender boost_bfs(const Csr& out_edges) {
-  using Graph = boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, boost::no_property,
-                                                   boost::no_property, std::uint32_t, std::uint32_t>;
-  const auto size = static_cast<std::uint32_t>(out_edges.size);
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> edges;
-  edges.reserve(out_edges.columns.size());
-  for (std::uint32_t from = 0; from < size; ++from)
-    while (std::ssize(edges) < out_edges.offsets[from + 1]) edges.emplace_back(from, out_edges.columns[edges.size()]);
-  const auto graph = std::make_shared<Graph>(boost::edges_are_sorted, edges.begin(), edges.end(), size);
-  const auto levels = std::make_shared<std::vector<int>>();
-  const auto search = [=] {
-    levels->assign(size, -1);
-    levels->front() = 0;
-    std::vector<boost::default_color_type> colours(size);
-    boost::breadth_first_search(
-        *graph, 0,
-        boost::visitor(boost::make_bfs_visitor(boost::record_distances(levels->data(), boost::on_tree_edge())))
-            .color_map(colours.data()));
-  };
-  return fetching("Boost.Graph", search, [] {}, [=] { return *levels; });
 }
 
 } // namespace benchmark

@@ -77,7 +77,7 @@ struct GraphWork {
 };
 
 GraphWork asterism_graph_work(const Coordinates& edges);
-Contender boost_bfs(const Csr& out_edges);
+Contender openmp_bfs(const Csr& out_edges, const Csr& in_edges);
 std::vector<float> plain_ranks(const Csr& out_edges, const Csr& in_edges);
 
 } // namespace benchmark

@@ -83,20 +83,20 @@ void time_words(int shrink) {
   std::vector<Contender> contenders;
   if (on_cpus_alone()) contenders.push_back(tbb_word_count(text.bytes));
   contenders.push_back(asterism_word_count(text.bytes));
-  compare("word count", contenders, {1, 1, 1}, equals(text.counts), 1.0);
+  compare("word count", contenders, {1, 1, 1}, equals(text.counts), 1.1);
 }
 
 void time_graphs(int shrink) {
   const GraphWork ours = asterism_graph_work(power_law(21 - shrink));
-  const Contender boost = boost_bfs(ours.out_edges);
+  const Contender peer = openmp_bfs(ours.out_edges, ours.in_edges);
   std::vector<float> levels;
-  boost.start();
-  boost.result_passes([&](std::span<const float> result) {
+  peer.start();
+  peer.result_passes([&](std::span<const float> result) {
     levels.assign(result.begin(), result.end());
     return true;
   });
-  compare("bfs", on_cpus_alone() ? std::vector{boost, ours.bfs} : std::vector{ours.bfs}, {1, 2, 1}, equals(levels),
-          0.2);
+  compare("bfs", on_cpus_alone() ? std::vector{peer, ours.bfs} : std::vector{ours.bfs}, {1, 2, 1}, equals(levels),
+          1.25);
 
   // The products alone are a yardstick, and give no ranks.
   std::vector<Contender> contenders = gpu_products(ours.in_edges, rank_steps);

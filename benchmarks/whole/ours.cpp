@@ -1,13 +1,16 @@
 // The only file that includes Asterism, which keeps the build short.
 #include "call_cost.hpp"
+#include "ours/atoms.hpp"
 #include "ours/cg.hpp"
 #include "ours/jacobi.hpp"
 #include "ours/lbm.hpp"
 #include "ours/multigrid.hpp"
+#include "ours/pic.hpp"
 #include "ours/pricing.hpp"
 #include "ours/rk4.hpp"
 #include "ours/saxpy.hpp"
 #include "ours/sor.hpp"
+#include "ours/water.hpp"
 #include "ours/wave.hpp"
 
 #include <stdexcept>
@@ -29,6 +32,9 @@ std::unique_ptr<Solver> make_ours(std::string_view program, int n) {
   if (program == "lbm") return std::make_unique<ours::LatticeBoltzmann>(side);
   if (program == "sor") return std::make_unique<ours::OverRelaxation>(side);
   if (program == "pricing") return std::make_unique<ours::Pricing>(side);
+  if (program == "water") return std::make_unique<ours::ShallowWater>(side);
+  if (program == "atoms") return std::make_unique<ours::LennardJones>(side);
+  if (program == "pic") return std::make_unique<ours::ParticleInCell>(side);
   if (program == "saxpy") return std::make_unique<ours::Saxpy>(side);
   throw std::logic_error("ours.cpp lacks " + std::string(program));
 }

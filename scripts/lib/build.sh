@@ -18,7 +18,7 @@ command_packages=(libeigen3-dev libcli11-dev)
 translator_packages=()
 ! wants TRANSLATOR || translator_packages=(clang-19 llvm-19-dev binutils)
 # shellcheck disable=SC2034
-benchmark_packages=(libtbb-dev libeigen3-dev libboost-dev libopenblas-pthread-dev)
+benchmark_packages=(libtbb-dev libeigen3-dev libboost-dev libabsl-dev libopenblas-pthread-dev)
 
 # set_up [PACKAGE...]: provides what the library needs, and those packages.
 set_up() {

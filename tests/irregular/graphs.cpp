@@ -164,17 +164,6 @@ BOOST_AUTO_TEST_CASE(a_graph_of_long_diameter) {
   with_cut(1000, check);
 }
 
-BOOST_AUTO_TEST_CASE(a_long_path_takes_few_calls,
-                     *on_one_rank* boost::unit_test::precondition(Needs{ast::Device::Cpu})) {
-  constexpr size_t length = 40000;
-  const ast::Graph path(length, ast::Vector(tabulate(length - 1, [](size_t id) { return id + 1; })),
-                        ast::Vector(tabulate(length - 1, std::identity{})));
-  const size_t before = calls_so_far();
-  for_each_cut(length, [&] { check_elements(ast::connected_components(path), std::vector<std::uint32_t>(length)); });
-  BOOST_TEST(ast::bfs(path, length - 1).read()[0] == static_cast<int>(length - 1));
-  BOOST_TEST(calls_so_far() - before < 1000U);
-}
-
 BOOST_AUTO_TEST_CASE(one_heavy_edge_does_not_hold_up_the_paths) {
   // A path of 40 edges, whose last is heavy, and many light edges that keep the mean weight low.
   constexpr size_t leaves = 20000;
@@ -209,6 +198,17 @@ BOOST_AUTO_TEST_CASE(weighted_ranks) {
 BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_AUTO_TEST_SUITE(graph_limits)
+
+BOOST_AUTO_TEST_CASE(a_long_path_takes_few_calls,
+                     *on_one_rank* boost::unit_test::precondition(Needs{ast::Device::Cpu})) {
+  constexpr size_t length = 40000;
+  const ast::Graph path(length, ast::Vector(tabulate(length - 1, [](size_t id) { return id + 1; })),
+                        ast::Vector(tabulate(length - 1, std::identity{})));
+  const size_t before = calls_so_far();
+  for_each_cut(length, [&] { check_elements(ast::connected_components(path), std::vector<std::uint32_t>(length)); });
+  BOOST_TEST(ast::bfs(path, length - 1).read()[0] == static_cast<int>(length - 1));
+  BOOST_TEST(calls_so_far() - before < 1000U);
+}
 
 BOOST_AUTO_TEST_CASE(empty_graphs_negative_weights_and_misuse) {
   BOOST_TEST(ast::pagerank(ast::Graph()).empty());

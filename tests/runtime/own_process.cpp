@@ -148,6 +148,8 @@ BOOST_AUTO_TEST_CASE(blocks_larger_than_the_device) {
   };
   ast::Map(std::plus<>{}).on(device)(from(out, 2, 1), from(grid, 3, 1), from(grid, 2, 0));
   check_block([&](size_t row, size_t col) { return value(row + 1, col) + value(row, col - 1); });
+  ast::Map(std::minus<>{})(from(out, 2, 1), from(out, 2, 1), from(grid, 2, 0));
+  check_block([&](size_t row, size_t col) { return value(row + 1, col); });
   ast::MapOverlap(down_the_rows)
       .radius(2, 0)
       .edge(ast::Edge::Surrounding)

@@ -12,6 +12,11 @@
 
 namespace whole::WHOLE_BACKEND {
 
+template <class Body>
+void for_each_cell(int n, Body body) {
+  for_each_cell(n, n, body);
+}
+
 // What a loop captures of a Grid.
 template <class T>
 struct View {

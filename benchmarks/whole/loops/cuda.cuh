@@ -15,6 +15,7 @@
 
 namespace whole::cuda {
 
+constexpr bool is_gpu = true;
 constexpr int block_size = 256;
 constexpr int most_sum_blocks = 4096;
 
@@ -51,17 +52,17 @@ inline const Context& context() {
 inline void finish() { check(cudaStreamSynchronize(context().stream)); }
 
 template <class Body>
-__global__ void cell_kernel(int n, Body body) {
+__global__ void cell_kernel(int rows, int cols, Body body) {
   const int i = blockIdx.y * blockDim.y + threadIdx.y;
   const int j = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n && j < n) body(i, j);
+  if (i < rows && j < cols) body(i, j);
 }
 
 template <class Body>
-void for_each_cell(int n, Body body) {
+void for_each_cell(int rows, int cols, Body body) {
   const dim3 block(64, block_size / 64);
-  const dim3 grid((n + block.x - 1) / block.x, (n + block.y - 1) / block.y);
-  cell_kernel<<<grid, block, 0, context().stream>>>(n, body);
+  const dim3 grid((cols + block.x - 1) / block.x, (rows + block.y - 1) / block.y);
+  cell_kernel<<<grid, block, 0, context().stream>>>(rows, cols, body);
 }
 
 template <class Body>
@@ -103,6 +104,37 @@ template <class Body>
 void for_each_index(std::size_t count, Body body) {
   const auto blocks = static_cast<unsigned>((count + block_size - 1) / block_size);
   index_kernel<<<blocks, block_size, 0, context().stream>>>(count, body);
+}
+
+template <class Body>
+__global__ void one_thread_kernel(Body body) {
+  body();
+}
+
+template <class Body>
+void on_one_thread(Body body) {
+  one_thread_kernel<<<1, 1, 0, context().stream>>>(body);
+}
+
+__device__ inline void add_to(double* sum, double value) { atomicAdd(sum, value); }
+__device__ inline int count_up(int* count) { return atomicAdd(count, 1); }
+
+template <int Cells, class Body>
+__global__ void histogram_kernel(double* cells, std::size_t count, Body body) {
+  __shared__ double sums[Cells];
+  for (int cell = threadIdx.x; cell < Cells; cell += block_size) sums[cell] = 0;
+  __syncthreads();
+  const std::size_t stride = std::size_t{gridDim.x} * block_size;
+  for (std::size_t index = blockIdx.x * block_size + threadIdx.x; index < count; index += stride) body(index, sums);
+  __syncthreads();
+  for (int cell = threadIdx.x; cell < Cells; cell += block_size) atomicAdd(cells + cell, sums[cell]);
+}
+
+template <int Cells, class Body>
+void sum_into(double* cells, std::size_t count, Body body) {
+  const auto blocks =
+      static_cast<unsigned>(std::min<std::size_t>(count / block_size + 1, 8 * context().multiprocessors));
+  histogram_kernel<Cells><<<blocks, block_size, 0, context().stream>>>(cells, count, body);
 }
 
 // Only thread 0 gets the sum. A barrier must come between two uses.

@@ -1,6 +1,7 @@
 // Parallel loops with OpenMP. cuda.cuh has the same names.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -11,16 +12,18 @@
 
 namespace whole::openmp {
 
+constexpr bool is_gpu = false;
+
 // On a smaller grid, starting the threads takes longer than the loop.
 constexpr int least_parallel_side = 65;
 
 // Each thread has its own copy of the body, so that the compiler knows that no store changes what it captured.
 template <class Body>
-void for_each_cell(int n, Body body) {
-#pragma omp parallel for schedule(static) firstprivate(body) if (n >= least_parallel_side)
-  for (int i = 0; i < n; ++i) {
+void for_each_cell(int rows, int cols, Body body) {
+#pragma omp parallel for schedule(static) firstprivate(body) if (rows >= least_parallel_side)
+  for (int i = 0; i < rows; ++i) {
 #pragma omp simd
-    for (int j = 0; j < n; ++j) body(i, j);
+    for (int j = 0; j < cols; ++j) body(i, j);
   }
 }
 
@@ -61,6 +64,23 @@ double sum_to_host(int n, Body body) {
   }
   return sum;
 }
+
+template <class Body>
+void on_one_thread(Body body) {
+  body();
+}
+
+// body(index, sums) uses add_to() on the sums, which are then added to the cells.
+template <int Cells, class Body>
+void sum_into(double* cells, std::size_t count, Body body) { // NOLINT(readability-non-const-parameter): it is reduced
+#pragma omp parallel for schedule(static) firstprivate(body) reduction(+ : cells[ : Cells])
+  for (std::size_t index = 0; index < count; ++index) body(index, cells);
+}
+
+inline void add_to(double* sum, double value) { *sum += value; }
+
+// Gives the earlier count.
+inline int count_up(int* count) { return std::atomic_ref(*count).fetch_add(1, std::memory_order_relaxed); }
 
 // A sum that later loops read.
 class Total {
