@@ -4,4 +4,4 @@ here=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=tests/programs/checks.sh
 . "$here/../programs/checks.sh"
 
-"${ASTERISM_TEST_PYTHON:-python3}" "$here/exchange.py" "$1"
+"${PYTHON_FOR_TESTS:-python3}" "$here/exchange.py" "$1"
