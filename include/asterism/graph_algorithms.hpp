@@ -7,11 +7,10 @@
 namespace asterism {
 namespace detail {
 
-ASTERISM_FUNCTION(void, bfs_vertex, (Vertex * vertex, int* level, int* message, size_t source), {
-  vote_to_halt(vertex);
-
-  if (!vertex->has_message && vertex->id != source) return;
-  *level = *message = (int)vertex->superstep;
+// All that a message says is that it has come, so it is as small as can be.
+ASTERISM_FUNCTION(void, bfs_vertex, (Vertex * vertex, int* level, uint8_t* message), {
+  *level = (int)vertex->superstep;
+  *message = 1;
   send(vertex);
   retire(vertex);
 });
@@ -24,9 +23,9 @@ ASTERISM_FUNCTION(bool, waits_for_the_front, (double distance, size_t superstep,
   return superstep > 32 && lead > 0 && lead < 256 * pace;
 });
 
-ASTERISM_FUNCTION(void, path_vertex, (Vertex * vertex, double* distance, double* message, size_t source, double pace), {
+ASTERISM_FUNCTION(void, path_vertex, (Vertex * vertex, double* distance, double* message, double pace), {
   const size_t now = vertex->superstep;
-  const bool is_nearer = now == 0 ? vertex->id == source : vertex->has_message && *message < *distance;
+  const bool is_nearer = now == 0 || (vertex->has_message && *message < *distance);
   if (is_nearer) *distance = now == 0 ? 0 : *message;
   if (waits_for_the_front(*distance, now, pace)) return;
   vote_to_halt(vertex);
@@ -64,13 +63,6 @@ ASTERISM_FUNCTION(void, rank_vertex,
                     else *message = next / (double)vertex->out_degree;
                     send(vertex);
                   });
-
-inline void check_source(const char* name, const Graph& graph, std::size_t source) {
-  if (source >= graph.vertices())
-    refuse(name, {},
-           "the source is " + std::to_string(source) + ", but there are " + std::to_string(graph.vertices()) +
-               " vertices");
-}
 
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
@@ -131,9 +123,9 @@ inline namespace ASTERISM_COMPILER_NAMESPACE {
 // The fewest edges from the source to each vertex, or -1 if there is no path.
 template <class Compiler = detail::ThisCompiler>
 [[nodiscard]] auto bfs(const Graph& graph, std::size_t source) {
-  detail::check_source("bfs", graph, source);
+  detail::check_source("bfs", {}, graph, source);
   auto levels = detail::new_states<int, Compiler>("bfs", graph, -1);
-  Pregel(detail::bfs_vertex, keep_first).name("bfs")(graph, levels, source);
+  Pregel(detail::bfs_vertex, keep_first).from(source).name("bfs")(graph, levels);
   return levels;
 }
 
@@ -141,14 +133,15 @@ template <class Compiler = detail::ThisCompiler>
 template <class Compiler = detail::ThisCompiler>
 [[nodiscard]] auto shortest_paths(const Graph& graph, std::size_t source) {
   constexpr const char* name = "shortest_paths";
-  detail::check_source(name, graph, source);
+  detail::check_source(name, {}, graph, source);
   auto distances = detail::new_states<double, Compiler>(name, graph, std::numeric_limits<double>::infinity());
   const double pace = detail::pace_of_paths(
       name, static_cast<const detail::Later<Vector<double>, Compiler>&>(graph.out_edges().values()));
   // A path has fewer edges than there are vertices, and one more superstep finds nothing new.
   const std::size_t too_many = std::isinf(pace) ? graph.vertices() + 2 : SIZE_MAX;
-  const auto relax = Pregel(detail::path_vertex, minimum).along_edges(std::plus<>{}).name(name).supersteps(too_many);
-  if (relax(graph, distances, source, pace) == too_many)
+  const auto relax =
+      Pregel(detail::path_vertex, minimum).along_edges(std::plus<>{}).from(source).name(name).supersteps(too_many);
+  if (relax(graph, distances, pace) == too_many)
     detail::refuse(name, {}, "the source reaches a cycle whose weights sum to less than 0");
   return distances;
 }

@@ -18,6 +18,13 @@ struct VertexProgram<std::function<Result(Vertex*, S*, M*, Others...)>> {
   using Message = M;
 };
 
+inline void check_source(const char* name, const CallOptions& options, const Graph& graph, std::size_t source) {
+  if (source >= graph.vertices())
+    refuse(name, options,
+           "the source is " + std::to_string(source) + ", but there are " + std::to_string(graph.vertices()) +
+               " vertices");
+}
+
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
 template <class Program, class Op, class Along = Unset, class Aggregator = Unset>
@@ -33,7 +40,7 @@ public:
   [[nodiscard]] PregelSkeleton<Program, Op, F, Aggregator> along_edges(F function) const {
     return {this->options_,
             {parts_.program, parts_.combiner, std::move(function), parts_.aggregator, parts_.frontier,
-             parts_.most_supersteps}};
+             parts_.most_supersteps, parts_.first_vertex}};
   }
 
   // The program gets two more parameters after its message: a pointer to its share, which starts as the identity, and
@@ -46,7 +53,8 @@ public:
              parts_.along,
              {std::move(op), identity},
              parts_.frontier,
-             parts_.most_supersteps}};
+             parts_.most_supersteps,
+             parts_.first_vertex}};
   }
 
   // The test gets each superstep's aggregate, on the caller's thread, and ends the run by returning true.
@@ -61,6 +69,13 @@ public:
   [[nodiscard]] PregelSkeleton supersteps(std::size_t most) const {
     PregelSkeleton changed = *this;
     changed.parts_.most_supersteps = most;
+    return changed;
+  }
+
+  // Only that vertex is awake in superstep 0.
+  [[nodiscard]] PregelSkeleton from(std::size_t vertex) const {
+    PregelSkeleton changed = *this;
+    changed.parts_.first_vertex = vertex;
     return changed;
   }
 
@@ -80,6 +95,7 @@ public:
       refuse("Pregel", this->options_,
              "there are " + std::to_string(states.size()) + " states, but " + std::to_string(graph.vertices()) +
                  " vertices");
+    if (parts_.first_vertex) check_source("Pregel", this->options_, graph, *parts_.first_vertex);
     for (const Argument& argument : describe_inputs(arguments...))
       if (argument.storage && argument.storage == selection_of(states).storage())
         refuse("Pregel", this->options_, "the states change as it runs, so they cannot be a further argument too");

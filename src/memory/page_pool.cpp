@@ -12,6 +12,7 @@ namespace asterism::detail {
 namespace {
 
 constexpr std::size_t most_spare_page_bytes = std::size_t{256} << 20;
+constexpr std::size_t least_bytes_on_huge_pages = std::size_t{2} << 20;
 
 Pages take_spare(std::size_t bytes) {
   auto& spare = spare_pages();
@@ -45,7 +46,8 @@ Pages take_pages(std::size_t bytes) {
   const int flags = MAP_PRIVATE | MAP_ANONYMOUS | (is_one_of_several() ? MAP_NORESERVE : 0);
   void* const address = mmap(nullptr, mapped, PROT_READ | PROT_WRITE, flags, -1, 0);
   if (address == MAP_FAILED) return {};
-  if (is_huge) madvise(address, mapped, MADV_HUGEPAGE);
+  // Only as far as it is used, so that no memory is wasted.
+  if (bytes >= least_bytes_on_huge_pages) madvise(address, bytes, MADV_HUGEPAGE);
   return {address, mapped};
 }
 

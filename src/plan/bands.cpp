@@ -28,9 +28,10 @@ bool overlap(ByteRange a, ByteRange b) { return std::max(a.first, b.first) < std
 bool has_totals(const CallProfile& profile) { return profile.workload.folds; }
 
 bool can_be_banded(const CallProfile& profile) {
-  return !profile.workload.two_passes && std::ranges::any_of(profile.uses, [&](const Use& use) {
-    return use.stride.has_value() && !(use.written && profile.folds_to_output);
-  });
+  return !profile.workload.two_passes && !profile.workload.shares_memory &&
+         std::ranges::any_of(profile.uses, [&](const Use& use) {
+           return use.stride.has_value() && !(use.written && profile.folds_to_output);
+         });
 }
 
 // Grows a group by one call after another.
@@ -92,7 +93,10 @@ public:
       shares |= container.is_shared();
     }
     if (!shares) return obstacle::nothing_shared;
-    return bytes <= situation_.cached_bytes ? obstacle::fits_the_cache : std::string_view();
+    const bool is_short = group_.members.size() < tuning::calls_of_a_long_group;
+    return bytes <= situation_.cached_bytes * (is_short ? tuning::further_fills_of_a_short_group : 1)
+               ? obstacle::fits_the_cache
+               : std::string_view();
   }
 
   FusedCalls finish() {

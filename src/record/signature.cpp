@@ -37,8 +37,12 @@ cpu::Traffic traffic_of(const Operands& operands, const Machine& machine) {
 
 bool suits_batches(const Signature& signature) {
   const Workload& workload = signature.placement.workload;
-  return signature.call.recipe->pattern != Pattern::Custom && !workload.shares_memory && !workload.streams() &&
-         !signature.placement.has_fixed_split() &&
+  // With a grain, CPUs fold into copies of their own. Other calls on shared memory are too uneven for a batch's even
+  // cut.
+  const bool has_own_copies =
+      signature.call.grain > 0 && signature.context.team != nullptr && signature.context.team->kind == Device::Cpu;
+  return signature.call.recipe->pattern != Pattern::Custom && (!workload.shares_memory || has_own_copies) &&
+         !workload.streams() && !signature.placement.has_fixed_split() &&
          (!workload.two_passes || (fold_piece(workload) == workload.elements && !signature.context.is_ranks_share)) &&
          (!signature.context.is_ranks_share || workload.halo_planes == 0 ||
           workload.elements < least_elements_to_overlap);

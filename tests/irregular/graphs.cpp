@@ -176,6 +176,19 @@ BOOST_AUTO_TEST_CASE(one_heavy_edge_does_not_hold_up_the_paths) {
   BOOST_TEST(calls_so_far() - before < 10000U);
 }
 
+BOOST_AUTO_TEST_CASE(a_run_starts_from_one_vertex) {
+  const ast::Graph path(4, ast::Vector{0, 1, 2}, ast::Vector{1, 2, 3});
+  const auto search = ast::Pregel(ast::detail::bfs_vertex, ast::keep_first);
+  for (const ast::Frontier frontier : {ast::Frontier::Sparse, ast::Frontier::Dense}) {
+    for_each_cut(4, [&] {
+      ast::Vector<int> levels(4, -1);
+      search.from(1).frontier(frontier)(path, levels);
+      check_elements(levels, {-1, 0, 1, 2});
+      check_refused([&] { search.from(4)(path, levels); }, {"Pregel", "4 vertices"});
+    });
+  }
+}
+
 BOOST_AUTO_TEST_CASE(weighted_ranks) {
   // Vertex 2 is a sink, since its one edge weighs nothing.
   const ast::Graph graph(3, ast::Vector{0, 0, 1, 2}, ast::Vector{1, 2, 0, 0}, {3, 1, 7, 0});

@@ -23,6 +23,7 @@ struct PregelParts {
   Aggregator aggregator{};
   Frontier frontier = Frontier::Automatic;
   std::size_t most_supersteps = std::numeric_limits<std::size_t>::max();
+  std::optional<std::size_t> first_vertex{};
 };
 
 template <class Op, class A>
@@ -52,11 +53,15 @@ public:
     options_.commutative = true;
     const Steps steps = Steps::near(skeleton, options_, states);
     const std::size_t vertices = graph.vertices();
-    marks_ = steps.zeros<std::uint8_t>(vertices);
+    marks_ = steps.made<std::uint8_t>(vertices, first_mark, indices(vertices), parts.first_vertex.value_or(no_vertex));
     heard_ = steps.zeros<std::uint32_t>(vertices);
     messages_ = steps.zeros<M>(vertices);
     sent_ = steps.zeros<M>(vertices);
     if constexpr (aggregates) total_.set(parts.aggregator.identity);
+    if (parts.first_vertex && is_sparse({0, 1, 1})) {
+      team_ = steps;
+      list_ = steps.made<std::size_t>(1, Identity{}, *parts.first_vertex);
+    }
   }
 
   // Gives the number of supersteps.

@@ -28,6 +28,10 @@ ASTERISM_CONSTANT(uint8_t, is_retired, 4);
 // A gap in a list of vertices.
 ASTERISM_CONSTANT(size_t, no_vertex, 0xFFFFFFFFUL);
 
+// `only` is the one vertex that is awake, or no_vertex for all.
+ASTERISM_FUNCTION(uint8_t, first_mark, (size_t id, size_t only),
+                  { return only == no_vertex || id == only ? is_awake : 0; });
+
 // The edges that carry a message, and the vertices that have sent or are awake.
 ASTERISM_STRUCT(Activity, { size_t edges, active, awake; });
 
@@ -55,7 +59,7 @@ ASTERISM_DETAIL_GENERIC((class S, class M, class Run), Activity, visit_vertex,
                          Shared<uint32_t> heard, Shared<M> messages, Shared<M> sent, Run run),
                         {
                           Activity activity = {0, 0, 0};
-                          const uint8_t mark = superstep == 0 ? is_awake : marks.data[id];
+                          const uint8_t mark = marks.data[id];
                           Vertex vertex = {id, superstep, 0, heard.data[id] != 0, false, false, false};
                           const bool runs = (mark & is_retired) == 0 && (vertex.has_message || (mark & is_awake) != 0);
                           if (runs) vertex.out_degree = offsets(id + 1) - offsets(id);
