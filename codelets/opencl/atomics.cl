@@ -104,17 +104,19 @@ AST_INLINE bool u_is_still(volatile __global uint* shared, uint value) {
 #define u_add_natively(at, value, flags, sums, op) false
 #define u_store_relaxed(shared, value) (*(shared) = (value))
 
-#define AST_ADD_INTEGERS(type, word) \
-  AST_OVERLOAD void u_add_atomically(__global type* shared, type amount) { u_fetch_add((__global word*)shared, (word)amount); }
+#define AST_ADD_INTEGERS(type, word)                                                                                   \
+  AST_OVERLOAD void u_add_atomically(__global type* shared, type amount) {                                             \
+    u_fetch_add((__global word*)shared, (word)amount);                                                                 \
+  }
 #ifdef __CUDACC_RTC__
-#define AST_ADD_REALS(type) \
+#define AST_ADD_REALS(type)                                                                                            \
   AST_OVERLOAD void u_add_atomically(type* shared, type amount) { atomicAdd(shared, amount); }
 #else
-#define AST_ADD_REALS(type) \
-  AST_OVERLOAD void u_add_atomically(__global type* shared, type amount) { \
-    type old = *(volatile __global type*)shared; \
-    type next = old + amount; \
-    while (!u_swap_if_same(shared, &old, &next)) next = old + amount; \
+#define AST_ADD_REALS(type)                                                                                            \
+  AST_OVERLOAD void u_add_atomically(__global type* shared, type amount) {                                             \
+    type old = *(volatile __global type*)shared;                                                                       \
+    type next = old + amount;                                                                                          \
+    while (!u_swap_if_same(shared, &old, &next)) next = old + amount;                                                  \
   }
 #endif
 
