@@ -81,7 +81,7 @@ Located<T> extreme(const char* name, const In& in) {
 template <DenseOrBlock In>
 decltype(auto) without_gaps([[maybe_unused]] const char* name, const In& in) {
   if constexpr (Dense<In>) {
-    return (in);
+    return in;
   } else {
     Temporary<ValueOf<In>, In::rank> copy(selection_of(in).shape().extent);
     Map(Identity{}).name(name)(copy, in);

@@ -29,8 +29,8 @@ inline namespace ASTERISM_COMPILER_NAMESPACE {
 
 template <class Component, class In, class T = ValueOf<In>>
 SavedArray saved_array(const char* step, std::string name, const In& in) {
-  SavedArray array{
-      std::move(name), number_type_of<Component>(), sizeof(T) / sizeof(Component), shape_of_inputs(in), {}};
+  constexpr NumberType type = number_type_of<Component>();
+  SavedArray array{std::move(name), type, sizeof(T) / type.bytes, shape_of_inputs(in), {}};
   const auto open = [&](const Selection& all) {
     if (const std::shared_ptr<void> view = open_on_rank(all, is_collective() ? 0 : cluster::rank()))
       array.elements = {view, static_cast<const T*>(view.get()) + all.first()};

@@ -158,8 +158,7 @@ Operands::Operands(const Call& call, const Geometry& geometry)
     operand.written |= type.written;
     // Tasks that shared one of its planes would have to take turns.
     workload_.whole_planes |= type.is_block && type.written;
-    if (!folds_lines && need.planes_around > 0)
-      workload_.halo_planes = std::max(workload_.halo_planes, need.planes_around);
+    if (!folds_lines) workload_.halo_planes = std::max(workload_.halo_planes, need.planes_around);
     if (argument.room_bytes > 0) operand.room_bytes = argument.room_bytes;
     operand.waits_for_carries = workload_.two_passes;
     operand.is_shared |= type.kind == ArgumentKind::Shared;

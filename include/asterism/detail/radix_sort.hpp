@@ -143,7 +143,7 @@ void sort_by_digits(const Steps& steps, const KeyCode& code, std::size_t low_bit
       std::max<std::size_t>(steps.on_cpu() ? 8192 : 512, divide_up(count, steps.on_cpu() ? 255 : 32767));
   const std::size_t chunks = divide_up(count, chunk);
   auto starts = steps.zeros<std::size_t>(256 * chunks);
-  const auto carry = [](auto... from_and_to) {
+  const auto carry = []([[maybe_unused]] auto... from_and_to) {
     if constexpr (sizeof...(V) == 0) return closure<void(std::size_t, std::size_t)>(carry_nothing);
     else return closure<void(std::size_t, std::size_t)>(carry_value, from_and_to...);
   };
