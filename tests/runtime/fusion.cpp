@@ -260,7 +260,8 @@ BOOST_AUTO_TEST_CASE(the_exception_of_the_earliest_step_is_the_only_one) {
 
 BOOST_AUTO_TEST_CASE(the_report_names_the_neighbours_and_the_obstacle) {
   const WithATinyCache tiny(2);
-  ast::Vector<unsigned> x(50000, 1);
+  // Long enough for each of many cores to have several of the fold's pieces.
+  ast::Vector<unsigned> x(1 << 19, 1);
   ast::Scalar<unsigned> total;
   for (int step = 0; step < 50; ++step) {
     ast::Map(blend).on(Device::Cpu).name("rescale")(x, x, x, total);
@@ -270,7 +271,7 @@ BOOST_AUTO_TEST_CASE(the_report_names_the_neighbours_and_the_obstacle) {
   BOOST_TEST(report.at("rescale").fused_with == std::vector<std::string>{"add up"});
   BOOST_TEST(report.at("rescale").not_fused == "it uses the result of a fold");
   BOOST_TEST(report.at("add up").not_fused.empty());
-  BOOST_TEST(report.at("add up").cpu.elements == 50U * 50000);
+  BOOST_TEST(report.at("add up").cpu.elements == 50 * x.size());
   std::ostringstream text;
   text << report;
   BOOST_TEST(text.str().find(" fused with add up\n  not fused with the call before: it uses") != std::string::npos);
