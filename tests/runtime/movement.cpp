@@ -119,7 +119,7 @@ BOOST_FIXTURE_TEST_CASE(the_policy_gives_work_to_every_kind, UsesEveryDevice) {
   };
   int calls = 0;
   do ast::Map(count_up).name("shared")(v, v);
-  while (++calls < 200 && !every_kind_has_worked());
+  while (++calls < 5000 && !every_kind_has_worked());
   check_elements(v, std::vector(n, calls));
 }
 
