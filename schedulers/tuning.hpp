@@ -101,7 +101,7 @@ inline constexpr std::size_t most_lanes = 256;
 // Fusion by bands. A cache fill is as many bytes as one core has cache to itself.
 inline constexpr std::size_t cache_fills_before_bands = 1; // of each core's data
 // A few calls spare too little traffic from the level 3 cache to repay the bands' short loops. On two EPYC cores, two
-// fused calls on 8 MB took 1.3 times as long as unfused ones, and a long group on 24 MB 0.7 times.
+// fused calls on 8 MB took 1.3 times as long as unfused ones.
 inline constexpr std::size_t calls_of_a_long_group = 4;
 inline constexpr std::size_t further_fills_of_a_short_group = 8;
 inline constexpr double cache_fills_of_a_band = 0.75; // with all the rows that its calls lag by

@@ -28,7 +28,8 @@ inline const std::vector<Program>& programs() {
       {"sor", {257, 1025, 4097}, {65, 257}, {19, 70}, 48, 1e-9},
       {"pricing", {256, 1024, 4096}, {64, 256}, {19, 70}, 108},
       {"water", {256, 1024, 4096}, {64, 256}, {19, 70}, 96, 1e-9},
-      {"atoms", {64, 256, 1024}, {32, 64}, {19, 70}, 300, 1e-7, 40},
+      // The peer has one thread below a side of 65, which would be unfair to a loop as costly as this.
+      {"atoms", {128, 256, 1024}, {128}, {19, 70}, 300, 1e-7, 40},
       {"pic", {256, 1024, 4096}, {64, 256}, {19, 70}, 56, 1e-7},
       {"saxpy", {1024}, {1024}, {19}, 12, 1e-5, 1000, false, true},
   };

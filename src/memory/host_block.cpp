@@ -95,7 +95,7 @@ void HostBlock::pin() {
   pinned_part_ = travelling_;
   pinned_ = cuda::pin(data_ + pinned_part_.first, bytes);
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
-  if (pinned_ && bytes >= least_huge_page_bytes) pinning_seconds_a_byte = taken.count() / static_cast<double>(bytes);
+  if (pinned_ && bytes >= least_unpooled_bytes) pinning_seconds_a_byte = taken.count() / static_cast<double>(bytes);
 }
 
 double HostBlock::pinning_seconds() const {

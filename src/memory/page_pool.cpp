@@ -36,9 +36,9 @@ void trim(SparePages& spare, std::size_t most_bytes) {
 } // namespace
 
 Pages take_pages(std::size_t bytes) {
-  const bool is_huge = bytes >= least_huge_page_bytes;
-  const std::size_t mapped = is_huge ? bytes : std::min(std::bit_ceil(bytes), least_huge_page_bytes - 1);
-  if (const Pages spare = is_huge ? Pages{} : take_spare(mapped); spare.address != nullptr) {
+  const bool is_unpooled = bytes >= least_unpooled_bytes;
+  const std::size_t mapped = is_unpooled ? bytes : std::min(std::bit_ceil(bytes), least_unpooled_bytes - 1);
+  if (const Pages spare = is_unpooled ? Pages{} : take_spare(mapped); spare.address != nullptr) {
     std::memset(spare.address, 0, bytes);
     return spare;
   }
@@ -52,7 +52,7 @@ Pages take_pages(std::size_t bytes) {
 }
 
 void give_back_pages(const Pages& pages, bool are_written) {
-  if (!are_written || pages.bytes >= least_huge_page_bytes) {
+  if (!are_written || pages.bytes >= least_unpooled_bytes) {
     munmap(pages.address, pages.bytes);
     return;
   }

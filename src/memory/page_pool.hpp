@@ -8,8 +8,8 @@
 
 namespace asterism::detail {
 
-// From here on pages are huge, and so quick to fault in.
-inline constexpr std::size_t least_huge_page_bytes = std::size_t{16} << 20;
+// From here on nearly all pages are huge, and so quick to fault in again.
+inline constexpr std::size_t least_unpooled_bytes = std::size_t{16} << 20;
 
 struct Pages {
   void* address = nullptr; // null if the system has none
