@@ -6,6 +6,9 @@
 # Change this with the patches or options below, so that cached builds are made again.
 starpu_recipe=4
 
+# "mutex" asks for a StarPU that has mutexes in place of its spin locks.
+starpu_locks=spin
+
 system_starpu_will_do() {
   pkg-config --exists starpu-1.4 || return 1
   ! wants MPI || pkg-config --exists starpumpi-1.4 || return 1
@@ -97,11 +100,12 @@ build_starpu() {
 # Makes pkg-config find a suitable StarPU. Sets starpu_prefix when that is our own build.
 provide_starpu() {
   starpu_prefix=
-  system_starpu_will_do && return
-  local toolkit=no-cuda part
+  [[ $starpu_locks == spin ]] && system_starpu_will_do && return
+  local toolkit=no-cuda part options=()
   [[ -z $(cuda_root) ]] || toolkit=cuda-$(cuda_version "$(cuda_root)")
   starpu_prefix=$cache_dir/starpu-$starpu_recipe-$toolkit
   for part in MPI OPENCL FXT; do wants $part || starpu_prefix+=-no-${part,,}; done
-  [[ -e $starpu_prefix/complete ]] || build_starpu "$starpu_prefix"
+  [[ $starpu_locks == spin ]] || starpu_prefix+=-mutexes options+=(--enable-spinlock-check)
+  [[ -e $starpu_prefix/complete ]] || build_starpu "$starpu_prefix" "${options[@]}"
   export PKG_CONFIG_PATH=$starpu_prefix/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
 }

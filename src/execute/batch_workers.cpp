@@ -109,7 +109,6 @@ void BatchWorkers::submit(std::size_t worker) {
   static Codelet codelet(
       "batches",
       [](void** /*buffers*/, void* state) {
-        note_receiving(state);
         BatchWorkers& all = batch_workers();
         all.serve(static_cast<std::size_t>(static_cast<std::atomic<State>*>(state) - all.states_.data()));
       },

@@ -24,10 +24,7 @@ public:
       for (Tile* tile : operand.tiles) uses.push_back({tile, operand.mode_in(pass_)});
     gate_->cl = gate_codelet();
     attach(*gate_, uses);
-    gate_->prologue_callback_func = [](void* self) {
-      note_receiving(self);
-      static_cast<DealtCall*>(self)->go_on(std::nullopt, 0);
-    };
+    gate_->prologue_callback_func = [](void* self) { static_cast<DealtCall*>(self)->go_on(std::nullopt, 0); };
     gate_->epilogue_callback_func = [](void* self) {
       std::unique_ptr<DealtCall>(static_cast<DealtCall*>(self))->running_->end_task();
     };

@@ -30,10 +30,7 @@ bool DeviceHold::request(const Batch& /*batch*/) {
   task->cl = codelet.get();
   task->tag_id = first.ops().front().id.number;
   attach(*task, uses_);
-  task->prologue_callback_func = [](void* self) {
-    note_receiving(self);
-    static_cast<const DeviceHold*>(self)->charge_transfers(true);
-  };
+  task->prologue_callback_func = [](void* self) { static_cast<const DeviceHold*>(self)->charge_transfers(true); };
   // StarPU calls this after the kernels have ended and before it releases the tasks that depend on them.
   task->epilogue_callback_func = [](void* self) { static_cast<DeviceHold*>(self)->end(); };
   task->cl_arg = task->prologue_callback_arg = task->epilogue_callback_arg = this;
@@ -46,10 +43,8 @@ bool DeviceHold::request(const Batch& /*batch*/) {
 void DeviceHold::serve(void** buffers) noexcept {
   count_running_task(team_->node, 1);
   charge_transfers(false);
-  for (const TileUse& use : uses_) {
-    note_receiving(use.tile->handle);
+  for (const TileUse& use : uses_)
     if (use.mode != STARPU_R) use.tile->host_is_current = false;
-  }
   latest_end_ = Clock::now();
   for (unsigned polls = 1;; ++polls) {
     const bool closes =
@@ -111,7 +106,6 @@ void DeviceHold::end() {
     latest_end_ += std::chrono::duration_cast<Clock::duration>(taken * (batch->schedule().seconds / expected));
     batch->finish_on_device(previous_end, latest_end_);
   }
-  for (const TileUse& use : uses_) note_passing(use.tile->handle);
 }
 
 } // namespace asterism::detail

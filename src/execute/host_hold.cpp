@@ -53,10 +53,7 @@ bool HostHold::take_at_once(const Batch& batch) {
         !storage.try_to_hold(held(taken).is_writable ? HostAccess::Write : HostAccess::Read))
       break;
   }
-  if (taken == batch.containers.size()) {
-    for (const TileUse& use : uses_) note_receiving(use.tile->handle);
-    return true;
-  }
+  if (taken == batch.containers.size()) return true;
   for (const TileUse& use : std::span(uses_).first(held(taken).first_tile)) starpu_data_release(use.tile->handle);
   return false;
 }
@@ -65,7 +62,6 @@ bool HostHold::count_arrival() {
   if (--awaited_ > 0) return false;
   charge_transfers(false);
   awake_.reset();
-  for (const TileUse& use : uses_) note_receiving(use.tile->handle);
   return true;
 }
 
@@ -89,10 +85,7 @@ void HostHold::settle() noexcept {
 }
 
 void HostHold::release() {
-  for (const TileUse& use : uses_) {
-    note_passing(use.tile->handle);
-    starpu_data_release(use.tile->handle);
-  }
+  for (const TileUse& use : uses_) starpu_data_release(use.tile->handle);
   for (const auto& holders : holders_) --*holders;
 }
 

@@ -51,7 +51,6 @@ starpu_task* Task::wrap(std::unique_ptr<Task> own) {
   task->tag_id = own->call_->op.id.number;
   attach(*task, own->uses_);
   task->prologue_callback_func = [](void* argument) {
-    note_receiving(argument);
     const Task& ready = *static_cast<const Task*>(argument);
     for (const TileUse& use : ready.uses_) use.tile->account = ready.call_->signature.account;
   };
@@ -89,10 +88,8 @@ double Task::expected_microseconds(starpu_task* task, starpu_perfmodel_arch* arc
 // An exception that left a codelet would end the program.
 void Task::run(void** buffers) noexcept {
   team_ = &call_->signature.machine->team_of_worker(starpu_worker_get_id());
-  for (const TileUse& use : uses_) {
-    note_receiving(use.tile->handle);
+  for (const TileUse& use : uses_)
     if (use.mode != STARPU_R) use.tile->host_is_current = false;
-  }
   count_running_task(team_->node, 1);
   memory_seconds_at_start_ = seconds_spent_on_memory();
   started_ = Clock::now();
@@ -161,7 +158,6 @@ void Task::end() {
     use.tile->mark = failure ? FailureMark{failure, call_->op.id.number} : FailureMark{};
     if (call_->writes_back && team_->kind != Device::Cpu) starpu_data_prefetch_on_node(use.tile->handle, host_node, 1);
   }
-  for (const TileUse& use : uses_) note_passing(use.tile->handle);
   if (on_end) on_end(previous_end);
   call_->end_task();
 }

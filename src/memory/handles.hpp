@@ -2,7 +2,6 @@
 #pragma once
 
 #include "src/memory/tile.hpp"
-#include "src/runtime/passing.hpp"
 
 #include <array>
 #include <cstdlib>
@@ -51,9 +50,6 @@ inline void attach(starpu_task& task, std::span<const TileUse> uses) {
 }
 
 // A worker exists for every task of ours, and its lack is the only reason for StarPU to refuse one.
-inline void submit_task(starpu_task* task) {
-  note_passing(task->cl_arg != nullptr ? task->cl_arg : task->prologue_callback_arg);
-  [[maybe_unused]] const int status = starpu_task_submit(task);
-}
+inline void submit_task(starpu_task* task) { [[maybe_unused]] const int status = starpu_task_submit(task); }
 
 } // namespace asterism::detail

@@ -3,7 +3,6 @@
 #include "src/running.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/job.hpp"
-#include "src/runtime/passing.hpp"
 
 #include <asterism/error.hpp>
 
@@ -48,7 +47,6 @@ public:
       const std::lock_guard lock(submission_mutex());
       entry_->has_arrived = true;
     }
-    for (const Tile* tile : tiles_) note_receiving(tile->handle);
   }
   OpenView(const OpenView&) = delete;
   OpenView& operator=(const OpenView&) = delete;
@@ -63,7 +61,6 @@ public:
       storage_->host().discard({0, kept_->first});
       storage_->host().discard({kept_->last, storage_->bytes()});
     }
-    std::ranges::for_each(held, note_passing);
     std::ranges::for_each(held, starpu_data_release);
     bytes_held_on_devices -= held_on_devices_;
     --open_views;

@@ -37,7 +37,6 @@ int node_with_most_of(const std::vector<Tile*>& tiles) {
 
 // Runs when the calls before have ended, so the data's place is known.
 void choose_node(void* argument) {
-  note_receiving(argument);
   auto& retiling = *static_cast<Retiling*>(argument);
   const int node = node_with_most_of(retiling.old_tiles);
   std::ranges::fill(retiling.nodes, node);
@@ -53,11 +52,9 @@ void choose_node(void* argument) {
 }
 
 void hand_over(void** /*buffers*/, void* argument) {
-  note_receiving(argument);
   const std::unique_ptr<Retiling> retiling(static_cast<Retiling*>(argument));
   FailureMark latest;
   for (Tile* tile : retiling->old_tiles) {
-    note_receiving(tile->handle);
     if (retiling->replaces) tile->is_vacant = true;
     if (tile->mark.call > latest.call) latest = tile->mark;
   }
@@ -65,7 +62,6 @@ void hand_over(void** /*buffers*/, void* argument) {
     tile->mark = latest;
     tile->is_vacant = false;
     tile->host_is_current = retiling->host_is_current;
-    note_passing(tile->handle);
   }
 }
 

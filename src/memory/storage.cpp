@@ -5,7 +5,6 @@
 #include "src/running.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/job.hpp"
-#include "src/runtime/passing.hpp"
 
 #include <asterism/error.hpp>
 
@@ -236,7 +235,6 @@ bool Storage::try_to_drop_tiles() {
   if (!try_to_hold(HostAccess::Write)) return false;
   bool has_a_mark = false;
   for (const Tile* tile : tiling_.tiles()) {
-    note_receiving(tile->handle);
     has_a_mark |= tile->mark.counts_after(acknowledged);
     starpu_data_release(tile->handle);
   }

@@ -127,7 +127,10 @@ Tile* Tile::make(std::shared_ptr<Window> window, std::size_t first_byte, std::si
   ++live_tiles;
   Replica home{tile, 0};
   starpu_data_register(&tile->handle, STARPU_MAIN_RAM, &home, &ops);
-  starpu_data_set_sequential_consistency_flag(tile->handle, 1);
+  // A program may have changed StarPU's default. The setter takes the handle's two locks in the reverse of the usual
+  // order, which is safe only while no other thread knows the handle.
+  if (starpu_data_get_sequential_consistency_flag(tile->handle) == 0)
+    starpu_data_set_sequential_consistency_flag(tile->handle, 1);
   starpu_data_set_name(tile->handle, "tile");
   return tile;
 }
