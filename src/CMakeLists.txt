@@ -101,6 +101,7 @@ add_library(asterism SHARED
   memory/storage.cpp
   memory/tile.cpp
   memory/tiling.cpp
+  memory/view_wait.cpp
   memory/window.cpp
   plan/backlog.cpp
   plan/batch.cpp

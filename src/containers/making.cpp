@@ -1,6 +1,7 @@
 // Makes the storage of new containers.
 #include "src/cluster/exchange.hpp"
 #include "src/memory/shape.hpp"
+#include "src/memory/view_wait.hpp"
 #include "src/queue/waiting.hpp"
 #include "src/running.hpp"
 #include "src/runtime/exit_gate.hpp"
@@ -36,9 +37,16 @@ ByteRange leave_to_owners(Storage& storage) {
 // A queue does not own such a container, since the user's memory must be up to date when it ends.
 void delete_wrapper(Storage* storage) {
   const InLibrary inside;
+  std::optional<ViewWait> view_wait;
   if (workers_are_running()) {
     const std::lock_guard lock(submission_mutex());
     storage->settle();
+    Storage::Blockers views;
+    if (!on_worker_thread()) storage->add_blockers(HostAccess::Write, views);
+    // A destructor cannot throw, nor return while a call has yet to use the memory.
+    if (ViewWait::would_never_end(views))
+      end_program(std::string("the end of a wrapped container ") + waits_in_a_circle);
+    if (!views.empty()) view_wait.emplace(std::move(views));
   }
   if (storage->is_spread && is_collective()) complete_wrapped(*storage);
   else if (storage->is_spread && Job::current() != nullptr)

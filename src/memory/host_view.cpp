@@ -1,5 +1,6 @@
 #include "src/memory/host_view.hpp"
 
+#include "src/memory/view_wait.hpp"
 #include "src/running.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/job.hpp"
@@ -22,18 +23,16 @@ bool would_crowd_a_device(std::size_t bytes, const Machine& machine) {
   });
 }
 
-// Needs the submission mutex.
-void throw_if_blocked(Storage& storage, HostAccess access) {
+// Gives the views of other threads that a new one must wait for. Needs the submission mutex.
+Storage::Blockers throw_if_blocked(Storage& storage, HostAccess access) {
   if (access == HostAccess::Write && storage.host().is_read_only())
     throw Error("the container wraps const memory, so it has no write() view");
   if (storage.blocks_this_thread(access))
     throw Error("a new view of the container would wait for one that this thread has open; close that first");
-  if (views_holding_back_calls == 0) return;
   Storage::Blockers blockers;
   storage.add_blockers(access, blockers);
-  if (Storage::has_a_view_of_this_thread(blockers))
-    throw Error("a new view of the container would wait for another thread's call, which waits for a view that this "
-                "thread has open; close that first");
+  if (ViewWait::would_never_end(blockers)) throw Error(std::string("a new view of the container ") + waits_in_a_circle);
+  return blockers;
 }
 
 class OpenView {
@@ -41,8 +40,8 @@ public:
   OpenView(std::shared_ptr<Storage> storage, HostAccess access, ViewTerms terms)
       : storage_(std::move(storage)), kept_(terms.kept) {
     const Machine& machine = running_machine();
-    std::optional<Awake> awake;
-    if (const std::shared_ptr<Countdown> arrivals = request(access, std::move(terms), machine, awake)) {
+    Waiting waiting;
+    if (const std::shared_ptr<Countdown> arrivals = request(access, std::move(terms), machine, waiting)) {
       arrivals->wait();
       const std::lock_guard lock(submission_mutex());
       entry_->has_arrived = true;
@@ -77,12 +76,17 @@ public:
   }
 
 private:
+  struct Waiting {
+    std::optional<Awake> awake;
+    std::optional<ViewWait> for_views;
+  };
+
   // Returns null if the tiles are here already. The workers are then left asleep.
-  std::shared_ptr<Countdown> request(HostAccess access, ViewTerms terms, const Machine& machine,
-                                     std::optional<Awake>& awake) {
+  std::shared_ptr<Countdown> request(HostAccess access, ViewTerms terms, const Machine& machine, Waiting& waiting) {
     const Turn turn = std::move(terms.turn);
     const std::lock_guard lock(submission_mutex());
-    throw_if_blocked(*storage_, access);
+    if (Storage::Blockers views = throw_if_blocked(*storage_, access); !views.empty())
+      waiting.for_views.emplace(std::move(views));
     storage_->settle();
     storage_->queue_behind_views(access, &Storage::View::holds_back_a_view);
     Storage::drop_tiles_of_idle_small_ones();
@@ -104,7 +108,7 @@ private:
     ++open_views;
     for (const Tile* tile : tiles_) entry_->held.push_back(tile->handle);
     if (is_held) return nullptr;
-    awake.emplace();
+    waiting.awake.emplace();
     auto arrivals = std::make_shared<Countdown>(tiles_.size());
     for (starpu_data_handle_t handle : entry_->held)
       starpu_data_acquire_cb(handle, access == HostAccess::Write ? STARPU_RW : STARPU_R, Countdown::count_down_and_drop,

@@ -3,12 +3,10 @@
 #include "src/runtime/world.hpp"
 
 #include <starpu.h>
-#include <unistd.h>
 
 #include <array>
 #include <atomic>
 #include <chrono>
-#include <cstdio>
 
 namespace asterism::detail {
 namespace {
@@ -33,10 +31,7 @@ constinit std::array<Node, STARPU_MAXNODES> nodes; // NOLINT(bugprone-throwing-s
                           " MB, since something else has taken it. Free that, or set STARPU_LIMIT_" +
                           (starpu_node_get_kind(node) == STARPU_CUDA_RAM ? "CUDA" : "OPENCL") +
                           "_MEM to the MB that are left";
-  if (world().is_together()) end_job(why);
-  static_cast<void>(std::fflush(nullptr));
-  static_cast<void>(std::fprintf(stderr, "asterism: %s\n", why.c_str()));
-  _exit(1);
+  end_program(why);
 }
 
 } // namespace

@@ -43,15 +43,9 @@ void note_wrapped(StorageRegistry& registry, const std::byte* first, const std::
   else registry.wrapped.emplace_hint(after, first, last);
 }
 
-bool this_thread_has_a_view(const auto& is_wanted) {
-  if (open_views == 0) return false;
-  auto& registry = storage_registry();
-  const std::scoped_lock lock(submission_mutex(), registry.mutex);
-  return std::ranges::any_of(registry.storages, [&](Storage* storage) {
-    return std::ranges::any_of(storage->views(), [&](const Storage::View& view) {
-      return is_wanted(*storage, view) && waits_for_here(view.owner);
-    });
-  });
+void add_blocker(Storage::View& view, Storage::Blockers& blockers) {
+  if (!view.self) view.self = std::make_shared<const Storage::View*>(&view);
+  blockers.insert(view.self);
 }
 
 } // namespace
@@ -123,7 +117,7 @@ void Storage::hand_back_memory() {
 bool Storage::blocks_this_thread(HostAccess access) const {
   return std::ranges::any_of(views_, [&](const View& view) {
     // A read that comes after a waiting write must wait for it, and so for the view.
-    return waits_for_here(view.owner) &&
+    return waits_for(here(), view.owner) &&
            (conflict(access, view.access) || view.is_partial || view.holds_back_a_call || view.holds_back_a_view);
   });
 }
@@ -133,11 +127,8 @@ bool Storage::has_a_view_against(HostAccess access) const {
 }
 
 void Storage::add_blockers(HostAccess access, Blockers& blockers) {
-  for (View& view : views_) {
-    if (!conflict(access, view.access)) continue;
-    if (!view.self) view.self = std::make_shared<const View*>(&view);
-    blockers.insert(view.self);
-  }
+  for (View& view : views_)
+    if (conflict(access, view.access)) add_blocker(view, blockers);
   for (Blockers* earlier : {&of_reads_, &of_writes_})
     std::erase_if(*earlier, [](const std::weak_ptr<const View*>& view) { return view.expired(); });
   blockers.insert(of_writes_.begin(), of_writes_.end());
@@ -146,11 +137,6 @@ void Storage::add_blockers(HostAccess access, Blockers& blockers) {
 
 void Storage::note_blocked_call(HostAccess access, const Blockers& blockers) {
   (access == HostAccess::Write ? of_writes_ : of_reads_).insert(blockers.begin(), blockers.end());
-}
-
-bool Storage::has_a_view_of_this_thread(const Blockers& blockers) {
-  return std::ranges::any_of(
-      blockers, [](const std::weak_ptr<const View*>& view) { return waits_for_here((*view.lock())->owner); });
 }
 
 void Storage::queue_behind_views(HostAccess access, bool View::* mark) {
@@ -247,14 +233,24 @@ bool Storage::try_to_drop_tiles() {
   return true;
 }
 
-bool Storage::a_call_waits_for_this_thread() {
-  return views_holding_back_calls > 0 &&
-         this_thread_has_a_view([](const Storage& /*storage*/, const View& view) { return view.holds_back_a_call; });
+Storage::Blockers Storage::blockers_of_all_calls() {
+  auto& registry = storage_registry();
+  const std::lock_guard lock(registry.mutex);
+  Blockers blockers;
+  for (Storage* storage : registry.storages)
+    for (View& view : storage->views_)
+      if (view.holds_back_a_call) add_blocker(view, blockers);
+  return blockers;
 }
 
 bool Storage::this_thread_writes_a_spread_one() {
-  return this_thread_has_a_view([](const Storage& storage, const View& view) {
-    return storage.is_spread && view.access == HostAccess::Write && !view.is_partial;
+  if (open_views == 0) return false;
+  auto& registry = storage_registry();
+  const std::scoped_lock lock(submission_mutex(), registry.mutex);
+  return std::ranges::any_of(registry.storages, [](const Storage* storage) {
+    return storage->is_spread && std::ranges::any_of(storage->views_, [](const View& view) {
+             return view.access == HostAccess::Write && !view.is_partial && waits_for(here(), view.owner);
+           });
   });
 }
 

@@ -93,7 +93,6 @@ public:
   // Adds those that such an access would wait for.
   void add_blockers(HostAccess access, Blockers& blockers);
   void note_blocked_call(HostAccess access, const Blockers& blockers);
-  [[nodiscard]] static bool has_a_view_of_this_thread(const Blockers& blockers);
   // Marks the views that such an access must wait for.
   void queue_behind_views(HostAccess access, bool View::* mark);
   bool may_be_on_a_device = false;
@@ -118,7 +117,8 @@ public:
   // The kinds of worker that may have written it last, where a copy of it is best made.
   std::atomic<KindMask> written_by = STARPU_CPU;
 
-  static bool a_call_waits_for_this_thread();
+  // Needs the submission mutex.
+  static Blockers blockers_of_all_calls();
   // Through a view of all of it.
   static bool this_thread_writes_a_spread_one();
   // A view that outlives its job belongs to the caller of the farm.

@@ -33,9 +33,10 @@ void note_blockers(const Op& op) {
   Storage::Blockers blockers;
   for (std::size_t operand = 0; operand < op.containers.size(); ++operand)
     op.containers[operand]->add_blockers(access_to(operand), blockers);
-  if (op.result != nullptr && Storage::has_a_view_of_this_thread(blockers))
-    refuse(op.signature->call, "it would wait for another thread's call, which waits for a view that this thread has "
-                               "open; close that first");
+  if (op.result != nullptr && !blockers.empty()) {
+    if (ViewWait::would_never_end(blockers)) refuse(op.signature->call, std::string("it ") + waits_in_a_circle);
+    op.result->view_wait.emplace(blockers);
+  }
   for (std::size_t operand = 0; operand < op.containers.size(); ++operand)
     op.containers[operand]->note_blocked_call(access_to(operand), blockers);
 }

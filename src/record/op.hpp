@@ -1,6 +1,7 @@
 // A call as data: its signature, and the containers and values that are its own.
 #pragma once
 
+#include "src/memory/view_wait.hpp"
 #include "src/record/signature.hpp"
 #include "src/record/training.hpp"
 
@@ -24,6 +25,7 @@ struct CallResult {
   CallNumber call = 0;
   std::shared_ptr<Countdown> ended;
   std::shared_ptr<Failure> failure;
+  std::optional<ViewWait> view_wait;
 };
 
 struct Op {

@@ -31,8 +31,7 @@ ViewOwner own_a_view() {
   return {here().caller, ++last_view};
 }
 
-bool waits_for_here(const ViewOwner& owner) {
-  Origin place = here();
+bool waits_for(Origin place, const ViewOwner& owner) {
   while (place.caller != owner.caller && place.job != nullptr) place = place.job->origin;
   return place.caller == owner.caller && owner.number <= place.views;
 }

@@ -47,8 +47,8 @@ struct ViewOwner {
 
 ViewOwner own_a_view();
 
-// Whether that is this thread or its job, or one that had the view when it called this job's farm.
-bool waits_for_here(const ViewOwner& owner);
+// Whether the owner is the thread or job at that place, or one that had the view when it called the job's farm.
+bool waits_for(Origin place, const ViewOwner& owner);
 
 // How many jobs are running or waiting for a core.
 inline constinit std::atomic<std::size_t> runnable_jobs = 0;

@@ -53,6 +53,13 @@ void end_job(const std::string& why) {
   _exit(1);
 }
 
+void end_program(const std::string& why) {
+  if (world().is_together()) end_job(why);
+  static_cast<void>(std::fflush(nullptr));
+  static_cast<void>(std::fprintf(stderr, "asterism: %s\n", why.c_str()));
+  _exit(1);
+}
+
 void end_job(const std::exception_ptr& exception) {
   try {
     if (exception) std::rethrow_exception(exception);

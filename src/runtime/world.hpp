@@ -35,5 +35,7 @@ bool on_main_thread();
 // Prints the reason with this rank's number, and ends all ranks.
 [[noreturn]] void end_job(const std::string& why);
 [[noreturn]] void end_job(const std::exception_ptr& exception);
+// The same for a program that may have no other ranks.
+[[noreturn]] void end_program(const std::string& why);
 
 } // namespace asterism::detail

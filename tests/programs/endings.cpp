@@ -1,10 +1,11 @@
-// usage: test-endings detached|joined, or test-endings LIBRARY. Ends while calls are still being made or run.
+// usage: test-endings detached|joined|wrapper, or test-endings LIBRARY. Ends while calls are still being made or run.
 #include "support/devices.hpp"
 #include "support/simple_functions.hpp"
 
 #include <asterism/map.hpp>
 #include <asterism/reduce.hpp>
 #include <asterism/vector.hpp>
+#include <asterism/wrap.hpp>
 
 #include <dlfcn.h>
 
@@ -39,12 +40,21 @@ bool calls_outlive(const char* library) {
   return values.read()[299999] == 1000;
 }
 
+void destroy_a_wrapper_behind_own_view() {
+  std::vector<int> memory(100);
+  ast::Vector<int> input(100);
+  const auto view = input.write();
+  auto wrapper = ast::wrap(memory);
+  std::thread([&] { ast::Map(count_up)(wrapper, input); }).join();
+}
+
 } // namespace
 
 int main(int /*count*/, char** words) { // NOLINT(bugprone-exception-escape)
   const std::string_view wanted = words[1];
   if (wanted == "detached") std::thread(call_until, std::stop_token()).detach();
   else if (wanted == "joined") joined_after_main = std::jthread(call_until);
+  else if (wanted == "wrapper") destroy_a_wrapper_behind_own_view();
   else if (calls_outlive(words[1])) rounds = 20;
   else return 1;
   while (rounds < 20) std::this_thread::yield();

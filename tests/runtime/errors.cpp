@@ -3,6 +3,9 @@
 #include <asterism/map_overlap.hpp>
 #include <asterism/scan.hpp>
 
+#include <atomic>
+#include <functional>
+#include <latch>
 #include <thread>
 
 using ast::Device;
@@ -153,4 +156,68 @@ BOOST_AUTO_TEST_CASE(waiting_for_ones_own_view_through_another_threads_calls_is_
     view[0] = 5;
   }
   BOOST_TEST(c.read()[0] == 7);
+}
+
+namespace {
+
+using Read = std::function<void(const ast::Vector<int>&)>;
+
+// Each thread writes one container and reads the next one. Gives how many of the reads threw.
+int refusals_in_a_circle(std::size_t threads, const Read& read) {
+  std::vector<ast::Vector<int>> containers(threads, ast::Vector<int>(100));
+  std::latch all_are_open(static_cast<std::ptrdiff_t>(threads));
+  std::atomic<int> refusals = 0;
+  std::vector<std::jthread> running;
+  running.reserve(threads);
+  for (std::size_t index = 0; index < threads; ++index)
+    running.emplace_back([&, index] {
+      const auto view = containers[index].write();
+      all_are_open.arrive_and_wait();
+      try {
+        read(containers[(index + 1) % threads]);
+      } catch (const ast::Error& error) {
+        if (std::string_view(error.what()).find("view that this thread has open") != std::string_view::npos) ++refusals;
+      }
+    });
+  running.clear();
+  return refusals;
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_CASE(the_wait_that_closes_a_circle_of_views_is_refused, *on_one_rank) {
+  const Read by_view = [](const auto& other) { static_cast<void>(other.read()); };
+  const Read by_fold = [](const auto& other) { ast::Reduce(std::plus<>{})(other); };
+  const Read by_copy = [](const auto& other) { static_cast<void>(ast::Vector<int>(other).read()); };
+  for (const Read& read : {by_view, by_fold, by_copy})
+    for (const std::size_t threads : {2, 3}) BOOST_TEST(refusals_in_a_circle(threads, read) == 1);
+}
+
+BOOST_AUTO_TEST_CASE(waiting_for_all_calls_in_a_circle_of_views_is_refused, *on_one_rank) {
+  ast::Vector<int> a(100);
+  ast::Vector<int> b(100);
+  ast::Vector<int> sums(100);
+  std::latch b_is_open(1);
+  std::atomic<int> refusals = 0;
+  const auto count_refusal = [&](const auto& wait) {
+    try {
+      wait();
+    } catch (const ast::Error&) {
+      ++refusals;
+    }
+  };
+  std::jthread other;
+  {
+    const auto view = a.write();
+    other = std::jthread([&] {
+      const auto others_view = b.write();
+      b_is_open.count_down();
+      count_refusal([&] { static_cast<void>(a.read()); });
+    });
+    b_is_open.wait();
+    ast::Map(std::plus<>{})(sums, b, b);
+    count_refusal(ast::wait);
+  }
+  other.join();
+  BOOST_TEST(refusals == 1);
 }
