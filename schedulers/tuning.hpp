@@ -112,4 +112,17 @@ inline constexpr std::size_t least_lag = 64; // in elements, so that bands start
 inline constexpr std::size_t least_lags_of_a_part = 4;
 inline constexpr std::size_t lags_of_an_added_part = 16;
 
+// Fusion into a device's kernels. A launch takes about as long as moving so many bytes does.
+inline constexpr double bytes_worth_a_launch = 2e6;
+inline constexpr std::size_t most_fused_calls = 16;
+// OpenCL may allow only 1 kB, and a kernel has some of its own.
+inline constexpr std::size_t most_fused_parameter_bytes = 768;
+// What a fused kernel must be expected to have saved by now, in seconds, before it is compiled. The compiler takes the
+// cores of a device that is a CPU. Looking for it on disk is cheaper by that factor.
+inline constexpr double saving_worth_a_build = 0.05;
+inline constexpr double saving_worth_a_build_on_a_cpu = 5;
+inline constexpr double lookups_worth_a_build = 50;
+// Of the fused kernel, and as many of its calls apart.
+inline constexpr std::size_t fusion_trials = 4;
+
 } // namespace asterism::detail::tuning

@@ -23,6 +23,7 @@ add_library(asterism-planning OBJECT
   cuda/graph_cache.cpp
   cuda/launch_list.cpp
   plan/bands.cpp
+  plan/kernel_groups.cpp
   plan/lane_schedule.cpp
   plan/team_choice.cpp
   runtime/cpu_quota.cpp
@@ -62,6 +63,7 @@ add_library(asterism SHARED
   execute/batch_workers.cpp
   execute/data_hold.cpp
   execute/dealt_call.cpp
+  execute/device_buffers.cpp
   execute/device_hold.cpp
   execute/dispatch.cpp
   execute/helping_caller.cpp
@@ -110,9 +112,11 @@ add_library(asterism SHARED
   plan/call_schedule.cpp
   plan/forecast.cpp
   plan/fusion_report.cpp
+  plan/kernel_schedule.cpp
   plan/meter.cpp
   plan/schedule_cache.cpp
   portable/definition.cpp
+  portable/fused_recipe.cpp
   portable/lookup.cpp
   portable/tokens.cpp
   queue/async_calls.cpp
@@ -125,8 +129,10 @@ add_library(asterism SHARED
   record/check.cpp
   record/checking.cpp
   record/fixed_split.cpp
+  record/fused_kernel.cpp
   record/identity.cpp
   record/instance.cpp
+  record/kernel_builder.cpp
   record/kernels.cpp
   record/layouts.cpp
   record/op.cpp
@@ -234,8 +240,10 @@ if(ASTERISM_HAS_OPENCL OR ASTERISM_HAS_CUDA)
   target_sources(asterism PRIVATE
     portable/build_errors.cpp
     portable/cache.cpp
+    portable/call_text.cpp
     portable/constants.cpp
     portable/declarations.cpp
+    portable/fused_glue.cpp
     portable/glue.cpp
     portable/kernel_calls.cpp
     portable/simplify.cpp

@@ -1,6 +1,7 @@
 // What running calls on a device needs, whichever its kind.
 #pragma once
 
+#include "src/memory/location.hpp"
 #include "src/memory/total_pool.hpp"
 
 #include <asterism/device.hpp>
@@ -26,6 +27,8 @@ public:
   // Throws if a launch that went straight to the driver, such as a user's own, was refused.
   virtual void check_launches() {}
   virtual void wait_for_kernels() = 0;
+  // Queues a copy within the device.
+  virtual void copy(Location to, Location from, std::size_t bytes) = 0;
 
   // Queues a marker behind all work so far, including any that was held back.
   virtual void mark() = 0;

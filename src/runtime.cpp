@@ -41,6 +41,7 @@ void finish_calls_of_all_threads() {
     std::this_thread::sleep_for(std::chrono::microseconds(200));
   }
   if (workers_are_running()) finish_calls();
+  kernel_builder().stop();
 }
 
 // An OpenCL driver may still have to compile a queued kernel, with static objects that it made after the runtime
@@ -93,6 +94,7 @@ void Runtime::start() {
       (std::atexit([] { get().stop(); }) != 0 || (has_other_ranks && on_exit(watch_exit, nullptr) != 0)))
     throw Error("the runtime could not register its exit handler");
   flusher.start();
+  kernel_builder.start(machine_);
   is_running_ = true;
 }
 
@@ -148,6 +150,7 @@ ReportCounters& report_counters() { return Runtime::get().report_counters; }
 Instances& instances() { return Runtime::get().instances; }
 CopyRecipes& copy_recipes() { return Runtime::get().copy_recipes; }
 SignatureCache& signature_cache() { return Runtime::get().signature_cache; }
+KernelBuilder& kernel_builder() { return Runtime::get().kernel_builder; }
 CallQueues& call_queues() { return Runtime::get().call_queues; }
 Flusher& flusher() { return Runtime::get().flusher; }
 ScheduleCache& schedule_cache() { return Runtime::get().schedule_cache; }

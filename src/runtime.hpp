@@ -17,6 +17,7 @@
 #include "src/plan/schedule_cache.hpp"
 #include "src/queue/call_queue.hpp"
 #include "src/queue/flusher.hpp"
+#include "src/record/kernel_builder.hpp"
 #include "src/record/signature_cache.hpp"
 #include "src/runtime/failure.hpp"
 #include "src/runtime/idle.hpp"
@@ -55,6 +56,7 @@ public:
   Instances instances;
   CopyRecipes copy_recipes;
   SignatureCache signature_cache;
+  KernelBuilder kernel_builder;
   CallQueues call_queues;
   Flusher flusher;
   ScheduleCache schedule_cache;

@@ -42,6 +42,7 @@ set(suite_sources
   runtime/chains.cpp
   runtime/containers.cpp
   runtime/errors.cpp
+  runtime/fused_kernels.cpp
   runtime/fusion.cpp
   runtime/movement.cpp
   runtime/own_process.cpp
@@ -86,7 +87,7 @@ if(ASTERISM_HAS_OPENCL)
 endif()
 
 add_executable(asterism-planning-tests
-  planning/bands.cpp planning/batches.cpp planning/cpu_quota.cpp planning/dealer.cpp planning/holdings.cpp planning/models.cpp planning/planner.cpp planning/predictions.cpp
+  planning/bands.cpp planning/batches.cpp planning/cpu_quota.cpp planning/dealer.cpp planning/holdings.cpp planning/kernel_groups.cpp planning/models.cpp planning/planner.cpp planning/predictions.cpp
   planning/simulation.cpp planning/residency.cpp planning/graph_cache.cpp planning/total_pool.cpp support/main.cpp)
 target_include_directories(asterism-planning-tests PRIVATE .)
 target_link_libraries(asterism-planning-tests PRIVATE asterism-planning Boost::unit_test_framework)
@@ -213,6 +214,8 @@ if(ASTERISM_HAS_OPENCL)
     add_run(embedded.demo opencl
       COMMAND ${scripts}/embedded_demo.sh $<TARGET_FILE:asterism-demo> $<TARGET_FILE:test-modest-opencl>)
   endif()
+  add_test_program(test-background programs/background.cpp)
+  add_run(fusion.background opencl COMMAND ${scripts}/background.sh $<TARGET_FILE:test-background> $<TARGET_FILE:test-modest-opencl>)
   include(generated/Runs.cmake)
   add_run(opencl-cache opencl COMMAND ${scripts}/opencl_cache.sh $<TARGET_FILE:test-probe>)
   add_run(opencl.both-devices-work opencl COMMAND ${scripts}/two_devices.sh $<TARGET_FILE:test-probe> WITH ${two_devices})

@@ -19,6 +19,9 @@ constexpr double cpu_bytes_a_run = 8e9;
 constexpr double gpu_bytes_a_run = 150e9;
 constexpr int least_steps = 4;
 
+// For fused kernels to fall due and be built.
+constexpr int warm_up_seconds_with_cuda = 2;
+
 // Rounds stop early once a case has had its time.
 constexpr int most_rounds = 5;
 constexpr int least_rounds = 3;
@@ -93,6 +96,12 @@ Outcome compare_with_peers(const Case& chosen, const Options& options) {
   const double expected = take_turn(plain);
   std::vector<double> checksums{take_turn(ours)};
   if (options.times_peers) checksums.push_back(take_turn(fused));
+  const int warm_up = options.warm_up_seconds.value_or(peer_is_cuda() && !options.tiny ? warm_up_seconds_with_cuda : 0);
+  for (double spent = 0; spent < warm_up;)
+    spent += seconds_of([&] {
+      solver->restart();
+      ours.run();
+    });
   for (Contender* contender : contenders) contender->seconds.clear();
   double spent = 0;
   for (int round = 0; wants_another_round(round, spent); ++round)

@@ -21,16 +21,18 @@ constexpr int greatest_size = 32768;
   --two-cores  sizes for a small machine
   --tiny       a few steps on small grids, to check the results
   --no-peers   times only Asterism; the plain loops run once, to check its result
+  --warm-up=N  runs each case for N seconds first, so that its fused kernels are built; 2 with CUDA, otherwise 0
   --first      times the process's first run of one case, beside a later one
   --list       prints the cases)");
 }
 
-int size_from(std::string_view word) {
-  int size = 0;
+int number_from(std::string_view word, int least, int greatest) {
+  int number = 0;
   const char* const end = std::to_address(word.end());
-  if (std::from_chars(std::to_address(word.begin()), end, size).ptr != end || size < least_size || size > greatest_size)
-    refuse("not an option, a name or a size: " + std::string(word));
-  return size;
+  if (word.empty() || std::from_chars(std::to_address(word.begin()), end, number).ptr != end || number < least ||
+      number > greatest)
+    refuse("not an option, a name or a number that suits: " + std::string(word));
+  return number;
 }
 
 void add_cases(std::vector<Case>& cases, const Program& program, const std::vector<int>& sizes) {
@@ -56,7 +58,9 @@ Options parse_options(std::span<char* const> arguments) {
     else if (word == "--no-peers") options.times_peers = false;
     else if (word == "--first") options.first_run = true;
     else if (word == "--list") options.list = true;
-    else sizes.push_back(size_from(word));
+    else if (word.starts_with("--warm-up="))
+      options.warm_up_seconds = number_from(word.substr(word.find('=') + 1), 0, 3600);
+    else sizes.push_back(number_from(word, least_size, greatest_size));
   }
   options.tiny = preset == &Program::tiny_sizes;
   if (chosen.empty() && !calls)

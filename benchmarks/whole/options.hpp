@@ -3,6 +3,7 @@
 
 #include "programs.hpp"
 
+#include <optional>
 #include <span>
 
 namespace whole {
@@ -15,6 +16,7 @@ struct Case {
 struct Options {
   std::vector<Case> cases;
   std::vector<int> call_sizes; // at which to time the making of a call
+  std::optional<int> warm_up_seconds;
   bool tiny = false;
   bool times_peers = true;
   bool first_run = false;

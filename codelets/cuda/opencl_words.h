@@ -5,6 +5,7 @@
 #define __private
 #define __constant static __device__ const
 #define __kernel extern "C" __global__
+#define restrict __restrict__
 #define cl_khr_fp64
 #define cl_khr_int64_base_atomics
 #define AST_INLINE static __device__ __forceinline__

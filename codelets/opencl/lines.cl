@@ -24,6 +24,9 @@ AST_INLINE ast_position ast_operand_at(ast_grid grid, ulong group, ulong lane, u
   if (settings.parts == 1) AST_FINISH(line, total);                                                                    \
   else AST_TOTALS[((line) - settings.first) * settings.parts + (part)] = total
 
+// A fused fold has one long line.
+#if !AST_FUSED
+
 AST_KERNEL(across, AST_LINE_THREADS) {
   const ast_grid grid = settings.grid;
   const ulong part = get_group_id(0) % settings.parts;
@@ -59,6 +62,8 @@ AST_KERNEL(across, AST_LINE_THREADS) {
     AST_PUT(line, part, total.value);
   }
 }
+
+#endif
 
 #if !AST_REPRODUCIBLE
 

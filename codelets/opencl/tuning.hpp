@@ -8,6 +8,8 @@ namespace asterism::detail::portable {
 // On a GPU: the elements that a thread maps, and those that it loads before it folds them.
 inline constexpr std::size_t map_batch = 4;
 inline constexpr std::size_t fold_loads = 8;
+// Each of these holds all the maps that are fused with the fold.
+inline constexpr std::size_t fused_fold_loads = 4;
 
 // On a CPU: the chunks for each core, and the elements that are folded or scanned apart from the running total.
 inline constexpr std::size_t chunks_per_core = 8;

@@ -23,6 +23,10 @@ void unpin(void* /*memory*/) { missing(); }
 std::span<const gpu::Variant> variants(const Recipe& /*recipe*/) { missing(); }
 Queue worker_queue(const gpu::Variant& /*variant*/) { missing(); }
 const SourceProgram& build_from_source(const Recipe& /*recipe*/, const Grid& /*grid*/, int /*worker*/) { missing(); }
+std::shared_ptr<const SourceProgram> build_fused(const portable::FusedRecipe& /*fused*/, int /*worker*/,
+                                                 portable::Compiling /*compiling*/, const std::stop_token& /*stop*/) {
+  missing();
+}
 void launch(const SourceProgram& /*program*/, const portable::Launch& /*launch*/) { missing(); }
 void copy(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/) { missing(); }
 bool multiply_with_cublas(const ProductRows& /*rows*/, const Piece& /*piece*/, const Queue& /*queue*/) { missing(); }

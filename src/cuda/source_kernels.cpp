@@ -12,7 +12,7 @@
 #include <dlfcn.h>
 #include <nvrtc.h>
 
-#include <cstring>
+#include <utility>
 
 namespace asterism::detail::cuda {
 namespace {
@@ -23,18 +23,26 @@ void* nvrtc_symbol(const char* name) {
   static void* const library = dlopen(file.c_str(), RTLD_LAZY);
   void* const symbol = library != nullptr ? dlsym(library, name) : nullptr;
   if (symbol == nullptr)
-    throw Error("a translated or reproducible call on CUDA needs " + file + " from the toolkit, which was not found");
+    throw Error("a translated, fused or reproducible call on CUDA needs " + file +
+                " from the toolkit, which was not found");
   return symbol;
 }
 
 #define ASTERISM_NVRTC(name)                                                                                           \
   reinterpret_cast<decltype(&name)>(nvrtc_symbol(#name)) // NOLINT(bugprone-macro-parentheses)
 
-std::string compile(const std::string& source, const std::string& architecture, bool is_reproducible) {
+std::string compile(const std::string& source, const std::string& architecture, bool is_reproducible,
+                    std::stop_token stop) {
   nvrtcProgram program = nullptr;
   if (ASTERISM_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "kernels", 0, nullptr, nullptr) != NVRTC_SUCCESS)
     throw Error("NVRTC could not make a program");
   const std::shared_ptr<nvrtcProgram> destroyer(&program, ASTERISM_NVRTC(nvrtcDestroyProgram));
+  ASTERISM_NVRTC(nvrtcSetFlowCallback)(
+      program,
+      [](void* token, void* /*reserved*/) {
+        return static_cast<const std::stop_token*>(token)->stop_requested() ? 1 : 0;
+      },
+      &stop);
   const std::array options{architecture.c_str(), is_reproducible ? "--fmad=false" : "--fmad=true",
                            "--disable-warnings"};
   const bool is_built = ASTERISM_NVRTC(nvrtcCompileProgram)(program, options.size(), options.data()) == NVRTC_SUCCESS;
@@ -46,32 +54,64 @@ std::string compile(const std::string& source, const std::string& architecture, 
   return bytes;
 }
 
-std::string through_cache(const std::string& source, int capability, bool is_reproducible) {
-  const std::string architecture = "--gpu-architecture=sm_" + std::to_string(capability);
+int capability_of(int worker) {
+  const cudaDeviceProp& device = *starpu_cuda_get_device_properties(static_cast<unsigned>(worker));
+  return 10 * device.major + device.minor;
+}
+
+// Empty only if it is not there and may not be compiled.
+std::string through_cache(const auto& recipe, const portable::KernelShape& shape, int worker,
+                          portable::Compiling compiling, const std::stop_token& stop) {
+  const std::string source =
+      std::string(portable::kernel_template("cuda/opencl_words.h")) + portable::assemble_source(recipe, shape);
+  const std::string architecture = "--gpu-architecture=sm_" + std::to_string(capability_of(worker));
   const std::string key =
       "NVRTC " + std::to_string(CUDART_VERSION) + " " + architecture + "\n" + portable::without_origins(source);
   if (std::optional<std::string> binary = portable::load_binary(key)) return std::move(*binary);
-  std::string binary = compile(source, architecture, is_reproducible);
+  if (compiling == portable::Compiling::Forbidden) return {};
+  std::string binary = compile(source, architecture, shape.is_reproducible, stop);
   portable::store_binary(key, binary);
   return binary;
+}
+
+// In this way it becomes part of its batch's graph.
+void submit(const Queue& queue, cudaKernel_t kernel, const portable::KernelCall& call, const portable::Launch& launch,
+            void* totals) {
+  std::vector<std::byte> bytes;
+  std::vector<ParameterBytes> parameters;
+  bytes.reserve(1024);
+  parameters.reserve(32);
+  portable::pass_parameters(call, launch, reinterpret_cast<std::uintptr_t>(totals),
+                            [&](const void* value, std::size_t size) {
+                              const auto* const first = static_cast<const std::byte*>(value);
+                              bytes.insert(bytes.end(), first, first + size);
+                              parameters.push_back({nullptr, size});
+                            });
+  const std::byte* next = bytes.data();
+  for (ParameterBytes& parameter : parameters) parameter.address = std::exchange(next, next + parameter.size);
+  queue.submit({kernel, {static_cast<unsigned>(call.groups)}, {static_cast<unsigned>(call.threads)}}, parameters);
 }
 
 } // namespace
 
 const SourceProgram& build_from_source(const Recipe& recipe, const Grid& grid, int worker) {
-  const cudaDeviceProp& device = *starpu_cuda_get_device_properties(static_cast<unsigned>(worker));
-  const int capability = 10 * device.major + device.minor;
   const portable::KernelShape shape = portable::kernel_shape(recipe, grid, true, {}, gpu::block_threads);
   auto& programs = state().from_source;
   const std::lock_guard lock(programs.mutex);
-  SourceProgram& program = programs.all[{&recipe, shape, capability}];
+  SourceProgram& program = programs.all[{&recipe, shape, capability_of(worker)}];
   if (program.binary.empty()) {
     program.shape = shape;
-    program.binary = through_cache(std::string(portable::kernel_template("cuda/opencl_words.h")) +
-                                       portable::assemble_source(recipe, shape),
-                                   capability, shape.is_reproducible);
+    program.binary = through_cache(recipe, shape, worker, portable::Compiling::Allowed, {});
   }
   return program;
+}
+
+std::shared_ptr<const SourceProgram> build_fused(const portable::FusedRecipe& fused, int worker,
+                                                 portable::Compiling compiling, const std::stop_token& stop) {
+  const auto program = std::make_shared<SourceProgram>();
+  program->shape = portable::kernel_shape(fused, true, gpu::block_threads);
+  program->binary = through_cache(fused, program->shape, worker, compiling, stop);
+  return program->binary.empty() ? nullptr : program;
 }
 
 void launch(const SourceProgram& program, const portable::Launch& launch) {
@@ -83,16 +123,9 @@ void launch(const SourceProgram& program, const portable::Launch& launch) {
   const std::size_t total_bytes = launch.call.recipe->result.bytes;
   void* const totals = calls.totals > 0 ? queue.scratch(calls.totals * total_bytes) : nullptr;
   for (const portable::KernelCall& call : calls.in_order) {
-    std::vector<std::vector<std::byte>> parameters;
-    std::vector<void*> addresses;
-    portable::pass_parameters(call, launch, reinterpret_cast<std::uintptr_t>(totals),
-                              [&](const void* bytes, std::size_t size) {
-                                addresses.push_back(std::memcpy(parameters.emplace_back(size).data(), bytes, size));
-                              });
     cudaKernel_t kernel = nullptr;
     queue.check(cudaLibraryGetKernel(&kernel, program.library, call.name));
-    queue.check(cudaLaunchKernel(kernel, static_cast<unsigned>(call.groups), static_cast<unsigned>(call.threads),
-                                 addresses.data(), 0, queue.stream()));
+    submit(queue, kernel, call, launch, totals);
   }
   if (launch.pass == Pass::Fold)
     queue.check(cudaMemcpyAsync(launch.piece.total, totals, total_bytes, cudaMemcpyDefault, queue.stream()));

@@ -67,6 +67,8 @@ public:
 
   void wait_for_kernels() override { check(cudaStreamSynchronize(flushed_stream())); }
 
+  void copy(Location to, Location from, std::size_t bytes) override { cuda::copy(to.address(), from.address(), bytes); }
+
   void mark() override {
     WorkerState& worker = this_worker();
     if (worker.spare_events.empty()) {

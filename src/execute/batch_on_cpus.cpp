@@ -45,7 +45,7 @@ void RunningBatch::run_pieces(std::size_t call, bool joins, std::span<const std:
   const Op& op = ops_[call];
   const Signature& signature = *op.signature;
   const Pass pass = signature.by_positions && !joins ? Pass::Fold : signature.last_pass();
-  const std::span data = std::span(data_).subspan(first_data_[call], signature.call.arguments.size());
+  const std::span data = data_of(call);
   try {
     run_on_cpu({op, pass, cut, first, last, data}, traffic);
   } catch (...) {
@@ -67,7 +67,8 @@ void RunningBatch::run_bands(const LaneSchedule::Step& step, std::size_t part,
                              const std::function<void(std::size_t)>& charge) noexcept {
   const FusedCalls& group = schedule().lanes->fusion.groups[step.group];
   const ActingWorker acting;
-  const std::string name = trace::is_on() ? name_of(group, ops_) : std::string();
+  const std::string name =
+      trace::is_on() ? name_of_fused(ops().subspan(group.first_call, group.members.size())) : std::string();
   const trace::OwnTask traced(name);
   group.sweep(step.phase, part, [&](std::size_t call, std::size_t first, std::size_t last) {
     const Signature& signature = *ops_[call].signature;

@@ -1,5 +1,6 @@
 #include "src/execute/pieces.hpp"
 #include "src/execute/running_batch.hpp"
+#include "src/plan/fusion_report.hpp"
 #include "src/plan/meter.hpp"
 #include "src/trace/recorder.hpp"
 
@@ -10,25 +11,47 @@
 namespace asterism::detail {
 namespace {
 
-double seconds_in(RunningBatch::Clock::duration duration) { return std::chrono::duration<double>(duration).count(); }
+// With the device to itself.
+double seconds_of_launches(Backend& backend, const auto& launch) {
+  backend.wait_for_kernels();
+  const RunningBatch::Clock::time_point began = RunningBatch::Clock::now();
+  launch();
+  backend.wait_for_kernels();
+  return std::chrono::duration<double>(RunningBatch::Clock::now() - began).count();
+}
 
 } // namespace
 
-void RunningBatch::launch(void** buffers) noexcept {
+void RunningBatch::launch(DeviceBuffers& buffers) noexcept {
   Backend& backend = backend_of(schedule().team->kind);
   failures_.begin(ops_, schedule(), *hold_, containers_);
   launch_time_ = Clock::now();
   has_a_mark_ = false;
+  fused_.clear();
   auto timed = scheduled_.timed.begin();
+  std::span<const KernelSchedule::Group> groups;
+  if (schedule().kernels) groups = schedule().kernels->groups;
   backend.begin_batch();
-  for (std::size_t call = 0; call < ops_.size(); ++call) {
+  for (std::size_t call = 0, end = 0; call < ops_.size(); call = end) {
+    if (!groups.empty() && groups.front().end_call() <= call) groups = groups.subspan(1);
+    const std::size_t next_timed = timed != scheduled_.timed.end() ? timed->call : ops_.size();
+    const bool fuses = !groups.empty() && groups.front().first_call == call &&
+                       groups.front().end_call() <= next_timed && can_fuse(groups.front(), buffers);
+    end = fuses ? groups.front().end_call() : call + 1;
     try {
-      if (timed != scheduled_.timed.end() && timed->call == call) launch_timed(*timed++, buffers);
-      else launch_call(call, schedule().profiles[schedule().calls[call].profile].kernel, buffers);
+      if (call == next_timed) launch_timed(*timed++, buffers);
+      else if (!fuses) launch_alone(call, buffers);
+      else if (groups.front().kernel->state() == FusedKernel::State::OnTrial) launch_on_trial(groups.front(), buffers);
+      else launch_fused(groups.front(), buffers);
     } catch (...) {
-      for (std::size_t lost = backend.holds_launches_back() ? 0 : call; lost <= call; ++lost)
+      for (std::size_t lost = backend.holds_launches_back() ? 0 : call; lost < end; ++lost)
         failures_.fail(lost, std::current_exception());
     }
+  }
+  try {
+    buffers.restore();
+  } catch (...) {
+    fail_on_device(std::current_exception());
   }
   try {
     backend.end_batch();
@@ -39,37 +62,76 @@ void RunningBatch::launch(void** buffers) noexcept {
   }
 }
 
-void RunningBatch::launch_call(std::size_t call, const Kernel& kernel, void** buffers) {
+void RunningBatch::launch_alone(std::size_t call, const DeviceBuffers& buffers) {
+  address_on_device(call, buffers);
+  launch_addressed(call, schedule().profiles[schedule().calls[call].profile].kernel, nullptr);
+}
+
+void RunningBatch::address_on_device(std::size_t call, const DeviceBuffers& buffers) {
+  locations_.assign(data_of(call).size(), {});
+  ops_[call].address_arguments(data_of(call), locations_, [&](std::size_t operand) {
+    return buffers.current(containers_[schedule().calls[call].containers[operand]].index_in_hold);
+  });
+}
+
+void RunningBatch::launch_addressed(std::size_t call, const Kernel& kernel, const portable::FusedLaunch* fused) {
   if (failures_.has_failed(call)) return;
   const Op& op = ops_[call];
   const Team& device = *schedule().team;
-  data_.resize(op.signature->call.arguments.size());
-  locations_.assign(data_.size(), {});
-  op.address_arguments(data_, locations_, [&](std::size_t operand) {
-    const std::size_t container = schedule().calls[call].containers[operand];
-    return locate(buffers[hold_->held(containers_[container].index_in_hold).first_tile]);
-  });
   const Pass pass = op.signature->last_pass();
   if (op.signature->placement.workload.folds) op.body->expect_pieces(1);
   void* const total =
       pass == Pass::Fold ? totals_.emplace_back(call, backend_of(device.kind).borrow_total()).memory.get() : nullptr;
   const std::array<std::size_t, 2> all{0, op.signature->placement.workload.elements};
-  launch_on_device({op, pass, all, 0, 1, data_}, device, kernel, locations_, total);
+  launch_on_device({op, pass, all, 0, 1, data_of(call)}, device, kernel, locations_, total, fused);
 }
 
-void RunningBatch::launch_timed(const TimedCall& timed, void** buffers) {
+void RunningBatch::launch_timed(const TimedCall& timed, const DeviceBuffers& buffers) {
   const Team& device = *schedule().team;
   const Signature& signature = *ops_[timed.call].signature;
-  Backend& backend = backend_of(device.kind);
-  backend.wait_for_kernels();
-  const Clock::time_point began = Clock::now();
-  launch_call(timed.call, timed.kernel, buffers);
-  backend.wait_for_kernels();
-  const Sample sample{real(signature.placement.workload.elements), seconds_in(Clock::now() - began)};
+  const Sample sample{real(signature.placement.workload.elements), seconds_of_launches(backend_of(device.kind), [&] {
+                        address_on_device(timed.call, buffers);
+                        launch_addressed(timed.call, timed.kernel, nullptr);
+                      })};
   const bool is_spoilt =
       signature.instance->take_first_turn(device.node, signature.last_pass()) || failures_.has_failed(timed.call);
   if (record_pick(signature, device, timed.kernel, is_spoilt ? Sample{} : sample))
     record_sample(signature, device, schedule().profiles[schedule().calls[timed.call].profile].expected, sample);
+}
+
+// A kernel cannot leave out the calls that have failed.
+bool RunningBatch::can_fuse(const KernelSchedule::Group& group, DeviceBuffers& buffers) const {
+  const FusedKernel::State state = group.kernel->state();
+  return (state == FusedKernel::State::OnTrial || state == FusedKernel::State::Faster) && !failures_.has_any() &&
+         std::ranges::all_of(group.buffers, [&](const KernelGroup::Buffer& buffer) {
+           return !buffer.is_second || buffers.reserve_second(containers_[buffer.container].index_in_hold);
+         });
+}
+
+void RunningBatch::launch_fused(const KernelSchedule::Group& group, DeviceBuffers& buffers) {
+  members_.clear();
+  for (std::size_t call = group.first_call; call < group.end_call(); ++call) {
+    address_on_device(call, buffers);
+    members_.push_back({ops_[call].signature->call, *ops_[call].body, data_of(call).data()});
+  }
+  locations_.clear();
+  for (const KernelGroup::Buffer& buffer : group.buffers) {
+    const std::size_t container = containers_[buffer.container].index_in_hold;
+    locations_.push_back(
+        (buffer.is_second ? buffers.other(container) : buffers.current(container)).after(buffer.first_byte));
+  }
+  const portable::FusedLaunch fused{group.kernel->recipe().grid, members_};
+  launch_addressed(group.end_call() - 1, group.kernel->kernel(), &fused);
+  for (const KernelGroup::Buffer& buffer : group.buffers)
+    if (buffer.is_second) buffers.change_roles(containers_[buffer.container].index_in_hold);
+  fused_.push_back(&group);
+}
+
+void RunningBatch::launch_on_trial(const KernelSchedule::Group& group, DeviceBuffers& buffers) {
+  group.kernel->record_trial(seconds_of_launches(backend_of(schedule().team->kind), [&] {
+    if (group.kernel->is_next_trial_fused()) return launch_fused(group, buffers);
+    for (std::size_t call = group.first_call; call < group.end_call(); ++call) launch_alone(call, buffers);
+  }));
 }
 
 void RunningBatch::fail_on_device(const std::exception_ptr& exception) {
@@ -87,7 +149,6 @@ void RunningBatch::fail_on_device(const std::exception_ptr& exception) {
   for (std::size_t call = 0; call < ops_.size(); ++call) failures_.fail(call, named);
 }
 
-// The device's time for the batch is divided among the calls as the models expect it to be.
 void RunningBatch::finish_on_device(Clock::time_point previous_end, Clock::time_point now) {
   for (const Total& total : totals_) {
     try {
@@ -98,23 +159,37 @@ void RunningBatch::finish_on_device(Clock::time_point previous_end, Clock::time_
   }
   totals_.clear();
 
-  const std::vector<BatchSchedule::Profile>& profiles = schedule().profiles;
-  Clock::time_point start = std::min(std::max(previous_end, launch_time_), now);
-  double expected = 0;
-  for (const BatchSchedule::Profile& profile : profiles) expected += profile.seconds * real(profile.calls);
-  const auto scaled = (now - start) / expected;
-  for (const BatchSchedule::Profile& profile : profiles)
-    add_to_report(profile, profile.calls,
-                  std::chrono::duration<double>(scaled * profile.seconds * real(profile.calls)).count());
-  for (std::size_t call = 0; trace::is_on() && call < ops_.size(); ++call) {
-    const auto taken =
-        std::chrono::duration_cast<Clock::duration>(scaled * profiles[schedule().calls[call].profile].seconds);
-    trace::add_task(*ops_[call].signature->account, start, start + taken);
-    start += taken;
-  }
+  account_for_device(std::min(std::max(previous_end, launch_time_), now), now);
   failures_.end();
   // Once it has counted down, its queue may clear this.
   std::shared_ptr(ended_)->count_down();
+}
+
+// The device's time for the batch is divided among the calls as the models expect it to be.
+void RunningBatch::account_for_device(Clock::time_point start, Clock::time_point end) const {
+  const std::vector<BatchSchedule::Profile>& profiles = schedule().profiles;
+  double expected = 0;
+  for (const BatchSchedule::Profile& profile : profiles) expected += profile.seconds * real(profile.calls);
+  const auto scaled = (end - start) / expected;
+  RecycledVector<std::size_t> fused_calls(profiles.size());
+  for (const KernelSchedule::Group* group : fused_)
+    for (std::size_t call = group->first_call; call < group->end_call(); ++call)
+      ++fused_calls[schedule().calls[call].profile];
+  for (std::size_t index = 0; index < profiles.size(); ++index) {
+    const BatchSchedule::Profile& profile = profiles[index];
+    add_to_report(profile, profile.calls,
+                  std::chrono::duration<double>(scaled * profile.seconds * real(profile.calls)).count());
+    if (fused_calls[index] > 0) ops_[profile.first_call].signature->account->add_fused_calls(fused_calls[index]);
+  }
+  auto group = fused_.begin();
+  for (std::size_t call = 0; trace::is_on() && call < ops_.size();) {
+    const bool is_fused = group != fused_.end() && (*group)->first_call == call;
+    const std::span members = ops().subspan(call, is_fused ? (*group++)->calls : 1);
+    const Clock::time_point began = start;
+    for (const std::size_t last = call + members.size(); call < last; ++call)
+      start += std::chrono::duration_cast<Clock::duration>(scaled * profiles[schedule().calls[call].profile].seconds);
+    trace::add_task(is_fused ? name_of_fused(members) : members.front().signature->account->name(), began, start);
+  }
 }
 
 } // namespace asterism::detail

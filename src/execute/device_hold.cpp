@@ -45,6 +45,7 @@ void DeviceHold::serve(void** buffers) noexcept {
   charge_transfers(false);
   for (const TileUse& use : uses_)
     if (use.mode != STARPU_R) use.tile->host_is_current = false;
+  DeviceBuffers& on_device = buffers_.emplace(*this, *team_, buffers);
   latest_end_ = Clock::now();
   for (unsigned polls = 1;; ++polls) {
     const bool closes =
@@ -55,7 +56,7 @@ void DeviceHold::serve(void** buffers) noexcept {
       if (oldest_has_ended()) finish_oldest();
     } else if (RunningBatch* const next = next_batch(closes)) {
       launched_.push_back(next);
-      next->launch(buffers);
+      next->launch(on_device);
     } else if (closes) {
       break;
     } else if (!launched_.empty() && oldest_has_ended()) {
@@ -99,6 +100,7 @@ void DeviceHold::end() {
   for (const RunningBatch* batch : launched_) expected += batch->schedule().seconds;
   if (!launched_.empty()) latest_end_ = std::max(latest_end_, launched_.front()->launch_time());
   const auto taken = now - latest_end_;
+  buffers_.reset();
   awake_.reset();
   count_running_task(team_->node, -1);
   for (RunningBatch* batch : launched_) {

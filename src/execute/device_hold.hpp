@@ -2,7 +2,7 @@
 // the batch joins, so the device's stream does not drain between them.
 #pragma once
 
-#include "src/execute/data_hold.hpp"
+#include "src/execute/device_buffers.hpp"
 #include "src/runtime/idle.hpp"
 
 namespace asterism::detail {
@@ -28,6 +28,7 @@ private:
 
   std::shared_ptr<DataHold> self_; // for as long as the task lasts
   std::optional<Awake> awake_;
+  std::optional<DeviceBuffers> buffers_;
   double expected_seconds_ = 0;
   RecycledVector<RunningBatch*> launched_;
   Clock::time_point latest_end_;

@@ -40,12 +40,12 @@ void run_on_cpu(const Pieces& pieces, cpu::Traffic traffic) {
 }
 
 void launch_on_device(const Pieces& pieces, const Team& device, const Kernel& kernel,
-                      std::span<const Location> locations, void* total) {
+                      std::span<const Location> locations, void* total, const portable::FusedLaunch* fused) {
   Piece piece = piece_of(pieces, pieces.first, pieces.last, cpu::Traffic::Cached);
   if (piece.first == piece.last) return;
   piece.total = total;
   const Call& call = pieces.op.signature->call;
-  const portable::Launch launch{call, *pieces.op.body, pieces.pass, piece, locations, kernel.variant};
+  const portable::Launch launch{call, *pieces.op.body, pieces.pass, piece, locations, kernel.variant, fused};
   try {
     if (device.kind == Device::OpenCl) opencl::launch(*kernel.opencl_program, launch);
     else launch_on_cuda(kernel, launch);

@@ -35,16 +35,15 @@ void RunningBatch::take(const Batch& batch, std::shared_ptr<DataHold> hold) {
     first_data_.push_back(first_data_.back() + op.signature->call.arguments.size());
     ops_.push_back(std::move(op));
   }
-  if (schedule().team->kind != Device::Cpu) return;
   data_.resize(first_data_.back());
+  if (schedule().team->kind != Device::Cpu) return;
   for (std::size_t call = 0; call < ops_.size(); ++call) {
     const Op& op = ops_[call];
     const BatchCall& scheduled = schedule().calls[call];
-    op.address_arguments(std::span(data_).subspan(first_data_[call], first_data_[call + 1] - first_data_[call]), {},
-                         [&](std::size_t operand) {
-                           const std::byte* const data = batch.containers[scheduled.containers[operand]]->host_data();
-                           return Location{reinterpret_cast<std::uintptr_t>(data)};
-                         });
+    op.address_arguments(data_of(call), {}, [&](std::size_t operand) {
+      const std::byte* const data = batch.containers[scheduled.containers[operand]]->host_data();
+      return Location{reinterpret_cast<std::uintptr_t>(data)};
+    });
     if (op.signature->has_totals())
       op.body->expect_pieces(schedule().lanes->splits[scheduled.profile].pieces.size() - 1);
   }

@@ -1,8 +1,8 @@
 // A batch from when it is started until its queue has seen that it has ended.
 #pragma once
 
-#include "src/backend.hpp"
 #include "src/execute/batch_failures.hpp"
+#include "src/execute/device_buffers.hpp"
 #include "src/execute/lane_runner.hpp"
 
 namespace asterism::detail {
@@ -38,8 +38,7 @@ public:
                  const std::function<void(std::size_t profile)>& charge) noexcept;
   void finish_on_cpus();
 
-  // `buffers` are those of its hold's task.
-  void launch(void** buffers) noexcept;
+  void launch(DeviceBuffers& buffers) noexcept;
   [[nodiscard]] bool has_a_mark() const { return has_a_mark_; }
   [[nodiscard]] bool has_failures() const { return failures_.has_any(); }
   [[nodiscard]] Clock::time_point launch_time() const { return launch_time_; }
@@ -55,8 +54,17 @@ private:
 
   void run_pieces(std::size_t call, bool joins, std::span<const std::size_t> cut, std::size_t first, std::size_t last,
                   cpu::Traffic traffic) noexcept;
-  void launch_call(std::size_t call, const Kernel& kernel, void** buffers);
-  void launch_timed(const TimedCall& timed, void** buffers);
+  [[nodiscard]] std::span<void*> data_of(std::size_t call) {
+    return std::span(data_).subspan(first_data_[call], first_data_[call + 1] - first_data_[call]);
+  }
+  void launch_alone(std::size_t call, const DeviceBuffers& buffers);
+  void address_on_device(std::size_t call, const DeviceBuffers& buffers);
+  void launch_addressed(std::size_t call, const Kernel& kernel, const portable::FusedLaunch* fused);
+  void launch_timed(const TimedCall& timed, const DeviceBuffers& buffers);
+  bool can_fuse(const KernelSchedule::Group& group, DeviceBuffers& buffers) const;
+  void launch_fused(const KernelSchedule::Group& group, DeviceBuffers& buffers);
+  void launch_on_trial(const KernelSchedule::Group& group, DeviceBuffers& buffers);
+  void account_for_device(Clock::time_point start, Clock::time_point end) const;
   void add_to_report(const BatchSchedule::Profile& profile, std::size_t tasks, double seconds) const;
 
   std::vector<Op> ops_;
@@ -65,13 +73,15 @@ private:
   std::shared_ptr<DataHold> hold_;
   std::vector<BatchFailures::Container> containers_;
   const void* owner_ = nullptr;
-  std::vector<void*> data_;             // of all calls' arguments on CPUs, and of the latest call's on a device
+  std::vector<void*> data_;             // of all calls' arguments
   std::vector<std::size_t> first_data_; // of each call, and one past the last
   BatchFailures failures_;
   std::array<const void*, 8> first_lines_{};
   LaneRunner lanes_;
 
-  std::vector<Location> locations_;
+  std::vector<Location> locations_;                    // of the latest kernel
+  std::vector<portable::FusedLaunch::Member> members_; // likewise
+  std::vector<const KernelSchedule::Group*> fused_;
   std::vector<Total> totals_;
   Clock::time_point launch_time_;
   bool has_a_mark_ = false;

@@ -166,7 +166,7 @@ void Task::record_time(Clock::time_point previous_end, Clock::time_point now) {
   // A device queues a kernel while the one before it still runs.
   const double seconds = seconds_of(now - (ended_ ? started_ : std::max(started_, previous_end)));
   const std::size_t done = pass_ == Pass::Fold && has_output(call_->signature.call) ? 0 : elements();
-  trace::add_task(*call_->signature.account, started_, now);
+  trace::add_task(call_->signature.account->name(), started_, now);
   call_->signature.account->add_tasks(team_->kind, 1, done, seconds);
   const bool is_cold = team_->kind != Device::Cpu && call_->signature.instance->take_first_turn(team_->node, pass_);
   const bool is_spoilt = !ended_ && seconds_spent_on_memory() - memory_seconds_at_start_ > seconds / 4;

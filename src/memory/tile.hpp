@@ -1,6 +1,7 @@
 // A tile is the unit of coherence: a StarPU handle for a range of a container, living inside its window's slabs.
 #pragma once
 
+#include "src/memory/location.hpp"
 #include "src/memory/window.hpp"
 #include "src/runtime/failure.hpp"
 #include "src/runtime/ledger.hpp"
@@ -34,15 +35,6 @@ struct Tile {
 // How long this thread has been kept busy by transfers and allocations. A device's thread cannot see a kernel end
 // meanwhile.
 double seconds_spent_on_memory();
-
-// Where a task finds a container: byte b is at `offset` + b in `slab`.
-struct Location {
-  std::uintptr_t slab = 0;
-  std::int64_t offset = 0;
-
-  // Not for OpenCL, whose slabs have no address.
-  [[nodiscard]] void* address() const;
-};
 
 // `buffer` is a tile as StarPU passes it to a codelet.
 Location locate(const void* buffer);

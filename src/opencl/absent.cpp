@@ -21,6 +21,10 @@ Variants variants(Program& /*program*/, int /*worker*/) { missing(); }
 const BuiltProgram& build(Program& /*program*/, const Grid& /*grid*/, int /*worker*/, const gpu::Variant& /*variant*/) {
   missing();
 }
+std::shared_ptr<const BuiltProgram> build_fused(const portable::FusedRecipe& /*fused*/, int /*worker*/,
+                                                portable::Compiling /*compiling*/) {
+  missing();
+}
 void launch(const BuiltProgram& /*program*/, const portable::Launch& /*launch*/) { missing(); }
 
 } // namespace asterism::detail::opencl

@@ -21,6 +21,14 @@ class OpenClBackend final : public Backend {
 public:
   void wait_for_kernels() override { check(clFinish(worker_queue()), "running a kernel"); }
 
+  void copy(Location to, Location from, std::size_t bytes) override {
+    const OpenClMemory target = memory_of(to);
+    const OpenClMemory source = memory_of(from);
+    check(clEnqueueCopyBuffer(worker_queue(), source.buffer, target.buffer, source.byte_offset, target.byte_offset,
+                              bytes, 0, nullptr, nullptr),
+          "copying a container");
+  }
+
   void mark() override {
     cl_command_queue queue = worker_queue();
     cl_event event = nullptr;

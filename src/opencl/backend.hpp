@@ -2,6 +2,8 @@
 #pragma once
 
 #include "src/backend.hpp"
+#include "src/portable/cache.hpp"
+#include "src/portable/fused_recipe.hpp"
 #include "src/portable/launch.hpp"
 
 #include <asterism/detail/call.hpp>
@@ -45,6 +47,9 @@ Variants variants(Program& program, int worker);
 
 // Only the first success takes time. Throws with the compiler's log.
 const BuiltProgram& build(Program& program, const Grid& grid, int worker, const gpu::Variant& variant);
+// Null if it would have to be compiled, and may not be. It throws likewise.
+std::shared_ptr<const BuiltProgram> build_fused(const portable::FusedRecipe& fused, int worker,
+                                                portable::Compiling compiling);
 
 // For a codelet: queues the kernels on its worker's device.
 void launch(const BuiltProgram& program, const portable::Launch& launch);

@@ -1,6 +1,10 @@
 // One OpenCL device, as StarPU has set it up.
 #pragma once
 
+#include "src/memory/location.hpp"
+
+#include <asterism/detail/call.hpp>
+
 #include <starpu.h>
 
 #include <string>
@@ -9,6 +13,11 @@ namespace asterism::detail::opencl {
 
 // Throws unless the status is success.
 void check(cl_int status, const char* doing);
+
+inline OpenClMemory memory_of(const Location& location) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps a buffer as an integer
+  return {reinterpret_cast<cl_mem>(location.slab), static_cast<std::size_t>(location.offset)};
+}
 
 struct ClDevice {
   explicit ClDevice(int worker);

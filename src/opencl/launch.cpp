@@ -7,19 +7,12 @@
 namespace asterism::detail::opencl {
 namespace {
 
-OpenClMemory memory_of(const Location& location) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps a buffer as an integer
-  return {reinterpret_cast<cl_mem>(location.slab), static_cast<std::size_t>(location.offset)};
-}
-
-void copy(const ClDevice& device, const portable::Launch& launch) {
+void copy(const portable::Launch& launch) {
   const std::size_t element_bytes = launch.call.recipe->result.bytes;
   const std::size_t first = launch.piece.first * element_bytes;
-  const OpenClMemory to = memory_of(launch.locations[0]);
-  const OpenClMemory from = memory_of(launch.locations[1]);
-  check(clEnqueueCopyBuffer(device.queue, from.buffer, to.buffer, from.byte_offset + first, to.byte_offset + first,
-                            launch.piece.last * element_bytes - first, 0, nullptr, nullptr),
-        "copying a container");
+  backend_of(Device::OpenCl)
+      .copy(launch.locations[0].after(first), launch.locations[1].after(first),
+            launch.piece.last * element_bytes - first);
 }
 
 void run_users_body(const ClDevice& device, const portable::Launch& launch) {
@@ -60,7 +53,7 @@ void launch(const BuiltProgram& program, const portable::Launch& launch) {
       rows && program.shape.for_gpu && multiply_with_clblast(*rows, program.device, launch))
     return;
   switch (launch.call.recipe->pattern) {
-  case Pattern::Copy: return copy(program.device, launch);
+  case Pattern::Copy: return copy(launch);
   case Pattern::Custom: return run_users_body(program.device, launch);
   default: return run_kernels(program, launch);
   }

@@ -65,26 +65,26 @@ std::string binary_of(cl_program program) {
   return binary;
 }
 
-OwnedProgram through_cache(const ClDevice& device, const std::string& source) {
+// Null only if it is not there and may not be compiled.
+OwnedProgram through_cache(const ClDevice& device, const std::string& source, portable::Compiling compiling) {
   const std::string options = build_options(device);
   const std::string key = device.identity() + options + "\n" + portable::without_origins(source);
   if (const auto binary = portable::load_binary(key))
     if (OwnedProgram program = from_binary(device, *binary, options)) return program;
+  if (compiling == portable::Compiling::Forbidden) return {nullptr, clReleaseProgram};
   OwnedProgram program = from_source(device, source, options);
   portable::store_binary(key, binary_of(program.get()));
   return program;
 }
 
+BuiltProgram without_kernels(const ClDevice& device, const portable::KernelShape& shape) {
+  return {device, shape, device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), {}};
+}
+
 // The kernels keep the program alive, and are themselves kept until exit.
-BuiltProgram build_for(const ClDevice& device, const Recipe& recipe, const portable::KernelShape& shape) {
-  BuiltProgram built{device, shape, device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), {}};
-  if (recipe.pattern == Pattern::Copy || recipe.pattern == Pattern::Custom) return built;
-  const auto room = device.info<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE);
-  // A CPU's driver names a limit that it does not have.
-  if (!device.is_cpu() && portable::parameter_bytes(recipe) > room)
-    throw Error("the kernel's parameters take " + std::to_string(portable::parameter_bytes(recipe)) +
-                " bytes, but the OpenCL device allows " + std::to_string(room) + "; pass large values with whole()");
-  const OwnedProgram program = through_cache(device, portable::assemble_source(recipe, shape));
+BuiltProgram kernels_of(const OwnedProgram& program, const ClDevice& device, const portable::KernelShape& shape) {
+  BuiltProgram built = without_kernels(device, shape);
+  if (!program) return built;
   std::array<cl_kernel, 8> kernels{};
   cl_uint count = 0;
   check(clCreateKernelsInProgram(program.get(), kernels.size(), kernels.data(), &count), "making kernels");
@@ -107,13 +107,25 @@ bool fits_local_memory(const BuiltProgram& built) {
 }
 
 // A device may have as little as 32 kB of local memory. What a kernel takes of it goes with its threads.
-BuiltProgram build_to_fit(const ClDevice& device, const Recipe& recipe, portable::KernelShape shape) {
+BuiltProgram build_to_fit(const ClDevice& device, const auto& recipe, portable::KernelShape shape,
+                          portable::Compiling compiling) {
   for (;; shape.threads /= 2) {
-    BuiltProgram built = build_for(device, recipe, shape);
+    BuiltProgram built =
+        kernels_of(through_cache(device, portable::assemble_source(recipe, shape), compiling), device, shape);
     if (!shape.for_gpu || fits_local_memory(built)) return built;
     for (const auto& [name, kernel] : built.kernels) clReleaseKernel(kernel);
     if (shape.threads == 1) throw Error("its kernels need more local memory than the OpenCL device has");
   }
+}
+
+BuiltProgram build_for(const ClDevice& device, const Recipe& recipe, const portable::KernelShape& shape) {
+  if (recipe.pattern == Pattern::Copy || recipe.pattern == Pattern::Custom) return without_kernels(device, shape);
+  const auto room = device.info<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE);
+  // A CPU's driver names a limit that it does not have.
+  if (!device.is_cpu() && portable::parameter_bytes(recipe) > room)
+    throw Error("the kernel's parameters take " + std::to_string(portable::parameter_bytes(recipe)) +
+                " bytes, but the OpenCL device allows " + std::to_string(room) + "; pass large values with whole()");
+  return build_to_fit(device, recipe, shape, portable::Compiling::Allowed);
 }
 
 } // namespace
@@ -138,7 +150,7 @@ const BuiltProgram& Program::build(const Grid& grid, int worker, const gpu::Vari
   if (found != here.built.end()) return found->second;
   if (here.refused.contains(shape)) throw Error(here.refused.at(shape));
   try {
-    return here.built.emplace(shape, build_to_fit(here.device, *recipe_, shape)).first->second;
+    return here.built.emplace(shape, build_for(here.device, *recipe_, shape)).first->second;
   } catch (const Error& error) {
     here.refused.emplace(shape, error.what());
     throw;
@@ -151,6 +163,15 @@ Variants variants(Program& program, int worker) { return program.variants(worker
 
 const BuiltProgram& build(Program& program, const Grid& grid, int worker, const gpu::Variant& variant) {
   return program.build(grid, worker, variant);
+}
+
+std::shared_ptr<const BuiltProgram> build_fused(const portable::FusedRecipe& fused, int worker,
+                                                portable::Compiling compiling) {
+  const ClDevice device(worker);
+  const portable::KernelShape shape =
+      portable::kernel_shape(fused, wants_gpu_kernels(device), device.info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE));
+  BuiltProgram built = build_to_fit(device, fused, shape, compiling);
+  return built.kernels.empty() ? nullptr : std::make_shared<const BuiltProgram>(std::move(built));
 }
 
 } // namespace asterism::detail::opencl

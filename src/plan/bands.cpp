@@ -1,6 +1,7 @@
 #include "src/plan/bands.hpp"
 
 #include "schedulers/tuning.hpp"
+#include "src/plan/obstacles.hpp"
 
 #include <asterism/codelets/common/grid.hpp>
 
@@ -9,19 +10,6 @@
 
 namespace asterism::detail {
 namespace {
-
-// The report shows these.
-namespace obstacle {
-constexpr std::string_view switched_off = "ASTERISM_FUSE is 0";
-constexpr std::string_view fits_the_cache = "the data fits the cache anyway";
-constexpr std::string_view irregular = "one of them is a scan, or does not go through its containers in order";
-constexpr std::string_view other_shape = "their shapes differ";
-constexpr std::string_view needs_a_fold = "it uses the result of a fold";
-constexpr std::string_view far_apart = "one of them may use any element of what the other writes";
-constexpr std::string_view band_too_large = "the rows that they need at once would not fit the cache";
-constexpr std::string_view parts_too_short = "each core has too few rows for their radii";
-constexpr std::string_view nothing_shared = "there is no container that both go through in order";
-} // namespace obstacle
 
 bool overlap(ByteRange a, ByteRange b) { return std::max(a.first, b.first) < std::min(a.last, b.last); }
 

@@ -12,6 +12,7 @@ struct Batch {
 
   std::span<Op> ops;
   RecycledVector<std::shared_ptr<Storage>> containers; // each once, in the order of first use
+  RecycledVector<bool> is_dropped; // whether only these ops still have each. It is empty unless a device may fuse them
   // Batches with the same key differ only in their values, and in which containers take these places.
   Key key;
 };

@@ -93,8 +93,13 @@ public:
       const bool is_as_before = earlier != nullptr && earlier->lanes && earlier->lanes->wanted_parts == parts;
       schedule_->lanes =
           is_as_before ? earlier->lanes : std::make_shared<LaneSchedule>(schedule_lanes(situation_, parts));
+    } else if (batch_.ops.size() > 1) {
+      const bool is_as_before = earlier != nullptr && earlier->team == schedule_->team;
+      schedule_->kernels =
+          is_as_before ? earlier->kernels : std::make_shared<KernelSchedule>(schedule_kernels(batch_, *schedule_));
     }
-    if (earlier == nullptr || earlier->lanes != schedule_->lanes) report_fusion(batch_, *schedule_);
+    if (earlier == nullptr || earlier->lanes != schedule_->lanes || earlier->kernels != schedule_->kernels)
+      report_fusion(batch_, *schedule_);
     const std::size_t most_uses = is_firm ? SIZE_MAX : schedule_->is_guessed ? 1 : tuning::uses_of_a_tentative_schedule;
     return {schedule_, std::min(choice.uses, most_uses)};
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "src/plan/batch.hpp"
+#include "src/plan/kernel_schedule.hpp"
 #include "src/plan/lane_schedule.hpp"
 
 namespace asterism::detail {
@@ -29,8 +30,9 @@ struct BatchSchedule {
   const Team* team = nullptr;
   std::vector<Profile> profiles;
   std::vector<BatchCall> calls;
-  std::vector<Access> accesses;              // for each of the batch's containers
-  std::shared_ptr<const LaneSchedule> lanes; // on CPUs
+  std::vector<Access> accesses;                  // for each of the batch's containers
+  std::shared_ptr<const LaneSchedule> lanes;     // on CPUs
+  std::shared_ptr<const KernelSchedule> kernels; // on a device, unless there is only one call
   double seconds = 0;
   bool is_guessed = false;                       // the team has never run one of the calls
   mutable std::atomic<bool> is_outdated = false; // a run took far more or less time than expected
@@ -56,7 +58,8 @@ struct BatchDecision {
 
 enum class BatchTeam { AnyOrNone, Any, Cpus };
 
-// These need the submission mutex. The lanes of an earlier schedule for that key are taken over if they still suit.
+// These need the submission mutex. The lanes or kernels of an earlier schedule for that key are taken over if they
+// still suit.
 BatchDecision schedule_batch(const Batch& batch, BatchTeam allowed, const BatchSchedule* earlier);
 std::vector<TimedCall> calls_to_time(const Batch& batch, const BatchSchedule& schedule);
 // Notes where the batch will leave the data.

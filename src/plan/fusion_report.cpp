@@ -1,35 +1,63 @@
 #include "src/plan/fusion_report.hpp"
 
+#include "src/plan/obstacles.hpp"
+
 namespace asterism::detail {
 namespace {
 
-std::vector<Account*> accounts_of(const FusedCalls& group, std::span<const Op> ops) {
+std::vector<Account*> accounts_of(std::span<const Op> members) {
   std::vector<Account*> accounts;
-  for (const Op& op : ops.subspan(group.first_call, group.members.size()))
+  for (const Op& op : members)
     if (std::ranges::count(accounts, op.signature->account) == 0) accounts.push_back(op.signature->account);
   return accounts;
+}
+
+void report_neighbours(std::span<const Op> members) {
+  const std::vector<Account*> accounts = accounts_of(members);
+  for (Account* const account : accounts)
+    for (const Account* const neighbour : accounts)
+      if (neighbour != account || accounts.size() == 1) account->note_fusion(*neighbour);
+}
+
+void report_obstacles(std::span<const Op> ops, std::span<const std::string_view> obstacles) {
+  for (std::size_t call = 1; call < ops.size(); ++call)
+    if (!obstacles[call].empty()) ops[call].signature->account->note_no_fusion(obstacles[call]);
+}
+
+// Empty if it is in use.
+std::string why_unused(const FusedKernel& kernel, FusedKernel::State state) {
+  using enum FusedKernel::State;
+  if (state == Failed) return std::string(obstacle::failed) + kernel.why_not_built();
+  return std::string(state == Slower ? obstacle::slower : state <= Building ? obstacle::not_built : "");
+}
+
+// The kernels that recur most come last, since those at the ends of a batch say little about a loop.
+void report_kernels(std::span<const Op> ops, const KernelSchedule& schedule) {
+  std::vector<KernelSchedule::Use> uses = schedule.uses;
+  std::ranges::stable_sort(uses, {}, &KernelSchedule::Use::groups);
+  for (const KernelSchedule::Use& use : uses) {
+    const KernelSchedule::Group& group = schedule.groups[use.first_group];
+    const std::span members = ops.subspan(group.first_call, group.calls);
+    const FusedKernel::State state = use.kernel->state();
+    if (state >= FusedKernel::State::OnTrial) report_neighbours(members);
+    const std::string why = why_unused(*use.kernel, state);
+    for (const Op& op : members.subspan(1)) op.signature->account->note_no_fusion(why);
+  }
+  report_obstacles(ops, schedule.obstacles);
 }
 
 } // namespace
 
 void report_fusion(const Batch& batch, const BatchSchedule& schedule) {
-  for (std::size_t call = 1; call < batch.ops.size(); ++call) {
-    const std::string_view why = schedule.lanes             ? schedule.lanes->fusion.obstacles[call]
-                                 : schedule.team != nullptr ? "they ran on a device"
-                                                            : "they were planned one by one";
-    if (!why.empty()) batch.ops[call].signature->account->note_no_fusion(why);
-  }
-  if (!schedule.lanes) return;
-  for (const FusedCalls& group : schedule.lanes->fusion.groups) {
-    const std::vector<Account*> accounts = accounts_of(group, batch.ops);
-    for (Account* const account : accounts)
-      for (const Account* const neighbour : accounts)
-        if (neighbour != account || accounts.size() == 1) account->note_fusion(*neighbour);
-  }
+  if (schedule.kernels) return report_kernels(batch.ops, *schedule.kernels);
+  if (!schedule.lanes) return report_obstacles(batch.ops, std::vector(batch.ops.size(), obstacle::one_by_one));
+  report_obstacles(batch.ops, schedule.lanes->fusion.obstacles);
+  for (const FusedCalls& group : schedule.lanes->fusion.groups)
+    report_neighbours(batch.ops.subspan(group.first_call, group.members.size()));
 }
 
-std::string name_of(const FusedCalls& group, std::span<const Op> ops) {
-  const std::vector<Account*> accounts = accounts_of(group, ops);
+std::string name_of_fused(std::span<const Op> members) {
+  const std::vector<Account*> accounts = accounts_of(members);
   if (accounts.size() == 1) return accounts.front()->name() + " + " + accounts.front()->name();
   std::string name;
   for (const Account* const account : accounts) name += (name.empty() ? "" : " + ") + account->name();

@@ -9,6 +9,6 @@ namespace asterism::detail {
 void report_fusion(const Batch& batch, const BatchSchedule& schedule);
 
 // Like "MapOverlap(heat) + Map(damp)", with each name once.
-std::string name_of(const FusedCalls& group, std::span<const Op> ops);
+std::string name_of_fused(std::span<const Op> members);
 
 } // namespace asterism::detail

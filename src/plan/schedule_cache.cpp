@@ -65,6 +65,7 @@ Schedule ScheduleCache::use(const Batch& batch, Entry& entry) {
   // A trial may change the kernels.
   if (std::ranges::any_of(scheduled.timed, [](const TimedCall& call) { return call.kernel.pick.is_trial; }))
     entry.uses_left = std::min(entry.uses_left, tuning::uses_of_a_tentative_schedule);
+  if (entry.schedule->kernels) note_kernel_uses(batch, *entry.schedule);
   note_batch(batch, *entry.schedule);
   return scheduled;
 }

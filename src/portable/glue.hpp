@@ -3,6 +3,7 @@
 
 #include <asterism/detail/recipe.hpp>
 
+#include <cstdint>
 #include <string>
 
 namespace asterism::detail::portable {
@@ -28,7 +29,18 @@ inline std::size_t state_bytes(const FunctionInfo& function) {
 }
 
 // Values travel as 64-bit words, since a kernel parameter can be neither a bool nor a struct with one.
-std::size_t words_for(std::size_t bytes);
-std::size_t carry_words(const Recipe& recipe);
+inline std::size_t words_for(std::size_t bytes) { return divide_up(bytes, sizeof(std::uint64_t)); }
+
+inline std::size_t carry_words(const Recipe& recipe) {
+  return recipe.pattern == Pattern::Map || recipe.pattern == Pattern::Reduce ? 1 : words_for(recipe.result.bytes);
+}
+
+// Of all its values and objects.
+inline std::size_t value_bytes(const Recipe& recipe) {
+  std::size_t words = words_for(state_bytes(recipe.function)) + words_for(state_bytes(recipe.op));
+  for (const ArgumentType& type : recipe.arguments)
+    words += (passes_value(type.kind) ? words_for(type.element.bytes) : 0) + words_for(state_bytes(type.function));
+  return words * sizeof(std::uint64_t);
+}
 
 } // namespace asterism::detail::portable

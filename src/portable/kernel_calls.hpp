@@ -29,9 +29,10 @@ struct KernelCalls {
 
 KernelCalls kernel_calls(const KernelShape& shape, std::size_t cores, const Launch& launch);
 
+using PassBytes = std::function<void(const void*, std::size_t)>;
+
 // Gives `pass` the bytes of each parameter in turn. `totals` is the scratch memory, as a slab.
-void pass_parameters(const KernelCall& kernel, const Launch& launch, std::uintptr_t totals,
-                     const std::function<void(const void*, std::size_t)>& pass);
+void pass_parameters(const KernelCall& kernel, const Launch& launch, std::uintptr_t totals, const PassBytes& pass);
 // How many bytes that comes to.
 std::size_t parameter_bytes(const Recipe& recipe);
 

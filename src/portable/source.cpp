@@ -1,5 +1,6 @@
 #include "src/portable/source.hpp"
 
+#include "src/portable/fused_glue.hpp"
 #include "src/portable/glue.hpp"
 #include "src/portable/templates.hpp"
 
@@ -44,14 +45,26 @@ std::vector<std::string> kernel_files(const Recipe& recipe, const KernelShape& s
   }
 }
 
-std::string tuning_macros(const Recipe& recipe, const KernelShape& shape) {
+std::string tuning_macros(const Recipe& recipe, const KernelShape& shape, bool is_fused) {
   const std::size_t lanes = std::max<std::size_t>(std::bit_floor(cpu::lane_bytes / recipe.result.bytes), 1);
   return define("AST_WIDTH", shape.width) + define("AST_RANK", recipe.rank) +
          define("AST_HAS_REGIONS", shape.is_stencil ? 1 : 0) + define("AST_THREADS", shape.threads) +
-         define("AST_BATCH", shape.batch) + define("AST_LOADS", fold_loads) + define("AST_LANES", lanes) +
-         define("AST_BLOCK", cpu_block) + define("AST_REPRODUCIBLE", shape.is_reproducible ? 1 : 0) +
-         define("AST_WALK", static_cast<int>(recipe.walk)) + define("AST_LINE_BLOCK", line_block) +
-         define("AST_LINE_THREADS", line_threads(shape)) + define("AST_CHUNK_ENTRIES", chunk_entries);
+         define("AST_BATCH", shape.batch) + define("AST_LOADS", is_fused ? fused_fold_loads : fold_loads) +
+         define("AST_LANES", lanes) + define("AST_BLOCK", cpu_block) +
+         define("AST_REPRODUCIBLE", shape.is_reproducible ? 1 : 0) + define("AST_WALK", static_cast<int>(recipe.walk)) +
+         define("AST_LINE_BLOCK", line_block) + define("AST_LINE_THREADS", line_threads(shape)) +
+         define("AST_CHUNK_ENTRIES", chunk_entries) + define("AST_FUSED", is_fused ? 1 : 0) +
+         define("AST_FOLDS", recipe.pattern != Pattern::Map ? 1 : 0);
+}
+
+std::string around(const std::string& glue, const Recipe& recipe, const KernelShape& shape, bool is_fused) {
+  std::string source = tuning_macros(recipe, shape, is_fused);
+  for (const char* path : {"opencl/prelude.cl", "opencl/math.cl", "common/edge_rules.h", "opencl/grid.cl"})
+    source += kernel_template(path);
+  if (writes_to_arguments(recipe)) source += kernel_template("opencl/atomics.cl");
+  source.append(glue).append(kernel_template("opencl/source.cl"));
+  for (const std::string& file : kernel_files(recipe, shape)) source += kernel_template("opencl/" + file);
+  return source;
 }
 
 } // namespace
@@ -89,14 +102,18 @@ bool sorts_rows(const Recipe& recipe, const KernelShape& shape) {
 std::size_t line_threads(const KernelShape& shape) { return shape.for_gpu ? shape.threads : lines_of_a_cpu_group; }
 
 std::string assemble_source(const Recipe& recipe, const KernelShape& shape) {
-  std::string source = tuning_macros(recipe, shape);
-  for (const char* path : {"opencl/prelude.cl", "opencl/math.cl", "common/edge_rules.h", "opencl/grid.cl"})
-    source += kernel_template(path);
-  if (writes_to_arguments(recipe)) source += kernel_template("opencl/atomics.cl");
-  source += glue_for(recipe, shape.for_gpu && !shape.is_reproducible);
-  source += kernel_template("opencl/source.cl");
-  for (const std::string& file : kernel_files(recipe, shape)) source += kernel_template("opencl/" + file);
-  return source;
+  return around(glue_for(recipe, shape.for_gpu && !shape.is_reproducible), recipe, shape, false);
+}
+
+KernelShape kernel_shape(const FusedRecipe& fused, bool for_gpu, std::size_t most_threads) {
+  // A wide tile stores its rows to one output.
+  return kernel_shape(fused.outline, fused.grid, for_gpu, {.wide = !is_stencil(fused.outline)}, most_threads);
+}
+
+std::string assemble_source(const FusedRecipe& fused, const KernelShape& shape) {
+  std::string glue(kernel_template("opencl/rounding.cl"));
+  glue.append(glue_for(fused)).append(kernel_template("opencl/fused.cl"));
+  return around(glue, fused.outline, shape, true);
 }
 
 } // namespace asterism::detail::portable

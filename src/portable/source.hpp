@@ -1,5 +1,7 @@
-// Assembles the OpenCL source of one instance of a skeleton for one shape of device.
+// Assembles the OpenCL source of one instance of a skeleton, or of some fused calls, for one shape of device.
 #pragma once
+
+#include "src/portable/fused_recipe.hpp"
 
 #include <asterism/codelets/common/gpu_tuning.hpp>
 #include <asterism/detail/recipe.hpp>
@@ -31,5 +33,8 @@ bool sorts_rows(const Recipe& recipe, const KernelShape& shape);
 std::size_t line_threads(const KernelShape& shape);
 
 std::string assemble_source(const Recipe& recipe, const KernelShape& shape);
+
+KernelShape kernel_shape(const FusedRecipe& fused, bool for_gpu, std::size_t most_threads);
+std::string assemble_source(const FusedRecipe& fused, const KernelShape& shape);
 
 } // namespace asterism::detail::portable

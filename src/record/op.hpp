@@ -41,9 +41,8 @@ struct Op {
         data[index] = object_of(index);
         continue;
       }
-      Location location = location_of(operand);
-      location.offset += static_cast<std::int64_t>(signature->call.arguments[index].first *
-                                                   signature->operands.all()[operand].element_bytes);
+      const Location location = location_of(operand).after(signature->call.arguments[index].first *
+                                                           signature->operands.all()[operand].element_bytes);
       data[index] = location.address();
       if (!locations.empty()) locations[index] = location;
     }

@@ -32,30 +32,6 @@ std::string why_not_translated(const Recipe& recipe, FunctionKind kind, const ch
   return {};
 }
 
-// Why its kernels cannot be made from the text of its functions.
-std::string why_no_source(const Call& call) {
-  const Recipe& recipe = *call.recipe;
-  if (uses(recipe, FunctionKind::Lambda))
-    return why_not_translated(recipe, FunctionKind::Lambda,
-                              "an ASTERISM_LAMBDA has no portable text; see asterism_translate and ASTERISM_FUNCTION");
-  const auto is_known = [&](const TypeInfo& type) {
-    return type.portable() || (recipe.is_in_a_translated_program && type.is_plain_data);
-  };
-  const char* const not_portable = recipe.is_in_a_translated_program ? " is one that devices lack, or is not plain data"
-                                                                     : " is neither a number nor an ASTERISM_STRUCT";
-  if (!is_known(recipe.result)) return std::string("the result's type") + not_portable;
-  for (std::size_t index = 0; index < recipe.arguments.size(); ++index) {
-    const ArgumentType& type = recipe.arguments[index];
-    if (!is_known(type.element)) return "the type of " + argument_label(call, index) + not_portable;
-    if (type.member.bytes > 0 && !is_known(type.member))
-      return "the result's member for " + argument_label(call, index) + not_portable;
-    if (type.member.bytes > 0 && *type.member.id != *type.element.id &&
-        (!type.member.portable() || !type.element.portable()))
-      return "the result's member for " + argument_label(call, index) + " has another type than that output";
-  }
-  return {};
-}
-
 std::string why_no_codelet(const Call& call, Device kind) {
   const Recipe& recipe = *call.recipe;
   if (recipe.pattern == Pattern::Custom)
@@ -155,6 +131,29 @@ Placement place_on(const Call& call, const Operands& operands, const Machine& ma
 }
 
 } // namespace
+
+std::string why_no_source(const Call& call) {
+  const Recipe& recipe = *call.recipe;
+  if (uses(recipe, FunctionKind::Lambda))
+    return why_not_translated(recipe, FunctionKind::Lambda,
+                              "an ASTERISM_LAMBDA has no portable text; see asterism_translate and ASTERISM_FUNCTION");
+  const auto is_known = [&](const TypeInfo& type) {
+    return type.portable() || (recipe.is_in_a_translated_program && type.is_plain_data);
+  };
+  const char* const not_portable = recipe.is_in_a_translated_program ? " is one that devices lack, or is not plain data"
+                                                                     : " is neither a number nor an ASTERISM_STRUCT";
+  if (!is_known(recipe.result)) return std::string("the result's type") + not_portable;
+  for (std::size_t index = 0; index < recipe.arguments.size(); ++index) {
+    const ArgumentType& type = recipe.arguments[index];
+    if (!is_known(type.element)) return "the type of " + argument_label(call, index) + not_portable;
+    if (type.member.bytes > 0 && !is_known(type.member))
+      return "the result's member for " + argument_label(call, index) + not_portable;
+    if (type.member.bytes > 0 && *type.member.id != *type.element.id &&
+        (!type.member.portable() || !type.element.portable()))
+      return "the result's member for " + argument_label(call, index) + " has another type than that output";
+  }
+  return {};
+}
 
 void narrow(Placement& placement, const Team& wanted) {
   const Team* const chosen = std::ranges::count(placement.teams, &wanted) > 0 ? &wanted : placement.teams.back();

@@ -18,6 +18,9 @@ struct Placement {
   [[nodiscard]] bool has_fixed_split() const { return fixed_shares.values != ByKind<double>{}.values; }
 };
 
+// Why its kernels cannot be made from the text of its functions. Empty if they can.
+std::string why_no_source(const Call& call);
+
 // Leaves only that team, or failing that the last.
 void narrow(Placement& placement, const Team& wanted);
 

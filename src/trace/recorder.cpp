@@ -122,8 +122,8 @@ Recording end() {
   return taken;
 }
 
-void add_task(const Account& account, Clock::time_point start, Clock::time_point end) {
-  add_span(account.name(), start, end, true);
+void add_task(const std::string& name, Clock::time_point start, Clock::time_point end) {
+  add_span(name, start, end, true);
 }
 
 void OwnTask::start(const std::string& name) {

@@ -45,7 +45,7 @@ bool is_on();
 Recording end();
 
 // On the lane of the calling thread.
-void add_task(const Account& account, Clock::time_point start, Clock::time_point end);
+void add_task(const std::string& name, Clock::time_point start, Clock::time_point end);
 // For as long as it exists, which is a job or a call that the thread runs itself. An inner one interrupts it.
 class OwnTask {
 public:

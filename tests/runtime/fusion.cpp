@@ -1,7 +1,7 @@
 // Loops whose calls are fused must give what the calls give one by one.
+#include "support/fusing.hpp"
 #include "support/harness.hpp"
 
-#include <asterism/detail/testing.hpp>
 #include <asterism/map_overlap.hpp>
 #include <asterism/slice.hpp>
 
@@ -20,23 +20,6 @@ ASTERISM_FUNCTION(unsigned, scrambled, (unsigned a), { return a * 2654435761U >>
 ASTERISM_FUNCTION(unsigned, plus_byte, (unsigned a, unsigned char byte), { return a + byte; });
 ASTERISM_FUNCTION(unsigned, mirrored, (unsigned a, ast::Index2D at, ast::Mat<unsigned> all),
                   { return a + all(all.rows - 1 - at.row, at.col); });
-
-// CPUs then fuse calls on grids of some thousand cells.
-class WithATinyCache {
-public:
-  explicit WithATinyCache(size_t lanes, size_t bytes = 65536) {
-    ast::detail::force_cut({.least_lanes = lanes, .core_cache_bytes = bytes});
-  }
-  WithATinyCache(const WithATinyCache&) = delete;
-  WithATinyCache& operator=(const WithATinyCache&) = delete;
-  ~WithATinyCache() { ast::detail::force_cut({}); }
-};
-
-size_t fused_calls() {
-  size_t calls = 0;
-  for (const ast::SkeletonReport& skeleton : ast::report().skeletons) calls += skeleton.fused_calls;
-  return calls;
-}
 
 // A random loop body, run many times over, both as calls and as plain loops.
 class RandomLoop {
@@ -153,12 +136,14 @@ BOOST_FIXTURE_TEST_CASE(random_loops_equal_the_sequential_model, UsesEveryDevice
     const unsigned loops = kind == Device::Cpu ? 30 : 4;
     for (unsigned seed = 0; seed < loops; ++seed) {
       BOOST_TEST_CONTEXT("seed " << seed) {
-        const WithATinyCache tiny(1 + seed % 5, size_t{16384} << seed % 3);
+        const EagerFusion eager(1 + seed % 5, size_t{16384} << seed % 3);
         RandomLoop(seed, kind).run();
       }
     }
-    if (kind == Device::Cpu) BOOST_TEST(sum_of_ranks(fused_calls() - before) > 5U * loops);
+    BOOST_TEST(sum_of_ranks(fused_calls() - before) > 5U * loops);
   }
+  for (const ast::SkeletonReport& skeleton : ast::report().skeletons)
+    BOOST_TEST(!skeleton.not_fused.starts_with("the fused kernel could not be built"), skeleton.not_fused);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
@@ -166,7 +151,7 @@ BOOST_AUTO_TEST_SUITE_END()
 BOOST_AUTO_TEST_SUITE(fusion_on_cpus, *boost::unit_test::precondition(Needs{Device::Cpu}) * on_one_rank)
 
 BOOST_AUTO_TEST_CASE(shifted_slices_of_one_vector_are_fused_in_order) {
-  const WithATinyCache tiny(3);
+  const EagerFusion eager(3);
   constexpr size_t size = 40000;
   std::vector<unsigned> a = tabulate(size, [](size_t i) { return static_cast<unsigned>(i); });
   std::vector<unsigned> b(size);
@@ -199,7 +184,7 @@ BOOST_AUTO_TEST_CASE(a_fold_has_the_same_bits_whether_it_is_fused_or_not) {
   };
   const std::vector<float> apart = sums();
   BOOST_TEST(ast::report().at("fused sum").fused_calls == 0U);
-  const WithATinyCache tiny(3);
+  const EagerFusion eager(3);
   BOOST_TEST(sums() == apart);
   BOOST_TEST(ast::report().at("fused sum").fused_calls > 0U);
 }
@@ -216,7 +201,7 @@ BOOST_AUTO_TEST_CASE(sweeps_in_place_are_fused_across_steps) {
   };
   for (const bool by_colour : {false, true}) {
     const std::vector<unsigned> apart = swept(by_colour);
-    const WithATinyCache tiny(2);
+    const EagerFusion eager(2);
     const size_t before = fused_calls();
     BOOST_TEST((swept(by_colour) == apart));
     BOOST_TEST(fused_calls() > before);
@@ -224,7 +209,7 @@ BOOST_AUTO_TEST_CASE(sweeps_in_place_are_fused_across_steps) {
 }
 
 BOOST_AUTO_TEST_CASE(an_exception_amid_fused_calls_spoils_only_what_is_computed_from_it) {
-  const WithATinyCache tiny(3);
+  const EagerFusion eager(3);
   constexpr size_t size = 50000;
   const ast::Vector<int> numbers(tabulate(size, [](size_t i) { return static_cast<int>(i); }));
   ast::Vector<int> checked(size);
@@ -245,7 +230,7 @@ BOOST_AUTO_TEST_CASE(an_exception_amid_fused_calls_spoils_only_what_is_computed_
 }
 
 BOOST_AUTO_TEST_CASE(the_exception_of_the_earliest_step_is_the_only_one) {
-  const WithATinyCache tiny(1);
+  const EagerFusion eager(1);
   constexpr size_t size = 50000;
   ast::Vector<int> x(size);
   const auto advance = ast::Map([](int value, size_t index, int step) {
@@ -259,7 +244,7 @@ BOOST_AUTO_TEST_CASE(the_exception_of_the_earliest_step_is_the_only_one) {
 }
 
 BOOST_AUTO_TEST_CASE(the_report_names_the_neighbours_and_the_obstacle) {
-  const WithATinyCache tiny(2);
+  const EagerFusion eager(2);
   // Long enough for each of many cores to have several of the fold's pieces.
   ast::Vector<unsigned> x(1 << 19, 1);
   ast::Scalar<unsigned> total;

@@ -16,6 +16,7 @@ if(TARGET CUDA::nvrtc)
   set(through_nvrtc LD_PRELOAD=$<TARGET_FILE:test-through-nvrtc> ASTERISM_CACHE_DIR=${homes}/through-nvrtc)
 endif()
 add_run(translator.gpu-kernels opencl COMMAND env ${through_nvrtc} $<TARGET_FILE:asterism-translator-tests> WITH ${gpu_kernels})
+add_run(fusion.gpu-kernels opencl COMMAND env ${through_nvrtc} $<TARGET_FILE:asterism-tests> --run_test=fused_kernels WITH ${gpu_kernels})
 add_run(translator.cuda cuda COMMAND asterism-translator-tests WITH STARPU_NCUDA=1)
 add_run(translator.wrapper cpu
   COMMAND ${CMAKE_CURRENT_LIST_DIR}/wrapper.sh $<TARGET_FILE:asterism-translate> ${PROJECT_BINARY_DIR} ${ASTERISM_NVCC})

@@ -1,4 +1,5 @@
 // Plain C++ serves each skeleton and each kind of argument.
+#include "support/fusing.hpp"
 #include "support/harness.hpp"
 
 #include <asterism/asterism.hpp>
@@ -197,6 +198,28 @@ BOOST_AUTO_TEST_CASE(a_call_with_captured_values_returns_at_once, *on_one_rank) 
     }
     calls.get();
     check_elements(v, {123, 123, 123});
+  });
+}
+
+BOOST_AUTO_TEST_CASE(a_device_fuses_plain_functions) {
+  const EagerFusion eager;
+  const std::vector<int> numbers = cells();
+  const auto tagged = [](ast::Region1D<int> near, int step) { return Point{static_cast<float>(near(1) + step), 3}; };
+  const auto untagged = [](Point point, int sum) { return sum + static_cast<int>(point.x) * point.tag; };
+  on_each([&](ast::Device kind) {
+    const ast::Vector<int> v(numbers);
+    ast::Vector<Point> points(v.size());
+    ast::Vector<int> sums(v.size());
+    ast::Scalar<int> total;
+    const std::size_t before = fused_calls();
+    for (int step = 0; step < 20; ++step) {
+      ast::MapOverlap(tagged).radius(1).edge(ast::Edge::Cyclic).on(kind)(points, v, step);
+      ast::Map(untagged).on(kind)(sums, points, sums);
+      ast::Reduce([](int a, int b) { return a + b; }).on(kind).into(total, sums);
+    }
+    BOOST_TEST(total.get() ==
+               3 * (20 * std::reduce(numbers.begin(), numbers.end()) + 190 * static_cast<int>(v.size())));
+    BOOST_TEST((kind == ast::Device::Cpu || fused_calls() > before), ast::report());
   });
 }
 

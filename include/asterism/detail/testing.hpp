@@ -12,7 +12,7 @@ struct ForcedCut {
   bool as_grains = false;            // the tasks are the grains of a call that is dealt out as it runs, if it can be
   std::size_t kernel_variant = 0;    // 0 leaves the choice to the measurements
   std::size_t least_lanes = 0;       // if not 0, calls that can be batched are, and CPUs cut each into so many parts
-  std::size_t core_cache_bytes = 0;  // if not 0, calls on any data are fused, in bands for a cache of that size
+  std::size_t core_cache_bytes = 0;  // if not 0, calls on any data are fused. CPUs assume a cache of that size
 };
 
 // Holds for the calls that this thread makes from now on.
