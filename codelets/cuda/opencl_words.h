@@ -1,7 +1,7 @@
 // Lets NVRTC read the OpenCL source of a call.
 
 #define __global
-#define __local
+#define __local __shared__
 #define __private
 #define __constant static __device__ const
 #define __kernel extern "C" __global__
@@ -12,7 +12,7 @@
 #define AST_OVERLOAD AST_INLINE
 #define AST_CONSTANT_SPACE
 #define AST_MAKE(type) type
-#define AST_OF_THE_GROUP __shared__
+#define AST_LOCAL_SPACE
 #define AST_FENCE __threadfence
 #define AST_GROUP_SIZE(threads) __launch_bounds__(threads)
 

@@ -11,7 +11,7 @@
 #define AST_OVERLOAD AST_INLINE __attribute__((overloadable))
 #define AST_MAKE(type) (type) // before a braced list
 #define AST_CONSTANT_SPACE __constant
-#define AST_OF_THE_GROUP __local
+#define AST_LOCAL_SPACE __local // of what a pointer points to
 #define AST_GROUP_SIZE(threads) __attribute__((reqd_work_group_size(threads, 1, 1)))
 #endif
 

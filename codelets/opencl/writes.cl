@@ -2,7 +2,7 @@
 // commutative.
 
 // The whole work-group calls it. The result is that of thread 0.
-AST_INLINE ast_result ast_fold_range(__local ast_result* cells, ulong first, ulong end, AST_INPUT_PARAMETERS) {
+AST_INLINE ast_result ast_fold_range(AST_LOCAL_SPACE ast_result* cells, ulong first, ulong end, AST_INPUT_PARAMETERS) {
   const uint thread = get_local_id(0);
   ast_partial own;
   own.present = false;
@@ -16,5 +16,5 @@ AST_INLINE ast_result ast_fold_range(__local ast_result* cells, ulong first, ulo
   return own.value;
 }
 
-#define AST_FOLD_CELLS AST_OF_THE_GROUP ast_result cells[AST_THREADS];
+#define AST_FOLD_CELLS __local ast_result cells[AST_THREADS];
 #define AST_FOLD_RANGE(first, end, of_totals) ast_fold_range(cells, first, end, AST_INPUT(of_totals))

@@ -10,6 +10,25 @@
 #include <iterator>
 #include <string>
 
+namespace {
+
+// Threads wait for each other only to pass values, and would each have their own if local memory were not shared.
+void check_barriers(nvrtcProgram program) {
+  std::size_t size = 0;
+  nvrtcGetPTXSize(program, &size);
+  std::string text(size, '\0');
+  nvrtcGetPTX(program, text.data());
+  for (std::size_t start = text.find(".entry"), end = 0; start != std::string::npos; start = end) {
+    end = text.find(".entry", start + 1);
+    const std::string kernel = text.substr(start, end - start);
+    if (kernel.find("bar.sync") == std::string::npos || kernel.find("st.shared") != std::string::npos) continue;
+    std::fputs(("A barrier without shared memory in " + kernel.substr(0, kernel.find('(')) + "\n").c_str(), stderr);
+    std::abort();
+  }
+}
+
+} // namespace
+
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts, const size_t* lengths,
                                      cl_int* status) {
@@ -28,6 +47,7 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
       std::fputs(log.c_str(), stderr);
       std::abort();
     }
+    check_barriers(program);
     nvrtcDestroyProgram(&program);
     std::fputs("NVRTC has built a program\n", stderr);
   }

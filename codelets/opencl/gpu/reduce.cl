@@ -16,7 +16,7 @@ AST_INLINE ast_result ast_fold_strided(ulong begin, ulong end, AST_INPUT_PARAMET
 }
 
 // The whole work-group calls it. The result is that of thread 0.
-AST_INLINE ast_result ast_fold_range(__local ast_result* cells, ulong first, ulong end, AST_INPUT_PARAMETERS) {
+AST_INLINE ast_result ast_fold_range(AST_LOCAL_SPACE ast_result* cells, ulong first, ulong end, AST_INPUT_PARAMETERS) {
   const uint thread = get_local_id(0);
 
   ast_partial total;

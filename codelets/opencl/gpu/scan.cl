@@ -4,8 +4,8 @@
 #define AST_TILE (AST_THREADS * AST_BATCH)
 
 // The whole work-group calls it. `run_totals` has two halves, which take turns as source and target.
-AST_INLINE void ast_scan_chunk(__global ast_result* out, ast_partial before_tile, __local ast_result* tile,
-                               __local ast_result* run_totals, AST_INPUT_PARAMETERS) {
+AST_INLINE void ast_scan_chunk(__global ast_result* out, ast_partial before_tile, AST_LOCAL_SPACE ast_result* tile,
+                               AST_LOCAL_SPACE ast_result* run_totals, AST_INPUT_PARAMETERS) {
   const uint thread = get_local_id(0);
   const uint mine = thread * AST_BATCH;
   const ulong end = ast_chunk_end(settings);
