@@ -7,11 +7,13 @@
 namespace asterism::detail {
 namespace {
 
-// The first batch is short, so that the workers start soon.
-constexpr std::size_t first_batch = 32;
-// Later ones end where a loop comes round to their first call again, so that they are all alike.
-constexpr std::size_t shortest_full_batch = 64;
-constexpr std::size_t longest_batch = 256;
+// Between these lengths, a batch ends where a loop comes round to its first call again. So batches are all alike, and
+// have whole steps to fuse. The first is short, so that the workers start soon.
+struct BatchLengths {
+  std::size_t least, most;
+};
+constexpr BatchLengths first_batch{24, 48};
+constexpr BatchLengths later_batches{64, 256};
 constexpr std::size_t weight_of_a_batched_call = 4;
 
 constinit thread_local CallQueue* queue_of_thread = nullptr;
@@ -38,8 +40,9 @@ bool CallQueue::ends_before(const Op& op) const {
   if (ops_.empty()) return false;
   const Op& first = ops_.front();
   if (op.signature->placement.teams != first.signature->placement.teams) return true;
-  if (ops_.size() >= (has_filled_a_batch_ ? longest_batch : first_batch)) return true;
-  return ops_.size() >= shortest_full_batch && op.signature == first.signature && op.containers == first.containers;
+  const BatchLengths lengths = has_filled_a_batch_ ? later_batches : first_batch;
+  return ops_.size() >= lengths.most ||
+         (ops_.size() >= lengths.least && op.signature == first.signature && op.containers == first.containers);
 }
 
 void CallQueue::push(Op&& op) {
@@ -60,7 +63,7 @@ void CallQueue::push(Op&& op) {
 // NOLINTNEXTLINE(bugprone-exception-escape): all that can be refused has been when the ops were recorded
 std::optional<Instance::Awaited> CallQueue::flush(bool may_put_off) noexcept {
   std::optional<Instance::Awaited> awaited;
-  has_filled_a_batch_ |= ops_.size() >= first_batch;
+  has_filled_a_batch_ |= ops_.size() >= first_batch.least;
   const std::size_t done = start(ops_, may_put_off ? &awaited : nullptr);
   ops_.erase(ops_.begin(), ops_.begin() + static_cast<std::ptrdiff_t>(done));
   ticks_waited = 0;

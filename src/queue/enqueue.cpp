@@ -73,6 +73,8 @@ void enqueue(Op op, Turn turn) {
     is_alone = must_go_alone(op);
     if (queue.empty() || !(is_alone || queue.ends_before(op))) break;
     own.flush(!turn);
+    // While this op waited in the queue, the flusher would start it alone, and later batches would begin in mid-step.
+    if (!turn) own.limit_started();
   }
   if (op.is_for_workers && open_views > 0) note_blockers(op);
   const Signature& signature = *op.signature;
