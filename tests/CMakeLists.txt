@@ -8,7 +8,7 @@ add_library(test-devices OBJECT support/devices.cpp)
 target_include_directories(test-devices PUBLIC . ${PROJECT_SOURCE_DIR})
 target_link_libraries(test-devices PUBLIC Asterism::asterism)
 target_compile_definitions(test-devices PRIVATE
-  TESTS_HAVE_CUDA=$<BOOL:${CMAKE_CUDA_COMPILER_LOADED}> TESTS_HAVE_OPENCL=$<BOOL:${ASTERISM_HAS_OPENCL}>)
+  TESTS_HAVE_CUDA=$<BOOL:${ASTERISM_HAS_CUDA}> TESTS_HAVE_OPENCL=$<BOOL:${ASTERISM_HAS_OPENCL}>)
 asterism_warn(test-devices)
 
 function(add_test_program name)

@@ -23,7 +23,7 @@ void* nvrtc_symbol(const char* name) {
   static void* const library = dlopen(file.c_str(), RTLD_LAZY);
   void* const symbol = library != nullptr ? dlsym(library, name) : nullptr;
   if (symbol == nullptr)
-    throw Error("a translated, fused or reproducible call on CUDA needs " + file +
+    throw Error("building a CUDA kernel from its functions' text needs " + file +
                 " from the toolkit, which was not found");
   return symbol;
 }

@@ -1,5 +1,5 @@
-// The CUDA kernels that NVRTC builds from the source that OpenCL gets: those of translated functions, of fused calls,
-// and of reproducible calls, since nvcc can turn off fused multiply-add only for a whole file.
+// The CUDA kernels that NVRTC builds from the source that OpenCL gets: those of calls that nvcc has not compiled, of
+// fused calls, and of reproducible calls, since nvcc can turn off fused multiply-add only for a whole file.
 #pragma once
 
 #include "src/portable/cache.hpp"

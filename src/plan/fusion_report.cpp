@@ -31,16 +31,20 @@ std::string why_unused(const FusedKernel& kernel, FusedKernel::State state) {
   return std::string(state == Slower ? obstacle::slower : state <= Building ? obstacle::not_built : "");
 }
 
-// The kernels that recur most come last, since those at the ends of a batch say little about a loop.
+// Where calls of one name are in several kernels, the last of these states is shown.
+int weight_of(const KernelSchedule::Use& use) {
+  using enum FusedKernel::State;
+  return use.reported == Failed ? 3 : use.reported == Slower ? 2 : use.reported >= OnTrial ? 1 : 0;
+}
+
 void report_kernels(std::span<const Op> ops, const KernelSchedule& schedule) {
   std::vector<KernelSchedule::Use> uses = schedule.uses;
-  std::ranges::stable_sort(uses, {}, &KernelSchedule::Use::groups);
+  std::ranges::sort(uses, {}, weight_of);
   for (const KernelSchedule::Use& use : uses) {
     const KernelSchedule::Group& group = schedule.groups[use.first_group];
     const std::span members = ops.subspan(group.first_call, group.calls);
-    const FusedKernel::State state = use.kernel->state();
-    if (state >= FusedKernel::State::OnTrial) report_neighbours(members);
-    const std::string why = why_unused(*use.kernel, state);
+    if (use.reported >= FusedKernel::State::OnTrial) report_neighbours(members);
+    const std::string why = why_unused(*use.kernel, use.reported);
     for (const Op& op : members.subspan(1)) op.signature->account->note_no_fusion(why);
   }
   report_obstacles(ops, schedule.obstacles);

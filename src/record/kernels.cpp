@@ -17,8 +17,8 @@ Kernel build_for_device(const Signature& signature, const Team& team, Trials tri
   const bool is_opencl = team.kind == Device::OpenCl;
   const Grid& grid = signature.geometry.grid;
   const Recipe& recipe = *signature.call.recipe;
-  if (!is_opencl &&
-      (signature.call.options.reproducible || (!recipe.has_cuda_kernels && recipe.is_in_a_translated_program)))
+  const bool has_kernels = recipe.pattern != Pattern::Copy && recipe.pattern != Pattern::Custom;
+  if (!is_opencl && has_kernels && (signature.call.options.reproducible || !recipe.has_cuda_kernels))
     return {.cuda_program = &cuda::build_from_source(recipe, grid, worker)};
   opencl::Program& program = signature.instance->opencl_program();
   const opencl::Variants variants =

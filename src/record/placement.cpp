@@ -51,8 +51,9 @@ std::string why_no_codelet(const Call& call, Device kind) {
     return why.empty() ? why : "a reproducible kernel is built from source, and " + why;
   }
   if (!recipe.has_cuda_kernels && recipe.is_in_a_translated_program) return why_no_source(call);
-  if (!recipe.built_by_nvcc) return "the call's source file was built without asterism_enable_cuda";
-  return recipe.has_cuda_kernels ? "" : "the result is not trivially copyable";
+  if (recipe.built_by_nvcc) return recipe.has_cuda_kernels ? "" : "the result is not trivially copyable";
+  const std::string why = why_no_source(call);
+  return why.empty() ? why : "the call's source file was built without asterism_enable_cuda, and " + why;
 }
 
 // The most elements that a task may have on those workers: all, fewer if it must stream, or 0 if that cannot help.
