@@ -78,34 +78,37 @@ AST_INLINE AST_T AST_NAME(Pool4D_at)(AST_NAME(Pool) p, ulong i, ulong j, ulong k
   return p.u_data[i * p.u_step[0] + j * p.u_step[1] + k * p.u_step[2] + l];
 }
 
+// Its radii go by its own axes, and the rest by the grid's. Loops over all four would double the time of a build.
 typedef struct {
   int u_radius[4];
   __global const AST_T* corner;
-  long stride[4], corner_at[4], extent[4];
-  int edge[4], before[4], after[4];
+  long stride[AST_RANK], corner_at[AST_RANK], extent[AST_RANK];
+  int edge[AST_RANK], before[AST_RANK], after[AST_RANK];
   int reach;
-  int lane_axis; // the region's axis along which the tile's rows lie, if it has that one
+  int first_axis; // of the grid. Unless that is 0, the region has only this one
+  int lane_axis;  // along which the tile's rows lie, if they are next to each other in memory
   AST_T pad;
 } AST_NAME(Region), AST_NAME(Region1D), AST_NAME(Region2D), AST_NAME(Region3D), AST_NAME(Region4D);
 
-// Its axes are the grid's from `first_axis` on. Those that its function does not name are read at offset 0.
+// The axes that its function does not name are read at offset 0.
 AST_INLINE AST_NAME(Region) AST_NAME(region_of)(__global const AST_T* data, ast_layout layout, AST_T pad,
                                                 int first_axis, ast_grid grid, ast_position position) {
   AST_NAME(Region) region;
   region.corner = data + (position.flat - position.past_corner);
   region.reach = position.reach;
-  region.lane_axis = AST_RANK - 1 - first_axis;
+  region.first_axis = first_axis;
+  region.lane_axis = AST_RANK - 1;
   region.pad = pad;
 #pragma unroll
-  for (int own = 0; own < 4; ++own) {
-    const int axis = (first_axis + own) % 4;
-    region.u_radius[own] = layout.radius[axis];
-    region.edge[own] = layout.edge[axis];
-    region.before[own] = position.before[axis];
-    region.after[own] = position.after[axis];
-    region.stride[own] = ast_stride(grid, axis);
-    region.corner_at[own] = position.at[axis] - position.before[axis];
-    region.extent[own] = grid.extent[axis];
+  for (int own = 0; own < 4; ++own) region.u_radius[own] = layout.radius[(first_axis + own) % 4];
+#pragma unroll
+  for (int axis = 0; axis < AST_RANK; ++axis) {
+    region.edge[axis] = layout.edge[axis];
+    region.before[axis] = position.before[axis];
+    region.after[axis] = position.after[axis];
+    region.stride[axis] = ast_stride(grid, axis);
+    region.corner_at[axis] = position.at[axis] - position.before[axis];
+    region.extent[axis] = grid.extent[axis];
   }
   return region;
 }
@@ -117,11 +120,10 @@ AST_INLINE AST_NAME(Region) AST_NAME(region_of_block)(__global const AST_T* data
   region.corner = data + ast_offset_at(layout, position);
   region.lane_axis = -1;
 #pragma unroll
-  for (int own = 0; own < 4; ++own) {
-    const int axis = (first_axis + own) % 4;
-    region.before[own] = region.after[own] = 0;
-    region.stride[own] = layout.step[axis];
-    region.corner_at[own] = position.at[axis];
+  for (int axis = 0; axis < AST_RANK; ++axis) {
+    region.before[axis] = region.after[axis] = 0;
+    region.stride[axis] = layout.step[axis];
+    region.corner_at[axis] = position.at[axis];
   }
   return region;
 }
@@ -157,11 +159,12 @@ AST_INLINE AST_T AST_NAME(Region4D_at)(AST_NAME(Region) r, long i, long j, long 
   long lane = 0;
   int lanes = 1;
 #pragma unroll
-  for (int axis = 0; axis < 4; ++axis) {
-    const long steps = AST_NAME(steps_from_corner)(r, axis, offsets[axis], &padded);
+  for (int axis = 0; axis < AST_RANK; ++axis) {
+    const long offset = r.first_axis == 0 ? offsets[axis] : axis == r.first_axis ? i : 0;
+    const long steps = AST_NAME(steps_from_corner)(r, axis, offset, &padded);
     if (axis != r.lane_axis) row += steps * r.stride[axis];
     else lane = steps;
-    if (axis == r.lane_axis && -r.before[axis] <= offsets[axis] && offsets[axis] <= r.after[axis])
+    if (axis == r.lane_axis && -r.before[axis] <= offset && offset <= r.after[axis])
       lanes = r.before[axis] + 1 + r.after[axis];
   }
   const AST_T value = AST_NAME(load_from_row)(r.corner + row, lane, lanes);

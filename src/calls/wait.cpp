@@ -15,12 +15,9 @@ namespace asterism {
 namespace detail {
 namespace {
 
-// A job waits only for its own calls, so the views of other threads need not hold it up.
 void check_blocked_calls(std::optional<ViewWait>& view_wait) {
   const std::lock_guard lock(submission_mutex());
   Storage::Blockers views = Storage::blockers_of_all_calls();
-  if (Job::current() != nullptr)
-    std::erase_if(views, [](const auto& view) { return !waits_for(here(), (*view.lock())->owner); });
   if (ViewWait::would_never_end(views))
     throw Error("a call from another thread waits for a host view that this thread has open; close it before waiting");
   view_wait.emplace(std::move(views));
@@ -32,7 +29,7 @@ CallNumber wait_for_calls_so_far() {
   if (is_collective()) JobsInFlight::finish_all();
   const CallNumber last = last_call();
   std::optional<ViewWait> view_wait;
-  if (views_holding_back_calls > 0) check_blocked_calls(view_wait);
+  if (Job::current() == nullptr && views_holding_back_calls > 0) check_blocked_calls(view_wait);
   if (Job::current() != nullptr) wait_for_own_calls();
   else wait_for_all_calls();
   return last;

@@ -2,6 +2,7 @@
 #include "src/execute/running_batch.hpp"
 #include "src/plan/fusion_report.hpp"
 #include "src/plan/meter.hpp"
+#include "src/plan/obstacles.hpp"
 #include "src/trace/recorder.hpp"
 
 #include <asterism/error.hpp>
@@ -102,10 +103,13 @@ void RunningBatch::launch_timed(const TimedCall& timed, const DeviceBuffers& buf
 // A kernel cannot leave out the calls that have failed.
 bool RunningBatch::can_fuse(const KernelSchedule::Group& group, DeviceBuffers& buffers) const {
   const FusedKernel::State state = group.kernel->state();
-  return (state == FusedKernel::State::OnTrial || state == FusedKernel::State::Faster) && !failures_.has_any() &&
-         std::ranges::all_of(group.buffers, [&](const KernelGroup::Buffer& buffer) {
-           return !buffer.is_second || buffers.reserve_second(containers_[buffer.container].index_in_hold);
-         });
+  if ((state != FusedKernel::State::OnTrial && state != FusedKernel::State::Faster) || failures_.has_any())
+    return false;
+  const bool has_room = std::ranges::all_of(group.buffers, [&](const KernelGroup::Buffer& buffer) {
+    return !buffer.is_second || buffers.reserve_second(containers_[buffer.container].index_in_hold);
+  });
+  if (!has_room) ops_[group.end_call() - 1].signature->account->note_no_fusion(obstacle::no_room);
+  return has_room;
 }
 
 void RunningBatch::launch_fused(const KernelSchedule::Group& group, DeviceBuffers& buffers) {

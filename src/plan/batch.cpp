@@ -18,7 +18,8 @@ Batch::Batch(std::span<Op> successive) : ops(successive), key(8 + 6 * ops.size()
     }
   }
   if (ops.size() > 1 && ops.front().signature->placement.kinds != mask_of(Device::Cpu)) {
-    // Several ops are all of their queue, so its uses are theirs. Other ranks may yet ask for a spread container.
+    // Several ops are all of their queue, so its uses are theirs. Other ranks may yet ask for a spread container. Ops
+    // do not own a wrapped one, so it counts no owners.
     for (const std::shared_ptr<Storage>& storage : containers) {
       is_dropped.push_back(storage.use_count() == storage->queued_uses + 1 && !storage->is_spread);
       key.add(static_cast<bool>(is_dropped.back()));

@@ -18,6 +18,16 @@ using Access = BatchSchedule::Access;
 // A median needs three, and a kernel's first run does not count.
 constexpr std::size_t first_timings = 4;
 constexpr std::chrono::milliseconds between_timings{200};
+// A call that is timed is not fused.
+constexpr double fused_steps_between_timings = 50;
+
+std::chrono::duration<double> time_between_timings(const BatchSchedule& schedule) {
+  if (!schedule.kernels || schedule.kernels->groups.empty()) return between_timings;
+  std::chrono::duration<double> step{};
+  for (const BatchSchedule::Profile& profile : schedule.profiles)
+    step += std::chrono::duration<double>(profile.seconds);
+  return std::max<std::chrono::duration<double>>(between_timings, fused_steps_between_timings * step);
+}
 
 void add_access(const Signature& signature, const Operand& operand, Access& access) {
   const bool is_first = access.room_bytes == 0;
@@ -182,6 +192,7 @@ BatchDecision schedule_batch(const Batch& batch, BatchTeam allowed, const BatchS
 std::vector<TimedCall> calls_to_time(const Batch& batch, const BatchSchedule& schedule) {
   const auto now = std::chrono::steady_clock::now();
   const Team& team = *schedule.team;
+  const auto interval = time_between_timings(schedule);
   std::vector<TimedCall> timed;
   std::vector<bool> is_done(schedule.profiles.size());
   for (std::size_t call = 0; call < batch.ops.size(); ++call) {
@@ -192,7 +203,7 @@ std::vector<TimedCall> calls_to_time(const Batch& batch, const BatchSchedule& sc
     const Kernel kernel = pick_kernel(signature, team, Trials::Allowed);
     const bool is_firm = schedule.profiles[profile].expected.is_firm(real(signature.placement.workload.elements));
     is_done[profile] =
-        !kernel.pick.is_trial && (is_firm || timings.count >= first_timings) && now - timings.latest < between_timings;
+        !kernel.pick.is_trial && (is_firm || timings.count >= first_timings) && now - timings.latest < interval;
     if (is_done[profile]) continue;
     if (kernel.pick.is_trial) start_trial(signature, team, kernel);
     timings = {timings.count + 1, now};

@@ -30,6 +30,7 @@ inline constexpr std::string_view kernel_is_full = "the kernel is full, or the l
 inline constexpr std::string_view better_with_next = "it saves more in the next kernel";
 inline constexpr std::string_view not_built = "they have not run long enough to repay building a kernel";
 inline constexpr std::string_view too_many = "the program has too many fused kernels";
+inline constexpr std::string_view no_room = "the device has no room for a second buffer";
 inline constexpr std::string_view slower = "the fused kernel was slower";
 inline constexpr std::string_view failed = "the fused kernel could not be built: ";
 

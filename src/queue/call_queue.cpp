@@ -2,6 +2,7 @@
 
 #include "src/execute/batch_workers.hpp"
 #include "src/plan/schedule_cache.hpp"
+#include "src/record/kernel_builder.hpp"
 #include "src/running.hpp"
 
 namespace asterism::detail {
@@ -23,7 +24,11 @@ struct QueueOwner {
   QueueOwner() = default;
   QueueOwner(const QueueOwner&) = delete;
   QueueOwner& operator=(const QueueOwner&) = delete;
-  ~QueueOwner() { std::exchange(queue_of_thread, nullptr)->has_an_owner = false; }
+  ~QueueOwner() {
+    std::exchange(queue_of_thread, nullptr)->has_an_owner = false;
+    // The thread may be in exit().
+    kernel_builder().stop_early_at_exit();
+  }
 };
 
 std::optional<Instance::Awaited> awaited_by(std::span<const Op> ops) {

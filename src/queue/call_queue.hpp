@@ -42,6 +42,7 @@ public:
 
   UnlockedWork unlocked_work;     // for its owner
   std::size_t allowed_weight = 0; // beyond the usual, while calls wait for a view
+  Storage::Blockers blockers;     // of its calls
   int ticks_waited = 0;           // see Flusher
   bool has_a_long_call = false;
   // These two need no mutex.

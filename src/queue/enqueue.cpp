@@ -26,7 +26,7 @@ bool may_wait_for_a_view(const Op& op) {
 }
 
 // So that a thread which waits for this call, or for what it writes, can tell that it would wait for its own view.
-void note_blockers(const Op& op) {
+void note_blockers(const Op& op, CallQueue& queue) {
   const auto access_to = [&](std::size_t operand) {
     return op.signature->operands.all()[operand].written ? HostAccess::Write : HostAccess::Read;
   };
@@ -39,6 +39,8 @@ void note_blockers(const Op& op) {
   }
   for (std::size_t operand = 0; operand < op.containers.size(); ++operand)
     op.containers[operand]->note_blocked_call(access_to(operand), blockers);
+  std::erase_if(queue.blockers, [](const auto& view) { return view.expired(); });
+  queue.blockers.merge(blockers);
 }
 
 bool must_go_alone(const Op& op) {
@@ -76,7 +78,7 @@ void enqueue(Op op, Turn turn) {
     // While this op waited in the queue, the flusher would start it alone, and later batches would begin in mid-step.
     if (!turn) own.limit_started();
   }
-  if (op.is_for_workers && open_views > 0) note_blockers(op);
+  if (op.is_for_workers && open_views > 0) note_blockers(op, queue);
   const Signature& signature = *op.signature;
   signature.account->add_call(signature.placement.left_out, signature.number);
   const bool is_urgent = !queue.has_a_long_call && is_long(signature);

@@ -2,6 +2,9 @@
 
 #include "src/queue/own_calls.hpp"
 #include "src/runtime/exit_gate.hpp"
+#include "src/runtime/world.hpp"
+
+#include <asterism/error.hpp>
 
 #include <ranges>
 
@@ -58,13 +61,23 @@ void wait_for_own_calls() {
   CallQueue* const queue = CallQueues::own_if_any();
   if (queue == nullptr) return;
   const InLibrary inside;
+  std::optional<ViewWait> view_wait;
   OwnCalls own(*queue, true);
+  if (!queue->blockers.empty()) {
+    if (ViewWait::would_never_end(queue->blockers)) throw Error(std::string("a job's call ") + waits_in_a_circle);
+    view_wait.emplace(queue->blockers);
+  }
   flush_for_a_result(own);
   wait_for_started(own, *queue, last_call());
 }
 
 void finish_calls_of(Job& job) {
-  wait_for_own_calls();
+  try {
+    wait_for_own_calls();
+  } catch (const Error& error) {
+    // Its calls may use its variables, so it cannot end before them.
+    end_program(error.what());
+  }
   if (job.queue != nullptr) std::exchange(job.queue, nullptr)->has_an_owner = false;
 }
 

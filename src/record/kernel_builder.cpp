@@ -1,5 +1,9 @@
 #include "src/record/kernel_builder.hpp"
 
+#include "src/running.hpp"
+
+#include <cstdlib>
+
 namespace asterism::detail {
 namespace {
 
@@ -9,7 +13,24 @@ constexpr std::size_t most_fused_kernels = 1024;
 portable::FusedRecipe::Member member_for(const Signature& signature) {
   portable::FusedRecipe::Member member{signature.call.recipe, signature.geometry.grid, {}};
   for (const Argument& argument : signature.call.arguments) member.layouts.push_back(argument.layout);
+  // A fused kernel has no wide loads.
+  member.grid.is_misaligned = 0;
   return member;
+}
+
+// Signatures would tell too many apart: they differ for each offset of a slice, and are made anew from time to time.
+std::string bytes_of(const std::vector<portable::FusedRecipe::Member>& members) {
+  std::string bytes;
+  const auto add = [&]<class T>(const T& value) {
+    static_assert(std::has_unique_object_representations_v<T>);
+    bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+  };
+  for (const portable::FusedRecipe::Member& member : members) {
+    add(reinterpret_cast<std::uintptr_t>(member.recipe));
+    add(member.grid);
+    std::ranges::for_each(member.layouts, add);
+  }
+  return bytes;
 }
 
 } // namespace
@@ -21,19 +42,24 @@ void KernelBuilder::start(const Machine& machine) {
 
 void KernelBuilder::stop() { thread_ = {}; }
 
+void KernelBuilder::stop_early_at_exit() const {
+  if (unfinished_ == 0) return;
+  std::atexit([] {
+    if (workers_are_running()) kernel_builder().stop();
+  });
+}
+
 std::shared_ptr<FusedKernel> KernelBuilder::kernel_for(std::span<const Op> members, const portable::DataFlow& flow,
                                                        const Team& device) {
-  std::vector<std::uint64_t> signatures;
-  for (const Op& op : members) signatures.push_back(op.signature->number);
-  Identity identity{device.node, std::move(signatures), flow};
+  std::vector<portable::FusedRecipe::Member> calls;
+  for (const Op& op : members) calls.push_back(member_for(*op.signature));
+  Identity identity{device.node, bytes_of(calls), flow};
   if (const auto known = kernels_.find(identity); known != kernels_.end()) return known->second;
   if (kernels_.size() >= most_fused_kernels)
     std::erase_if(kernels_, [](const auto& entry) {
       return entry.second.use_count() == 1 && entry.second->state() == FusedKernel::State::Unbuilt;
     });
   if (kernels_.size() >= most_fused_kernels) return nullptr;
-  std::vector<portable::FusedRecipe::Member> calls;
-  for (const Op& op : members) calls.push_back(member_for(*op.signature));
   return kernels_[std::move(identity)] =
              std::make_shared<FusedKernel>(portable::FusedRecipe(std::move(calls), flow), device);
 }
@@ -42,6 +68,7 @@ void KernelBuilder::build_later(std::shared_ptr<FusedKernel> kernel) {
   {
     const std::lock_guard lock(mutex_);
     due_.push_back(std::move(kernel));
+    ++unfinished_;
   }
   woken_.notify_one();
 }
@@ -52,7 +79,9 @@ void KernelBuilder::run(const std::stop_token& stop) {
     const std::shared_ptr<FusedKernel> kernel = std::move(due_.front());
     due_.pop_front();
     lock.unlock();
+    stop_early_at_exit();
     kernel->build(stop);
+    --unfinished_;
     lock.lock();
   }
 }

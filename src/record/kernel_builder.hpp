@@ -15,6 +15,9 @@ public:
   void start(const Machine& machine);
   // A compiler must not be at work while the program's static objects are destroyed. Nothing is built afterwards.
   void stop();
+  // If it is at work, exit() is to stop it before it destroys any static object that there is by now. The main thread
+  // does not need this, since its own end stops the builder.
+  void stop_early_at_exit() const;
 
   // Null if there are too many. Needs the submission mutex.
   std::shared_ptr<FusedKernel> kernel_for(std::span<const Op> members, const portable::DataFlow& flow,
@@ -22,8 +25,8 @@ public:
   void build_later(std::shared_ptr<FusedKernel> kernel);
 
 private:
-  // The device's node, and the members' signatures.
-  using Identity = std::tuple<unsigned, std::vector<std::uint64_t>, portable::DataFlow>;
+  // The device's node, and all that the source depends on.
+  using Identity = std::tuple<unsigned, std::string, portable::DataFlow>;
 
   void run(const std::stop_token& stop);
 
@@ -31,6 +34,7 @@ private:
   std::mutex mutex_;
   std::condition_variable_any woken_;
   std::deque<std::shared_ptr<FusedKernel>> due_;
+  std::atomic<std::size_t> unfinished_ = 0;
   std::jthread thread_;
 };
 

@@ -1,4 +1,5 @@
-// usage: test-background SIDE SECONDS. Runs a loop on a device until its calls are fused, or for that long.
+// usage: test-background SIDE SECONDS [exit]. Runs a loop on a device until its calls are fused, or for that long. With
+// `exit`, another thread does so and then ends the program.
 #include "support/devices.hpp"
 #include "support/fusing.hpp"
 
@@ -11,15 +12,14 @@
 #include <chrono>
 #include <cstdio>
 #include <string>
+#include <thread>
 
 namespace {
 
 ASTERISM_FUNCTION(unsigned, from_above, (ast::Region2D<unsigned> r), { return r(-1, 0); });
 ASTERISM_FUNCTION(unsigned, incremented, (unsigned value), { return value + 1; });
 
-} // namespace
-
-int main(int /*count*/, char** words) { // NOLINT(bugprone-exception-escape)
+int run_loop(char** words) {
   const std::size_t side = std::stoul(words[1]);
   const auto end = std::chrono::steady_clock::now() + std::chrono::duration<double>(std::stod(words[2]));
   ast::Matrix<unsigned> now(side, side);
@@ -38,4 +38,11 @@ int main(int /*count*/, char** words) { // NOLINT(bugprone-exception-escape)
       cells(steps % side, 0) == steps + 1 && std::count(cells.begin(), cells.end(), steps) + 1 == std::ssize(cells);
   std::printf("%s, %s\n", is_right ? "right" : "wrong", fused_calls() > 0 ? "fused" : "apart");
   return std::fflush(stdout);
+}
+
+} // namespace
+
+int main(int count, char** words) {                                       // NOLINT(bugprone-exception-escape)
+  if (count > 3) std::thread([&] { std::exit(run_loop(words)); }).join(); // NOLINT(concurrency-mt-unsafe)
+  return run_loop(words);
 }

@@ -18,5 +18,8 @@ built=$(files)
 expect 0 'right, fused' "${accelerator[@]}" "$1" 256 100
 [[ -z $(comm -23 <(echo "$built") <(files)) ]] || fail "a second run built again"
 
-# This one ends during a build.
-expect 0 'right' "${accelerator[@]}" "$1" 255 0.3
+expect 0 'no room for a second buffer' "${accelerator[@]}" "$1" 305 3
+
+# These end during a build.
+expect 0 'right' "${accelerator[@]}" POCL_KERNEL_CACHE=0 "$1" 255 1
+expect 0 'right' "${accelerator[@]}" POCL_KERNEL_CACHE=0 "$1" 254 1 exit

@@ -1,7 +1,9 @@
-// usage: test-endings detached|joined|wrapper, or test-endings LIBRARY. Ends while calls are still being made or run.
+// usage: test-endings detached|joined|wrapper|job, or test-endings LIBRARY. Ends while calls are still being made or
+// run.
 #include "support/devices.hpp"
 #include "support/simple_functions.hpp"
 
+#include <asterism/farm.hpp>
 #include <asterism/map.hpp>
 #include <asterism/reduce.hpp>
 #include <asterism/vector.hpp>
@@ -48,6 +50,27 @@ void destroy_a_wrapper_behind_own_view() {
   std::thread([&] { ast::Map(count_up)(wrapper, input); }).join();
 }
 
+// Whichever wait closes the circle, the program ends with its message.
+void end_a_job_behind_own_view() {
+  ast::Vector<int> first(100);
+  ast::Vector<int> second(100);
+  ast::Vector<int> result(100);
+  std::atomic<bool> is_open = false;
+  const auto view = first.write();
+  std::thread([&] {
+    const auto others_view = second.write();
+    is_open = true;
+    try {
+      static_cast<void>(first.read());
+    } catch (const ast::Error& error) {
+      std::fputs(error.what(), stderr);
+      std::_Exit(1);
+    }
+  }).detach();
+  while (!is_open) std::this_thread::yield();
+  ast::Farm([&](int) { ast::Map(count_up)(result, second); })({0});
+}
+
 } // namespace
 
 int main(int /*count*/, char** words) { // NOLINT(bugprone-exception-escape)
@@ -55,6 +78,7 @@ int main(int /*count*/, char** words) { // NOLINT(bugprone-exception-escape)
   if (wanted == "detached") std::thread(call_until, std::stop_token()).detach();
   else if (wanted == "joined") joined_after_main = std::jthread(call_until);
   else if (wanted == "wrapper") destroy_a_wrapper_behind_own_view();
+  else if (wanted == "job") end_a_job_behind_own_view();
   else if (calls_outlive(words[1])) rounds = 20;
   else return 1;
   while (rounds < 20) std::this_thread::yield();

@@ -13,3 +13,4 @@ for _ in {1..10}; do
 done
 expect 0 '^main returns$' timeout 60 "$program" joined
 expect 1 'the end of a wrapped container would wait for .* a view that this thread has open' timeout 60 "$program" wrapper
+expect 1 'would wait for .* a view that this thread has open' timeout 60 "$program" job

@@ -5,6 +5,7 @@
 #include <asterism/map_overlap.hpp>
 #include <asterism/outputs.hpp>
 #include <asterism/slice.hpp>
+#include <asterism/wrap.hpp>
 
 #include <numeric>
 
@@ -174,6 +175,24 @@ BOOST_AUTO_TEST_CASE(a_store_is_kept_if_a_later_call_overwrites_only_part_of_it)
       check_elements(middle, tabulate(cells, [&](size_t i) {
                        return i < 100 ? salted(salted(salted(values[i + 5], 1), 2), 3) : salted(values[i], 1);
                      }));
+  });
+}
+
+BOOST_AUTO_TEST_CASE(one_kernel_serves_slices_at_any_offset_and_stores_to_wrapped_memory) {
+  on_each_device([](Device kind) {
+    const std::vector<unsigned> values = first_values();
+    const ast::Vector<unsigned> x(values);
+    ast::Vector<unsigned> y(100);
+    for (size_t step = 0; step < steps; ++step) {
+      const size_t offset = step / 3;
+      std::vector<unsigned> memory(100);
+      {
+        auto middle = ast::wrap(memory);
+        ast::Map(salted).on(kind)(middle, ast::slice(x, offset, 100), 1U);
+        ast::Map(salted).on(kind)(y, middle, 2U);
+      }
+      BOOST_TEST(memory == tabulate(100, [&](size_t i) { return salted(values[offset + i], 1); }));
+    }
   });
 }
 

@@ -25,8 +25,8 @@ bool is_named(std::string_view word) {
 // It runs before static containers start the runtime. Variables that are already set stay, so a caller can override.
 __attribute__((constructor(102))) void choose_workers() {
   // The driver's node tells that there is a GPU, so one that the library fails to use is a failure and no skip.
-  if (is_named("cuda") && (TESTS_HAVE_CUDA == 0 || access("/dev/nvidiactl", F_OK) != 0))
-    skip("no CUDA device or toolkit");
+  const bool has_a_gpu = access("/dev/nvidiactl", F_OK) == 0 || std::getenv("ASTERISM_TEST_SIMULATED") != nullptr;
+  if (is_named("cuda") && (TESTS_HAVE_CUDA == 0 || !has_a_gpu)) skip("no CUDA device or toolkit");
   if (is_named("opencl") && TESTS_HAVE_OPENCL == 0) skip("the library was built without OpenCL");
   setenv("STARPU_NCPU", is_named("cpu") ? "2" : "0", 0);
   setenv("STARPU_NCUDA", is_named("cuda") ? "1" : "0", 0);
