@@ -172,8 +172,10 @@ foreach(devices cpu cpu+cuda)
   add_run(${devices}.queued-memory ${devices} COMMAND asterism-tests --run_test=alone/queued_work_takes_bounded_memory)
 endforeach()
 
+# Depending on the timing, the flusher's arena or the compiler of a fused kernel would add memory that no container has taken.
 foreach(devices cpu opencl cuda)
-  add_run(${devices}.small-containers ${devices} COMMAND asterism-tests --run_test=alone/small_containers*)
+  add_run(${devices}.small-containers ${devices} COMMAND asterism-tests --run_test=alone/small_containers*
+    WITH MALLOC_ARENA_MAX=1 ASTERISM_FUSE=0)
 endforeach()
 
 set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/programs)

@@ -29,10 +29,26 @@ void RunningBatch::launch(DeviceBuffers& buffers) noexcept {
   launch_time_ = Clock::now();
   has_a_mark_ = false;
   fused_.clear();
+  backend.begin_batch();
+  launch_calls(buffers);
+  try {
+    buffers.restore();
+  } catch (...) {
+    fail_on_device(std::current_exception());
+  }
+  try {
+    backend.end_batch();
+    backend.mark();
+    has_a_mark_ = true;
+  } catch (...) {
+    fail_on_device(std::current_exception());
+  }
+}
+
+void RunningBatch::launch_calls(DeviceBuffers& buffers) {
   auto timed = scheduled_.timed.begin();
   std::span<const KernelSchedule::Group> groups;
   if (schedule().kernels) groups = schedule().kernels->groups;
-  backend.begin_batch();
   for (std::size_t call = 0, end = 0; call < ops_.size(); call = end) {
     if (!groups.empty() && groups.front().end_call() <= call) groups = groups.subspan(1);
     const std::size_t next_timed = timed != scheduled_.timed.end() ? timed->call : ops_.size();
@@ -45,21 +61,9 @@ void RunningBatch::launch(DeviceBuffers& buffers) noexcept {
       else if (groups.front().kernel->state() == FusedKernel::State::OnTrial) launch_on_trial(groups.front(), buffers);
       else launch_fused(groups.front(), buffers);
     } catch (...) {
-      for (std::size_t lost = backend.holds_launches_back() ? 0 : call; lost < end; ++lost)
+      for (std::size_t lost = backend_of(schedule().team->kind).holds_launches_back() ? 0 : call; lost < end; ++lost)
         failures_.fail(lost, std::current_exception());
     }
-  }
-  try {
-    buffers.restore();
-  } catch (...) {
-    fail_on_device(std::current_exception());
-  }
-  try {
-    backend.end_batch();
-    backend.mark();
-    has_a_mark_ = true;
-  } catch (...) {
-    fail_on_device(std::current_exception());
   }
 }
 
@@ -186,13 +190,14 @@ void RunningBatch::account_for_device(Clock::time_point start, Clock::time_point
     if (fused_calls[index] > 0) ops_[profile.first_call].signature->account->add_fused_calls(fused_calls[index]);
   }
   auto group = fused_.begin();
+  Clock::time_point reached = start;
   for (std::size_t call = 0; trace::is_on() && call < ops_.size();) {
     const bool is_fused = group != fused_.end() && (*group)->first_call == call;
     const std::span members = ops().subspan(call, is_fused ? (*group++)->calls : 1);
-    const Clock::time_point began = start;
+    const Clock::time_point bar_start = reached;
     for (const std::size_t last = call + members.size(); call < last; ++call)
-      start += std::chrono::duration_cast<Clock::duration>(scaled * profiles[schedule().calls[call].profile].seconds);
-    trace::add_task(is_fused ? name_of_fused(members) : members.front().signature->account->name(), began, start);
+      reached += std::chrono::duration_cast<Clock::duration>(scaled * profiles[schedule().calls[call].profile].seconds);
+    trace::add_task(is_fused ? name_of_fused(members) : members.front().signature->account->name(), bar_start, reached);
   }
 }
 

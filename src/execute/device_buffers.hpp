@@ -23,7 +23,7 @@ public:
   // The hold must have all of it. Returns false if the device has no room.
   bool reserve_second(std::size_t container);
   [[nodiscard]] Location other(std::size_t container) const { return location(container, !has_moved(container)); }
-  void change_roles(std::size_t container) { seconds_[container].is_current ^= true; }
+  void change_roles(std::size_t container) { seconds_[container].is_current = !has_moved(container); }
   // Queues the copies that leave each container in its tiles.
   void restore();
 

@@ -57,6 +57,7 @@ private:
   [[nodiscard]] std::span<void*> data_of(std::size_t call) {
     return std::span(data_).subspan(first_data_[call], first_data_[call + 1] - first_data_[call]);
   }
+  void launch_calls(DeviceBuffers& buffers);
   void launch_alone(std::size_t call, const DeviceBuffers& buffers);
   void address_on_device(std::size_t call, const DeviceBuffers& buffers);
   void launch_addressed(std::size_t call, const Kernel& kernel, const portable::FusedLaunch* fused);

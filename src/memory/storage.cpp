@@ -129,14 +129,17 @@ bool Storage::has_a_view_against(HostAccess access) const {
 void Storage::add_blockers(HostAccess access, Blockers& blockers) {
   for (View& view : views_)
     if (conflict(access, view.access)) add_blocker(view, blockers);
-  for (Blockers* earlier : {&of_reads_, &of_writes_})
+  if (!blockers_) return;
+  auto& [of_reads, of_writes] = *blockers_;
+  for (Blockers* earlier : {&of_reads, &of_writes})
     std::erase_if(*earlier, [](const std::weak_ptr<const View*>& view) { return view.expired(); });
-  blockers.insert(of_writes_.begin(), of_writes_.end());
-  if (access == HostAccess::Write) blockers.insert(of_reads_.begin(), of_reads_.end());
+  blockers.insert(of_writes.begin(), of_writes.end());
+  if (access == HostAccess::Write) blockers.insert(of_reads.begin(), of_reads.end());
 }
 
 void Storage::note_blocked_call(HostAccess access, const Blockers& blockers) {
-  (access == HostAccess::Write ? of_writes_ : of_reads_).insert(blockers.begin(), blockers.end());
+  if (!blockers_) blockers_ = std::make_unique<PendingBlockers>();
+  (access == HostAccess::Write ? blockers_->of_writes : blockers_->of_reads).insert(blockers.begin(), blockers.end());
 }
 
 void Storage::queue_behind_views(HostAccess access, bool View::* mark) {

@@ -129,6 +129,10 @@ public:
   static void leave_runtime();
 
 private:
+  struct PendingBlockers {
+    Blockers of_reads, of_writes;
+  };
+
   Storage(std::size_t element_bytes, std::size_t rows, std::shared_ptr<HostBlock> host);
   void hand_back_memory();
   [[nodiscard]] bool is_idle() const;
@@ -140,7 +144,7 @@ private:
   std::shared_ptr<HostBlock> host_;
   Tiling tiling_;
   std::list<View> views_;
-  Blockers of_reads_, of_writes_; // the pending ones
+  std::unique_ptr<PendingBlockers> blockers_; // few containers ever have any
   Residency residency_;
   std::shared_ptr<Countdown> latest_call_;
   std::shared_ptr<std::atomic<int>> host_holders_;

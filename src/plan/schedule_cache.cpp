@@ -7,6 +7,7 @@ namespace {
 
 // The cache starts afresh at this many, which bounds it in a program whose batches never recur.
 constexpr std::size_t most_schedules = 512;
+constexpr std::size_t most_scheduled_calls = 8192; // in all of them together
 constexpr std::size_t uses_that_feed_the_models = 3;
 // The planner of single calls counts on seeing most of them, unless it says that the plan is obvious.
 constexpr std::size_t uses_of_an_obvious_plan = 32;
@@ -71,7 +72,10 @@ Schedule ScheduleCache::use(const Batch& batch, Entry& entry) {
 }
 
 ScheduleCache::Entry& ScheduleCache::renew(const Batch& batch, BatchTeam allowed) {
-  if (entries_.size() >= most_schedules) clear();
+  if (!entries_.contains(batch.key)) {
+    if (entries_.size() >= most_schedules || calls_ >= most_scheduled_calls) clear();
+    calls_ += batch.ops.size();
+  }
   Entry& entry = entries_[batch.key];
   if (entry.schedule) credit_kernels(batch, *entry.schedule, entry.uses);
   BatchDecision decision = schedule_batch(batch, allowed, entry.schedule.get());

@@ -19,7 +19,10 @@ class ScheduleCache {
 public:
   // Also notes where the schedule will leave the data.
   Schedule schedule_for(const Batch& batch);
-  void clear() { entries_.clear(); }
+  void clear() {
+    entries_.clear();
+    calls_ = 0;
+  }
 
 private:
   struct Entry {
@@ -33,6 +36,7 @@ private:
   Entry& renew(const Batch& batch, BatchTeam allowed);
 
   std::unordered_map<Key, Entry, Key::Hash> entries_;
+  std::size_t calls_ = 0;
 };
 
 ScheduleCache& schedule_cache();

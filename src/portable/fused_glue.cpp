@@ -3,6 +3,7 @@
 #include "src/portable/call_text.hpp"
 #include "src/portable/glue.hpp"
 
+#include <algorithm>
 #include <deque>
 
 namespace asterism::detail::portable {

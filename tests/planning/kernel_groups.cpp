@@ -121,7 +121,7 @@ BOOST_AUTO_TEST_CASE(a_stencil_starts_a_kernel_and_a_fold_ends_it) {
 }
 
 BOOST_AUTO_TEST_CASE(overwriting_a_stencils_input_takes_a_second_buffer_where_that_repays_a_copy) {
-  for (const size_t steps : {1, 8}) {
+  for (const size_t steps : {1UL, 8UL}) {
     Program program;
     for (size_t step = 0; step < steps; ++step) {
       program.add(0, Kind::Stencil, 1, {0});

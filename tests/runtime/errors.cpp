@@ -190,7 +190,7 @@ BOOST_AUTO_TEST_CASE(the_wait_that_closes_a_circle_of_views_is_refused, *on_one_
   const Read by_fold = [](const auto& other) { ast::Reduce(std::plus<>{})(other); };
   const Read by_copy = [](const auto& other) { static_cast<void>(ast::Vector<int>(other).read()); };
   for (const Read& read : {by_view, by_fold, by_copy})
-    for (const std::size_t threads : {2, 3}) BOOST_TEST(refusals_in_a_circle(threads, read) == 1);
+    for (const std::size_t threads : {2UL, 3UL}) BOOST_TEST(refusals_in_a_circle(threads, read) == 1);
 }
 
 BOOST_AUTO_TEST_CASE(waiting_for_all_calls_in_a_circle_of_views_is_refused, *on_one_rank) {
