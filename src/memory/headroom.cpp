@@ -9,9 +9,10 @@ namespace asterism::detail {
 namespace {
 
 constexpr std::size_t bookkeeping_bytes = std::size_t{1} << 10;
-constexpr std::size_t bytes_between_probes = std::size_t{2} << 20;
-// A thread for which malloc finds no room for an arena takes a page for each small block, and a batch makes thousands.
-constexpr std::size_t headroom_bytes = std::size_t{64} << 20;
+constexpr std::size_t bytes_between_probes = std::size_t{256} << 10;
+// At any time malloc may take 64 MB for a thread's arena. A thread for which it finds no room takes a page for each
+// small block, and a batch makes thousands.
+constexpr std::size_t headroom_bytes = std::size_t{96} << 20;
 
 // malloc would be the wrong one to ask, since it may answer from an arena that the other threads cannot use.
 bool has_headroom() {

@@ -42,7 +42,7 @@ void fill_memory_with_small_containers() {
   std::ifstream("/proc/self/statm") >> pages;
   std::vector<ast::Vector<int>> all;
   all.reserve(1 << 20);
-  rlimit limit{pages * static_cast<std::size_t>(getpagesize()) + (std::size_t{100} << 20), RLIM_INFINITY};
+  rlimit limit{pages * static_cast<std::size_t>(getpagesize()) + (std::size_t{132} << 20), RLIM_INFINITY};
   setrlimit(RLIMIT_AS, &limit);
   try {
     while (all.size() < all.capacity()) {
