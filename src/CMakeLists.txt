@@ -238,6 +238,7 @@ target_sources(asterism PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/templates.cpp)
 # Kernels from source, which reproducible calls on CUDA need too.
 if(ASTERISM_HAS_OPENCL OR ASTERISM_HAS_CUDA)
   target_sources(asterism PRIVATE
+    portable/brackets.cpp
     portable/build_errors.cpp
     portable/cache.cpp
     portable/call_text.cpp
@@ -246,6 +247,7 @@ if(ASTERISM_HAS_OPENCL OR ASTERISM_HAS_CUDA)
     portable/fused_glue.cpp
     portable/glue.cpp
     portable/kernel_calls.cpp
+    portable/references.cpp
     portable/simplify.cpp
     portable/source.cpp
     portable/translator.cpp)

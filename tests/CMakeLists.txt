@@ -92,7 +92,7 @@ add_executable(asterism-planning-tests
 target_include_directories(asterism-planning-tests PRIVATE .)
 target_link_libraries(asterism-planning-tests PRIVATE asterism-planning Boost::unit_test_framework)
 asterism_precompile(asterism-planning-tests PRIVATE <boost/test/unit_test.hpp>)
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(support/main.cpp skeletons/portable_twin.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 asterism_warn(asterism-planning-tests)
 add_test(NAME planning COMMAND asterism-planning-tests)
 

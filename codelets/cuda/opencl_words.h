@@ -12,6 +12,8 @@
 #define AST_OVERLOAD AST_INLINE
 #define AST_CONSTANT_SPACE
 #define AST_MAKE(type) type
+#define AST_ADDRESS(type, x) (&static_cast<type&>(x))
+#define AST_CHOSEN_ADDRESS(type, c, a, b) AST_ADDRESS(type, c ? a : b)
 #define AST_LOCAL_SPACE
 #define AST_FENCE __threadfence
 #define AST_GROUP_SIZE(threads) __launch_bounds__(threads)

@@ -10,6 +10,11 @@
 #define AST_INLINE static inline __attribute__((always_inline))
 #define AST_OVERLOAD AST_INLINE __attribute__((overloadable))
 #define AST_MAKE(type) (type) // before a braced list
+// What a reference to `type` would refer to: the variable, or a converted copy.
+#define AST_IS(type, x) __builtin_types_compatible_p(__typeof__(x), type)
+#define AST_ADDRESS(type, x) __builtin_choose_expr(AST_IS(type, x), &(x), (type __private[1]){x})
+#define AST_CHOSEN_ADDRESS(type, c, a, b)                                                                              \
+  __builtin_choose_expr(AST_IS(type, a) && AST_IS(type, b), c ? (type*)&a : (type*)&b, (type __private[1]){c ? a : b})
 #define AST_CONSTANT_SPACE __constant
 #define AST_LOCAL_SPACE __local // of what a pointer points to
 #define AST_GROUP_SIZE(threads) __attribute__((reqd_work_group_size(threads, 1, 1)))

@@ -32,8 +32,10 @@ struct NoTwin {};
 
 #define ASTERISM_DETAIL_DEFINE(variable, kind, tag, ...)                                                               \
   [[maybe_unused]] static const ::asterism::detail::Linked variable(                                                   \
-      ::asterism::detail::last_definition, __FILE__, __LINE__, ::asterism::detail::Definition::Kind::kind,             \
-      &typeid(tag), __VA_ARGS__)
+      ::asterism::detail::last_definition, __FILE__, __LINE__,                                                         \
+      {decltype(::asterism::detail::is_abs_overloaded(::abs, 0))::value,                                               \
+       decltype(::asterism::detail::is_math_overloaded(::sqrt, 0))::value},                                            \
+      ::asterism::detail::Definition::Kind::kind, &typeid(tag), __VA_ARGS__)
 
 #define ASTERISM_STRUCT(name, ...)                                                                                     \
   struct name __VA_ARGS__;                                                                                             \

@@ -100,6 +100,14 @@ bool is_anothers_math_function(const Token& name) {
          (name.qualifier.size() == 1 || std::ranges::count(name.qualifier, "detail") == 0);
 }
 
+std::optional<std::string_view> parameter_type_in_c(const Token& name, const Definition& user) {
+  if (name.qualifier != Scope{""}) return std::nullopt;
+  if (name.text == "abs" && !user.global_overloads.of_abs) return "int";
+  const bool has_float_form = is_math_function({name.kind, name.text + "f"});
+  if (has_float_form && !user.global_overloads.of_math) return "double";
+  return std::nullopt;
+}
+
 std::string qualified_name(const Definition& definition) {
   std::string name;
   for (const std::string& part : scope_of(definition)) name += part + "::";

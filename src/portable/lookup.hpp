@@ -22,6 +22,10 @@ bool is_a_guess(const Token& name, const Definition& user, const Definition& tar
 // Like `fast::exp`: the name of a math function, but in a namespace other than the standard's and the library's.
 bool is_anothers_math_function(const Token& name);
 
+// `::sqrt` takes only doubles and `::abs` only ints, unless the user's file has C++'s overloads in the global
+// namespace.
+std::optional<std::string_view> parameter_type_in_c(const Token& name, const Definition& user);
+
 // From the global namespace on.
 std::string qualified_name(const Definition& definition);
 

@@ -1,5 +1,7 @@
 #include "src/portable/simplify.hpp"
 
+#include "src/portable/brackets.hpp"
+
 #include <algorithm>
 #include <regex>
 
@@ -63,20 +65,6 @@ void simplify_format(std::vector<Token>& tokens, std::size_t at) {
 }
 
 } // namespace
-
-std::size_t closing_bracket(const std::vector<Token>& tokens, std::size_t opening) {
-  constexpr std::string_view openers = "([<";
-  constexpr std::string_view closers = ")]>";
-  if (opening >= tokens.size() || tokens[opening].text.size() != 1) return tokens.size();
-  const std::size_t kind = openers.find(tokens[opening].text);
-  if (kind == std::string_view::npos) return tokens.size();
-  std::size_t closing = opening;
-  for (int depth = 1; depth > 0 && ++closing < tokens.size();) {
-    if (tokens[closing].text == openers.substr(kind, 1)) ++depth;
-    if (tokens[closing].text == closers.substr(kind, 1)) --depth;
-  }
-  return closing;
-}
 
 std::vector<Token> simplify(std::vector<Token> tokens) {
   for (std::size_t at = 0; at < tokens.size(); ++at) {

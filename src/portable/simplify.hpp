@@ -8,7 +8,4 @@ namespace asterism::detail::portable {
 // Those are static_cast, what assert expands to, and printf's formats.
 std::vector<Token> simplify(std::vector<Token> tokens);
 
-// The index of the bracket that closes the one at `opening`, or else the number of tokens.
-std::size_t closing_bracket(const std::vector<Token>& tokens, std::size_t opening);
-
 } // namespace asterism::detail::portable

@@ -1,9 +1,11 @@
 #include "src/portable/translator.hpp"
 
+#include "src/portable/brackets.hpp"
 #include "src/portable/build_errors.hpp"
 #include "src/portable/constants.hpp"
 #include "src/portable/declarations.hpp"
 #include "src/portable/lookup.hpp"
+#include "src/portable/references.hpp"
 #include "src/portable/simplify.hpp"
 #include "src/portable/templates.hpp"
 
@@ -12,6 +14,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <ranges>
 #include <regex>
 #include <utility>
 
@@ -87,8 +90,8 @@ const Definition* look_up_for_certain(const Token& name, const Definition& user)
 class Translator::Rewriter {
 public:
   Rewriter(Translator& translator, const Definition& definition, std::string_view source,
-           const Substitutes& substitutes)
-      : translator_(&translator), definition_(&definition), substitutes_(&substitutes),
+           const Substitutes& substitutes, const Names& by_address)
+      : translator_(&translator), definition_(&definition), substitutes_(&substitutes), by_address_(&by_address),
         tokens_(simplify(tokenize(source))) {}
 
   std::string run() {
@@ -165,16 +168,33 @@ private:
   void rewrite_mark(const std::string& mark) {
     // C has no empty list.
     if (mark == "}" && text_at(-1) == "{" && opens_a_list_ == at_ - 1) emit("0");
+    const bool is_reference = mark == "&" && declares_a_const_reference();
     // A constant need not be static, which OpenCL does not allow in a function.
-    const bool is_needless =
-        (mark == "static" && text_at(1) == "const") || (mark == "&" && may_copy_instead_of_refer());
+    const bool is_needless = (mark == "static" && text_at(1) == "const") || is_reference;
+    if (is_reference) declare_reference(std::string(text_at(1)));
+    else if (mark == "&") check_address();
     declarations_.saw_mark(mark, text_at(1));
     if (mark == "const" || !declarations_.expects_name() || mark == ",") declares_const_ = mark == "const";
     if (!is_needless) emit(mark);
   }
 
-  // C has no references. A copy serves for a parameter or an accessor's element, which nothing changes meanwhile.
-  [[nodiscard]] bool may_copy_instead_of_refer() const {
+  void declare_reference(const std::string& name) {
+    references_.insert(name);
+    if (declarations_.in_parameters() && by_address_->contains(name)) emit("*");
+  }
+
+  // As in `if (&a == &b)`. Copies are never the same object.
+  void check_address() const {
+    const std::string one(text_at(1));
+    const std::string other(text_at(4));
+    const bool compares = (text_at(2) == "==" || text_at(2) == "!=") && text_at(3) == "&";
+    if (compares && references_.contains(one) && references_.contains(other) &&
+        !(by_address_->contains(one) && by_address_->contains(other)))
+      refuse_translation(*definition_, "references are copies there, so compare indices and not addresses");
+  }
+
+  // C has no references. A copy, or else an address, serves for a parameter or an accessor's element.
+  [[nodiscard]] bool declares_a_const_reference() const {
     if (!declares_const_ || !declarations_.expects_name()) return false;
     const Declarations::Local* const source = declarations_.find(text_at(3));
     return declarations_.in_parameters() || (source != nullptr && !source->reader.empty());
@@ -217,13 +237,35 @@ private:
     if ((token.text == "Emitter" || token.text == "Appender") && text_at(1) == "<") return rewrite_emitter_type();
     const Definition* const target = look_up_for_certain(token, *definition_);
     if (target == nullptr) return rewrite_library_name(token);
-    const std::string name = translator_->name_of(*target, *substitutes_);
+    const bool is_call = target->kind == Definition::Kind::Function && text_at(1) == "(";
+    const std::string name = translator_->name_of(*target, *substitutes_, is_call ? pass_addresses(*target) : Names{});
     if (target->kind == Definition::Kind::Struct && text_at(1) == "{") {
       opens_a_list_ = at_ + 1;
       return emit("AST_MAKE(" + name + ")");
     }
     if (target->kind == Definition::Kind::Struct || target->kind == Definition::Kind::Typedef) rewrite_type(name);
     else emit(name);
+  }
+
+  // Puts OpenCL's text around the tokens from `first` to `end`. `before` leaves one parenthesis open.
+  void enclose(std::size_t first, std::size_t end, const std::string& before) {
+    const auto position = [&](std::size_t index) { return tokens_.begin() + static_cast<std::ptrdiff_t>(index); };
+    tokens_.insert(position(end), {{Kind::Punctuation, ")"}, {Kind::Keyword, ") "}});
+    tokens_.insert(position(first), {{Kind::Keyword, before}, {Kind::Punctuation, "("}});
+  }
+
+  Names pass_addresses(const Definition& function) {
+    Names parameters;
+    const auto arguments = referred_arguments(function, tokens_, at_ + 1, declarations_);
+    for (const ReferredArgument& argument : arguments | std::views::reverse) {
+      const std::vector<TokenRange>& parts = argument.parts;
+      for (const TokenRange& part : parts | std::views::drop(1)) tokens_[part.first - 1] = {Kind::Keyword, ") , ("};
+      enclose(parts.front().first, parts.back().end,
+              (parts.size() == 1 ? "AST_ADDRESS ( " : "AST_CHOSEN_ADDRESS ( ") +
+                  translator_->translate(function, argument.type) + ",");
+      parameters.insert(argument.name);
+    }
+    return parameters;
   }
 
   void turn_brackets_into_parentheses(std::size_t opening) {
@@ -235,6 +277,7 @@ private:
 
   void rewrite_local(const Declarations::Local& local) {
     if (!local.reader.empty() && text_at(1) == "[") turn_brackets_into_parentheses(at_ + 1);
+    if (local.braces == 0 && by_address_->contains(local.name)) return emit("( * u_" + local.name + " )");
     if (local.reader.empty() || text_at(1) != "(") return emit("u_" + local.name);
     emit(local.reader + " ( u_" + local.name + " ,");
     ++at_;
@@ -248,6 +291,14 @@ private:
     if (token.text == "printf") return emit(token.text);
     const bool is_from_std = !token.qualifier.empty() && token.qualifier.back() == "std";
     emit(is_from_std && (token.text == "min" || token.text == "max") ? "ast_std_" + token.text : prefixed(token.text));
+    if (const auto type = parameter_type_in_c(token, *definition_); type && text_at(1) == "(") cast_arguments(*type);
+  }
+
+  void cast_arguments(std::string_view type) {
+    if (type == "double") translator_->needs_doubles(*definition_);
+    const std::vector<TokenRange> arguments = list_from(tokens_, at_ + 1);
+    for (const auto [first, end] : arguments | std::views::reverse)
+      enclose(first, end, "( (" + std::string(type) + ")");
   }
 
   void rewrite_substitute(const Substitute& substitute) {
@@ -278,6 +329,8 @@ private:
   Translator* translator_;
   const Definition* definition_;
   const Substitutes* substitutes_;
+  const Names* by_address_;
+  Names references_;
   std::vector<Token> tokens_;
   std::size_t at_ = 0;
   std::string out_;
@@ -286,9 +339,9 @@ private:
   std::size_t opens_a_list_ = SIZE_MAX; // the latest token that starts an initialiser
 };
 
-std::string Translator::translate(const Definition& definition, std::string_view source,
-                                  const Substitutes& substitutes) {
-  return Rewriter(*this, definition, source, substitutes).run();
+std::string Translator::translate(const Definition& definition, std::string_view source, const Substitutes& substitutes,
+                                  const Names& by_address) {
+  return Rewriter(*this, definition, source, substitutes, by_address).run();
 }
 
 // A template parameter stands for the type of the first argument whose parameter names it, or for that of its elements.
@@ -304,11 +357,11 @@ std::string Translator::name_for(const Definition& function, std::span<const Sub
   return name_of(function, deduced);
 }
 
-std::string Translator::name_of(const Definition& definition, const Substitutes& in_scope) {
+std::string Translator::name_of(const Definition& definition, const Substitutes& in_scope, const Names& by_address) {
   Substitutes substitutes;
   for (const std::string& placeholder : placeholders_of(definition))
     substitutes[placeholder] = in_scope.at(placeholder);
-  const std::pair key(std::type_index(*definition.tag), substitutes);
+  const std::tuple key(std::type_index(*definition.tag), substitutes, by_address);
   if (const auto known = names_.find(key); known != names_.end()) return known->second;
   const std::string bare = bare_name(definition);
   const std::string name = "d" + std::to_string(names_.size()) + "_" + bare;
@@ -332,8 +385,8 @@ std::string Translator::name_of(const Definition& definition, const Substitutes&
     break;
   }
   case Definition::Kind::Function:
-    own = "AST_INLINE " +
-          translate(definition, std::string(definition.signature) + "{" + definition.text + "}", substitutes);
+    own = "AST_INLINE " + translate(definition, std::string(definition.signature) + "{" + definition.text + "}",
+                                    substitutes, by_address);
     own.replace(own.find('@'), 1, name);
   }
   text_ += with_origin(own, definition);
@@ -361,7 +414,7 @@ std::string Translator::portable_name_of(const TypeInfo& type) {
 // Each gets a struct of its own, so that none is silently taken for another.
 std::string Translator::name_of_plain_data(const TypeInfo& type) {
   const auto [named, is_new] =
-      names_.try_emplace({std::type_index(*type.id), {}}, "ast_data" + std::to_string(names_.size()));
+      names_.try_emplace({std::type_index(*type.id), {}, {}}, "ast_data" + std::to_string(names_.size()));
   if (!is_new) return named->second;
   need_translated_words();
   const std::size_t word_bytes = std::min(type.alignment, sizeof(std::uint64_t));

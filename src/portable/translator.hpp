@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 #include <span>
+#include <tuple>
 #include <typeindex>
 
 namespace asterism::detail::portable {
@@ -21,11 +22,13 @@ struct Substitute {
 };
 
 using Substitutes = std::map<std::string, Substitute>;
+using Names = std::set<std::string>;
 
 // Each function returns a name in OpenCL C, after adding what it needs to the text.
 class Translator {
 public:
-  std::string name_of(const Definition& definition, const Substitutes& in_scope = {});
+  // `by_address` are those of a function's reference parameters that become pointers. The others become copies.
+  std::string name_of(const Definition& definition, const Substitutes& in_scope = {}, const Names& by_address = {});
   // A generic function for arguments of those types, or any other function.
   std::string name_for(const Definition& function, std::span<const Substitute> arguments);
   std::string name_of(const TypeInfo& type);
@@ -43,7 +46,8 @@ public:
 private:
   class Rewriter;
 
-  std::string translate(const Definition& definition, std::string_view source, const Substitutes& substitutes = {});
+  std::string translate(const Definition& definition, std::string_view source, const Substitutes& substitutes = {},
+                        const Names& by_address = {});
   std::string element_name(std::span<const Token> type, const Definition& user);
   std::string portable_name_of(const TypeInfo& type);
   std::string name_of_plain_data(const TypeInfo& type);
@@ -55,7 +59,7 @@ private:
   bool needs_doubles_ = false;
   std::string text_;
   // By tag, which a struct shares among the files that include it.
-  std::map<std::pair<std::type_index, Substitutes>, std::string> names_;
+  std::map<std::tuple<std::type_index, Substitutes, Names>, std::string> names_;
   std::set<std::string> accessor_elements_;
 };
 

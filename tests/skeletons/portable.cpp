@@ -3,6 +3,8 @@
 
 #include <asterism/map_overlap.hpp>
 
+#include <math.h> // NOLINT(modernize-deprecated-headers): for the overloads in the global namespace
+
 #include <cassert>
 #include <cfloat>
 #include <climits>
@@ -12,8 +14,10 @@
 using std::size_t;
 
 // In portable_twin.cpp, which has other definitions of these names and is never built by nvcc.
-// NOLINTNEXTLINE(misc-use-internal-linkage)
+// NOLINTBEGIN(misc-use-internal-linkage)
 ast::Vector<int> scale_in_other_file(const ast::Vector<int>& in);
+ast::Vector<size_t> global_math_in_other_file();
+// NOLINTEND(misc-use-internal-linkage)
 
 namespace {
 
@@ -108,6 +112,70 @@ BOOST_AUTO_TEST_CASE(local_arrays_casts_and_references) {
   ast::Vector<int> out(1);
   ast::Map(referred)(out, ast::indices(1), ast::whole(ast::Vector<physics::Point>{{6, 3}}));
   check_elements(out, {2});
+}
+
+ASTERISM_STRUCT(Place, { int* value; });
+ASTERISM_FUNCTION(void, cross, (physics::Point * out, const physics::Point& in), {
+  out->x = in.y;
+  out->y = in.x + 1;
+});
+ASTERISM_FUNCTION(void, add_twice, (int out[1], const int& amount), {
+  for (int turn = 0; turn < 2; ++turn) out[0] += amount;
+});
+ASTERISM_FUNCTION(void, pass_on, (Place place, int const& amount), { add_twice(place.value, amount); });
+ASTERISM_FUNCTION(void, add_wide, (int* out, const long& amount), {
+  *out += (int)amount;
+  *out += (int)amount;
+});
+ASTERISM_FUNCTION(int, changed_meanwhile, (size_t i), {
+  physics::Point point = {(int)i, 7};
+  physics::Point* const at = &point;
+  cross(&point, point);
+  cross(at, physics::origin);
+  cross(at, *at);
+  add_twice(&point.x, (*at).x);
+  int values[2] = {(int)i + 1, 3};
+  add_twice(values, values[i % 2]);
+  add_twice(values, values[0] + 0);
+  const Place place = {values};
+  pass_on(place, (values[0]));
+  add_wide(values, values[0]);
+  return 1000 * values[0] + 10 * point.x + point.y;
+});
+
+ASTERISM_FUNCTION(int*, second_of, (int* values), { return values + 1; });
+ASTERISM_FUNCTION(void, raise_another, (int* out, const int& by), {
+  if (out != &by) *out += by;
+});
+ASTERISM_FUNCTION(void, add_first, (int* out, const int* const& values), { *out += values[0]; });
+ASTERISM_FUNCTION(int, reached_otherwise, (size_t i), {
+  int values[2] = {1, 2};
+  int* const second = values + 1;
+  const long wide = 3;
+  add_twice(second, *(values + 1));
+  add_twice(second, *second_of(values));
+  add_twice(second, (i % 2 == 0 ? values[1] : values[0]));
+  add_wide(second, i % 3 == 0 ? values[1] : wide);
+  raise_another(second, values[i % 2]);
+  add_first(second, values);
+  return values[1];
+});
+
+BOOST_AUTO_TEST_CASE(a_reference_sees_what_a_pointer_writes) {
+  BOOST_TEST(changed_meanwhile(0) == 144165);
+  check_as_on_host(changed_meanwhile, 6);
+  BOOST_TEST(reached_otherwise(0) == 386);
+  check_as_on_host(reached_otherwise, 6);
+}
+
+ASTERISM_FUNCTION(size_t, global_math, (size_t i),
+                  { return 100 * sizeof(::sqrt(1.0f)) + 10 * sizeof(::abs(1L)) + (size_t)::floorf((float)i + 0.5f); });
+
+BOOST_AUTO_TEST_CASE(math_of_the_global_namespace_has_the_overloads_of_its_file) {
+  for_each_cut(2, [] {
+    check_elements(on_devices(global_math, 2), {480, 481});
+    if (devices_under_test() != std::vector{ast::Device::Cuda}) check_elements(global_math_in_other_file(), {848, 849});
+  });
 }
 
 BOOST_AUTO_TEST_CASE(two_files_may_use_one_name) {
@@ -372,6 +440,7 @@ ASTERISM_FUNCTION(double, wide_local, (double x), {
 ASTERISM_FUNCTION(double, wide_literal, (double x), { return (double)(x + 1.0L - 1); });
 ASTERISM_FUNCTION(double, wide_builtin, (double x), { return (double)__builtin_sqrtl(x); });
 ASTERISM_FUNCTION(double, size_of_a_truth, (double x), { return sizeof(x < 1); }); // NOLINT(bugprone-sizeof-expression)
+ASTERISM_FUNCTION(double, is_itself, (const double& a, const double& b), { return &a == &b ? 1 : 0; });
 
 BOOST_AUTO_TEST_CASE(what_would_mean_something_else_is_mapped_or_refused,
                      *boost::unit_test::precondition(Needs{ast::Device::OpenCl})) {
@@ -383,6 +452,7 @@ BOOST_AUTO_TEST_CASE(what_would_mean_something_else_is_mapped_or_refused,
   check_refused([&] { ast::Map(wide_literal).on(ast::Device::OpenCl)(x, x); }, {"wide_literal (", "long double"});
   check_refused([&] { ast::Map(wide_builtin).on(ast::Device::OpenCl)(x, x); }, {"__builtin_sqrtl"});
   check_refused([&] { ast::Map(size_of_a_truth).on(ast::Device::OpenCl)(x, x); }, {"sizeof"});
+  check_refused([&] { ast::Map(is_itself).on(ast::Device::OpenCl)(x, x, x); }, {"compare indices"});
 }
 #endif
 

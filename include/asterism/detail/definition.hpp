@@ -25,6 +25,17 @@ struct TypeInfo {
   [[nodiscard]] bool portable() const { return builtin != nullptr || definition != nullptr; }
 };
 
+// Whether <stdlib.h> and <math.h> have put C++'s overloads beside C's functions in the global namespace.
+struct GlobalOverloads {
+  bool of_abs, of_math;
+};
+
+// The first of each pair wins if it fits.
+std::true_type is_abs_overloaded(double (*)(double), int);
+std::false_type is_abs_overloaded(int (*)(int), long);
+std::true_type is_math_overloaded(float (*)(float), int);
+std::false_type is_math_overloaded(double (*)(double), long);
+
 struct Definition {
   enum class Kind { Struct, Typedef, Constant, Function };
 
@@ -40,16 +51,17 @@ struct Definition {
   const Definition* previous = nullptr; // what else of its file it can refer to
   const char* file = "";                // these two are for messages
   int line = 0;
-  bool char_is_signed = true; // in its file. OpenCL's always is
+  bool char_is_signed = true;         // in its file. OpenCL's always is
+  GlobalOverloads global_overloads{}; // where it stands
 };
 
 // Puts a definition at the end of its file's chain.
 struct Linked : Definition {
   // Each file has a few hundred of these, which would take seconds to optimise if they were built in place.
-  Linked(const Definition*& last, const char* in_file, int at_line, Kind of_kind, const std::type_info* its_tag,
-         const char* its_name, const char* its_text, const char* its_signature, const char* its_placeholders,
-         TypeInfo (*its_type)() = nullptr, const void* its_value = nullptr, std::size_t bytes = 0,
-         bool has_signed_char = std::is_signed_v<char>) noexcept;
+  Linked(const Definition*& last, const char* in_file, int at_line, GlobalOverloads overloads, Kind of_kind,
+         const std::type_info* its_tag, const char* its_name, const char* its_text, const char* its_signature,
+         const char* its_placeholders, TypeInfo (*its_type)() = nullptr, const void* its_value = nullptr,
+         std::size_t bytes = 0, bool has_signed_char = std::is_signed_v<char>) noexcept;
 };
 
 // One chain for each file, since two files may use one name for different things.
