@@ -105,6 +105,7 @@ add_library(asterism SHARED
   memory/tiling.cpp
   memory/view_wait.cpp
   memory/window.cpp
+  memory/wrapped_ranges.cpp
   plan/backlog.cpp
   plan/batch.cpp
   plan/batch_schedule.cpp

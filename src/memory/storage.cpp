@@ -30,17 +30,9 @@ bool is_at_rest_on_host(const Tile& tile) {
   return is_valid;
 }
 
-// A device would keep a stale copy of memory that another container writes.
-void note_wrapped(StorageRegistry& registry, const std::byte* first, const std::byte* last, bool is_const) {
-  const auto overlaps = [&](const auto& range) {
-    return std::less<>{}(first, range.second) && std::less<>{}(range.first, last);
-  };
-  const auto after = registry.wrapped.lower_bound(last);
-  if ((after != registry.wrapped.begin() && overlaps(*std::prev(after))) ||
-      (!is_const && std::ranges::any_of(registry.wrapped_const, overlaps)))
-    throw Error("wrap: another container wraps some of that memory; take a slice() of it instead");
-  if (is_const) registry.wrapped_const.emplace(first, last);
-  else registry.wrapped.emplace_hint(after, first, last);
+ByteRange addresses_of(const HostBlock& block) {
+  const auto first = reinterpret_cast<std::uintptr_t>(block.data());
+  return {first, first + block.size()};
 }
 
 void add_blocker(Storage::View& view, Storage::Blockers& blockers) {
@@ -61,7 +53,8 @@ Storage::Storage(std::size_t element_bytes, std::size_t rows, std::shared_ptr<Ho
     : element_bytes_(element_bytes), rows_(rows), host_(std::move(host)), tiling_(host_), residency_(host_->size()) {
   auto& registry = storage_registry();
   const std::lock_guard lock(registry.mutex);
-  if (host_->is_the_users()) note_wrapped(registry, host_data(), host_data() + bytes(), host_->is_read_only());
+  if (host_->is_the_users() && !registry.wrapped.add(addresses_of(*host_), host_->is_read_only()))
+    throw Error("wrap: another container wraps some of that memory; take a slice() of it instead");
   registry.storages.insert(this);
 }
 
@@ -69,9 +62,7 @@ Storage::~Storage() {
   auto& registry = storage_registry();
   std::unique_lock lock(registry.mutex);
   registry.storages.erase(this);
-  if (host_->is_read_only())
-    registry.wrapped_const.erase(registry.wrapped_const.find({host_data(), host_data() + bytes()}));
-  else if (host_->is_the_users()) registry.wrapped.erase(host_data());
+  if (host_->is_the_users()) registry.wrapped.remove(addresses_of(*host_), host_->is_read_only());
   if (place_among_small_) registry.small_with_tiles.erase(*place_among_small_);
   lock.unlock();
   end_hold();

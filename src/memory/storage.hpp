@@ -3,6 +3,7 @@
 
 #include "schedulers/residency.hpp"
 #include "src/memory/tiling.hpp"
+#include "src/memory/wrapped_ranges.hpp"
 #include "src/runtime/job.hpp"
 
 #include <asterism/detail/storage.hpp>
@@ -155,9 +156,8 @@ private:
 struct StorageRegistry {
   std::mutex mutex;
   std::unordered_set<Storage*> storages;
-  std::map<const std::byte*, const std::byte*> wrapped; // the user's writable memory, from where to where
-  std::multiset<std::pair<const std::byte*, const std::byte*>> wrapped_const; // these may overlap each other
-  std::list<Storage*> small_with_tiles;                                       // oldest first
+  WrappedRanges wrapped;
+  std::list<Storage*> small_with_tiles; // oldest first
   std::atomic<bool> has_too_many_with_tiles = false;
 };
 

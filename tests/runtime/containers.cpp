@@ -4,6 +4,7 @@
 #include <asterism/wrap.hpp>
 
 #include <list>
+#include <random>
 #include <ranges>
 #include <thread>
 
@@ -122,4 +123,31 @@ BOOST_AUTO_TEST_CASE(wrappers_may_touch_but_not_overlap) {
   const ast::Vector<float> after = ast::wrap(memory.data() + 60, 10);
   for (const auto& [first, count] : {std::pair{0, 31}, {69, 5}, {45, 2}, {0, 100}})
     check_refused([&] { (void)ast::wrap(memory.data() + first, static_cast<size_t>(count)); }, {"another container"});
+}
+
+BOOST_AUTO_TEST_CASE(only_const_wrappers_may_overlap, *on_one_rank) {
+  struct Wrapper {
+    size_t first, last;
+    bool is_const;
+    std::shared_ptr<const void> container;
+  };
+  std::vector<char> memory(40);
+  std::vector<Wrapper> live;
+  std::mt19937 engine(5);
+  const auto keep = [](auto container) { return std::make_shared<decltype(container)>(std::move(container)); };
+  for (int step = 0; step < 2000; ++step) {
+    if (live.size() > 6) live.erase(live.begin() + static_cast<std::ptrdiff_t>(engine() % live.size()));
+    const size_t first = engine() % 32;
+    Wrapper next{first, first + 1 + engine() % 8, engine() % 3 > 0, nullptr};
+    const auto wrap = [&] {
+      if (next.is_const) next.container = keep(ast::wrap(std::as_const(memory).data() + first, next.last - first));
+      else next.container = keep(ast::wrap(memory.data() + first, next.last - first));
+      live.push_back(next);
+    };
+    const auto clashes = [&](const Wrapper& other) {
+      return other.first < next.last && first < other.last && !(other.is_const && next.is_const);
+    };
+    if (std::ranges::any_of(live, clashes)) check_refused(wrap, {"another container"});
+    else wrap();
+  }
 }
