@@ -85,6 +85,16 @@ struct NamedGraph {
 
 namespace detail {
 
+// Takes the first edge out, and with it the first two vertices.
+inline void drop_header(FileEntries<double>& edges, std::vector<std::string>& names) {
+  names.erase(names.begin(), names.begin() + 2);
+  edges.values.erase(edges.values.begin());
+  for (std::vector<std::uint32_t>* ends : {&edges.rows, &edges.cols}) {
+    ends->erase(ends->begin());
+    for (std::uint32_t& vertex : *ends) vertex -= 2;
+  }
+}
+
 template <class Compiler>
 Graph graph_of(std::size_t vertices, Later<FileEntries<double>, Compiler> edges) {
   return {vertices, Vector(std::exchange(edges.rows, {})), Vector(std::exchange(edges.cols, {})),
@@ -107,7 +117,8 @@ template <class Compiler = detail::ThisCompiler>
 template <class Compiler = detail::ThisCompiler>
 [[nodiscard]] NamedGraph read_named_edge_list(const std::filesystem::path& path, const EdgeListOptions& options = {}) {
   detail::FileEntries<double> found;
-  std::vector<std::string> names = detail::parse_named_edge_list(path, options, std::ref(found));
+  auto [names, took_header_for_edge] = detail::parse_named_edge_list(path, options, std::ref(found));
+  if (took_header_for_edge) detail::drop_header(found, names);
   return {detail::graph_of<Compiler>(names.size(), std::move(found)), std::move(names)};
 }
 

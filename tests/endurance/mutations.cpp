@@ -153,7 +153,8 @@ int main(int count, char** words) { // NOLINT(bugprone-exception-escape)
       survives("named edge lists", rounds,
                [&](std::size_t round) {
                  read_within_extents([&](const detail::TakeEntry& take) {
-                   const std::size_t names = detail::parse_named_edge_list(damaged_file(edges, round), {}, take).size();
+                   const std::size_t names =
+                       detail::parse_named_edge_list(damaged_file(edges, round), {}, take).names.size();
                    return detail::FileExtents{names, names};
                  });
                }) &&

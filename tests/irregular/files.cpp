@@ -164,11 +164,28 @@ BOOST_AUTO_TEST_CASE(named_vertices_are_numbered_as_they_appear) {
     check_entries(graph.out_edges(), {{{0, 1}, 1}, {{1, 2}, 1}, {{2, 0}, 1}});
   };
   check("Source,Target\n10,500\n500,7\n7,10\n", false, {"10", "500", "7"});
+  check("citing cited\n10 500\n500 7\n7 10\n", false, {"10", "500", "7"});
+  check("FromNodeId\tToNodeId\nann\tbob\nbob\tcy\ncy\tann\n", false, {"ann", "bob", "cy"});
+  check("protein1 protein2\nTP53 MDM2\nMDM2 ATM\nATM TP53\n", false, {"TP53", "MDM2", "ATM"});
+  check("node1,node2,weight\nnode7,node8,1\nnode8,b,1\nb,node7,1\n", false, {"node7", "node8", "b"});
+  check("node1,node2\nnode_a,node_b\nnode_b,c\nc,node_a\n", false, {"node_a", "node_b", "c"});
+  check("node1 node2\nnode2 node3\nnode3 node1\n", false, {"node1", "node2", "node3"});
+  check("ann bob\nbob 7\n7 ann\n", false, {"ann", "bob", "7"});
   check("10 500\n500 30000000000\n30000000000 10\n", false, {"10", "500", "30000000000"});
   check("ann bob\nbob zoë\nzoë ann\n", false, {"ann", "bob", "zoë"});
   check("a b\tc, d\nc, d\te\ne\ta b\n", false, {"a b", "c, d", "e"});
   check("from,to\r\nNew York,\"Paris, Texas\"\r\n\"Paris, Texas\",\"a \"\"b\"\"\"\r\n\"a \"\"b\"\"\",New York\r\n",
         true, {"New York", "Paris, Texas", "a \"b\""});
+}
+
+BOOST_AUTO_TEST_CASE(a_first_edge_apart_from_the_others_is_no_header) {
+  for (const std::string text :
+       {"ann bob\ncy dee\n", "node1 node2\nnode3 node4\n", "1 2\n3 4\n", "from,to\na,b\n1,2\n",
+        "source1 target1\nsource2 target2\n", "src/a.c dst/a.c\nsrc/b.c dst/b.c\n", "BRCA1 BRCA2\nTP53 MDM2\n",
+        "gateway router\n10.0.0.1 10.0.0.2\n", "ann bob 1\n1 2 1\n", "from to 1\nof the 1\n"})
+    BOOST_TEST_CONTEXT(text) {
+      check_entries(ast::read_named_edge_list(File(text).path()).graph.out_edges(), {{{0, 1}, 1}, {{2, 3}, 1}});
+    }
 }
 
 BOOST_AUTO_TEST_CASE(gzipped_files) {

@@ -30,15 +30,19 @@ struct FileExtents {
   std::size_t rows, cols;
 };
 
+struct VertexNames {
+  std::vector<std::string> names;
+  bool took_header_for_edge; // as only the rest of the file has shown. It is the first, from vertex 0 to vertex 1
+};
+
 // Indices start at 0. It returns false if the number does not fit.
 using TakeEntry = std::function<bool(std::uint32_t row, std::uint32_t col, const FileNumber& value)>;
 
 // These throw an Error with the file and the line. The first gives both entries of a symmetric pair.
 FileExtents parse_matrix_market(const std::filesystem::path& path, NumberField wanted, const TakeEntry& take);
 FileExtents parse_edge_list(const std::filesystem::path& path, const EdgeListOptions& options, const TakeEntry& take);
-// Returns the names of the vertices.
-std::vector<std::string> parse_named_edge_list(const std::filesystem::path& path, const EdgeListOptions& options,
-                                               const TakeEntry& take);
+VertexNames parse_named_edge_list(const std::filesystem::path& path, const EdgeListOptions& options,
+                                  const TakeEntry& take);
 
 void print_matrix_market(const std::filesystem::path& path, NumberField field, std::size_t cols,
                          std::span<const std::size_t> offsets, std::span<const std::uint32_t> columns,
