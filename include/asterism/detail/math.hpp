@@ -26,13 +26,15 @@ ASTERISM_HOST_DEVICE constexpr auto abs(T x) {
   return +x;
 }
 
+// A NaN loses, as in fmin and fmax. With both tests in one condition, GCC does not vectorise a chain of these.
 template <class A, class B>
   requires std::is_arithmetic_v<A> && std::is_arithmetic_v<B>
 ASTERISM_HOST_DEVICE constexpr auto min(A first, B second) {
   using T = decltype(first + second);
   const auto a = static_cast<T>(first);
   const auto b = static_cast<T>(second);
-  return ((b < a) | (a != a)) ? b : a; // NOLINT(misc-redundant-expression): a NaN loses, as in fmin
+  const T kept = a != a ? b : a; // NOLINT(misc-redundant-expression)
+  return b < kept ? b : kept;
 }
 
 template <class A, class B>
@@ -41,7 +43,8 @@ ASTERISM_HOST_DEVICE constexpr auto max(A first, B second) {
   using T = decltype(first + second);
   const auto a = static_cast<T>(first);
   const auto b = static_cast<T>(second);
-  return ((a < b) | (a != a)) ? b : a; // NOLINT(misc-redundant-expression): a NaN loses, as in fmax
+  const T kept = a != a ? b : a; // NOLINT(misc-redundant-expression)
+  return kept < b ? b : kept;
 }
 
 // A portable function inherits these, so that they hide CUDA's. On the host, those take a float through a double.
