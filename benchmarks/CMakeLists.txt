@@ -79,7 +79,7 @@ target_compile_features(asterism-hybrid-benchmark PRIVATE cxx_std_20)
 add_dependencies(asterism-hybrid-benchmark asterism-hybrid-contender)
 asterism_warn(asterism-hybrid-benchmark)
 
-add_executable(asterism-first-call-benchmark first_call/grids.cpp first_call/vectors.cpp)
+add_executable(asterism-first-call-benchmark first_call/grids.cpp first_call/unseen.cpp first_call/vectors.cpp)
 asterism_enable_cuda(asterism-first-call-benchmark)
 target_sources(asterism-first-call-benchmark PRIVATE first_call/main.cpp)
 target_include_directories(asterism-first-call-benchmark PRIVATE ${PROJECT_SOURCE_DIR})

@@ -52,6 +52,8 @@ constexpr double near_cache_bytes = 1 << 20;
 constexpr double far_cache_bytes = 32 << 20;
 constexpr double lanes_on_a_line = 32;
 constexpr double lanes_worth_a_core = 16;
+constexpr double usual_underestimate = 2;
+constexpr double most_doubt = 4;
 
 double missing(double bytes, double cache_bytes) { return bytes / (bytes + cache_bytes); }
 
@@ -94,6 +96,14 @@ double PlatformModel::seconds(const Features& features, double elements) const {
 
   const double width = weights[Width] / std::min(features.positions, lanes_on_a_line);
   return weights[Latency] + std::hypot(computing * std::hypot(elements, width), memory * elements);
+}
+
+// Memory is predicted well. What a compiler makes of the operations is not.
+double PlatformModel::doubt(const Features& features, double elements) const {
+  Features worst = features;
+  worst.vectorises = false;
+  for (double& count : worst.operations) count *= usual_underestimate;
+  return std::clamp(seconds(worst, elements) / seconds(features, elements), 1.0, most_doubt);
 }
 
 CostCurve PlatformModel::curve(const Features& features, double elements, bool is_device) const {

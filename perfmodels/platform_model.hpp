@@ -28,6 +28,8 @@ public:
   explicit PlatformModel(std::size_t lanes = 1);
 
   [[nodiscard]] double seconds(const Features& features, double elements) const;
+  // How many times as long as that it may well take.
+  [[nodiscard]] double doubt(const Features& features, double elements) const;
   // For a call of that size and its parts.
   [[nodiscard]] CostCurve curve(const Features& features, double elements, bool is_device) const;
 

@@ -46,6 +46,23 @@ TeamPace known_pace(const Draft& draft, const TeamModel& team, std::size_t first
   return pace;
 }
 
+TeamPace predicted_pace(const Draft& draft, const Borders& borders, std::size_t index) {
+  const TeamModel& team = draft.teams[index];
+  const std::size_t elements = draft.workload.elements;
+  const std::size_t share = borders[index + 1] - borders[index];
+  TeamPace pace =
+      share > 0 ? known_pace(draft, team, borders[index], borders[index + 1]) : known_pace(draft, team, 0, elements);
+  pace.is_predicted = true;
+  pace.from_the_end = team.is_cpu();
+  pace.grows = !team.is_cpu();
+  pace.largest_chunk = std::min(pace.largest_chunk, std::max(share / 32, least_probe(team, draft.workload)));
+  const double part_of_all_devices =
+      real(borders[draft.teams.size() - (draft.teams.back().is_cpu() ? 1 : 0)]) / real(elements);
+  if (share == 0 || (!team.is_cpu() && part_of_all_devices < tuning::share_that_starts_at_once))
+    pace.seconds_to_join = tuning::joining_a_deal + (team.is_cpu() ? 0 : draft.estimates.moving_wholes(team));
+  return pace;
+}
+
 } // namespace
 
 TeamPace unknown_pace(const TeamModel& team, const Workload& workload) {
@@ -95,27 +112,30 @@ void deal_shares(Draft& draft, const Borders& borders, std::optional<std::size_t
 // devices.
 void deal_predicted_shares(Draft& draft, const Borders& borders, double seconds) {
   if (draft.workload.streams()) return deal_shares(draft, borders, std::nullopt, seconds);
-  const auto of_a_worker = static_cast<std::size_t>(std::clamp(seconds / tuning::first_grain, 4.0, 32.0));
+  const std::size_t elements = draft.workload.elements;
+  const auto of_a_worker = static_cast<std::size_t>(std::clamp(seconds / tuning::first_grain, 8.0, 32.0));
   const std::size_t of_all_cores = std::min(of_a_worker * draft.teams.back().workers, tuning::most_grains / 4);
   // If the device proves slow, single cores must be able to take them.
   const std::size_t of_a_device =
       std::clamp(static_cast<std::size_t>(2 * seconds / tuning::first_grain), of_a_worker, of_all_cores);
   draft.plan.cut = {0};
+  // For a device's first two chunks, which it gets before its speed is known.
+  const std::size_t step = cut_step(draft.workload, 128);
+  const std::size_t first_border = *std::ranges::upper_bound(borders, std::size_t{0});
+  extend(draft.plan.cut, std::min(elements / 64, first_border / 8) / step * step, 2, step, Taper::None);
   for (std::size_t index = 0; index < draft.teams.size(); ++index) {
     const TeamModel& team = draft.teams[index];
     const std::size_t share = borders[index + 1] - borders[index];
-    draft.plan.paces.push_back(share > 0 ? known_pace(draft, team, borders[index], borders[index + 1])
-                                         : TeamPace{.workers = 0});
+    draft.plan.paces.push_back(predicted_pace(draft, borders, index));
     if (share == 0) continue;
-    TeamPace& pace = draft.plan.paces.back();
-    pace.from_the_end = team.is_cpu();
-    pace.grows = !team.is_cpu();
-    pace.largest_chunk = std::min(pace.largest_chunk, share / 4);
+    // Each team starts on small ones, and they should meet among small ones.
     const std::size_t grains = team.is_cpu() ? of_all_cores : of_a_device;
-    extend(draft.plan.cut, borders[index + 1], grains,
-           cut_step(draft.workload, 8 * grains * (draft.workload.elements / share)), Taper::None);
+    extend(draft.plan.cut, borders[index + 1], grains, cut_step(draft.workload, 8 * grains * (elements / share)),
+           Taper::ToBothEnds);
   }
   draft.plan.pieces = draft.plan.cut;
+  if (teams_at_work(borders) == 1) draft.experience.borders = {0};
+  draft.plan.returns_output_at_once = draft.plan.output_returns;
 }
 
 } // namespace asterism::detail

@@ -15,10 +15,14 @@ constexpr std::size_t growth = 4;
 // A chunk this long hides a device's latencies.
 constexpr double ample_seconds = 1e-3;
 constexpr double longest_blind_chunk = 5e-3;
+// Of the speed of those at work. A slower team could hold the call up with a single chunk.
+constexpr double least_helpful_speed = 0.05;
 
 } // namespace
 
-double Dealer::TeamProgress::speed() const { return seconds_per_element > 0 ? real(workers) / seconds_per_element : 0; }
+double Dealer::TeamProgress::speed() const {
+  return seconds_per_element > 0 && !seconds_to_join ? real(workers) / seconds_per_element : 0;
+}
 
 Dealer::Dealer(Deal deal) : grains_(std::move(deal.grains)), back_(grains_.size() - 1) {
   for (const TeamPace& pace : deal.paces) teams_.push_back({pace});
@@ -40,7 +44,7 @@ std::optional<Chunk> Dealer::next(std::size_t team) {
   const std::size_t at_once = progress.is_device ? device_chunks_at_once : is_known ? progress.workers : 1;
   // A slow device gets no third chunk before its second has told its speed.
   const std::size_t taken = progress.running + (is_known ? 0 : progress.finished);
-  if (left() == 0 || progress.workers == 0 || taken >= at_once) return std::nullopt;
+  if (left() == 0 || progress.workers == 0 || progress.seconds_to_join || taken >= at_once) return std::nullopt;
 
   Chunk chunk = progress.from_the_end ? Chunk{team, back_ - 1, back_} : Chunk{team, front_, front_ + 1};
   if (is_known && would_finish_late(progress, size_of(chunk))) return std::nullopt;
@@ -66,8 +70,8 @@ std::size_t Dealer::elements_wanted(const TeamProgress& progress) const {
   const double all_speeds = std::transform_reduce(teams_.begin(), teams_.end(), 0.0, std::plus<>{},
                                                   [](const TeamProgress& other) { return other.speed(); });
   const double share = progress.speed() / all_speeds;
-  const bool all_are_known =
-      std::ranges::all_of(teams_, [](const TeamProgress& other) { return other.workers == 0 || other.speed() > 0; });
+  const bool all_are_known = std::ranges::all_of(
+      teams_, [](const TeamProgress& other) { return other.workers == 0 || other.seconds_per_element > 0; });
   const double boldness = std::max(all_are_known ? share * share : 0, 1.0 / 3);
   const double wanted = real(left()) * share * boldness / real(progress.workers);
   return std::min(static_cast<std::size_t>(wanted), progress.largest_chunk);
@@ -104,8 +108,26 @@ void Dealer::finish(const Chunk& chunk, double seconds) {
   if (progress.grows && (has_gained || seconds < ample_seconds))
     progress.largest_chunk = std::max(progress.largest_chunk, growth * elements);
   // Recent chunks count most, since the cost may change along the call.
-  const double weight = before == 0 || (progress.grows && has_gained) ? 1 : 1 / (1 + real(progress.workers));
+  const bool replaces = before == 0 || (progress.grows && has_gained);
+  const std::size_t timed = progress.finished - (progress.is_device ? 1 : 0);
+  const double weight =
+      replaces ? 1 : 1 / real(progress.is_predicted ? std::min(timed, 1 + progress.workers) : 1 + progress.workers);
   progress.seconds_per_element = std::lerp(before, rate, weight);
+  progress.least_seconds_per_element = timed == 1 ? rate : std::min(progress.least_seconds_per_element, rate);
+  // A worker's first chunk may be mostly waking up and new pages.
+  if (timed > progress.workers || seconds > ample_seconds) call_up_reserves();
+}
+
+void Dealer::call_up_reserves() {
+  double speed = 0;
+  for (const TeamProgress& team : teams_)
+    speed += team.least_seconds_per_element > 0 ? real(team.workers) / team.least_seconds_per_element : team.speed();
+  for (TeamProgress& team : teams_) {
+    if (!team.seconds_to_join) continue;
+    const double added = real(team.workers) / team.seconds_per_element;
+    const double saving = real(left()) / speed - real(left()) / (speed + added);
+    if (saving > *team.seconds_to_join && added > least_helpful_speed * speed) team.seconds_to_join.reset();
+  }
 }
 
 bool Dealer::has_ended() const {

@@ -15,6 +15,9 @@ struct TeamPace {
   std::size_t largest_chunk = 0;  // in elements, though a chunk is at least one grain; also a new device's second
   bool grows = false;             // the largest chunk is yet to be found
   bool from_the_end = false;
+  bool is_predicted = false; // its speed is the platform model's, which the first timing replaces
+  // With this the team is in reserve. It gets nothing until the others' timings show that it would save more.
+  std::optional<double> seconds_to_join{};
 };
 
 struct Deal {
@@ -42,10 +45,12 @@ private:
     std::size_t running = 0;
     std::size_t running_elements = 0;
     std::size_t finished = 0;
+    double least_seconds_per_element = 0; // of its chunks so far
 
     [[nodiscard]] double speed() const;
   };
 
+  void call_up_reserves();
   [[nodiscard]] std::optional<Chunk> next(std::size_t team);
   [[nodiscard]] std::size_t elements_wanted(const TeamProgress& progress) const;
   [[nodiscard]] bool would_finish_late(const TeamProgress& progress, std::size_t elements) const;

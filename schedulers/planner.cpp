@@ -63,26 +63,32 @@ private:
     make_tasks(*this, borders);
   }
 
-  // Dealing makes up for its errors. Idle teams are probed from the next call on.
+  // Dealing checks the prediction against the first chunks, and makes up for its errors.
   void follow_prediction() {
     plan.is_awaited = true;
     const auto [borders, debt] = choose_shares(situation, estimates, {});
     plan.debt = debt;
     const double seconds = estimates.of_call(borders, Horizon::ThisCall);
     experience.borders = borders;
-    if (teams_at_work(borders) > 1 && is_worth_dealing(*this, seconds) && !waits_mostly_for_a_bus(borders))
-      return deal_predicted_shares(*this, borders, seconds);
+    if (is_worth_checking(borders, seconds)) return deal_predicted_shares(*this, borders, seconds);
     make_tasks(*this, borders);
   }
 
-  // Transfers are predicted well, and a deal would hold back their results until its last chunk has ended.
-  [[nodiscard]] bool waits_mostly_for_a_bus(const Borders& borders) const {
-    for (std::size_t team = 0; team < teams.size() && !workload.streams(); ++team)
-      if (borders[team] < borders[team + 1] &&
-          estimates.moving(teams[team], borders[team], borders[team + 1], Horizon::ThisCall) >
-              estimates.computing(teams[team], borders[team + 1] - borders[team]))
-        return true;
-    return false;
+  [[nodiscard]] bool is_worth_checking(const Borders& borders, double seconds) const {
+    const bool is_shared = teams_at_work(borders) > 1;
+    if (workload.streams()) return is_shared && is_worth_dealing(*this, seconds);
+    const double worst = worst_seconds(borders);
+    return worst > tuning::doubt_worth_checking * seconds && is_worth_dealing(*this, worst) &&
+           (is_shared || (worst >= tuning::least_checked_call && situation.jobs <= 1));
+  }
+
+  [[nodiscard]] double worst_seconds(const Borders& borders) const {
+    double worst = 0;
+    for (std::size_t team = 0; team < teams.size(); ++team)
+      if (const std::size_t share = borders[team + 1] - borders[team]; share > 0)
+        worst = std::max(worst, estimates.of_share(teams[team], borders[team], borders[team + 1], Horizon::ThisCall) +
+                                    (teams[team].doubt - 1) * estimates.computing(teams[team], share));
+    return worst;
   }
 
   void plan_known_function() {
@@ -182,7 +188,8 @@ private:
 } // namespace
 
 bool Plan::uses(std::size_t team) const {
-  return is_dealt() ? paces[team].workers > 0 : team_of.empty() || std::ranges::binary_search(team_of, team);
+  return is_dealt() ? paces[team].workers > 0 && !paces[team].seconds_to_join
+                    : team_of.empty() || std::ranges::binary_search(team_of, team);
 }
 
 // A stored model may be of other values, and so may the latest samples of a function that has lately overrun them.

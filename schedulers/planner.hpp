@@ -32,12 +32,13 @@ struct Plan {
   bool is_awaited = false;     // the next call should not be planned without what this one will tell
   bool reshapes = false;       // the cuts of earlier calls will not come back
   bool output_returns = false; // the host is expected to read the output next
-  double device_seconds = 0;   // that a call from a farm's job adds to the backlog of its first team
-  std::optional<double> debt;  // these two are for the containers to carry, if the plan had a choice
+  bool returns_output_at_once = false; // a deal would otherwise hold it back until the last chunk has ended
+  double device_seconds = 0;           // that a call from a farm's job adds to the backlog of its first team
+  std::optional<double> debt;          // these two are for the containers to carry, if the plan had a choice
   std::optional<double> pinning_debt;
 
   [[nodiscard]] bool is_dealt() const { return !paces.empty(); }
-  // A plan that names no team may use any.
+  // A plan that names no team may use any. A team in reserve does not count.
   [[nodiscard]] bool uses(std::size_t team) const;
 };
 

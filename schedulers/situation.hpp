@@ -23,6 +23,7 @@ struct TeamModel {
   CostCurve curve;        // of the call's function
   double fixed_share = 0; // where the user has set the split
   double backlog = 0;     // the seconds that a call waits behind those of other jobs
+  double doubt = 1;       // how many times as long as predicted the computing may well take
 
   [[nodiscard]] bool is_cpu() const { return node == host_node; }
 };

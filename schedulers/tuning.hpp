@@ -51,6 +51,14 @@ inline constexpr double first_grain = 1e-3;  // of a worker's time, in a first c
 inline constexpr std::size_t fewest_grains = 32;
 inline constexpr std::size_t most_grains = 1024;
 
+// A predicted call is dealt if it may well take this many times as long.
+inline constexpr double doubt_worth_checking = 1.3;
+// One that is planned for a single team must also be this long at worst, since a deal costs some 0.2 ms.
+inline constexpr double least_checked_call = 4e-3;
+// A device with a smaller predicted share waits until the CPUs have shown that they need it.
+inline constexpr double share_that_starts_at_once = 0.75;
+inline constexpr double joining_a_deal = 0.5e-3;
+
 // A new function with less guessed work than this starts on the CPUs alone.
 inline constexpr std::size_t least_probed_work = 8192;
 // A device that has the data gets a whole call of a new size, if that should take no longer than this.

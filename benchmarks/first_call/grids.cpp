@@ -1,4 +1,4 @@
-#include "programs.hpp"
+#include "calls.hpp"
 
 namespace benchmark {
 namespace {
@@ -49,6 +49,13 @@ ASTERISM_FUNCTION(uint8_t, median, (ast::Region2D<uint8_t> patch), {
   return (uint8_t)found;
 });
 
+ASTERISM_FUNCTION(float, dilated, (ast::Region2D<float> r), {
+  float largest = r(0, 0);
+  for (int down = -3; down <= 3; ++down)
+    for (int across = -3; across <= 3; ++across) largest = max(largest, r(down, across));
+  return largest;
+});
+
 ASTERISM_FUNCTION(uint8_t, life, (ast::Region2D<uint8_t> r), {
   const int around = r(-1, -1) + r(-1, 0) + r(-1, 1) + r(0, -1) + r(0, 1) + r(1, -1) + r(1, 0) + r(1, 1);
   return (around | r(0, 0)) == 3 ? 1 : 0;
@@ -68,16 +75,6 @@ ASTERISM_FUNCTION(float, row_by_vector, (ast::Row<float> row, ast::Vec<float> x)
   for (size_t k = 0; k < row.size; ++k) sum += row(k) * x(k);
   return sum;
 });
-
-template <class Grid, class F>
-Run filtering(F f, int radius, std::size_t rows, std::size_t cols, double top = 1) {
-  const auto by_hand = [=](std::size_t at, const auto& grid) {
-    return f(Patch<typename Grid::value_type, 2>(grid, {static_cast<long>(rows), static_cast<long>(cols)}, at, radius)
-                 .region);
-  };
-  return writing(calling(MapOverlap(f).radius(radius, radius)), by_hand, Grid(rows, cols),
-                 filled(Grid(rows, cols), top));
-}
 
 Run mandelbrot(std::size_t rows) {
   const auto height = static_cast<float>(rows);
@@ -132,19 +129,20 @@ Run matrix_by_vector(std::size_t rows) {
 } // namespace
 
 std::vector<Program> grid_programs() {
-  const auto sized = [](const char* name, std::size_t rows, auto make) {
+  const auto with_rows = [](const char* name, std::size_t rows, auto make) {
     return Program{name, [=](int halvings) -> Run { return make(std::max<std::size_t>(rows >> halvings, 4)); }};
   };
   return {
-      sized("mandelbrot", 1024, mandelbrot),
-      sized("heat-3d", 256, heat),
-      sized("sobel", 2048, [](size_t rows) { return filtering<Floats>(sobel, 1, rows, 2048); }),
-      sized("bilateral", 1024, [](size_t rows) { return filtering<Floats>(bilateral, 3, rows, 1024); }),
-      sized("median", 1024, [](size_t rows) { return filtering<Bytes>(median, 2, rows, 2048, 256); }),
-      sized("life", 4096, [](size_t rows) { return filtering<Bytes>(life, 1, rows, 4096, 2); }),
-      sized("max-pooling", 2048, pooling),
-      sized("matrix-product", 1024, matrix_product),
-      sized("matrix-vector", 4096, matrix_by_vector),
+      with_rows("mandelbrot", 1024, mandelbrot),
+      with_rows("heat-3d", 256, heat),
+      with_rows("sobel", 2048, [](size_t rows) { return filtering<Floats>(sobel, 1, rows, 2048); }),
+      with_rows("bilateral", 1024, [](size_t rows) { return filtering<Floats>(bilateral, 3, rows, 1024); }),
+      with_rows("median", 1024, [](size_t rows) { return filtering<Bytes>(median, 2, rows, 2048, 256); }),
+      with_rows("dilation", 2048, [](size_t rows) { return filtering<Floats>(dilated, 3, rows, 2048); }),
+      with_rows("life", 4096, [](size_t rows) { return filtering<Bytes>(life, 1, rows, 4096, 2); }),
+      with_rows("max-pooling", 2048, pooling),
+      with_rows("matrix-product", 1024, matrix_product),
+      with_rows("matrix-vector", 4096, matrix_by_vector),
   };
 }
 

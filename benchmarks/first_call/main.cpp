@@ -1,4 +1,4 @@
-// usage: asterism-first-call-benchmark [HALVINGS [PROGRAM...]]
+// usage: asterism-first-call-benchmark [HALVINGS [seen | PROGRAM...]]
 // Times calls that have no history, on the CPUs and one kind of device. Run `asterism calibrate` first.
 #include "programs.hpp"
 #include "src/memory/page_pool.hpp"
@@ -11,6 +11,7 @@
 #include <chrono>
 #include <cmath>
 #include <cstdio>
+#include <numeric>
 #include <thread>
 
 namespace {
@@ -53,11 +54,17 @@ public:
     static_cast<void>(medians({fixed(100), fixed(50), {}, {{}, false}}, 1));
   }
 
-  // In milliseconds. The contenders take turns.
+  // In milliseconds. The contenders take turns, in an order that changes, since each leaves the machine in its own
+  // state.
   [[nodiscard]] std::vector<double> medians(const std::vector<Contender>& contenders, int count) const {
     std::vector<std::vector<double>> times(contenders.size());
-    for (int round = 0; round < count; ++round)
-      for (std::size_t index = 0; index < contenders.size(); ++index) times[index].push_back(time(contenders[index]));
+    std::vector<std::size_t> order(contenders.size());
+    std::iota(order.begin(), order.end(), std::size_t{0});
+    std::minstd_rand random(1);
+    for (int round = 0; round < count; ++round) {
+      std::ranges::shuffle(order, random);
+      for (const std::size_t index : order) times[index].push_back(time(contenders[index]));
+    }
     std::vector<double> middles;
     for (std::vector<double>& all : times) {
       std::ranges::sort(all);
@@ -135,7 +142,9 @@ std::array<double, 4> measure(const Program& program, int halvings) {
 std::vector<Program> programs_named(std::span<char*> names) {
   std::vector<Program> all = vector_programs();
   std::ranges::copy(grid_programs(), std::back_inserter(all));
-  if (names.empty()) return all;
+  if (names.size() == 1 && names[0] == std::string_view("seen")) return all;
+  if (names.empty()) return unseen_programs();
+  std::ranges::copy(unseen_programs(), std::back_inserter(all));
   std::vector<Program> chosen;
   for (const std::string name : names) {
     const auto found = std::ranges::find(all, name, &Program::name);

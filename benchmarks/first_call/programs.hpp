@@ -29,6 +29,8 @@ struct Program {
 
 std::vector<Program> vector_programs();
 std::vector<Program> grid_programs();
+// Written after the last change to the platform model and the planner, which were tuned with the others in view.
+std::vector<Program> unseen_programs();
 
 template <class Skeleton>
 Skeleton with(const Way& way, const Skeleton& skeleton) {

@@ -1,6 +1,4 @@
-#include "programs.hpp"
-
-#include <numeric>
+#include "calls.hpp"
 
 namespace benchmark {
 namespace {
@@ -52,6 +50,12 @@ ASTERISM_FUNCTION(double, lorenz_height, (double start, int steps), {
   return z;
 });
 
+ASTERISM_FUNCTION(double, sum_of_sines, (double x), {
+  double sum = 0;
+  for (int k = 1; k <= 20; ++k) sum += sin(k * x) / k;
+  return sum;
+});
+
 ASTERISM_FUNCTION(float, picked, (uint32_t place, ast::Vec<float> all), { return all(place); });
 
 ASTERISM_FUNCTION(float, filtered, (ast::Region1D<float> signal, ast::Vec<float> taps), {
@@ -101,57 +105,13 @@ ASTERISM_FUNCTION(uint32_t, common_divisor, (uint32_t a, uint32_t b), {
   return a;
 });
 
-std::size_t size(int log2, int halvings) { return std::size_t{1} << std::max(log2 - halvings, 6); }
-
-Floats floats(std::size_t count, double top = 1) { return filled(Floats(count), top); }
-
-// Map(f) over containers and values.
-template <class F, class Output, class... Inputs>
-Run mapping(F f, Output out, Inputs... inputs) {
-  const auto by_hand = [f](std::size_t at, const auto&... all) {
-    const auto element = [at](const auto& input) {
-      if constexpr (requires { input[at]; }) return input[at];
-      else return input;
-    };
-    return f(element(all)...);
-  };
-  return writing(calling(Map(f)), by_hand, std::move(out), std::move(inputs)...);
-}
-
 Run saxpy(std::size_t n) { return mapping(axpy, Floats(n), floats(n), floats(n, 2), 3.F); }
-
-template <class F, class Op>
-Run folding(F f, Op op, std::size_t n) {
-  return [f, op, x = floats(n), y = floats(n, 2)](const Way& way) {
-    if (!way.by_hand) return double{with(way, ast::MapReduce(f, op))(x, y)};
-    const auto xs = plain(x);
-    return std::inner_product(xs.begin(), xs.end(), plain(y).begin(), 0.0, op,
-                              [f](float a, float b) { return double{f(a, b)}; });
-  };
-}
 
 Run running_maximum(std::size_t n) {
   const auto by_hand = [](std::size_t at, const std::vector<double>& all) {
     return std::ranges::max(std::span(all).first(at + 1));
   };
   return writing(calling(ast::Scan(ast::maximum)), by_hand, Doubles(n), filled(Doubles(n)));
-}
-
-// `skeleton(out, inputs..., whole(table))`, where the table comes first among the inputs.
-template <class Skeleton>
-auto calling_with_table(Skeleton skeleton) {
-  return [skeleton](const Way& way, auto& out, const auto& table, const auto&... inputs) {
-    with(way, skeleton)(out, inputs..., ast::whole(table));
-  };
-}
-
-ast::Vec<float> all_of(const std::vector<float>& table) { return {table.data(), table.size()}; }
-
-template <class F, class Input>
-Run looking_up(F f, Floats table, Input input) {
-  const auto by_hand = [f](std::size_t at, const auto& entries, const auto& in) { return f(in[at], all_of(entries)); };
-  Floats out(input.size());
-  return writing(calling_with_table(Map(f)), by_hand, std::move(out), std::move(table), std::move(input));
 }
 
 Run fir(std::size_t n) {
@@ -195,9 +155,6 @@ Run darts(std::size_t n) {
 
 std::vector<Program> vector_programs() {
   using Words = ast::Vector<std::uint32_t>;
-  const auto sized = [](const char* name, int log2, auto make) {
-    return Program{name, [=](int halvings) -> Run { return make(size(log2, halvings)); }};
-  };
   return {
       sized("saxpy", 23, saxpy),
       sized("short-saxpy", 15, saxpy),
@@ -209,6 +166,7 @@ std::vector<Program> vector_programs() {
             [](size_t n) { return mapping(great_circle, Doubles(n), filled(Doubles(n)), filled(Doubles(n), 3)); }),
       sized("chebyshev", 21, [](size_t n) { return looking_up(chebyshev_series, floats(48), floats(n)); }),
       sized("lorenz", 17, [](size_t n) { return mapping(lorenz_height, Doubles(n), filled(Doubles(n)), 500); }),
+      sized("sines", 20, [](size_t n) { return mapping(sum_of_sines, Doubles(n), filled(Doubles(n), 3)); }),
       sized("gather", 22,
             [](size_t n) { return looking_up(picked, floats(n), filled(Words(n), static_cast<double>(n))); }),
       sized("fir", 21, fir),

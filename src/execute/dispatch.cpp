@@ -111,7 +111,8 @@ private:
 // A transfer from pageable memory would hold up the device's thread, for a result that may not be wanted.
 bool writes_back(const Operands& operands, const Plan& plan) {
   return std::ranges::any_of(operands.all(), [&](const Operand& operand) {
-    return operand.written && (operand.streams || (plan.output_returns && operand.storage->host().is_pinned()));
+    return operand.written && (operand.streams || plan.returns_output_at_once ||
+                               (plan.output_returns && operand.storage->host().is_pinned()));
   });
 }
 

@@ -60,6 +60,7 @@ public:
       else values.push_back(next_value());
     if (recipe_.pattern != Pattern::Copy) apply(recipe_.function, call_.body->functions()[0], values);
     if (recipe_.pattern != Pattern::Map && recipe_.pattern != Pattern::Copy) join();
+    tally_.weigh_unrolling();
     count_bytes();
     return features;
   }

@@ -90,6 +90,7 @@ Reader::Operand Reader::choice() {
   first.type = type;
   first.for_each([&](Value& part) { part.sources |= condition.value.sources; });
   if (condition.value.varies()) tally_->count(Operation::Integer);
+  if (!is_decided && first.is_real()) tally_->count_choice();
   return {first};
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace asterism::detail::features {
 namespace {
@@ -12,6 +13,12 @@ constexpr double most_unrolled_turns = 16;
 // Enough for a counter that doubles or halves.
 constexpr int most_uneven_turns = 70;
 constexpr double most_turns = 0x1p40;
+
+// GCC vectorises around one loop of a literal length, if that has none of these: loads, branches and further loops.
+double obstacles_in(const Features& features) {
+  const auto loads = std::span(features.operations).subspan(static_cast<std::size_t>(Operation::NearLoad));
+  return std::reduce(loads.begin(), loads.end(), features[Operation::Branch] + features[Operation::Turn]);
+}
 
 } // namespace
 
@@ -48,7 +55,7 @@ void Reader::loop(bool has_three_parts) {
       if (!turns) refuse_loop();
       const bool is_literal =
           std::ranges::all_of(counters_, [](const Counter& counter) { return counter.place->sources == 0; });
-      run_body(loop, *turns, is_literal && *turns <= most_unrolled_turns);
+      run_body(loop, *turns, is_literal);
     }
   }
   frame_->variables.resize(outer_variables);
@@ -114,7 +121,7 @@ std::optional<double> Reader::search_for_the_end(const Loop& loop, double stride
   return high;
 }
 
-void Reader::run_body(const Loop& loop, double turns, bool is_unrolled) {
+void Reader::run_body(const Loop& loop, double turns, bool is_literal) {
   const std::vector<Counter> counters = counters_;
   std::vector<Value> at_the_end;
   for (const auto& [place, first] : counters) {
@@ -128,13 +135,16 @@ void Reader::run_body(const Loop& loop, double turns, bool is_unrolled) {
   const double all_turns = tally_->weight;
   const Temporarily aside(frame_->is_aside, frame_->is_aside);
   const Temporarily guard(frame_->guard, std::nullopt);
+  const double obstacles_before = obstacles_in(tally_->features);
   cursor() = loop.body;
   statement();
   refuse_if_much_was_guarded();
   tally_->weight = all_turns;
-  if (!is_unrolled) {
+  if (!is_literal || turns > most_unrolled_turns) {
+    if (!is_literal || obstacles_in(tally_->features) > obstacles_before) tally_->forbid_vectors();
     tally_->count(Operation::Turn);
-    tally_->forbid_vectors();
+  } else {
+    tally_->note_short_loop();
   }
   tally_->count(Operation::Chain, longest_chain_);
   for (std::size_t index = 0; index < counters.size(); ++index) counters[index].place->take(at_the_end[index]);

@@ -118,6 +118,7 @@ private:
   Value choice() {
     Value made = mixed(from(0));
     if (made.varies()) tally_->count(type_ == Number::Double ? Operation::Double : Operation::Integer);
+    if (made.varies() && made.is_real()) tally_->count_choice();
     if (const std::optional<double> condition = at(0).number) made.number = at(*condition != 0 ? 1 : 2).number;
     return made;
   }
@@ -144,6 +145,8 @@ private:
     if (word_ == "loop" && (at(1).sources != 0 || at(1).number > longest_unrolled_loop)) {
       tally_->count(Operation::Turn);
       tally_->forbid_vectors();
+    } else if (word_ == "loop") {
+      tally_->note_short_loop();
     }
     return times;
   }

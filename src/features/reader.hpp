@@ -61,7 +61,7 @@ private:
   void survey(const Loop& loop);
   std::optional<double> count_turns(const Loop& loop);
   std::optional<double> search_for_the_end(const Loop& loop, double strides_so_far);
-  void run_body(const Loop& loop, double turns, bool is_unrolled);
+  void run_body(const Loop& loop, double turns, bool is_literal);
   Value run_part(const Cursor& part);
   [[noreturn]] void refuse_loop() const;
 

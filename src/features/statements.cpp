@@ -12,6 +12,8 @@ constexpr int most_calls = 2000;
 // A side of a branch that has more operations than this decides the cost, and only the data says how often it runs.
 constexpr double largest_uneven_side = 500;
 constexpr double nearly_always = 0.85;
+// Compilers run both sides of a branch that has so few operations on average, and choose between the results.
+constexpr double largest_choice = 0.5;
 
 } // namespace
 
@@ -128,7 +130,6 @@ void Reader::branch() {
   const std::array chances{taken, 1 - taken};
   const double weight = tally_->weight;
   const bool was_aside = frame_->is_aside;
-  if (condition.varies()) tally_->count(is_decided ? Operation::Integer : Operation::Branch);
 
   std::array<double, 2> costs{};
   double going_on = 0;
@@ -145,6 +146,10 @@ void Reader::branch() {
     going_on += tally_->weight;
     typical_one_goes_on |= tally_->weight > 0 && !frame_->is_aside;
   }
+  tally_->weight = weight;
+  const bool becomes_a_choice = costs[0] + costs[1] < weight * largest_choice && going_on == weight;
+  if (condition.varies()) tally_->count(is_decided || becomes_a_choice ? Operation::Integer : Operation::Branch);
+  if (condition.varies() && !is_decided && becomes_a_choice) tally_->count_choice();
   tally_->weight = going_on;
   frame_->is_aside = weight > 0 ? !typical_one_goes_on : was_aside;
   if (weight == 0 || taken == 0 || taken == 1) return;

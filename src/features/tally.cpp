@@ -138,6 +138,17 @@ void Tally::count(Operation operation, double times) {
 
 double Tally::total() const { return std::reduce(features.operations.begin(), features.operations.end()); }
 
+void Tally::weigh_unrolling() {
+  // GCC's limits, in our units.
+  constexpr double most_operations = 150;
+  constexpr double most_branches = 32;
+  const double operations = total() - features[Operation::Chain] - features[Operation::Divergent];
+  const double branches = choices_ + features[Operation::Branch];
+  if (has_short_loop_ &&
+      (operations > most_operations * features.positions || branches > most_branches * features.positions))
+    features.vectorises = false;
+}
+
 Value Tally::result(Number type, std::span<const Value* const> operands, Operation operation, double times) {
   Value made{type};
   for (const Value* operand : operands) {
@@ -190,7 +201,10 @@ std::optional<Value> Tally::math(std::string_view name, std::span<const Value> a
     type = std::max(type, argument.is_real() || takes_integers ? argument.type : Number::Double);
   }
   if (is_float_form) type = Number::Float;
-  Value made = result(type, operands, in_type(function->of_floats, type), function->times);
+  // These test for a NaN and then compare.
+  const bool chooses_twice = (name == "min" || name == "max") && type >= Number::Float;
+  Value made = result(type, operands, in_type(function->of_floats, type), chooses_twice ? 4 : function->times);
+  if (chooses_twice && made.varies()) count_choice(2);
   const std::optional<double> first = arguments.front().number;
   const std::optional<double> last = arguments.back().number;
   if (takes_integers && first && last)
@@ -214,7 +228,8 @@ Value Tally::load(const Access& access, std::span<const Value> indices) {
   else if (access.kind == ArgumentKind::Rows || (crosses && walks(indices.back())))
     operation = rank_ > 1 ? Operation::Broadcast : Operation::RowWalk;
   else if (is_whole && (all & from_position) == 0) operation = Operation::Broadcast;
-  count(operation);
+  // A load at a literal index is made once, before any loop.
+  count(operation, all == 0 && weight > features.positions ? features.positions / weight : 1);
   if (operation == Operation::Gather) features.table_bytes = std::max(features.table_bytes, access.bytes);
   return value_of(access.element, from_data);
 }

@@ -21,6 +21,11 @@ public:
   void count(Operation operation, double times = 1);
   [[nodiscard]] double total() const;
   void forbid_vectors() { features.vectorises &= weight == 0; }
+  // A choice between reals, which is a branch to GCC until it vectorises.
+  void count_choice(double times = 1) { choices_ += weight * times; }
+  void note_short_loop() { has_short_loop_ |= weight > 0; }
+  // For the end: a short loop stays a loop if it would be too long unrolled.
+  void weigh_unrolling();
 
   Features features;
   double weight = 1; // how often the present statement runs for each element
@@ -30,6 +35,8 @@ private:
   Value result(Number type, std::span<const Value* const> operands, Operation operation, double times = 1);
 
   int rank_;
+  double choices_ = 0;
+  bool has_short_loop_ = false;
 };
 
 } // namespace asterism::detail::features

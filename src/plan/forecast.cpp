@@ -42,6 +42,7 @@ void predict(const Signature& signature, Situation& situation) {
     const double width = team.curve.width();
     team.curve = calibration->model.curve(std::get<Features>(features), static_cast<double>(elements), !team.is_cpu());
     team.curve.set_width(width);
+    team.doubt = calibration->model.doubt(std::get<Features>(features), static_cast<double>(elements));
   }
   if (!is_first_call) return;
   expect_first_transfers(placement, situation);

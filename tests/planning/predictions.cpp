@@ -48,11 +48,42 @@ BOOST_AUTO_TEST_CASE(a_shared_first_call_makes_up_for_errors) {
   for (const double error : {0.4, 2.5}) BOOST_TEST(predicted(1e-8, 16e-8, error).call().seconds < 1.15 * right);
 }
 
+BOOST_AUTO_TEST_CASE(an_idle_team_joins_when_the_first_chunks_belie_the_prediction) {
+  for (const auto& [misjudged, on_gpu] : {std::pair(0U, 1e-7), std::pair(1U, 1e-7), std::pair(1U, 1e-8)}) {
+    Program program = predicted(on_gpu, 15 * on_gpu);
+    program.hardware[misjudged].predicted_seconds_per_element /= 30;
+    const Outcome first = program.call();
+    BOOST_TEST(first.seconds < 0.6 * on_gpu * elements);
+    BOOST_TEST(first.elements[1 - misjudged] > elements / 3);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(cores_do_not_hold_up_a_call_whose_grains_are_too_large_for_them) {
+  BOOST_TEST(predicted(1e-8, 15e-8, 1.0 / 30).call().seconds < 1e-8 * elements);
+}
+
+BOOST_AUTO_TEST_CASE(a_device_stays_out_when_the_cpus_prove_quick) {
+  Program program = predicted(1e-8, 15e-10);
+  program.hardware[1].predicted_seconds_per_element *= 100;
+  const Outcome first = program.call();
+  BOOST_TEST(first.plan.is_dealt());
+  BOOST_TEST(first.elements[0] == 0U);
+}
+
+BOOST_AUTO_TEST_CASE(a_short_or_certain_prediction_is_not_checked) {
+  BOOST_TEST(!predicted(1e-7, 1e-9).call().plan.is_dealt());
+  Program certain = predicted(1e-6, 1e-8);
+  certain.hardware[1].doubt = 1;
+  BOOST_TEST(!certain.call().plan.is_dealt());
+  BOOST_TEST(predicted(1e-6, 1e-8).call().plan.is_dealt());
+}
+
 BOOST_AUTO_TEST_CASE(history_replaces_a_wrong_prediction) {
   Program shunned = predicted(1e-10, 1e-7, 1e4);
   BOOST_TEST(shunned.call().elements[0] == 0U);
   BOOST_TEST(shunned.calls(6).elements[0] > elements * 9 / 10);
   Program favoured = predicted(1e-6, 1e-7, 1e-4);
+  favoured.hardware[0].doubt = 1; // so that the first call is not checked
   BOOST_TEST(favoured.call().elements[0] == elements);
   BOOST_TEST(favoured.call().elements[0] < elements / 10);
 }

@@ -42,7 +42,8 @@ Situation Program::situation() {
                           {bandwidth, bandwidth / 6},
                           curve,
                           fixed_shares.empty() ? 0 : fixed_shares[team],
-                          is_device(hardware[team]) ? backlog : 0});
+                          is_device(hardware[team]) ? backlog : 0,
+                          curve.is_predicted() ? hardware[team].doubt : 1});
   }
   made.jobs = jobs;
   made.data_is_busy = data_is_busy;

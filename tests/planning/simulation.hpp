@@ -17,6 +17,7 @@ struct Hardware {
   double warming = 0;                       // what a task adds unless the previous call was all its own
   double delay = 0;                         // of its next task only
   double predicted_seconds_per_element = 0; // by the platform model, if there is one
+  double doubt = 2;                         // of that prediction
 };
 
 Hardware cpus(double seconds_per_element);

@@ -91,6 +91,29 @@ ASTERISM_STRUCT(Settings, {
 });
 ASTERISM_FUNCTION(float, as_set, (float x, Settings settings), { return repeated(x, settings.turns); });
 
+ASTERISM_FUNCTION(float, nine_maxima, (float x), {
+  for (int k = 0; k < 9; ++k) x = max(x * x, 0.5f);
+  return x;
+});
+ASTERISM_FUNCTION(float, many_maxima, (float x), {
+  for (int k = 0; k < 16; ++k) x = min(max(x, 0.5f), 1.0f);
+  return x;
+});
+ASTERISM_FUNCTION(float, nest_of_sums, (float x), {
+  for (int i = 0; i < 13; ++i)
+    for (int k = 0; k < 13; ++k) x += 1;
+  return x;
+});
+ASTERISM_FUNCTION(float, long_series, (float x), {
+  float sum = 0;
+  for (int k = 0; k < 300; ++k) sum = sum * x + 1;
+  return sum;
+});
+ASTERISM_FUNCTION(float, capped, (float x), {
+  if (x > 1) x = 1;
+  return x;
+});
+
 struct Containers {
   template <class... Arguments>
   Features of_map(const auto& function, const Arguments&... arguments) {
@@ -139,6 +162,19 @@ BOOST_AUTO_TEST_CASE(loops_turn_as_often_as_values_and_sizes_say) {
   BOOST_TEST(nested[Op::Float] == 41 * 40 / 2 + 9);
   BOOST_TEST(nested[Op::FloatDivision] == 9);
 }
+
+BOOST_AUTO_TEST_CASE(short_loops_vectorise_only_if_little_is_unrolled) {
+  BOOST_TEST(of_map(nine_maxima).vectorises);
+  BOOST_TEST(!of_map(many_maxima).vectorises);
+  BOOST_TEST(!of_map(nest_of_sums).vectorises);
+}
+
+BOOST_AUTO_TEST_CASE(a_long_loop_vectorises_only_if_it_is_of_a_literal_length) {
+  BOOST_TEST(of_map(long_series).vectorises);
+  BOOST_TEST(!of_map(repeated, 300).vectorises);
+}
+
+BOOST_AUTO_TEST_CASE(a_branch_that_only_assigns_is_a_choice) { BOOST_TEST(of_map(capped)[Op::Branch] == 0); }
 
 BOOST_AUTO_TEST_CASE(data_takes_each_side_of_a_branch_half_the_time) {
   const Features seen = of_map(halved_if_large);
