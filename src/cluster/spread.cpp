@@ -9,6 +9,11 @@ namespace asterism::detail {
 
 Spread& Spread::of(const std::shared_ptr<Storage>& storage) {
   if (storage->is_spread) return *storage->spread;
+  {
+    // A call that is still queued may need all of it on a device, which shows only once that has started.
+    const std::lock_guard lock(submission_mutex());
+    storage->settle();
+  }
   auto& directory = spread_directory();
   const std::scoped_lock lock(directory.mutex, submission_mutex());
   // Its transfers may be under way, and must not come to span pinned and pageable memory.

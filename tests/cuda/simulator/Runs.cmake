@@ -26,5 +26,7 @@ if(NOT CMAKE_CUDA_COMPILER_LOADED)
   add_simulated_run(cpu+cuda cpu+cuda ${suite})
   if(ASTERISM_HAS_MPI)
     add_simulated_run(ranks-2 cuda ${scripts}/mpirun.sh -n 2 ${suite})
+    # Here a table that a queued call has yet to fill comes to be shared.
+    add_simulated_run(sums-of-ranks cuda ${scripts}/mpirun.sh -n 2 $<TARGET_FILE:asterism-tests> --run_test=by_key/unordered_sums*)
   endif()
 endif()
