@@ -52,6 +52,7 @@ private:
   void declaration();
   void declare(const Declarator& declarator, const std::optional<Value>& type, const Operand& given);
   void branch();
+  void count_test(const Value& condition, bool is_decided, bool becomes_a_choice);
   void refuse_if_uneven(std::array<double, 2> costs) const;
   void refuse_if_much_was_guarded() const;
   void leave_function();

@@ -120,6 +120,12 @@ void Reader::refuse_if_much_was_guarded() const {
     refuse_if_uneven({(tally_->total() - guard->total_then) / guard->weight_after, 0});
 }
 
+void Reader::count_test(const Value& condition, bool is_decided, bool becomes_a_choice) {
+  if (!condition.varies()) return;
+  tally_->count(is_decided || becomes_a_choice ? Operation::Integer : Operation::Branch);
+  if (!is_decided && becomes_a_choice) tally_->count_choice();
+}
+
 // Each side costs by its chance. If the condition is on the position or a counter, values follow the typical side.
 void Reader::branch() {
   cursor().expect("(");
@@ -147,9 +153,7 @@ void Reader::branch() {
     typical_one_goes_on |= tally_->weight > 0 && !frame_->is_aside;
   }
   tally_->weight = weight;
-  const bool becomes_a_choice = costs[0] + costs[1] < weight * largest_choice && going_on == weight;
-  if (condition.varies()) tally_->count(is_decided || becomes_a_choice ? Operation::Integer : Operation::Branch);
-  if (condition.varies() && !is_decided && becomes_a_choice) tally_->count_choice();
+  count_test(condition, is_decided, costs[0] + costs[1] < weight * largest_choice && going_on == weight);
   tally_->weight = going_on;
   frame_->is_aside = weight > 0 ? !typical_one_goes_on : was_aside;
   if (weight == 0 || taken == 0 || taken == 1) return;

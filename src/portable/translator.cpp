@@ -237,13 +237,17 @@ private:
     if ((token.text == "Emitter" || token.text == "Appender") && text_at(1) == "<") return rewrite_emitter_type();
     const Definition* const target = look_up_for_certain(token, *definition_);
     if (target == nullptr) return rewrite_library_name(token);
-    const bool is_call = target->kind == Definition::Kind::Function && text_at(1) == "(";
-    const std::string name = translator_->name_of(*target, *substitutes_, is_call ? pass_addresses(*target) : Names{});
-    if (target->kind == Definition::Kind::Struct && text_at(1) == "{") {
+    rewrite_definition(*target);
+  }
+
+  void rewrite_definition(const Definition& target) {
+    const bool is_call = target.kind == Definition::Kind::Function && text_at(1) == "(";
+    const std::string name = translator_->name_of(target, *substitutes_, is_call ? pass_addresses(target) : Names{});
+    if (target.kind == Definition::Kind::Struct && text_at(1) == "{") {
       opens_a_list_ = at_ + 1;
       return emit("AST_MAKE(" + name + ")");
     }
-    if (target->kind == Definition::Kind::Struct || target->kind == Definition::Kind::Typedef) rewrite_type(name);
+    if (target.kind == Definition::Kind::Struct || target.kind == Definition::Kind::Typedef) rewrite_type(name);
     else emit(name);
   }
 

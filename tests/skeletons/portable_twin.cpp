@@ -2,9 +2,11 @@
 #include <asterism/portable.hpp>
 
 // No header has yet included <math.h> or <stdlib.h>, so these are C's functions of doubles and of an int.
+// NOLINTBEGIN(performance-type-promotion-in-math-fn,clang-diagnostic-absolute-value): that is the point
 ASTERISM_FUNCTION(size_t, global_math, (size_t i), {
   return 100 * sizeof(::sqrt(1.0f)) + 10 * sizeof(::abs(1L)) + sizeof(::fmax(1.0f, ::floor(2.0f))) + i;
 });
+// NOLINTEND(performance-type-promotion-in-math-fn,clang-diagnostic-absolute-value)
 
 #include <asterism/map.hpp>
 #include <asterism/vector.hpp>

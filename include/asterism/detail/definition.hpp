@@ -31,10 +31,10 @@ struct GlobalOverloads {
 };
 
 // The first of each pair wins if it fits.
-std::true_type is_abs_overloaded(double (*)(double), int);
-std::false_type is_abs_overloaded(int (*)(int), long);
-std::true_type is_math_overloaded(float (*)(float), int);
-std::false_type is_math_overloaded(double (*)(double), long);
+std::true_type is_abs_overloaded(double (*)(double), int) noexcept;
+std::false_type is_abs_overloaded(int (*)(int), long) noexcept;
+std::true_type is_math_overloaded(float (*)(float), int) noexcept;
+std::false_type is_math_overloaded(double (*)(double), long) noexcept;
 
 struct Definition {
   enum class Kind { Struct, Typedef, Constant, Function };
