@@ -110,8 +110,8 @@ void Dealer::finish(const Chunk& chunk, double seconds) {
   // Recent chunks count most, since the cost may change along the call.
   const bool replaces = before == 0 || (progress.grows && has_gained);
   const std::size_t timed = progress.finished - (progress.is_device ? 1 : 0);
-  const double weight =
-      replaces ? 1 : 1 / real(progress.is_predicted ? std::min(timed, 1 + progress.workers) : 1 + progress.workers);
+  const std::size_t averaged = progress.is_predicted ? std::min(timed, 1 + progress.workers) : 1 + progress.workers;
+  const double weight = replaces ? 1 : 1 / real(averaged);
   progress.seconds_per_element = std::lerp(before, rate, weight);
   progress.least_seconds_per_element = timed == 1 ? rate : std::min(progress.least_seconds_per_element, rate);
   // A worker's first chunk may be mostly waking up and new pages.

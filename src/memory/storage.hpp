@@ -9,7 +9,6 @@
 #include <asterism/detail/storage.hpp>
 
 #include <list>
-#include <map>
 #include <optional>
 #include <set>
 #include <unordered_set>

@@ -9,6 +9,10 @@ struct TokenRange {
   std::size_t first, end;
 };
 
+inline auto position(std::vector<Token>& tokens, std::size_t index) {
+  return tokens.begin() + static_cast<std::ptrdiff_t>(index);
+}
+
 // The index of the bracket that closes the one at `opening`, or else the number of tokens.
 std::size_t closing_bracket(const std::vector<Token>& tokens, std::size_t opening);
 

@@ -10,10 +10,6 @@ namespace {
 
 Token bracket(const char* text) { return {Token::Kind::Punctuation, text}; }
 
-auto position(std::vector<Token>& tokens, std::size_t index) {
-  return tokens.begin() + static_cast<std::ptrdiff_t>(index);
-}
-
 // static_cast<T>(x) becomes ((T)(x)).
 void simplify_cast(std::vector<Token>& tokens, std::size_t at) {
   const std::size_t end_of_type = closing_bracket(tokens, at + 1);

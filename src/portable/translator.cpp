@@ -253,9 +253,8 @@ private:
 
   // Puts OpenCL's text around the tokens from `first` to `end`. `before` leaves one parenthesis open.
   void enclose(std::size_t first, std::size_t end, const std::string& before) {
-    const auto position = [&](std::size_t index) { return tokens_.begin() + static_cast<std::ptrdiff_t>(index); };
-    tokens_.insert(position(end), {{Kind::Punctuation, ")"}, {Kind::Keyword, ") "}});
-    tokens_.insert(position(first), {{Kind::Keyword, before}, {Kind::Punctuation, "("}});
+    tokens_.insert(position(tokens_, end), {{Kind::Punctuation, ")"}, {Kind::Keyword, ") "}});
+    tokens_.insert(position(tokens_, first), {{Kind::Keyword, before}, {Kind::Punctuation, "("}});
   }
 
   Names pass_addresses(const Definition& function) {
