@@ -35,15 +35,16 @@ void start_trial(const Signature& signature, const Team& team, const Kernel& ker
   with_kernel_choice(signature, team, [&](KernelChoice& choice) { choice.start_trial(kernel.variants); });
 }
 
-Meter::Meter(const Op& op)
-    : signature_(op.signature), elements_(real(signature_->placement.workload.elements)),
-      training_(op.directions != nullptr ? op.directions->training : nullptr) {
+Meter::Meter(const Op& op) : signature_(op.signature), elements_(real(signature_->placement.workload.elements)) {
+  const Training* const training = op.directions != nullptr ? op.directions->training : nullptr;
   const std::size_t forced_variant = op.directions != nullptr ? op.directions->forced.kernel_variant : 0;
   timings_.reserve(signature_->placement.teams.size());
   for (const Team* team : signature_->placement.teams)
     timings_.push_back(
-        {team, pick_kernel(*signature_, *team, training_ == nullptr ? Trials::Allowed : Trials::None, forced_variant)});
-  if (training_ != nullptr) trained_features_ = std::make_unique<Features>(training_->latest_features);
+        {team, pick_kernel(*signature_, *team, training == nullptr ? Trials::Allowed : Trials::None, forced_variant)});
+  if (training == nullptr) return;
+  training_log_ = training->log;
+  trained_features_ = std::make_unique<Features>(training->latest_features);
 }
 
 void Meter::start(const Plan& plan, Situation situation) {
@@ -56,7 +57,7 @@ void Meter::start(const Plan& plan, Situation situation) {
     bool& is_trial = timing.kernel.pick.is_trial;
     is_trial &= !plan.is_probe && plan.uses(team);
     if (is_trial) start_trial(*signature_, *timing.team, timing.kernel);
-    timing.times_exactly = training_ != nullptr || is_trial || keeps_quickest_task_ ||
+    timing.times_exactly = training_log_ != nullptr || is_trial || keeps_quickest_task_ ||
                            (timings_.size() > 1 && !timing.expected.is_firm(elements_));
   }
 }
@@ -92,7 +93,7 @@ void Meter::finish(bool has_failed) {
     if (!record_pick(*signature_, *timing.team, timing.kernel, total)) continue;
     const double elements = timing.team->kind == Device::Cpu ? elements_ : total.elements / real(timing.tasks);
     const Sample sample{elements, total.rate() * elements};
-    if (training_ != nullptr) training_->observations.push_back({*trained_features_, sample});
+    if (training_log_) training_log_->add({*trained_features_, sample});
     record_sample(*signature_, *timing.team, timing.expected, sample);
   }
 }

@@ -44,7 +44,7 @@ private:
   double elements_;
   bool keeps_quickest_task_ = false; // of each device
   std::vector<Timing> timings_;
-  Training* training_; // what the call shows also goes there
+  std::shared_ptr<ObservationLog> training_log_; // what the call shows also goes there
   std::unique_ptr<Features> trained_features_;
   SpinLock mutex_;
 };

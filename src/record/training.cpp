@@ -2,6 +2,8 @@
 
 #include "src/record/signature_cache.hpp"
 
+#include <utility>
+
 namespace asterism::detail {
 namespace {
 
@@ -9,6 +11,16 @@ constinit thread_local Training* current_training = nullptr;
 constinit std::atomic<bool> platform_model_is_used = true;
 
 } // namespace
+
+void ObservationLog::add(const Observation& observation) {
+  const std::lock_guard lock(mutex_);
+  observations_.push_back(observation);
+}
+
+std::vector<Observation> ObservationLog::take() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(observations_, {});
+}
 
 Training::Training(const Team& trained) : team(&trained) { current_training = this; }
 

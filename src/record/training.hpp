@@ -4,10 +4,25 @@
 #include "perfmodels/platform_model.hpp"
 #include "src/runtime/machine.hpp"
 
+#include <memory>
+#include <mutex>
+
 namespace asterism::detail {
 
-// While one exists, its thread's calls run on that team alone, with the kernels that a first call gets. It keeps what
-// they have shown, which may be read once they have ended. A call with unknown features throws.
+// Whichever worker ends a call adds to it.
+class ObservationLog {
+public:
+  void add(const Observation& observation);
+  // Leaves it empty.
+  [[nodiscard]] std::vector<Observation> take();
+
+private:
+  std::mutex mutex_;
+  std::vector<Observation> observations_;
+};
+
+// While one exists, its thread's calls run on that team alone, with the kernels that a first call gets. Each adds what
+// it has shown to the log as it ends. A call with unknown features throws.
 class Training {
 public:
   explicit Training(const Team& trained);
@@ -18,8 +33,8 @@ public:
   static Training* current();
 
   const Team* team;
-  std::vector<Observation> observations;
-  Features latest_features{}; // of the call that is being made
+  std::shared_ptr<ObservationLog> log = std::make_shared<ObservationLog>(); // its calls may outlive it
+  Features latest_features{};                                               // of the call that is being made
 };
 
 // Of all functions, in this process, which will then store nothing of it. Calls must have ended.

@@ -9,8 +9,8 @@
 // What the platform model is told of the call that it makes. Throws if the call's cost cannot be told.
 template <class Call>
 asterism::detail::Features features_of(const Call& call) {
-  asterism::detail::Training training(asterism::detail::running_machine().teams.back());
+  const asterism::detail::Training training(asterism::detail::running_machine().teams.back());
   call();
   asterism::wait();
-  return training.observations.at(0).features;
+  return training.log->take().at(0).features;
 }

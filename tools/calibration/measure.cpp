@@ -38,13 +38,15 @@ Seconds time_of(const Kernel::Run& run) {
 }
 
 // A run may be several calls. Returns the time of the quickest.
-Seconds observe(const Kernel::Run& run, detail::Training& training, std::vector<Observation>& observations) {
+Seconds observe(const Kernel::Run& run, detail::ObservationLog& log, std::vector<Observation>& observations) {
+  // Making the inputs took calls too.
+  wait();
   detail::forget_history();
   time_of(run);
-  training.observations.clear();
+  static_cast<void>(log.take());
   Seconds quickest = Seconds::max();
   for (std::size_t repeat = 0; repeat < repeats; ++repeat) quickest = std::min(quickest, time_of(run));
-  std::vector<Observation>& seen = training.observations;
+  std::vector<Observation> seen = log.take();
   std::ranges::sort(seen, {},
                     [](const Observation& one) { return std::pair(one.sample.elements, one.sample.seconds); });
   for (auto first = seen.begin(); first != seen.end();) {
@@ -79,7 +81,7 @@ double first_transfer_speed(const Kernel& stream) {
 Measurements measure(const detail::Team& team, Deadline deadline) {
   const Clock::time_point start = Clock::now();
   ProgressBar bar(detail::name_of(team.kind));
-  detail::Training training(team);
+  const detail::Training training(team);
   const std::vector<Kernel> kernels = all_kernels();
   Measurements measured{.observations = {}, .kernels = kernels.size()};
   std::array<std::optional<Inputs>, sizes.size()> inputs;
@@ -91,7 +93,7 @@ Measurements measure(const detail::Team& team, Deadline deadline) {
       for (const int setting : kernel.settings)
         for (std::size_t size = 0; size < sizes.size() && Clock::now() < deadline; ++size) {
           Inputs& of_size = inputs[size] ? *inputs[size] : inputs[size].emplace(sizes[size]);
-          if (observe(kernel.prepare(of_size, setting), training, measured.observations) > long_enough) break;
+          if (observe(kernel.prepare(of_size, setting), *training.log, measured.observations) > long_enough) break;
         }
       if (index == 0 && team.kind != Device::Cpu) measured.first_transfer_speed = first_transfer_speed(kernel);
       ++measured.kernels_run;
