@@ -26,7 +26,7 @@ public:
     attach(*gate_, uses);
     gate_->prologue_callback_func = [](void* self) { static_cast<DealtCall*>(self)->go_on(std::nullopt, 0); };
     gate_->epilogue_callback_func = [](void* self) {
-      std::unique_ptr<DealtCall>(static_cast<DealtCall*>(self))->running_->end_task();
+      std::unique_ptr<DealtCall>(static_cast<DealtCall*>(self))->end();
     };
     gate_->prologue_callback_arg = gate_->epilogue_callback_arg = this;
     ++running_->tasks_left;
@@ -35,6 +35,12 @@ public:
   }
 
 private:
+  void end() {
+    const FailureMark mark = running_->mark();
+    for (Tile* tile : written_) tile->mark = mark;
+    running_->end_task();
+  }
+
   void go_on(const std::optional<Chunk>& finished, double seconds) {
     std::unique_lock lock(mutex_);
     if (finished) dealer_.finish(*finished, seconds);
@@ -53,6 +59,7 @@ private:
     own->on_end = [this, chunk, dealt = Clock::now()](Clock::time_point previous_end) {
       go_on(chunk, std::chrono::duration<double>(Clock::now() - std::max(dealt, previous_end)).count());
     };
+    std::ranges::copy(own->leave_marking(), std::back_inserter(written_));
     starpu_task* const task = Task::wrap(std::move(own));
     task->sequential_consistency = 0;
     bind_to(team, *running_->signature.machine, *task, turn_for(team), prefetch_);
@@ -74,6 +81,7 @@ private:
   SpinLock mutex_;
   Dealer dealer_;
   starpu_task* gate_;
+  std::vector<Tile*> written_; // by the chunks so far
   std::size_t turns_ = 0;
 };
 

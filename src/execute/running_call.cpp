@@ -31,6 +31,8 @@ std::shared_ptr<Failure> RunningCall::failure() {
   return failure_;
 }
 
+FailureMark RunningCall::mark() { return has_failed_ ? FailureMark{failure(), op.id.number} : FailureMark{}; }
+
 void RunningCall::end_task() {
   if (--tasks_left == 0) end();
 }

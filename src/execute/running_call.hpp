@@ -17,6 +17,8 @@ struct RunningCall {
   void fail(std::exception_ptr exception);
   void inherit(const std::shared_ptr<Failure>& failure);
   [[nodiscard]] std::shared_ptr<Failure> failure();
+  // For the tiles that it has written. It is empty unless the call has failed.
+  [[nodiscard]] FailureMark mark();
 
   void end_task();
   // Once no task is left.

@@ -85,6 +85,14 @@ double Task::expected_microseconds(starpu_task* task, starpu_perfmodel_arch* arc
   return 1 + 1e6 * own.call_->meter.expected_seconds(team, own.elements());
 }
 
+std::vector<Tile*> Task::leave_marking() {
+  marks_its_tiles_ = false;
+  std::vector<Tile*> written;
+  for (const TileUse& use : uses_)
+    if (use.mode != STARPU_R) written.push_back(use.tile);
+  return written;
+}
+
 // An exception that left a codelet would end the program.
 void Task::run(void** buffers) noexcept {
   team_ = &call_->signature.machine->team_of_worker(starpu_worker_get_id());
@@ -151,11 +159,11 @@ void Task::end() {
     call_->fail(std::current_exception());
   }
   total_.reset();
-  const std::shared_ptr<Failure> failure = call_->failure();
+  const FailureMark mark = call_->mark();
   for (const TileUse& use : uses_) {
     use.tile->account = nullptr;
     if (use.mode == STARPU_R) continue;
-    use.tile->mark = failure ? FailureMark{failure, call_->op.id.number} : FailureMark{};
+    if (marks_its_tiles_) use.tile->mark = mark;
     if (call_->writes_back && team_->kind != Device::Cpu) starpu_data_prefetch_on_node(use.tile->handle, host_node, 1);
   }
   if (on_end) on_end(previous_end);

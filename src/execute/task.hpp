@@ -34,6 +34,10 @@ public:
   // For StarPU's own policies.
   static double expected_microseconds(starpu_task* task, starpu_perfmodel_arch* arch, unsigned implementation);
 
+  // StarPU frees a task's tiles for others before it calls end(), and only its implicit order holds those back. A task
+  // outside that order must therefore leave the marks to somebody else. This gives the tiles that it writes.
+  [[nodiscard]] std::vector<Tile*> leave_marking();
+
   // Called on the worker's thread when it has ended, with the time at which that worker's previous task did.
   std::function<void(Clock::time_point)> on_end;
 
@@ -53,6 +57,7 @@ private:
   std::size_t last_piece_;
   std::vector<TileUse> uses_;
   std::vector<std::size_t> first_use_; // of each operand, and one past the last
+  bool marks_its_tiles_ = true;
   const Team* team_ = nullptr;
   Clock::time_point started_;
   std::optional<Clock::time_point> ended_; // if it has waited for its kernels

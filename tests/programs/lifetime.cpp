@@ -63,6 +63,19 @@ bool farm_over_wrapped_memory() {
   return ast::Farm(job)({1, 2, 3, 4}) == std::vector{7, 11, 15, 19};
 }
 
+// Each chunk reads where another writes, so they share tiles, and one may start before the other has quite ended.
+bool deal_within_one_container() {
+  ast::detail::force_cut({.elements_per_task = size / 50, .as_grains = true});
+  ast::Vector<int> values(size);
+  const auto even = ast::strided(ast::slice(values, 0, size - 2), 2);
+  const auto odd = ast::strided(ast::slice(values, 3, size - 3), 2);
+  for (int round = 0; round < 20; ++round) {
+    ast::Map(add)(even, odd, 1);
+    ast::Map(add)(odd, even, 1);
+  }
+  return values.read()[size - 1] == 40;
+}
+
 bool child_is_refused() {
   if (fork() == 0) {
     try {
@@ -84,7 +97,7 @@ int main() {
   survivor.values = ast::Vector<int>(size);
   for (int amount = 1; amount <= 10; ++amount) add_from_temporaries(amount);
   ast::Map(add)(early, early, early);
-  if (!farm_over_wrapped_memory() || !child_is_refused()) return 1;
+  if (!farm_over_wrapped_memory() || !deal_within_one_container() || !child_is_refused()) return 1;
   // The view is still open at exit.
   const auto view = early.read();
   std::exit(view[2] == 6 ? 0 : 1); // NOLINT(concurrency-mt-unsafe)
