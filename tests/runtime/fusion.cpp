@@ -44,6 +44,7 @@ public:
       for (const Step& step : body) take(step, round + 2 < rounds ? 5 : static_cast<unsigned>(round));
       if (round == round_with_views) use_views();
     }
+    update_model();
     for (size_t index = 0; index < count; ++index) check_elements(grids_[index], models_[index]);
     check_elements(bytes_, model_bytes_);
     BOOST_TEST(total_.get() == model_total_);
@@ -57,40 +58,51 @@ private:
 
   size_t below(size_t limit) { return engine_() % limit; }
 
+  static ast::Edge edge_of(const Step& step) {
+    return std::array{ast::Edge::Cyclic, ast::Edge::Duplicate, ast::Edge::None}[step.edge];
+  }
+
+  // The model follows later. If it ran between the calls, a slow machine would start them one by one.
   void take(const Step& step, unsigned salt) {
+    not_modelled_.emplace_back(step, salt);
     ast::Matrix<unsigned>& out = grids_[step.to];
     const ast::Matrix<unsigned>& in = grids_[step.from];
+    switch (step.kind) {
+    case 0:
+    case 1: return ast::Map(blend).on(kind_)(out, in, out, salt);
+    case 2: return ast::Map(scrambled).on(kind_)(bytes_, in);
+    case 3: return ast::Map(plus_byte).on(kind_)(out, in, bytes_);
+    case 4: return ast::Reduce(std::plus<>{}).on(kind_).into(total_, in);
+    case 5: return ast::Map(blend).on(kind_)(out, in, out, total_);
+    case 6: return ast::Map(mirrored).on(kind_)(out, out, ast::indices(rows_, columns_), ast::whole(in));
+    case 7: return swap(out, grids_[step.from]);
+    default: return ast::MapOverlap(spread).radius(step.radius, 1).edge(edge_of(step)).on(kind_)(out, in);
+    }
+  }
+
+  void model(const Step& step, unsigned salt) {
     std::vector<unsigned>& expected = models_[step.to];
     const std::vector<unsigned> old = models_[step.from];
     const auto expect = [&](const auto& cell) { expected = tabulate(old.size(), cell); };
     switch (step.kind) {
     case 0:
-    case 1:
-      ast::Map(blend).on(kind_)(out, in, out, salt);
-      return expect([&](size_t i) { return blend(old[i], expected[i], salt); });
+    case 1: return expect([&](size_t i) { return blend(old[i], expected[i], salt); });
     case 2:
-      ast::Map(scrambled).on(kind_)(bytes_, in);
       model_bytes_ = tabulate(old.size(), [&](size_t i) { return static_cast<unsigned char>(scrambled(old[i])); });
       return;
-    case 3:
-      ast::Map(plus_byte).on(kind_)(out, in, bytes_);
-      return expect([&](size_t i) { return old[i] + model_bytes_[i]; });
-    case 4:
-      ast::Reduce(std::plus<>{}).on(kind_).into(total_, in);
-      model_total_ = std::reduce(old.begin(), old.end());
-      return;
-    case 5:
-      ast::Map(blend).on(kind_)(out, in, out, total_);
-      return expect([&](size_t i) { return blend(old[i], expected[i], model_total_); });
+    case 3: return expect([&](size_t i) { return old[i] + model_bytes_[i]; });
+    case 4: model_total_ = std::reduce(old.begin(), old.end()); return;
+    case 5: return expect([&](size_t i) { return blend(old[i], expected[i], model_total_); });
     case 6:
-      ast::Map(mirrored).on(kind_)(out, out, ast::indices(rows_, columns_), ast::whole(in));
       return expect([&](size_t i) { return expected[i] + old[(rows_ - 1 - i / columns_) * columns_ + i % columns_]; });
-    case 7: swap(out, grids_[step.from]); return swap(expected, models_[step.from]);
+    case 7: return swap(expected, models_[step.from]);
     default:
-      const ast::Edge edge = std::array{ast::Edge::Cyclic, ast::Edge::Duplicate, ast::Edge::None}[step.edge];
-      ast::MapOverlap(spread).radius(step.radius, 1).edge(edge).on(kind_)(out, in);
-      return expect([&](size_t i) { return spread_at(old, i, step.radius, edge).value_or(expected[i]); });
+      return expect([&](size_t i) { return spread_at(old, i, step.radius, edge_of(step)).value_or(expected[i]); });
     }
+  }
+
+  void update_model() {
+    for (const auto& [step, salt] : std::exchange(not_modelled_, {})) model(step, salt);
   }
 
   [[nodiscard]] std::optional<unsigned> spread_at(const std::vector<unsigned>& grid, size_t cell, size_t radius,
@@ -110,6 +122,7 @@ private:
   }
 
   void use_views() {
+    update_model();
     const size_t row = below(rows_);
     BOOST_TEST(grids_[0].read()(row, 2) == models_[0][row * columns_ + 2]);
     grids_[1].write()(row, 3) = models_[1][row * columns_ + 3] = 77;
@@ -124,6 +137,7 @@ private:
   std::vector<unsigned char> model_bytes_;
   ast::Scalar<unsigned> total_;
   unsigned model_total_ = 0;
+  std::vector<std::pair<Step, unsigned>> not_modelled_; // with their salts
 };
 
 } // namespace
@@ -174,7 +188,8 @@ BOOST_AUTO_TEST_CASE(shifted_slices_of_one_vector_are_fused_in_order) {
 
 BOOST_AUTO_TEST_CASE(a_fold_has_the_same_bits_whether_it_is_fused_or_not) {
   const auto sums = [] {
-    ast::Vector<float> x(tabulate(30011, [](size_t i) { return 1 / static_cast<float>(i + 1); }));
+    ast::Vector<float> x(
+        tabulate(15000 * ast::worker_count(Device::Cpu) + 11, [](size_t i) { return 1 / static_cast<float>(i + 1); }));
     std::vector<ast::Scalar<float>> totals(40);
     for (ast::Scalar<float>& total : totals) {
       ast::Map(std::plus<>{}).on(Device::Cpu)(x, x, 0.001F);
