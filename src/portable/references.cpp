@@ -3,6 +3,7 @@
 #include "src/portable/lookup.hpp"
 
 #include <algorithm>
+#include <regex>
 
 namespace asterism::detail::portable {
 namespace {
@@ -34,6 +35,46 @@ bool names_a_local_object(const std::vector<Token>& tokens, TokenRange range, co
     else return false;
   }
   return true;
+}
+
+bool assigns(const Token& token) {
+  static const std::regex assignment(R"(([-+*/%&|^]|<<|>>)?=)");
+  return std::regex_match(token.text, assignment);
+}
+
+// What C++ might bind a reference to, where C gives a value: the x of `++x`, `x = y` and `(y, x)`, and each choice of a
+// `?:`. Any other expression stands for itself.
+std::vector<TokenRange> outcomes_of(const std::vector<Token>& tokens, TokenRange range) {
+  range = without_parentheses(tokens, range);
+  if (const auto items = split_at(",", tokens, range); items.size() > 1) return outcomes_of(tokens, items.back());
+  const std::vector<TokenRange> parts = split_at("?:", tokens, range);
+  for (std::size_t at = range.first; at < parts.front().end; ++at) {
+    if (tokens[at].text == "(" || tokens[at].text == "[") at = closing_bracket(tokens, at);
+    else if (assigns(tokens[at])) return outcomes_of(tokens, {range.first, at});
+  }
+  if (parts.size() == 1) {
+    const bool is_stepped =
+        range.first < range.end && (tokens[range.first].text == "++" || tokens[range.first].text == "--");
+    return is_stepped ? outcomes_of(tokens, {range.first + 1, range.end}) : parts;
+  }
+  std::vector<TokenRange> outcomes;
+  for (const TokenRange& part : parts)
+    if (part.end == range.end || tokens[part.end].text != "?")
+      std::ranges::copy(outcomes_of(tokens, part), std::back_inserter(outcomes));
+  return outcomes;
+}
+
+// No pointer leads to a plain variable whose address the caller never takes. A member might be an array, which needs
+// no `&`.
+bool may_be_pointed_to(const std::vector<Token>& tokens, TokenRange object) {
+  if (object.end != object.first + 1) return true;
+  for (std::size_t at = 1; at + 1 < tokens.size(); ++at) {
+    if (tokens[at].text != tokens[object.first].text) continue;
+    std::size_t before = at - 1;
+    while (before > 0 && tokens[before].text == "(") --before;
+    if (tokens[before].text == "&" || tokens[at + 1].text == ".") return true;
+  }
+  return false;
 }
 
 bool declares_a_pointer(const std::vector<Token>& tokens, const Definition& user) {
@@ -73,6 +114,10 @@ std::vector<ReferredArgument> referred_arguments(const Definition& function, con
     const auto is_local = [&](TokenRange part) { return names_a_local_object(tokens, part, declarations); };
     if (parts.size() == 1 ? is_local(parts[0]) : parts.size() == 3 && is_local(parts[1]) && is_local(parts[2]))
       referred.push_back({std::move(parts), spelt(head, {first, end - 2}), head[end - 1].text});
+    else if (const auto outcomes = outcomes_of(tokens, arguments[index]);
+             std::ranges::all_of(outcomes, is_local) &&
+             std::ranges::any_of(outcomes, [&](TokenRange object) { return may_be_pointed_to(tokens, object); }))
+      referred.push_back({{}, "", head[end - 1].text});
   }
   return referred;
 }

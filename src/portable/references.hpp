@@ -10,8 +10,9 @@ namespace asterism::detail::portable {
 
 // A variable, or a part of one, which the function might change through a pointer while it refers to it.
 struct ReferredArgument {
-  std::vector<TokenRange> parts; // of the caller's tokens: one, or the three of `c ? a : b`
-  std::string type, name;        // of the parameter
+  // Of the caller's tokens: one, or the three of `c ? a : b`. None if C cannot take its address, as that of `++x`.
+  std::vector<TokenRange> parts;
+  std::string type, name; // of the parameter
 };
 
 // For the call whose parenthesis is at `opening`.

@@ -168,6 +168,18 @@ BOOST_AUTO_TEST_CASE(a_reference_sees_what_a_pointer_writes) {
   check_as_on_host(reached_otherwise, 6);
 }
 
+ASTERISM_FUNCTION(int, beyond_any_pointer, (size_t i), {
+  int sum = 0;
+  int step = (int)i;
+  const int other = 7;
+  add_twice(&sum, ++step);
+  add_twice(&sum, i < 2 ? step : i < 4 ? other : step);
+  add_twice(&sum, i < 2 ? sum : i < 4 ? other : 1);
+  return sum;
+});
+
+BOOST_AUTO_TEST_CASE(a_copy_serves_for_a_reference_that_no_pointer_reaches) { check_as_on_host(beyond_any_pointer, 6); }
+
 ASTERISM_FUNCTION(size_t, global_math, (size_t i),
                   { return 100 * sizeof(::sqrt(1.0f)) + 10 * sizeof(::abs(1L)) + (size_t)::floorf((float)i + 0.5f); });
 
@@ -428,6 +440,30 @@ BOOST_AUTO_TEST_CASE(other_workers_run_what_opencl_cannot_build,
   check_elements(out, std::vector(out.size(), 5));
   BOOST_TEST(ast::report().at("partly mine").opencl.left_out.find("failed in broken (") != std::string::npos);
   check_refused([&] { ast::Map(calls_broken).split({.cpu = 1, .opencl = 1})(out, out); }, {"failed in broken ("});
+}
+
+ASTERISM_FUNCTION(int, stepped, (int x), {
+  portable::add_twice(&x, ++x);
+  return x;
+});
+ASTERISM_FUNCTION(int, assigned, (int x), {
+  int values[1] = {x};
+  portable::add_twice(values, values[0] += x > 0 ? 1 : 2);
+  return values[0];
+});
+ASTERISM_FUNCTION(int, chosen_twice, (int x), {
+  int one = 1;
+  int two = 2;
+  portable::add_twice(&one, x < 0 ? two : x < 9 ? one : x);
+  return one;
+});
+
+BOOST_AUTO_TEST_CASE(a_reference_that_c_cannot_follow_is_refused,
+                     *boost::unit_test::precondition(Needs{ast::Device::OpenCl})) {
+  ast::Vector<int> x(1);
+  check_refused([&] { ast::Map(stepped).on(ast::Device::OpenCl)(x, x); }, {"stepped (", "`amount` of `add_twice`"});
+  check_refused([&] { ast::Map(assigned).on(ast::Device::OpenCl)(x, x); }, {"would be a copy"});
+  check_refused([&] { ast::Map(chosen_twice).on(ast::Device::OpenCl)(x, x); }, {"would be a copy"});
 }
 
 // nvcc refuses these itself.
