@@ -74,7 +74,7 @@ void time_sum_by_key(size_t count, int keys, bool are_spread, double target) {
 void time_keys(int shrink) {
   for (const bool are_spread : {false, true}) {
     time_sum_by_key(size_t{50'000'000} >> shrink, 1000, are_spread, 0.5);
-    time_sum_by_key(size_t{50'000'000} >> shrink, 10'000'000 >> shrink, are_spread, 1.0);
+    time_sum_by_key(size_t{50'000'000} >> shrink, 10'000'000 >> shrink, are_spread, are_spread ? 1.15 : 1.0);
   }
 }
 

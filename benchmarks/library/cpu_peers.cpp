@@ -1,4 +1,4 @@
-#include "peers.hpp"
+#include "cpu_peers.hpp"
 
 #include <boost/sort/block_indirect_sort/block_indirect_sort.hpp>
 #include <cblas.h>

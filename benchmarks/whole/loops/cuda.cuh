@@ -1,6 +1,7 @@
 // Parallel loops as CUDA kernels on one stream. openmp.hpp has the same names.
 #pragma once
 
+#include <cub/block/block_scan.cuh>
 #include <cuda_runtime.h>
 
 #include <algorithm>
@@ -106,14 +107,21 @@ void for_each_index(std::size_t count, Body body) {
   index_kernel<<<blocks, block_size, 0, context().stream>>>(count, body);
 }
 
-template <class Body>
-__global__ void one_thread_kernel(Body body) {
-  body();
+template <int Cells, class Value, class Body>
+__global__ void running_sum_kernel(Value value, Body body) {
+  using Scan = cub::BlockScan<double, Cells>;
+  __shared__ typename Scan::TempStorage of_values, of_sums;
+  double up_to = 0;
+  double unused = 0;
+  double all = 0;
+  Scan(of_values).InclusiveSum(value(threadIdx.x), up_to);
+  Scan(of_sums).InclusiveSum(up_to, unused, all);
+  body(threadIdx.x, up_to, all);
 }
 
-template <class Body>
-void on_one_thread(Body body) {
-  one_thread_kernel<<<1, 1, 0, context().stream>>>(body);
+template <int Cells, class Value, class Body>
+void for_each_running_sum(Value value, Body body) {
+  running_sum_kernel<Cells><<<1, Cells, 0, context().stream>>>(value, body);
 }
 
 __device__ inline void add_to(double* sum, double value) { atomicAdd(sum, value); }

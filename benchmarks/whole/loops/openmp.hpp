@@ -65,9 +65,17 @@ double sum_to_host(int n, Body body) {
   return sum;
 }
 
-template <class Body>
-void on_one_thread(Body body) {
-  body();
+// Calls body(cell, the sum of the values up to and with its own, the sum of all those sums). Too few for threads.
+template <int Cells, class Value, class Body>
+void for_each_running_sum(Value value, Body body) {
+  double running[Cells];
+  double up_to = 0;
+  double all = 0;
+  for (int cell = 0; cell < Cells; ++cell) {
+    running[cell] = up_to += value(cell);
+    all += up_to;
+  }
+  for (int cell = 0; cell < Cells; ++cell) body(cell, running[cell], all);
 }
 
 // body(index, sums) uses add_to() on the sums, which are then added to the cells.

@@ -41,17 +41,10 @@ inline void start(Plasma plasma) {
 
 // It leaves the density at 0 for the next deposit, and counts the ions itself.
 inline void solve(Plasma plasma) {
-  on_one_thread([=] WHOLE_KERNEL() {
-    double up_to = 0;
-    double all = 0;
-    for (int cell = 0; cell < cells; ++cell) {
-      const double own = 1 + plasma.density[cell];
-      plasma.density[cell] = 0;
-      up_to += own;
-      all += up_to;
-      plasma.field[cell] = up_to - own / 2;
-    }
-    for (int cell = 0; cell < cells; ++cell) plasma.field[cell] -= all / cells;
+  const auto charge = [=] WHOLE_KERNEL(int cell) { return 1 + plasma.density[cell]; };
+  for_each_running_sum<cells>(charge, [=] WHOLE_KERNEL(int cell, double up_to, double all) {
+    plasma.field[cell] = up_to - (1 + plasma.density[cell]) / 2 - all / cells;
+    plasma.density[cell] = 0;
   });
 }
 
