@@ -4,3 +4,7 @@ add_test(NAME headers COMMAND ${CMAKE_CURRENT_LIST_DIR}/headers.sh ${PROJECT_SOU
 add_test(NAME misuse COMMAND ${CMAKE_CURRENT_LIST_DIR}/misuse.sh ${compile})
 add_run(docs cpu COMMAND ${CMAKE_CURRENT_LIST_DIR}/docs.sh $<TARGET_FILE:asterism> ${compile} WITH STARPU_NCUDA=0 STARPU_NOPENCL=0)
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_LIST_DIR}/layers.sh)
+find_program(ASTERISM_TEST_CLANG clang-19)
+if(ASTERISM_TEST_CLANG)
+  add_test(NAME amd-fence COMMAND ${CMAKE_CURRENT_LIST_DIR}/amd_fence.sh ${ASTERISM_TEST_CLANG} ${PROJECT_SOURCE_DIR}/codelets)
+endif()

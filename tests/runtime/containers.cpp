@@ -125,6 +125,19 @@ BOOST_AUTO_TEST_CASE(wrappers_may_touch_but_not_overlap) {
     check_refused([&] { (void)ast::wrap(memory.data() + first, static_cast<size_t>(count)); }, {"another container"});
 }
 
+BOOST_AUTO_TEST_CASE(forty_thousand_wrappers_live_at_once, *on_one_rank) {
+  constexpr size_t count = 40000;
+  std::vector<int> memory(2 * count, 1);
+  std::vector<ast::Vector<int>> rows;
+  while (rows.size() < count) rows.push_back(ast::wrap(memory.data() + 2 * rows.size(), 2));
+  for (const size_t row : {0UL, count / 2, count - 1}) {
+    check_refused([&] { (void)ast::wrap(memory.data() + 2 * row + 1, 1); }, {"another container"});
+    ast::Map(std::plus<>{})(rows[row], rows[row], 1);
+  }
+  rows.clear();
+  BOOST_TEST(ast::Reduce(std::plus<>{})(ast::wrap(memory)) == static_cast<int>(2 * count + 6));
+}
+
 BOOST_AUTO_TEST_CASE(only_const_wrappers_may_overlap, *on_one_rank) {
   struct Wrapper {
     size_t first, last;
