@@ -33,6 +33,8 @@ struct Position {
   // A bit for each axis along which no read leaves the array, whatever the reach. A constant too.
   unsigned inside_axes = 0;
   Colour colour = Colour::Unknown;
+  // How far `flat` is from the start of its piece, where a CPU runs a function that writes. Otherwise 0.
+  std::size_t past_start = 0;
 };
 
 // grid.cl mirrors this layout.

@@ -17,8 +17,8 @@ ASTERISM_FUNCTION(void, deposit_charge, (ast::Emitter<int, double> emit, double 
 ASTERISM_FUNCTION(double, field_of_charges, (double up_to, double own, double all),
                   { return up_to - own / 2 - all / 256; });
 ASTERISM_FUNCTION(double, accelerated, (double speed, double place, ast::Vec<double> field), {
-  const size_t left = (size_t)place;
-  return speed - (field(left & 255) + (place - (double)left) * (field((left + 1) & 255) - field(left & 255))) / 512;
+  const int left = (int)place;
+  return speed - (field(left & 255) + (place - left) * (field((left + 1) & 255) - field(left & 255))) / 512;
 });
 ASTERISM_FUNCTION(double, moved_around, (double place, double speed), {
   const double next = place + speed;

@@ -5,6 +5,28 @@
 
 namespace asterism::detail {
 
+// An argument that gives a CPU the first position of its piece, and a device the position itself. A piece is whole
+// grains, so it may put all into its first grain's copy, which the compiler then looks up once.
+struct PieceStart {};
+
+struct PieceStartReader {
+  static constexpr Needs needs = Needs::FlatIndex;
+
+  template <int Rank>
+  ASTERISM_HOST_DEVICE std::size_t operator()(const Grid& /*grid*/, const Position<Rank>& position) const {
+    return position.flat - position.past_start;
+  }
+};
+
+template <>
+struct Binding<PieceStart> : BindingOf<ArgumentKind::Place, std::size_t, 0> {
+  static void describe(const PieceStart& /*start*/, ArgumentList& into) { into.emplace_back(); }
+  template <Device>
+  static PieceStartReader reader(const Argument* /*argument*/, void* const* /*data*/) {
+    return {};
+  }
+};
+
 // Copies of the output, end to end. A position takes number ((position - first) >> shift) * factor >> 32 & mask, which
 // spares it a division.
 ASTERISM_STRUCT(Copies, { size_t size, first, shift, factor, mask; });
@@ -65,7 +87,7 @@ void deposit(const CallOptions& options, const Slice<V, 1, true>& out, const Pai
   const std::size_t size = out.size();
   const auto call_for = [&](const DepositPlan& plan, const auto& sums, Vector<std::size_t>& tally) {
     return pairs.call(options, shared(tally),
-                      closure<void(K, V)>(deposit_pair, lazy(start_of_copy, FlatIndex{}, plan.copies), size,
+                      closure<void(K, V)>(deposit_pair, lazy(start_of_copy, PieceStart{}, plan.copies), size,
                                           plan.grain > 0, shared(sums), shared(tally)));
   };
   const auto add_share = [&](const Share& share, const DepositPlan& plan, const auto& sums) {

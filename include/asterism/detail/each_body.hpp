@@ -32,7 +32,11 @@ public:
     const std::size_t error_code = cpu::run_unfused([&] {
       const auto local = source;
       std::size_t found = 0;
-      for (std::size_t at = piece.first, last = piece.last; at < last && found == 0; ++at) found = local(at);
+      for (std::size_t first = piece.first, last = piece.last, at = first; at < last && found == 0; ++at) {
+        auto position = local.grid.template locate<decltype(local)::rank>(at);
+        position.past_start = at - first;
+        found = local(position);
+      }
       return found;
     });
     take_total(piece.index, &error_code);
