@@ -13,28 +13,55 @@ bool is_an_accessor(const Token& name, const Declarations& declarations) {
   return local != nullptr && !local->reader.empty();
 }
 
-// Like `x`, `a[i].b` or `*(p + 1)`.
-bool names_a_local_object(const std::vector<Token>& tokens, TokenRange range, const Declarations& declarations) {
-  std::size_t at = range.first;
-  while (at < range.end && tokens[at].text == "*") ++at;
-  if (at >= range.end) return false;
-  const bool follows_a_pointer = at > range.first;
-  const Token& root = tokens[at];
-  if (root.text == "(" || (follows_a_pointer && at + 1 < range.end && tokens[at + 1].text == "(")) {
-    const std::size_t opening = root.text == "(" ? at : at + 1;
-    const TokenRange inner{opening + 1, closing_bracket(tokens, opening)};
-    const bool leaves_locals = is_an_accessor(tokens[inner.first], declarations);
-    if (follows_a_pointer ? leaves_locals : !names_a_local_object(tokens, inner, declarations)) return false;
-    at = inner.end;
-  } else if (!root.qualifier.empty() || declarations.find(root.text) == nullptr || is_an_accessor(root, declarations)) {
-    return false;
-  }
-  for (++at; at < range.end; ++at) {
+bool is_a_step(const Token& token) { return token.text == "++" || token.text == "--"; }
+
+// Whether it has nothing but subscripts and members.
+bool only_selects(const std::vector<Token>& tokens, TokenRange range) {
+  for (std::size_t at = range.first; at < range.end; ++at) {
     if (tokens[at].text == "[") at = closing_bracket(tokens, at);
     else if (tokens[at].text == "." || tokens[at].text == "->") ++at;
     else return false;
   }
   return true;
+}
+
+// Whether a pointer's expression starts from an accessor or from a constant array.
+bool leaves_locals(const std::vector<Token>& tokens, TokenRange pointer, const Declarations& declarations) {
+  const Token& root = tokens[pointer.first];
+  const bool is_a_call = pointer.first + 1 < pointer.end && tokens[pointer.first + 1].text == "(";
+  return is_an_accessor(root, declarations) ||
+         (root.kind == Token::Kind::Name && declarations.find(root.text) == nullptr && !is_a_call);
+}
+
+// Like `x`, `a[i].b`, `*p++` or `f(p)[1]`.
+bool names_a_local_object(const std::vector<Token>& tokens, TokenRange range, const Declarations& declarations) {
+  const bool has_a_star = range.first < range.end && tokens[range.first].text == "*";
+  std::size_t at = range.first;
+  while (has_a_star && at < range.end && (tokens[at].text == "*" || is_a_step(tokens[at]))) ++at;
+  if (has_a_star && is_a_step(tokens[range.end - 1])) --range.end;
+  if (at >= range.end || is_an_accessor(tokens[at], declarations)) return false;
+  const Token& root = tokens[at];
+  const bool is_a_call = root.kind == Token::Kind::Name && at + 1 < range.end && tokens[at + 1].text == "(";
+  if (root.text != "(" && !is_a_call)
+    return root.qualifier.empty() && declarations.find(root.text) != nullptr &&
+           only_selects(tokens, {at + 1, range.end});
+
+  const std::size_t opening = is_a_call ? at + 1 : at;
+  const TokenRange inner{opening + 1, closing_bracket(tokens, opening)};
+  const TokenRange rest{inner.end + 1, range.end};
+  if (!only_selects(tokens, rest)) return false;
+  if (has_a_star || (rest.first < rest.end && tokens[rest.first].text != "."))
+    return is_a_call || !leaves_locals(tokens, inner, declarations);
+  return !is_a_call && names_a_local_object(tokens, inner, declarations);
+}
+
+// A constant or an accessor's element, or a part of one.
+bool names_another_object(const std::vector<Token>& tokens, TokenRange range, const Declarations& declarations) {
+  if (range.first == range.end || tokens[range.first].kind != Token::Kind::Name) return false;
+  std::size_t at = range.first + 1;
+  if (is_an_accessor(tokens[range.first], declarations) && at < range.end && tokens[at].text == "(")
+    at = closing_bracket(tokens, at) + 1;
+  return only_selects(tokens, {at, range.end});
 }
 
 bool assigns(const Token& token) {
@@ -43,7 +70,7 @@ bool assigns(const Token& token) {
 }
 
 // What C++ might bind a reference to, where C gives a value: the x of `++x`, `x = y` and `(y, x)`, and each choice of a
-// `?:`. Any other expression stands for itself.
+// `?:`, also for a member of it. Any other expression stands for itself.
 std::vector<TokenRange> outcomes_of(const std::vector<Token>& tokens, TokenRange range) {
   range = without_parentheses(tokens, range);
   if (const auto items = split_at(",", tokens, range); items.size() > 1) return outcomes_of(tokens, items.back());
@@ -52,11 +79,12 @@ std::vector<TokenRange> outcomes_of(const std::vector<Token>& tokens, TokenRange
     if (tokens[at].text == "(" || tokens[at].text == "[") at = closing_bracket(tokens, at);
     else if (assigns(tokens[at])) return outcomes_of(tokens, {range.first, at});
   }
-  if (parts.size() == 1) {
-    const bool is_stepped =
-        range.first < range.end && (tokens[range.first].text == "++" || tokens[range.first].text == "--");
-    return is_stepped ? outcomes_of(tokens, {range.first + 1, range.end}) : parts;
-  }
+  if (range.first == range.end) return parts;
+  if (const std::size_t end = closing_bracket(tokens, range.first) + 1;
+      end < range.end && tokens[end].text == "." && only_selects(tokens, {end, range.end}))
+    return outcomes_of(tokens, {range.first, end});
+  if (parts.size() == 1)
+    return is_a_step(tokens[range.first]) ? outcomes_of(tokens, {range.first + 1, range.end}) : parts;
   std::vector<TokenRange> outcomes;
   for (const TokenRange& part : parts)
     if (part.end == range.end || tokens[part.end].text != "?")
@@ -66,15 +94,29 @@ std::vector<TokenRange> outcomes_of(const std::vector<Token>& tokens, TokenRange
 
 // No pointer leads to a plain variable whose address the caller never takes. A member might be an array, which needs
 // no `&`.
-bool may_be_pointed_to(const std::vector<Token>& tokens, TokenRange object) {
+bool may_be_pointed_to(const std::vector<Token>& tokens, TokenRange object, const Declarations& declarations) {
   if (object.end != object.first + 1) return true;
-  for (std::size_t at = 1; at + 1 < tokens.size(); ++at) {
+  const auto ends_an_operand = [&](const Token& token) {
+    return token.kind == Token::Kind::Literal || token.text == "]" || declarations.find(token.text) != nullptr;
+  };
+  for (std::size_t at = 2; at + 1 < tokens.size(); ++at) {
     if (tokens[at].text != tokens[object.first].text) continue;
     std::size_t before = at - 1;
-    while (before > 0 && tokens[before].text == "(") --before;
-    if (tokens[before].text == "&" || tokens[at + 1].text == ".") return true;
+    while (before > 1 && tokens[before].text == "(") --before;
+    if ((tokens[before].text == "&" && !ends_an_operand(tokens[before - 1])) || tokens[at + 1].text == ".") return true;
   }
   return false;
+}
+
+// Whether C++ binds a reference to an object, which a pointer might change meanwhile.
+bool may_change(const std::vector<Token>& tokens, TokenRange argument, const Declarations& declarations) {
+  bool is_pointed_to = false;
+  for (const TokenRange& outcome : outcomes_of(tokens, argument)) {
+    if (names_a_local_object(tokens, outcome, declarations))
+      is_pointed_to |= may_be_pointed_to(tokens, outcome, declarations);
+    else if (!names_another_object(tokens, outcome, declarations)) return false;
+  }
+  return is_pointed_to;
 }
 
 bool declares_a_pointer(const std::vector<Token>& tokens, const Definition& user) {
@@ -114,10 +156,7 @@ std::vector<ReferredArgument> referred_arguments(const Definition& function, con
     const auto is_local = [&](TokenRange part) { return names_a_local_object(tokens, part, declarations); };
     if (parts.size() == 1 ? is_local(parts[0]) : parts.size() == 3 && is_local(parts[1]) && is_local(parts[2]))
       referred.push_back({std::move(parts), spelt(head, {first, end - 2}), head[end - 1].text});
-    else if (const auto outcomes = outcomes_of(tokens, arguments[index]);
-             std::ranges::all_of(outcomes, is_local) &&
-             std::ranges::any_of(outcomes, [&](TokenRange object) { return may_be_pointed_to(tokens, object); }))
-      referred.push_back({{}, "", head[end - 1].text});
+    else if (may_change(tokens, arguments[index], declarations)) referred.push_back({{}, "", head[end - 1].text});
   }
   return referred;
 }

@@ -263,8 +263,9 @@ private:
     for (const ReferredArgument& argument : arguments | std::views::reverse) {
       const std::vector<TokenRange>& parts = argument.parts;
       if (parts.empty())
-        refuse_translation(*definition_, "`" + argument.name + "` of `" + bare_name(function) +
-                                             "` would be a copy there; pass it a variable, or one `?:` of two");
+        refuse_translation(*definition_,
+                           "`" + argument.name + "` of `" + bare_name(function) +
+                               "` would be a copy there; pass it a variable, or one `?:` of two local ones");
       for (const TokenRange& part : parts | std::views::drop(1)) tokens_[part.first - 1] = {Kind::Keyword, ") , ("};
       enclose(parts.front().first, parts.back().end,
               (parts.size() == 1 ? "AST_ADDRESS ( " : "AST_CHOSEN_ADDRESS ( ") +

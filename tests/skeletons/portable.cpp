@@ -175,8 +175,24 @@ ASTERISM_FUNCTION(int, beyond_any_pointer, (size_t i), {
   add_twice(&sum, ++step);
   add_twice(&sum, i < 2 ? step : i < 4 ? other : step);
   add_twice(&sum, i < 2 ? sum : i < 4 ? other : 1);
-  return sum;
+  return sum + (sum & step) + (other & (step - 1));
 });
+ASTERISM_FUNCTION(int, through_moving_pointers, (size_t i), {
+  int values[2] = {(int)i + 1, 2};
+  int* cursor = values;
+  add_twice(values, *cursor++);
+  add_twice(values, *--cursor);
+  add_twice(values + 1, second_of(values)[0]);
+  add_twice(values + 1, (cursor + 1)[0]);
+  physics::Point points[2] = {{1, 2}, {3, 4}};
+  add_twice(&points[1].x, (points + 1)->x);
+  return 10000 * values[0] + 100 * values[1] + points[1].x;
+});
+
+BOOST_AUTO_TEST_CASE(a_reference_follows_any_pointer_expression) {
+  BOOST_TEST(through_moving_pointers(0) == 163212);
+  check_as_on_host(through_moving_pointers, 3);
+}
 
 BOOST_AUTO_TEST_CASE(a_copy_serves_for_a_reference_that_no_pointer_reaches) { check_as_on_host(beyond_any_pointer, 6); }
 
@@ -457,6 +473,17 @@ ASTERISM_FUNCTION(int, chosen_twice, (int x), {
   portable::add_twice(&one, x < 0 ? two : x < 9 ? one : x);
   return one;
 });
+ASTERISM_FUNCTION(int, chosen_member, (int x), {
+  portable::physics::Point one = {1, 2};
+  portable::physics::Point two = {3, 4};
+  portable::add_twice(&one.x, (x < 9 ? one : two).x);
+  return one.x;
+});
+ASTERISM_FUNCTION(int, chosen_or_constant, (int x), {
+  portable::physics::Point one = {1, 2};
+  portable::cross(&one, x < 9 ? one : portable::physics::origin);
+  return one.y;
+});
 
 BOOST_AUTO_TEST_CASE(a_reference_that_c_cannot_follow_is_refused,
                      *boost::unit_test::precondition(Needs{ast::Device::OpenCl})) {
@@ -464,6 +491,8 @@ BOOST_AUTO_TEST_CASE(a_reference_that_c_cannot_follow_is_refused,
   check_refused([&] { ast::Map(stepped).on(ast::Device::OpenCl)(x, x); }, {"stepped (", "`amount` of `add_twice`"});
   check_refused([&] { ast::Map(assigned).on(ast::Device::OpenCl)(x, x); }, {"would be a copy"});
   check_refused([&] { ast::Map(chosen_twice).on(ast::Device::OpenCl)(x, x); }, {"would be a copy"});
+  check_refused([&] { ast::Map(chosen_member).on(ast::Device::OpenCl)(x, x); }, {"would be a copy"});
+  check_refused([&] { ast::Map(chosen_or_constant).on(ast::Device::OpenCl)(x, x); }, {"would be a copy"});
 }
 
 // nvcc refuses these itself.
