@@ -188,8 +188,8 @@ BOOST_AUTO_TEST_CASE(shifted_slices_of_one_vector_are_fused_in_order) {
 
 BOOST_AUTO_TEST_CASE(a_fold_has_the_same_bits_whether_it_is_fused_or_not) {
   const auto sums = [] {
-    ast::Vector<float> x(
-        tabulate(15000 * ast::worker_count(Device::Cpu) + 11, [](size_t i) { return 1 / static_cast<float>(i + 1); }));
+    ast::Vector<float> x(tabulate(15000 * (ast::worker_count(Device::Cpu) + 1) + 11,
+                                  [](size_t i) { return 1 / static_cast<float>(i + 1); }));
     std::vector<ast::Scalar<float>> totals(40);
     for (ast::Scalar<float>& total : totals) {
       ast::Map(std::plus<>{}).on(Device::Cpu)(x, x, 0.001F);
