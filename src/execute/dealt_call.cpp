@@ -37,7 +37,10 @@ public:
 private:
   void end() {
     const FailureMark mark = running_->mark();
+    // StarPU may end the gate on the thread that began it, with nothing to order that after the last chunk.
+    std::unique_lock lock(mutex_);
     for (Tile* tile : written_) tile->mark = mark;
+    lock.unlock();
     running_->end_task();
   }
 
