@@ -74,7 +74,7 @@ bool assigns(const Token& token) {
 std::vector<TokenRange> outcomes_of(const std::vector<Token>& tokens, TokenRange range) {
   range = without_parentheses(tokens, range);
   if (const auto items = split_at(",", tokens, range); items.size() > 1) return outcomes_of(tokens, items.back());
-  const std::vector<TokenRange> parts = split_at("?:", tokens, range);
+  std::vector<TokenRange> parts = split_at("?:", tokens, range);
   for (std::size_t at = range.first; at < parts.front().end; ++at) {
     if (tokens[at].text == "(" || tokens[at].text == "[") at = closing_bracket(tokens, at);
     else if (assigns(tokens[at])) return outcomes_of(tokens, {range.first, at});
