@@ -54,6 +54,8 @@ template <class Sink, class Wanted, class Counts, class Source, class Operator>
 struct Segments {
   using T = typename Source::value_type;
   static constexpr bool all_count = std::is_same_v<decltype(Counts::function), Always>;
+  // Most of such a row is never read.
+  static constexpr bool ends_at_first = requires { requires decltype(Operator::op)::keeps_first; };
 
   Sink out;
   std::uint32_t* flags; // null, or takes 2 for a row that has a result and 0 for one that has none
@@ -88,7 +90,7 @@ struct Segments {
       while (entry < end && !counts(entry)) ++entry;
       if (entry == end) continue;
       T block = source(entry);
-      if constexpr (requires { requires decltype(op.op)::keeps_first; }) entry = last;
+      if constexpr (ends_at_first) entry = last;
       else
         for (++entry; entry < end; ++entry)
           if (counts(entry)) block = op(block, source(entry));

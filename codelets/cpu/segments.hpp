@@ -17,7 +17,7 @@ void fold_segments(const Segments& segments, std::size_t first, std::size_t last
     const Segments local = segments;
     for (std::size_t row = first, fetched = 0; row < last; ++row) {
       const std::size_t end = local.offsets[row + 1];
-      if (local.wanted(row))
+      if (!Segments::ends_at_first && local.wanted(row))
         for (fetched = std::max(fetched, end - std::min(end - local.offsets[row], most_fetched)); fetched < end;
              fetched += fetched_at_once)
           prefetch(local.source, fetched, fetched_at_once);

@@ -1,19 +1,12 @@
 // Graph algorithms.
 #pragma once
 
+#include <asterism/detail/breadth_first.hpp>
 #include <asterism/detail/components.hpp>
 #include <asterism/pregel.hpp>
 
 namespace asterism {
 namespace detail {
-
-// All that a message says is that it has come, so it is as small as can be.
-ASTERISM_FUNCTION(void, bfs_vertex, (Vertex * vertex, int* level, uint8_t* message), {
-  *level = (int)vertex->superstep;
-  *message = 1;
-  send(vertex);
-  retire(vertex);
-});
 
 // On a graph of long diameter, a distance that is passed on early is mostly bettered later. So after the first
 // supersteps, a vertex waits until a front that moves by `pace` in each has reached it. One that is far ahead does not,
@@ -124,9 +117,7 @@ inline namespace ASTERISM_COMPILER_NAMESPACE {
 template <class Compiler = detail::ThisCompiler>
 [[nodiscard]] auto bfs(const Graph& graph, std::size_t source) {
   detail::check_source("bfs", {}, graph, source);
-  auto levels = detail::new_states<int, Compiler>("bfs", graph, -1);
-  Pregel(detail::bfs_vertex, keep_first).from(source).name("bfs")(graph, levels);
-  return levels;
+  return detail::BreadthFirstSearch<Compiler>(graph, source).run();
 }
 
 // The least sum of weights from the source to each vertex, or infinity. It throws if a cycle on the way is negative.

@@ -176,9 +176,16 @@ BOOST_AUTO_TEST_CASE(one_heavy_edge_does_not_hold_up_the_paths) {
   BOOST_TEST(calls_so_far() - before < 10000U);
 }
 
+ASTERISM_FUNCTION(void, note_superstep, (ast::Vertex * vertex, int* level, uint8_t* message), {
+  *level = (int)vertex->superstep;
+  *message = 1;
+  ast::send(vertex);
+  ast::retire(vertex);
+});
+
 BOOST_AUTO_TEST_CASE(a_run_starts_from_one_vertex) {
   const ast::Graph path(4, ast::Vector{0, 1, 2}, ast::Vector{1, 2, 3});
-  const auto search = ast::Pregel(ast::detail::bfs_vertex, ast::keep_first);
+  const auto search = ast::Pregel(note_superstep, ast::keep_first);
   for (const ast::Frontier frontier : {ast::Frontier::Sparse, ast::Frontier::Dense}) {
     for_each_cut(4, [&] {
       ast::Vector<int> levels(4, -1);
@@ -221,6 +228,35 @@ BOOST_AUTO_TEST_CASE(a_long_path_takes_few_calls,
   for_each_cut(length, [&] { check_elements(ast::connected_components(path), std::vector<std::uint32_t>(length)); });
   BOOST_TEST(ast::bfs(path, length - 1).read()[0] == static_cast<int>(length - 1));
   BOOST_TEST(calls_so_far() - before < 1000U);
+}
+
+// Each vertex has an edge from a random one of the level before, and others that lead nowhere new. The widths make
+// the search push, pull, list the frontier again and go on with one core, twice over.
+BOOST_AUTO_TEST_CASE(a_search_changes_direction, *on_one_rank) {
+  constexpr size_t vertices = 600'001;
+  std::vector<size_t> widths{1, 7, 35'000, 30'000, 90'000, 20'000};
+  widths.insert(widths.end(), 70, 3);
+  widths.insert(widths.end(), {35'000, 60'000, 5, 1});
+  const auto id_of = [](size_t place) { return place * 7919 % vertices; };
+  std::vector<int> expected(vertices, -1);
+  expected[0] = 0;
+  std::vector<size_t> sources;
+  std::vector<size_t> targets;
+  const auto draws = random_ints(vertices, 3, 1 << 30);
+  for (size_t level = 1, first = 1; level < widths.size(); first += widths[level++]) {
+    for (size_t place = first; place < first + widths[level]; ++place) {
+      const auto draw = static_cast<size_t>(std::abs(draws[place]));
+      expected[id_of(place)] = static_cast<int>(level);
+      sources.insert(sources.end(), {id_of(first - 1 - draw % widths[level - 1]), id_of(vertices - 1)});
+      targets.insert(targets.end(), 2, id_of(place));
+      if (place % 8 != 0) continue;
+      sources.push_back(id_of(place));
+      targets.push_back(id_of(draw % (first + widths[level])));
+    }
+  }
+  const ast::Graph graph(vertices, ast::Vector(sources), ast::Vector(targets));
+  check_elements(ast::bfs(graph, 0), expected);
+  with_cut(vertices / 5, [&] { check_elements(ast::bfs(graph, 0), expected); });
 }
 
 BOOST_AUTO_TEST_CASE(empty_graphs_negative_weights_and_misuse) {

@@ -144,14 +144,13 @@ private:
 
   // Whether one core is to go on. The data leaves a device only once the frontier has stayed small for long.
   bool turn_to_one_core(const Activity& activity) {
-    constexpr std::size_t small_supersteps_worth_a_move = 64;
     const bool is_small = is_sparse(activity) && activity.edges + activity.active <= largest_serial_frontier;
     small_supersteps_ = is_small ? small_supersteps_ + 1 : 0;
     if (!is_small || costly_calls_ >= 3) return false;
     const std::optional<Share> cpus = cpu_team_for(options_);
     if (!cpus) return false;
     list_active_vertices();
-    if (!team_->on_cpu() && small_supersteps_ > small_supersteps_worth_a_move) team_.emplace(skeleton, options_, *cpus);
+    if (!team_->on_cpu() && small_supersteps_ > small_frontiers_worth_a_move) team_.emplace(skeleton, options_, *cpus);
     return team_->on_cpu();
   }
 

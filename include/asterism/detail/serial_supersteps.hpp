@@ -7,6 +7,8 @@ namespace asterism::detail {
 
 // In edges that carry a message and in active vertices, together.
 ASTERISM_CONSTANT(size_t, largest_serial_frontier, 32768);
+// After so many in a row, the data leaves a device for that core.
+inline constexpr std::size_t small_frontiers_worth_a_move = 64;
 
 // The vertices of the last superstep are `count` entries of the lists, from `first` on.
 ASTERISM_STRUCT(SerialStop, {
