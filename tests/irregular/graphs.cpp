@@ -13,6 +13,19 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 
 ast::Graph graph_of(const Triplets& edges) { return ast::Graph(edges.matrix<double>()); }
 
+ASTERISM_FUNCTION(void, note_superstep, (ast::Vertex * vertex, int* level, uint8_t* message), {
+  *level = (int)vertex->superstep;
+  *message = 1;
+  ast::send(vertex);
+  ast::retire(vertex);
+});
+
+ast::Vector<int> levels_by_pregel(const ast::Graph& graph, size_t source) {
+  ast::Vector<int> levels(graph.vertices(), -1);
+  ast::Pregel(note_superstep, ast::keep_first).from(source)(graph, levels);
+  return levels;
+}
+
 // A skewed part, a long path that leaves it, and vertices that nothing reaches.
 Triplets sample_edges() {
   Triplets edges = skewed_triplets(900, 900, 6000, 1);
@@ -60,9 +73,10 @@ BOOST_AUTO_TEST_CASE(levels_distances_and_components) {
   for (const auto& [ends, weight] : edges.summed()) both_ways[{ends.second, ends.first}] = weight;
   const auto labels = relaxed(tabulate(1000, [](size_t id) { return static_cast<std::uint32_t>(id); }), both_ways,
                               [](std::uint32_t label, int /*weight*/) { return label; });
+  const auto levels = tabulate(1000, [&](size_t id) { return hops[id] == infinity ? -1 : static_cast<int>(hops[id]); });
   for_each_cut(7000, [&] {
-    check_elements(ast::bfs(graph, 301),
-                   tabulate(1000, [&](size_t id) { return hops[id] == infinity ? -1 : static_cast<int>(hops[id]); }));
+    check_elements(ast::bfs(graph, 301), levels);
+    check_elements(levels_by_pregel(graph, 301), levels);
     check_elements(ast::shortest_paths(graph, 301), distances_from(301, edges, true));
     check_elements(ast::connected_components(graph), labels);
   });
@@ -151,10 +165,11 @@ BOOST_AUTO_TEST_CASE(a_graph_of_long_diameter) {
   const ast::Graph graph = graph_of(edges);
   const auto hops = distances_from(0, edges, false);
   const auto distances = distances_from(0, edges, true);
+  const auto levels =
+      tabulate(edges.rows, [&](size_t id) { return std::isinf(hops[id]) ? -1 : static_cast<int>(hops[id]); });
   const auto check = [&] {
-    check_elements(ast::bfs(graph, 0), tabulate(edges.rows, [&](size_t id) {
-                     return std::isinf(hops[id]) ? -1 : static_cast<int>(hops[id]);
-                   }));
+    check_elements(ast::bfs(graph, 0), levels);
+    check_elements(levels_by_pregel(graph, 0), levels);
     check_elements(ast::shortest_paths(graph, 0), distances);
     check_elements(ast::connected_components(graph), tabulate(edges.rows, [&](size_t id) {
                      return static_cast<std::uint32_t>(std::isinf(hops[id]) ? id : 0);
@@ -175,13 +190,6 @@ BOOST_AUTO_TEST_CASE(one_heavy_edge_does_not_hold_up_the_paths) {
   with_cut(10000, [&] { BOOST_TEST(ast::shortest_paths(graph, 0).read()[40] == 1e9 + 39); });
   BOOST_TEST(calls_so_far() - before < 10000U);
 }
-
-ASTERISM_FUNCTION(void, note_superstep, (ast::Vertex * vertex, int* level, uint8_t* message), {
-  *level = (int)vertex->superstep;
-  *message = 1;
-  ast::send(vertex);
-  ast::retire(vertex);
-});
 
 BOOST_AUTO_TEST_CASE(a_run_starts_from_one_vertex) {
   const ast::Graph path(4, ast::Vector{0, 1, 2}, ast::Vector{1, 2, 3});
@@ -227,6 +235,7 @@ BOOST_AUTO_TEST_CASE(a_long_path_takes_few_calls,
   const size_t before = calls_so_far();
   for_each_cut(length, [&] { check_elements(ast::connected_components(path), std::vector<std::uint32_t>(length)); });
   BOOST_TEST(ast::bfs(path, length - 1).read()[0] == static_cast<int>(length - 1));
+  BOOST_TEST(levels_by_pregel(path, length - 1).read()[0] == static_cast<int>(length - 1));
   BOOST_TEST(calls_so_far() - before < 1000U);
 }
 
