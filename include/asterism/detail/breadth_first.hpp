@@ -13,7 +13,6 @@ ASTERISM_FUNCTION(bool, is_unreached, (int level), { return level < 0; });
 ASTERISM_FUNCTION(uint8_t, is_at_level, (int own, int level), { return own == level ? 1 : 0; });
 ASTERISM_FUNCTION(bool, is_marked, (size_t id, Vec<uint8_t> marks), { return marks(id) != 0; });
 ASTERISM_FUNCTION(int, level_if_marked, (int own, uint8_t mark, int level), { return mark != 0 ? level : own; });
-ASTERISM_FUNCTION(uint32_t, mark_as_count, (uint8_t mark), { return mark; });
 
 // The place past the list's end has no edges.
 ASTERISM_FUNCTION(size_t, degree_in_list, (size_t place, size_t count, Vec<size_t> list, Vec<size_t> offsets),
@@ -97,7 +96,7 @@ public:
 
   Array<int> run() && {
     // One rank would have to do all the pushing.
-    if (is_collective()) pull_while([](std::size_t /*count_before*/) { return true; });
+    if (is_collective()) pull();
     while (count_ > 0) advance();
     return std::move(levels_);
   }
@@ -152,17 +151,18 @@ private:
 
   void pull_and_list(std::size_t edges) {
     edges_left_ -= edges;
-    const Array<std::uint8_t> marks = pull_while([&](std::size_t count_before) {
-      return count_ > count_before || count_ > graph_->vertices() / vertices_for_a_push;
-    });
+    const Array<std::uint8_t> marks = pull();
     if (count_ == 0) return;
     team_ = Steps::near(skeleton, {}, levels_);
     list_ = places_where(team_, marks.size(), is_marked, whole(marks));
   }
 
-  // Gives a mark for each vertex, which is 1 in the last frontier.
-  template <class GoesOn>
-  Array<std::uint8_t> pull_while(const GoesOn& goes_on) {
+  [[nodiscard]] bool keeps_pulling(std::size_t count_before) const {
+    return is_collective() || count_ > count_before || count_ > graph_->vertices() / vertices_for_a_push;
+  }
+
+  // Takes one level or more. Gives a mark for each vertex, which is 1 in the last frontier.
+  Array<std::uint8_t> pull() {
     const SparseMatrix<double>& edges = graph_->in_edges();
     CallOptions options;
     options.commutative = true;
@@ -178,8 +178,8 @@ private:
       marks.swap(next);
       submit_map(skeleton, options, level_if_marked, levels_, levels_, marks, ++level_);
       const std::size_t count_before = std::exchange(
-          count_, Folding<std::uint32_t, std::plus<>>(skeleton, options, {}, Unset{}).value(mark_as_count, marks));
-      is_last = count_ == 0 || !goes_on(count_before);
+          count_, Folding<std::uint32_t, std::plus<>>(skeleton, options, {}, Unset{}).value(Identity{}, marks));
+      is_last = count_ == 0 || !keeps_pulling(count_before);
     }
     return marks;
   }
