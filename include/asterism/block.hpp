@@ -26,6 +26,10 @@ struct NumberForEachAxis {
   Shape numbers;
 };
 
+// nvcc would try to deduce the rank from a std::array, and fail.
+template <class X>
+using NumbersFor = std::type_identity_t<NumberForEachAxis<X::rank>>;
+
 // Unless it is `Stepped`, kernels know that the elements of a line are neighbours.
 template <class T, int Rank, bool Writable, bool Stepped>
 class Block {
@@ -76,8 +80,8 @@ namespace qualified {
 // Along each axis, `counts` indices from `first` on.
 template <class X, class Plain = std::remove_reference_t<X>>
   requires detail::DenseOrBlock<Plain>
-[[nodiscard]] auto block(X&& container, const detail::NumberForEachAxis<Plain::rank>& first,
-                         const detail::NumberForEachAxis<Plain::rank>& counts) {
+[[nodiscard]] auto block(X&& container, const detail::NumbersFor<Plain>& first,
+                         const detail::NumbersFor<Plain>& counts) {
   return detail::Block<typename Plain::value_type, Plain::rank, detail::is_writable<Plain>, detail::is_stepped<Plain>>(
       selection_of(container).block(first.numbers, counts.numbers, {Plain::rank, {1, 1, 1, 1}}));
 }
@@ -85,9 +89,8 @@ template <class X, class Plain = std::remove_reference_t<X>>
 // The same with indices that are `steps` apart.
 template <class X, class Plain = std::remove_reference_t<X>>
   requires detail::DenseOrBlock<Plain>
-[[nodiscard]] auto block(X&& container, const detail::NumberForEachAxis<Plain::rank>& first,
-                         const detail::NumberForEachAxis<Plain::rank>& counts,
-                         const detail::NumberForEachAxis<Plain::rank>& steps) {
+[[nodiscard]] auto block(X&& container, const detail::NumbersFor<Plain>& first, const detail::NumbersFor<Plain>& counts,
+                         const detail::NumbersFor<Plain>& steps) {
   return detail::Block<typename Plain::value_type, Plain::rank, detail::is_writable<Plain>, true>(
       selection_of(container).block(first.numbers, counts.numbers, steps.numbers));
 }
