@@ -225,6 +225,7 @@ private:
     const Token& token = tokens_[at_];
     if (declares_a_local()) {
       declarations_.saw_name(token.text);
+      if (declarations_.in_parameters() && text_at(1) == "[") return rewrite_array_parameter();
       if (text_at(1) == "{" || (text_at(1) == "=" && text_at(2) == "{"))
         opens_a_list_ = at_ + (text_at(1) == "{" ? 1 : 2);
       return emit("u_" + token.text + (text_at(1) == "{" ? " =" : ""));
@@ -238,6 +239,12 @@ private:
     const Definition* const target = look_up_for_certain(token, *definition_);
     if (target == nullptr) return rewrite_library_name(token);
     rewrite_definition(*target);
+  }
+
+  // It is a pointer. NVIDIA's OpenCL would not pass it one that has been in a struct, unless it is spelt so.
+  void rewrite_array_parameter() {
+    emit("( * u_" + tokens_[at_].text + " )");
+    at_ = closing_bracket(tokens_, at_ + 1);
   }
 
   void rewrite_definition(const Definition& target) {
