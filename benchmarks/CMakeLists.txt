@@ -105,7 +105,7 @@ if(ASTERISM_HAS_MPI AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   asterism_warn(asterism-cluster-benchmark)
 endif()
 
-add_library(benchmark-whole-loops OBJECT whole/loops.cpp)
+add_library(benchmark-whole-loops SHARED whole/loops.cpp)
 target_compile_features(benchmark-whole-loops PRIVATE cxx_std_20)
 target_compile_options(benchmark-whole-loops PRIVATE -O3 -march=native -fno-math-errno)
 target_link_libraries(benchmark-whole-loops PRIVATE OpenMP::OpenMP_CXX)

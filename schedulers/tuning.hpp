@@ -125,12 +125,16 @@ inline constexpr double bytes_worth_a_launch = 2e6;
 inline constexpr std::size_t most_fused_calls = 16;
 // OpenCL may allow only 1 kB, and a kernel has some of its own.
 inline constexpr std::size_t most_fused_parameter_bytes = 768;
+// The part of its time that a call on its own is expected to save in a kernel with constant extents.
+inline constexpr double saving_of_constants = 0.25;
 // What a fused kernel must be expected to have saved by now, in seconds, before it is compiled. The compiler takes the
 // cores of a device that is a CPU. Looking for it on disk is cheaper by that factor.
-inline constexpr double saving_worth_a_build = 0.05;
+inline constexpr double saving_worth_a_build = 0.02;
 inline constexpr double saving_worth_a_build_on_a_cpu = 5;
-inline constexpr double lookups_worth_a_build = 50;
+inline constexpr double lookups_worth_a_build = 20;
 // Of the fused kernel, and as many of its calls apart.
 inline constexpr std::size_t fusion_trials = 4;
+// A trial is timed from its launch to its wait, which on a small grid take longer than its kernels.
+inline constexpr double noise_of_a_fusion_trial = 2e-6;
 
 } // namespace asterism::detail::tuning

@@ -220,7 +220,7 @@ if(ASTERISM_HAS_MPI)
 endif()
 
 if(ASTERISM_HAS_CUDA)
-  target_sources(asterism PRIVATE cuda/backend.cpp cuda/cublas.cpp cuda/launcher.cpp cuda/source_kernels.cpp cuda/worker.cpp)
+  target_sources(asterism PRIVATE cuda/backend.cpp cuda/cublas.cpp cuda/launch.cpp cuda/launcher.cpp cuda/source_kernels.cpp cuda/worker.cpp)
   target_link_libraries(asterism PRIVATE CUDA::cudart)
 else()
   target_sources(asterism PRIVATE cuda/absent.cpp)
@@ -248,9 +248,12 @@ if(ASTERISM_HAS_OPENCL OR ASTERISM_HAS_CUDA)
     portable/fused_glue.cpp
     portable/glue.cpp
     portable/kernel_calls.cpp
+    portable/parameters.cpp
     portable/references.cpp
+    portable/shapes.cpp
     portable/simplify.cpp
     portable/source.cpp
+    portable/tiling.cpp
     portable/translator.cpp)
 endif()
 

@@ -34,6 +34,7 @@ public:
   virtual void mark() = 0;
   // Does not block. The mark is dropped if it is reached or this throws. True if there is none.
   virtual bool oldest_mark_is_reached() = 0;
+  virtual void drop_oldest_mark() = 0;
   virtual void drop_marks() = 0;
 
   // Pinned host memory for one accumulator, which the device can write.

@@ -46,6 +46,7 @@ set(suite_sources
   runtime/fusion.cpp
   runtime/movement.cpp
   runtime/own_process.cpp
+  runtime/shaped_kernels.cpp
   runtime/sharing.cpp
   skeletons/arguments.cpp
   skeletons/blocks.cpp

@@ -69,6 +69,15 @@ auto with_scratch(const auto& call) {
   };
 }
 
+template <class T>
+CudaPeer<T> copies_of(const std::vector<T>& cells, int count) {
+  const Array<T> in(cells), out(cells.size());
+  const auto start = [=] {
+    for (int copy = 0; copy < count; ++copy) out.copy_from(in);
+  };
+  return {"copies", awaited(start), all_of(out)};
+}
+
 std::shared_ptr<int> pinned_count() {
   int* count = nullptr;
   check(cudaMallocHost(&count, sizeof(int)));
@@ -195,6 +204,12 @@ CudaPeer<float> sum_in_shared_memory(std::size_t cells, const std::vector<int>& 
   };
   return {"a shared-memory histogram", awaited(start), all_of(sums)};
 }
+
+CudaPeer<std::uint8_t> copies_on_device(const std::vector<std::uint8_t>& cells, int count) {
+  return copies_of(cells, count);
+}
+
+CudaPeer<float> copies_on_device(const std::vector<float>& cells, int count) { return copies_of(cells, count); }
 
 CudaPeer<float> transpose_by_cublas(int side, const std::vector<float>& matrix) {
   const Array<float> in(matrix), out(matrix.size());

@@ -29,6 +29,9 @@ CudaPeer<std::uint32_t> scan_by_cub(const std::vector<std::uint32_t>& words);
 CudaPeer<double> deposit_by_atomics(std::size_t cells, const std::vector<int>& keys, const std::vector<double>& values);
 CudaPeer<float> sum_in_shared_memory(std::size_t cells, const std::vector<int>& keys, const std::vector<float>& values);
 
+CudaPeer<std::uint8_t> copies_on_device(const std::vector<std::uint8_t>& cells, int count);
+CudaPeer<float> copies_on_device(const std::vector<float>& cells, int count);
+
 // Of square matrices in row-major order.
 CudaPeer<float> transpose_by_cublas(int side, const std::vector<float>& matrix);
 CudaPeer<double> multiply_by_cublas(int side, const std::vector<double>& left, const std::vector<double>& right);

@@ -1,4 +1,4 @@
-// Sorts, selections, scans, sums by key and matrices, beside their CUDA peers.
+// Sorts, selections, scans, sums by key, matrices and stencils, beside their CUDA peers.
 #include "cases.hpp"
 #include "cuda_peers.hpp"
 
@@ -16,6 +16,14 @@ using Word = std::uint32_t;
 
 ASTERISM_FUNCTION(bool, is_above, (float number, float bound), { return number > bound; });
 ASTERISM_FUNCTION(uint32_t, unlike_bits, (uint32_t a, uint32_t b), { return a ^ b; });
+ASTERISM_FUNCTION(uint8_t, box_mean, (ast::Region2D<uint8_t> r), {
+  int sum = 0;
+  for (int row = -1; row <= 1; ++row)
+    for (int col = -1; col <= 1; ++col) sum += r(row, col);
+  return (uint8_t)(sum / 9);
+});
+ASTERISM_FUNCTION(float, cross_sum, (ast::Region2D<float> r),
+                  { return r(0, 0) + r(-1, 0) + r(1, 0) + r(0, -1) + r(0, 1); });
 
 // run() leaves our result in `ours`. Both that and the peer's must pass is_right().
 void against(const char* name, double target, [[maybe_unused]] const auto& make_peer, const std::function<void()>& run,
@@ -165,11 +173,52 @@ void time_product(bool is_small) {
       [&](const std::vector<double>& result) { return times(result, probe) == times(a, times(b, probe)); });
 }
 
+// `result_at` is given a reader of the cells around one, with the edges duplicated. The peer only copies the grid.
+// Each does so ten times in a sample.
+template <class T>
+void time_stencil(const char* name, size_t rows, size_t cols, const auto& function, const auto& result_at) {
+  const auto cells = drawn<T>(rows * cols, 256);
+  std::vector<T> expected(cells.size());
+  for (size_t row = 0; row < rows; ++row)
+    for (size_t col = 0; col < cols; ++col)
+      expected[row * cols + col] = result_at([&](size_t down, size_t right) {
+        return cells[(std::clamp(row + down, size_t{1}, rows) - 1) * cols + std::clamp(col + right, size_t{1}, cols) -
+                     1];
+      });
+  ast::Matrix<T> in(rows, cols);
+  std::ranges::copy(cells, in.write().begin());
+  ast::Matrix<T> out(rows, cols);
+  constexpr int calls = 10;
+  const auto run = [&] {
+    for (int call = 0; call < calls; ++call) ast::MapOverlap(function).radius(1, 1)(out, in);
+  };
+  // Until it has a kernel for its shape.
+  for (int round = 0; round < (ast::worker_count(ast::Device::Cuda) > 0 ? 300 : 0); ++round) {
+    run();
+    ast::wait();
+  }
+  against(name, 1.5, [&] { return copies_on_device(expected, calls); }, run, out, equal_to(expected));
+}
+
+void time_stencils(bool is_small) {
+  const size_t side = is_small ? 104 : 16384;
+  time_stencil<std::uint8_t>("3 x 3 box on bytes", side, side, box_mean, [](const auto& at) {
+    int sum = 0;
+    for (size_t cell = 0; cell < 9; ++cell) sum += at(cell / 3, cell % 3);
+    return static_cast<std::uint8_t>(sum / 9);
+  });
+  const auto cross = [](const auto& at) { return at(1, 1) + at(0, 1) + at(2, 1) + at(1, 0) + at(1, 2); };
+  time_stencil<float>("5 points, odd rows", is_small ? 71 : 7071, is_small ? 71 : 7071, cross_sum, cross);
+  time_stencil<float>("5 points, 1 column", is_small ? 5000 : 50'000'000, 1, cross_sum, cross);
+  time_stencil<float>("5 points, 3 columns", is_small ? 1600 : 16'000'000, 3, cross_sum, cross);
+}
+
 } // namespace
 
 Cases gpu_cases() {
   return {{"sort", time_sorts},       {"select", time_selections},   {"scan", time_scan},
-          {"deposit", time_deposits}, {"transpose", time_transpose}, {"gemm", time_product}};
+          {"deposit", time_deposits}, {"transpose", time_transpose}, {"gemm", time_product},
+          {"stencils", time_stencils}};
 }
 
 } // namespace benchmark::library

@@ -1,4 +1,4 @@
-// A fold of lines gives one result for each of several sequences of positions. lines.cl is the OpenCL twin.
+// A fold of lines gives one result for each of several sequences of positions. grid.cl has the OpenCL twin.
 //
 // In row-major order the grid is a row of groups, each of `interleaved_lines` lines that take turns for `line_length`
 // steps. The last group may have fewer steps.

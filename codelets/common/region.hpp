@@ -15,17 +15,29 @@ namespace detail {
 #include <asterism/codelets/common/edge_rules.h>
 #undef AST_SHARED
 
+// A GPU loads a tile's row of `lanes` elements in one go, or in several of 16 bytes.
 template <class T>
 ASTERISM_HOST_DEVICE T load_from_row(const T* row, long lane, [[maybe_unused]] int lanes) {
 #ifdef __CUDA_ARCH__
-  if constexpr (sizeof(T) == 4 || sizeof(T) == 8) {
-    if (lanes * sizeof(T) == wide_bytes && lane >= 0 && lane < lanes) {
+  if constexpr (sizeof(T) <= 8 && std::has_single_bit(sizeof(T))) {
+    const long bytes = lanes * sizeof(T) < wide_bytes ? lanes * sizeof(T) : wide_bytes;
+    if (lanes > 1 && bytes >= 4 && lane >= 0 && lane < lanes) {
+      const long first = lane * long{sizeof(T)} % bytes;
+      const char* const start = reinterpret_cast<const char*>(row + lane) - first;
       // The compiler would split a plain load up again. It does merge equal ones of these.
-      unsigned long long low, high;
-      asm("ld.global.nc.v2.b64 {%0, %1}, [%2];" : "=l"(low), "=l"(high) : "l"(row));
-      const unsigned long long half = 2 * lane < lanes ? low : high;
-      if constexpr (sizeof(T) == 8) return std::bit_cast<T>(half);
-      else return std::bit_cast<T>(static_cast<unsigned>(lane % 2 == 0 ? half : half >> 32));
+      unsigned words[4] = {};
+      if (bytes == 4) asm("ld.global.nc.b32 %0, [%1];" : "=r"(words[0]) : "l"(start));
+      else if (bytes == 8) asm("ld.global.nc.v2.b32 {%0, %1}, [%2];" : "=r"(words[0]), "=r"(words[1]) : "l"(start));
+      else
+        asm("ld.global.nc.v4.b32 {%0, %1, %2, %3}, [%4];"
+            : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+            : "l"(start));
+      const unsigned low = first < 4 ? words[0] : first < 8 ? words[1] : first < 12 ? words[2] : words[3];
+      if constexpr (sizeof(T) == 8)
+        return std::bit_cast<T>(static_cast<unsigned long long>(first < 8 ? words[1] : words[3]) << 32 | low);
+      else if constexpr (sizeof(T) == 4) return std::bit_cast<T>(low);
+      else if constexpr (sizeof(T) == 2) return std::bit_cast<T>(static_cast<unsigned short>(low >> first % 4 * 8));
+      else return std::bit_cast<T>(static_cast<unsigned char>(low >> first % 4 * 8));
     }
   }
 #endif

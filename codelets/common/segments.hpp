@@ -1,4 +1,4 @@
-// A fold of segments gives one result for each row of a sparse matrix. segments.cl is the OpenCL twin.
+// A fold of segments gives one result for each row of a sparse matrix. kernels/segments.cl has it for devices.
 #pragma once
 
 #include <asterism/codelets/common/lines.hpp>
@@ -60,7 +60,7 @@ struct Segments {
   Sink out;
   std::uint32_t* flags; // null, or takes 2 for a row that has a result and 0 for one that has none
   const std::size_t* offsets;
-  Wanted wanted; // a row that is not may be taken for empty
+  Wanted wanted; // a row that is not is taken for empty
   Counts counts; // whether an entry is an operand
   Source source;
   Operator op;

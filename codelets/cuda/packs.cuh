@@ -1,81 +1,55 @@
 // Wide loads and stores: several consecutive elements in one instruction.
 #pragma once
 
-#include <asterism/codelets/common/gpu_tuning.hpp>
+#include <asterism/codelets/common/kernel_shape.hpp>
 #include <asterism/codelets/common/sinks.hpp>
 #include <asterism/codelets/common/source.hpp>
 
 #include <cstring>
+#include <new>
 
 namespace asterism::detail::cuda {
 
 inline constexpr int pack_width = 4;
 
-// Room for values whose type may have a constructor, which shared memory does not allow.
-template <class T, int Count, std::size_t Alignment = alignof(T)>
-struct alignas(Alignment) Cells {
-  unsigned char bytes[Count * sizeof(T)];
-
-  __device__ T& operator[](unsigned index) { return reinterpret_cast<T*>(bytes)[index]; }
-};
-
-// A variable that is assigned later, of a type that may have no default constructor.
+// As in C, it can be declared with no value and assigned later, whatever constructors its type has.
 template <class T>
 union Unassigned {
-  __host__ __device__ Unassigned() {}
+  __device__ Unassigned() {}
+  __device__ Unassigned(const T& given) : value(given) {}
+  __device__ Unassigned(const Unassigned& other) : value(other.value) {}
+  __device__ Unassigned& operator=(const Unassigned& other) {
+    ::new (static_cast<void*>(this)) T(other.value);
+    return *this;
+  }
+  __device__ operator const T&() const { return value; }
+
   T value;
 };
 
-// A value in host memory, or none, as a kernel's parameter.
 template <class T>
-struct Carry {
-  Unassigned<T> total;
-  bool present = false;
-};
+using Variable =
+    std::conditional_t<std::is_trivially_default_constructible_v<T> && std::is_trivially_copy_assignable_v<T>, T,
+                       Unassigned<T>>;
+
+// What each of an array of such has, up to that of the widest instruction.
+template <class T>
+inline constexpr std::size_t widest_alignment =
+    std::max(alignof(T), std::min(wide_bytes, std::size_t{1} << std::countr_zero(sizeof(T))));
 
 template <class T>
-Carry<T> carry_of(const T* value) {
-  Carry<T> carry;
-  carry.present = value != nullptr;
-  if (value) carry.total.value = *value;
-  else std::memset(static_cast<void*>(&carry.total), 0, sizeof(T)); // so that equal launches have equal bytes
-  return carry;
-}
-
-// The alignment that every pack of an array has, up to that of the widest instruction.
-template <class T>
-inline constexpr std::size_t pack_alignment =
-    std::max(alignof(T), std::min<std::size_t>(16, std::size_t{1} << std::countr_zero(sizeof(T) * pack_width)));
-
-template <class T>
-struct alignas(pack_alignment<T>) Pack {
+struct alignas(widest_alignment<T[pack_width]>) Pack {
   T items[pack_width];
 };
 
 // `to` is aligned as an array of such rows would be. The compiler would split a plain store up again.
-template <class T, int Count>
-__device__ void store_together(T* to, const T (&values)[Count]) {
-  if constexpr (Count > 1 && sizeof values % wide_bytes == 0) {
-    uint4 words[sizeof values / wide_bytes];
-    memcpy(words, values, sizeof values);
+template <std::size_t Bytes>
+__device__ __forceinline__ void store_together(void* to, const void* values) {
+  using Word = std::conditional_t<Bytes % 16 == 0, uint4, std::conditional_t<Bytes % 8 == 0, uint2, unsigned>>;
+  Word words[Bytes / sizeof(Word)];
+  memcpy(words, values, Bytes);
 #pragma unroll
-    for (unsigned index = 0; index < sizeof values / wide_bytes; ++index)
-      __stwb(reinterpret_cast<uint4*>(to) + index, words[index]);
-  } else {
-#pragma unroll
-    for (int index = 0; index < Count; ++index) to[index] = values[index];
-  }
-}
-
-template <class T, int Count>
-__device__ void store_row(T* out, std::size_t flat, const T (&values)[Count]) {
-  store_together(out + flat, values);
-}
-
-template <class Sink, class T, int Count>
-__device__ void store_row(const Sink& out, std::size_t flat, const T (&values)[Count]) {
-#pragma unroll
-  for (int index = 0; index < Count; ++index) store(out, flat + index, values[index]);
+  for (unsigned index = 0; index < Bytes / sizeof(Word); ++index) __stwb(static_cast<Word*>(to) + index, words[index]);
 }
 
 template <class T>
@@ -113,26 +87,25 @@ __device__ auto preload(const LazyReader<Result, Function, Slots...>& lazy, [[ma
                              preload(static_cast<const Slots&>(lazy).reader, first)...);
 }
 
-template <class Source, class... Readers>
-__device__ auto apply_to_pack(const Source& source, std::size_t first, const Readers&... readers) {
-  using Result = typename Source::value_type;
-  const auto at = [&](int step) {
+template <class Value, class Source, class... Readers>
+__device__ __forceinline__ void apply_to_pack(Value* values, const Source& source, std::size_t first,
+                                              const Readers&... readers) {
+#pragma unroll
+  for (int step = 0; step < pack_width; ++step) {
     [[maybe_unused]] const auto position = source.grid.template locate<Source::rank>(first + step);
-    return result_of<Result>(source.function, readers(source.grid, position)...);
-  };
-  static_assert(pack_width == 4);
-  return Pack<Result>{{at(0), at(1), at(2), at(3)}};
+    values[step] = result_of<typename Source::value_type>(source.function, readers(source.grid, position)...);
+  }
 }
 
 // The source's values from `first`, which is a multiple of pack_width.
-template <class Result, int Rank, class Function, class... Slots>
-__device__ Pack<Result> load_pack(const Source<Result, Rank, Function, Slots...>& source, std::size_t first) {
-  return apply_to_pack(source, first, preload(static_cast<const Slots&>(source).reader, first)...);
+template <class Value, class Result, int Rank, class Function, class... Slots>
+__device__ __forceinline__ void load_pack(Value* values, const Source<Result, Rank, Function, Slots...>& source,
+                                          std::size_t first) {
+  apply_to_pack(values, source, first, preload(static_cast<const Slots&>(source).reader, first)...);
 }
 
 template <class Source>
-inline constexpr bool packs_well = sizeof(typename Source::value_type) <= gpu::largest_batched_element;
-
-__device__ inline std::size_t lesser(std::size_t a, std::size_t b) { return a < b ? a : b; }
+inline constexpr unsigned pack_width_of =
+    sizeof(typename Source::value_type) <= gpu::largest_batched_element && !Source::writes ? pack_width : 1;
 
 } // namespace asterism::detail::cuda

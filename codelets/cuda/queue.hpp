@@ -9,7 +9,13 @@
 
 struct CUstream_st;
 
+namespace asterism::detail::portable {
+struct Launch;
+} // namespace asterism::detail::portable
+
 namespace asterism::detail::cuda {
+
+struct CompiledCall;
 
 struct Queue {
   // Copies the parameters. In a batch, the runtime may hold the launch back to make it part of a graph.
@@ -18,11 +24,12 @@ struct Queue {
   CUstream_st* (*stream)();
   // Device memory that is the caller's until its kernels end. A second request replaces the first.
   void* (*scratch)(std::size_t bytes);
-  // A word of device memory that is 0, and that a kernel must leave at 0.
-  unsigned* (*counter)();
   // Throws unless the CUDA status is success.
   void (*check)(int status);
   gpu::Variant variant;
+  // Submits the kernels that the task in `launch` needs.
+  void (*run)(const Queue& queue, const CompiledCall& call) = nullptr;
+  const portable::Launch* launch = nullptr;
 };
 
 } // namespace asterism::detail::cuda

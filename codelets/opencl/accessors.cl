@@ -78,7 +78,7 @@ AST_INLINE AST_T AST_NAME(Pool4D_at)(AST_NAME(Pool) p, ulong i, ulong j, ulong k
   return p.u_data[i * p.u_step[0] + j * p.u_step[1] + k * p.u_step[2] + l];
 }
 
-// Its radii go by its own axes, and the rest by the grid's. Loops over all four would double the time of a build.
+// Its radii go by its own axes, and the rest by the grid's.
 typedef struct {
   int u_radius[4];
   __global const AST_T* corner;
@@ -99,17 +99,15 @@ AST_INLINE AST_NAME(Region) AST_NAME(region_of)(__global const AST_T* data, ast_
   region.first_axis = first_axis;
   region.lane_axis = AST_RANK - 1;
   region.pad = pad;
-#pragma unroll
-  for (int own = 0; own < 4; ++own) region.u_radius[own] = layout.radius[(first_axis + own) % 4];
-#pragma unroll
-  for (int axis = 0; axis < AST_RANK; ++axis) {
+  AST_FOR_AXES({
+    region.u_radius[axis] = layout.radius[(first_axis + axis) % 4];
     region.edge[axis] = layout.edge[axis];
     region.before[axis] = position.before[axis];
     region.after[axis] = position.after[axis];
     region.stride[axis] = ast_stride(grid, axis);
     region.corner_at[axis] = position.at[axis] - position.before[axis];
     region.extent[axis] = grid.extent[axis];
-  }
+  })
   return region;
 }
 
@@ -119,18 +117,22 @@ AST_INLINE AST_NAME(Region) AST_NAME(region_of_block)(__global const AST_T* data
   AST_NAME(Region) region = AST_NAME(region_of)(data, layout, pad, first_axis, grid, position);
   region.corner = data + ast_offset_at(layout, position);
   region.lane_axis = -1;
-#pragma unroll
-  for (int axis = 0; axis < AST_RANK; ++axis) {
+  AST_FOR_AXES({
     region.before[axis] = region.after[axis] = 0;
     region.stride[axis] = layout.step[axis];
     region.corner_at[axis] = position.at[axis];
-  }
+  })
   return region;
 }
 
 AST_INLINE long AST_NAME(steps_from_corner)(AST_NAME(Region) r, int axis, long offset, bool* padded) {
   const long steps = r.before[axis] + offset;
   if (r.reach == ast_inside || (steps >= 0 && offset <= r.after[axis])) return steps;
+  // Such a cell is not loaded, so its address can stay a constant away from the corner's.
+  if (AST_IS_FIXED && r.edge[axis] == ast_pad) {
+    *padded |= (ast_index)(r.corner_at[axis] + steps) >= (ast_index)r.extent[axis];
+    return steps;
+  }
   const long index = r.reach == ast_near ? ast_index_near(r.corner_at[axis], steps, r.extent[axis], r.edge[axis])
                                          : ast_index_anywhere(r.corner_at[axis], steps, r.extent[axis], r.edge[axis]);
   *padded |= (r.edge[axis] == ast_pad) & (index != r.corner_at[axis] + steps);
@@ -138,17 +140,12 @@ AST_INLINE long AST_NAME(steps_from_corner)(AST_NAME(Region) r, int axis, long o
 }
 
 AST_INLINE AST_T AST_NAME(load_from_row)(__global const AST_T* row, long lane, int lanes) {
-  if (lanes == 1 || lanes * sizeof(AST_T) != sizeof(uint4)) return row[lane];
-  const uint4 words = *(__global const uint4*)row;
-  const uint word = lane * (4 / lanes);
+  if (lanes == 1) return row[lane];
   const union {
-    uint words[2];
+    ulong bits;
     AST_T value;
-  } element = {{word == 0   ? words.x
-                : word == 1 ? words.y
-                : word == 2 ? words.z
-                            : words.w,
-                word == 0 ? words.y : words.w}};
+  } element = {ast_bits_of_row((__global const uchar*)(row + (lane & -(long)lanes)), lanes * sizeof(AST_T),
+                               (lane & (lanes - 1)) * sizeof(AST_T))};
   return element.value;
 }
 
@@ -158,15 +155,15 @@ AST_INLINE AST_T AST_NAME(Region4D_at)(AST_NAME(Region) r, long i, long j, long 
   long row = 0;
   long lane = 0;
   int lanes = 1;
-#pragma unroll
-  for (int axis = 0; axis < AST_RANK; ++axis) {
+  AST_FOR_AXES({
     const long offset = r.first_axis == 0 ? offsets[axis] : axis == r.first_axis ? i : 0;
     const long steps = AST_NAME(steps_from_corner)(r, axis, offset, &padded);
     if (axis != r.lane_axis) row += steps * r.stride[axis];
     else lane = steps;
     if (axis == r.lane_axis && -r.before[axis] <= offset && offset <= r.after[axis])
-      lanes = r.before[axis] + 1 + r.after[axis];
-  }
+      lanes = ast_lanes(r.before[axis] + 1 + r.after[axis], sizeof(AST_T));
+  })
+  if (AST_IS_FIXED && padded) return r.pad;
   const AST_T value = AST_NAME(load_from_row)(r.corner + row, lane, lanes);
   return padded ? r.pad : value;
 }

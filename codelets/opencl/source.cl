@@ -1,64 +1,61 @@
-// Joins the generated part of a program to the kernels. That part defines:
-//   ast_result                      what the function gives, or the accumulator
-//   ast_carry                       the bytes of an ast_result, as a kernel argument
-//   AST_PARAMETERS, AST_ARGUMENTS   the call's outputs and arguments, to declare and to pass on
-//   ast_value, ast_combine          the user's function at a position, and the user's operator
-//   AST_OPERATOR_PARAMETER, AST_OPERATOR   what the operator has captured, to declare and to pass on
-//   ast_store                       puts a result into the outputs
-//   AST_OUT                         the output, if it is one array of results
-//   AST_OFFSETS                     where the rows of the call's sparse matrix start
-//   AST_CHUNKS, AST_FLAGS           those of a fold of segments, which also has ast_wanted and ast_counts
-//   ast_staged, ast_stage           what a fold of pairs keeps in local memory, and how to get it at a position
+// Gives the kernels what kernels/kernel.cl lists, where the generated part of a program does not.
 
 // All kernels have the same parameters, so that one piece of host code launches them.
 #define AST_KERNEL(name, threads)                                                                                      \
   __kernel AST_GROUP_SIZE(threads) void name(__global uchar* total_bytes, const ast_settings settings,                 \
                                              const ast_carry carry AST_PARAMETERS)
 
-#define AST_STORE(flat, value) ast_store(flat, value AST_ARGUMENTS)
-#define AST_TOTALS ((__global ast_result*)total_bytes)
-#define AST_VALUE(position) ast_value(settings.grid, position AST_ARGUMENTS)
-#define AST_VALUE_AT(flat) AST_VALUE(ast_locate(settings.grid, flat))
+#if !AST_IS_FIXED
+#define AST_GRID settings.grid
+#define AST_TILING settings.tiling
+#define AST_COMMUTATIVE settings.commutative
+#endif
 
-// A fold or scan reads the call's arguments, or in its second step the totals of the first step's chunks.
-#define AST_INPUT_PARAMETERS                                                                                           \
-  const bool of_totals, __global uchar *total_bytes, const ast_settings settings AST_PARAMETERS
-#define AST_INPUT(of_totals) of_totals, total_bytes, settings AST_ARGUMENTS
-#define AST_READ(flat) (of_totals ? AST_TOTALS[flat] : AST_VALUE_AT(flat))
+#ifdef AST_OUT
+#define AST_HAS_OUT 1
+#else
+#define AST_HAS_OUT 0
+#define AST_OUT ((__global ast_result*)0)
+#endif
 
-AST_INLINE ulong ast_chunk_begin(ast_settings settings) { return settings.first + get_group_id(0) * settings.chunk; }
+#ifdef __CUDACC_RTC__
+#define AST_LAST_GROUP_JOINS 1
+#define AST_RESULT ((ast_result*)settings.result)
+#else
+#define AST_LAST_GROUP_JOINS 0
+#define AST_RESULT AST_TOTALS
+#endif
 
-AST_INLINE ulong ast_chunk_end(ast_settings settings) {
-  return min(settings.last, ast_chunk_begin(settings) + settings.chunk);
+#define AST_BEGIN_WRITES
+#define AST_END_WRITES
+
+AST_INLINE void ast_row_of_values(ast_result* values, const ast_grid grid, ulong flat AST_PARAMETERS) {
+  values[0] = ast_value(grid, ast_locate(grid, flat) AST_ARGUMENTS);
 }
 
-// A fold that may still be empty.
-typedef struct {
-  ast_result value;
-  bool present;
-} ast_partial;
-
-#ifdef AST_HAS_OPERATOR
-#define ast_append(partial, next) ast_append_with(partial, next AST_OPERATOR)
-AST_INLINE ast_partial ast_append_with(ast_partial partial, ast_result next AST_OPERATOR_PARAMETER) {
-  partial.value = partial.present ? ast_combine(partial.value, next) : next;
-  partial.present = true;
-  return partial;
+AST_INLINE void ast_store_row(ulong flat, const ast_result* values AST_PARAMETERS) {
+#if AST_HAS_OUT && AST_WIDTH > 1
+  union {
+    ast_result cells[AST_WIDTH];
+    uint4 four;
+    uint2 two;
+  } row;
+#pragma unroll
+  for (int index = 0; index < AST_WIDTH; ++index) row.cells[index] = values[index];
+  if (sizeof row.cells == sizeof(uint4)) *(__global uint4*)(AST_OUT + flat) = row.four;
+  else *(__global uint2*)(AST_OUT + flat) = row.two;
+#else
+#pragma unroll
+  for (int index = 0; index < AST_WIDTH; ++index) ast_store(flat + index, values[index] AST_ARGUMENTS);
+#endif
 }
 
-AST_INLINE ast_partial ast_carried(ast_carry carry, ast_settings settings) {
+#ifdef AST_OPERATOR
+AST_INLINE ast_result ast_value_of_carry(ast_carry carry) {
   const union {
     ast_carry bytes;
     ast_result value;
   } given = {carry};
-  const ast_partial carried = {given.value, settings.has_carry != 0};
-  return carried;
-}
-
-// All that comes before this work-group's chunk of a scan: the task's carry, then the chunks before it.
-AST_INLINE ast_partial ast_before_chunk(ast_carry carry, __global uchar* total_bytes,
-                                        ast_settings settings AST_OPERATOR_PARAMETER) {
-  const ast_partial before = ast_carried(carry, settings);
-  return get_group_id(0) > 0 ? ast_append(before, AST_TOTALS[get_group_id(0) - 1]) : before;
+  return given.value;
 }
 #endif

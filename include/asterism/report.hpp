@@ -28,6 +28,7 @@ struct SkeletonReport {
   std::size_t fused_calls = 0;         // that ran in one pass over memory with their neighbours
   std::vector<std::string> fused_with; // the names of those neighbours
   std::string not_fused;               // why a call was last not fused with the one before it, if one was not
+  std::size_t specialised_calls = 0;   // that a GPU ran alone, in a kernel that was built for their shape
 
   [[nodiscard]] const DeviceReport& on(Device kind) const;
 };

@@ -27,7 +27,7 @@ std::shared_ptr<const SourceProgram> build_fused(const portable::FusedRecipe& /*
                                                  portable::Compiling /*compiling*/, const std::stop_token& /*stop*/) {
   missing();
 }
-void launch(const SourceProgram& /*program*/, const portable::Launch& /*launch*/) { missing(); }
+void launch(const SourceProgram* /*program*/, const portable::Launch& /*launch*/) { missing(); }
 void copy(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/) { missing(); }
 bool multiply_with_cublas(const ProductRows& /*rows*/, const Piece& /*piece*/, const Queue& /*queue*/) { missing(); }
 

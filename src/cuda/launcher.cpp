@@ -5,20 +5,16 @@
 namespace asterism::detail::cuda {
 namespace {
 
-dim3 as_dim3(const Dimensions& size) { return {size.x, size.y, size.z}; }
-
 cudaLaunchAttribute carveout_of(const LaunchConfig& config) {
   cudaLaunchAttribute attribute{};
   attribute.id = cudaLaunchAttributePreferredSharedMemoryCarveout;
-  attribute.val.sharedMemCarveout = config.shared.carveout;
+  attribute.val.sharedMemCarveout = config.carveout;
   return attribute;
 }
 
 cudaKernelNodeParams node_of(LaunchList& list, std::size_t index) {
   const LaunchConfig& config = list.config(index);
-  return {config.kernel,           as_dim3(config.blocks),
-          as_dim3(config.threads), config.shared.dynamic_bytes,
-          list.parameters(index),  nullptr};
+  return {config.kernel, dim3(config.blocks), dim3(config.threads), 0, list.parameters(index), nullptr};
 }
 
 class KernelGraph final : public Graph {
@@ -63,12 +59,8 @@ private:
 void StreamLauncher::launch(LaunchList& list, std::size_t index) {
   const LaunchConfig& config = list.config(index);
   cudaLaunchAttribute carveout = carveout_of(config);
-  const cudaLaunchConfig_t where{as_dim3(config.blocks),
-                                 as_dim3(config.threads),
-                                 config.shared.dynamic_bytes,
-                                 starpu_cuda_get_local_stream(),
-                                 &carveout,
-                                 config.shared.carveout != 0 ? 1U : 0U};
+  const cudaLaunchConfig_t where{dim3(config.blocks), dim3(config.threads),          0, starpu_cuda_get_local_stream(),
+                                 &carveout,           config.carveout != 0 ? 1U : 0U};
   check(cudaLaunchKernelExC(&where, config.kernel, list.parameters(index)));
 }
 

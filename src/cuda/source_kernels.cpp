@@ -3,7 +3,6 @@
 #include "src/cuda/state.hpp"
 #include "src/portable/build_errors.hpp"
 #include "src/portable/cache.hpp"
-#include "src/portable/kernel_calls.hpp"
 #include "src/portable/templates.hpp"
 
 #include <asterism/error.hpp>
@@ -11,8 +10,6 @@
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
 #include <nvrtc.h>
-
-#include <utility>
 
 namespace asterism::detail::cuda {
 namespace {
@@ -74,24 +71,6 @@ std::string through_cache(const auto& recipe, const portable::KernelShape& shape
   return binary;
 }
 
-// In this way it becomes part of its batch's graph.
-void submit(const Queue& queue, cudaKernel_t kernel, const portable::KernelCall& call, const portable::Launch& launch,
-            void* totals) {
-  std::vector<std::byte> bytes;
-  std::vector<ParameterBytes> parameters;
-  bytes.reserve(1024);
-  parameters.reserve(32);
-  portable::pass_parameters(call, launch, reinterpret_cast<std::uintptr_t>(totals),
-                            [&](const void* value, std::size_t size) {
-                              const auto* const first = static_cast<const std::byte*>(value);
-                              bytes.insert(bytes.end(), first, first + size);
-                              parameters.push_back({nullptr, size});
-                            });
-  const std::byte* next = bytes.data();
-  for (ParameterBytes& parameter : parameters) parameter.address = std::exchange(next, next + parameter.size);
-  queue.submit({kernel, {static_cast<unsigned>(call.groups)}, {static_cast<unsigned>(call.threads)}}, parameters);
-}
-
 } // namespace
 
 const SourceProgram& build_from_source(const Recipe& recipe, const Grid& grid, int worker) {
@@ -112,23 +91,6 @@ std::shared_ptr<const SourceProgram> build_fused(const portable::FusedRecipe& fu
   program->shape = portable::kernel_shape(fused, true, gpu::block_threads);
   program->binary = through_cache(fused, program->shape, worker, compiling, stop);
   return program->binary.empty() ? nullptr : program;
-}
-
-void launch(const SourceProgram& program, const portable::Launch& launch) {
-  const Queue queue = worker_queue({});
-  std::call_once(program.is_loaded, [&] {
-    queue.check(cudaLibraryLoadData(&program.library, program.binary.data(), nullptr, nullptr, 0, nullptr, nullptr, 0));
-  });
-  const portable::KernelCalls calls = portable::kernel_calls(program.shape, 1, launch);
-  const std::size_t total_bytes = launch.call.recipe->result.bytes;
-  void* const totals = calls.totals > 0 ? queue.scratch(calls.totals * total_bytes) : nullptr;
-  for (const portable::KernelCall& call : calls.in_order) {
-    cudaKernel_t kernel = nullptr;
-    queue.check(cudaLibraryGetKernel(&kernel, program.library, call.name));
-    submit(queue, kernel, call, launch, totals);
-  }
-  if (launch.pass == Pass::Fold)
-    queue.check(cudaMemcpyAsync(launch.piece.total, totals, total_bytes, cudaMemcpyDefault, queue.stream()));
 }
 
 } // namespace asterism::detail::cuda

@@ -18,7 +18,7 @@ const SourceProgram& build_from_source(const Recipe& recipe, const Grid& grid, i
 std::shared_ptr<const SourceProgram> build_fused(const portable::FusedRecipe& fused, int worker,
                                                  portable::Compiling compiling, const std::stop_token& stop);
 
-// For a codelet.
-void launch(const SourceProgram& program, const portable::Launch& launch);
+// For a codelet. With no program, it runs the kernels that nvcc has compiled.
+void launch(const SourceProgram* program, const portable::Launch& launch);
 
 } // namespace asterism::detail::cuda

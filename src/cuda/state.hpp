@@ -21,6 +21,7 @@ struct SourceProgram {
   std::string binary;
   mutable std::once_flag is_loaded{};
   mutable cudaLibrary_t library = nullptr;
+  mutable std::array<std::atomic<cudaKernel_t>, gpu::kernel_names.size()> kernels{}; // each null until it is needed
 };
 
 struct SourcePrograms {
@@ -47,6 +48,8 @@ struct WorkerState {
 };
 
 WorkerState& this_worker();
+// A word of device memory that is 0, and that a kernel must leave at 0.
+unsigned* worker_counter();
 
 struct State {
   std::array<std::unique_ptr<WorkerState>, STARPU_NMAXWORKERS> workers; // each made at its first use

@@ -36,22 +36,6 @@ void* scratch(std::size_t bytes) {
   return worker.scratch.get();
 }
 
-unsigned* counter() {
-  WorkerState& worker = this_worker();
-  if (!worker.counter) {
-    void* memory = nullptr;
-    check(cudaMalloc(&memory, sizeof(unsigned)));
-    worker.counter.reset(memory);
-    check(cudaMemsetAsync(memory, 0, sizeof(unsigned), flushed_stream()));
-  }
-  return static_cast<unsigned*>(worker.counter.get());
-}
-
-void drop_oldest_mark(WorkerState& worker) {
-  worker.spare_events.push_back(std::move(worker.marks.front()));
-  worker.marks.erase(worker.marks.begin());
-}
-
 class CudaBackend final : public Backend {
 public:
   [[nodiscard]] bool holds_launches_back() const override { return true; }
@@ -86,14 +70,19 @@ public:
     if (worker.marks.empty()) return true;
     const cudaError_t status = cudaEventQuery(worker.marks.front().get());
     if (!succeeds(status) && status == cudaErrorNotReady) return false;
-    drop_oldest_mark(worker);
+    drop_oldest_mark();
     check(status);
     return true;
   }
 
-  void drop_marks() override {
+  void drop_oldest_mark() override {
     WorkerState& worker = this_worker();
-    while (!worker.marks.empty()) drop_oldest_mark(worker);
+    worker.spare_events.push_back(std::move(worker.marks.front()));
+    worker.marks.erase(worker.marks.begin());
+  }
+
+  void drop_marks() override {
+    while (!this_worker().marks.empty()) drop_oldest_mark();
   }
 
   BorrowedTotal borrow_total() override {
@@ -113,12 +102,23 @@ WorkerState& this_worker() {
   return *worker;
 }
 
+unsigned* worker_counter() {
+  WorkerState& worker = this_worker();
+  if (!worker.counter) {
+    void* memory = nullptr;
+    check(cudaMalloc(&memory, sizeof(unsigned)));
+    worker.counter.reset(memory);
+    check(cudaMemsetAsync(memory, 0, sizeof(unsigned), flushed_stream()));
+  }
+  return static_cast<unsigned*>(worker.counter.get());
+}
+
 std::unique_ptr<Backend> make_backend() { return std::make_unique<CudaBackend>(); }
 
 Queue worker_queue(const gpu::Variant& variant) {
   // StarPU's own calls can leave an error behind, such as that of an allocation that it went on to retry.
   static_cast<void>(cudaGetLastError());
-  return {submit_launch, flushed_stream, scratch, counter, check, variant};
+  return {submit_launch, flushed_stream, scratch, check, variant};
 }
 
 void copy(void* to, const void* from, std::size_t bytes) {

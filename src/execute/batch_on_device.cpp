@@ -7,6 +7,7 @@
 
 #include <asterism/error.hpp>
 
+#include <locale>
 #include <set>
 
 namespace asterism::detail {
@@ -21,6 +22,12 @@ double seconds_of_launches(Backend& backend, const auto& launch) {
   return std::chrono::duration<double>(RunningBatch::Clock::now() - began).count();
 }
 
+// A struct may take several stores, and OpenCL copies a total as it likes.
+bool is_stored_at_once(const Recipe& recipe, const Team& device) {
+  return device.kind == Device::Cuda && recipe.result.builtin != nullptr &&
+         std::islower(recipe.result.builtin[0], std::locale::classic()) && recipe.result.bytes <= sizeof(std::uint64_t);
+}
+
 } // namespace
 
 void RunningBatch::launch(DeviceBuffers& buffers) noexcept {
@@ -28,6 +35,7 @@ void RunningBatch::launch(DeviceBuffers& buffers) noexcept {
   failures_.begin(ops_, schedule(), *hold_, containers_);
   launch_time_ = Clock::now();
   has_a_mark_ = false;
+  last_total_ = {};
   fused_.clear();
   backend.begin_batch();
   launch_calls(buffers);
@@ -87,6 +95,8 @@ void RunningBatch::launch_addressed(std::size_t call, const Kernel& kernel, cons
   if (op.signature->placement.workload.folds) op.body->expect_pieces(1);
   void* const total =
       pass == Pass::Fold ? totals_.emplace_back(call, backend_of(device.kind).borrow_total()).memory.get() : nullptr;
+  if (total != nullptr && call + 1 == ops_.size() && is_stored_at_once(*op.signature->call.recipe, device))
+    last_total_ = WatchedTotal(total);
   const std::array<std::size_t, 2> all{0, op.signature->placement.workload.elements};
   launch_on_device({op, pass, all, 0, 1, data_of(call)}, device, kernel, locations_, total, fused);
 }
@@ -180,14 +190,17 @@ void RunningBatch::account_for_device(Clock::time_point start, Clock::time_point
   for (const BatchSchedule::Profile& profile : profiles) expected += profile.seconds * real(profile.calls);
   const auto scaled = (end - start) / expected;
   RecycledVector<std::size_t> fused_calls(profiles.size());
+  RecycledVector<std::size_t> specialised_calls(profiles.size());
   for (const KernelSchedule::Group* group : fused_)
     for (std::size_t call = group->first_call; call < group->end_call(); ++call)
-      ++fused_calls[schedule().calls[call].profile];
+      ++(group->calls > 1 ? fused_calls : specialised_calls)[schedule().calls[call].profile];
   for (std::size_t index = 0; index < profiles.size(); ++index) {
     const BatchSchedule::Profile& profile = profiles[index];
     add_to_report(profile, profile.calls,
                   std::chrono::duration<double>(scaled * profile.seconds * real(profile.calls)).count());
-    if (fused_calls[index] > 0) ops_[profile.first_call].signature->account->add_fused_calls(fused_calls[index]);
+    Account& account = *ops_[profile.first_call].signature->account;
+    if (fused_calls[index] > 0) account.add_fused_calls(fused_calls[index]);
+    if (specialised_calls[index] > 0) account.add_specialised_calls(specialised_calls[index]);
   }
   auto group = fused_.begin();
   Clock::time_point reached = start;
@@ -197,7 +210,8 @@ void RunningBatch::account_for_device(Clock::time_point start, Clock::time_point
     const Clock::time_point bar_start = reached;
     for (const std::size_t last = call + members.size(); call < last; ++call)
       reached += std::chrono::duration_cast<Clock::duration>(scaled * profiles[schedule().calls[call].profile].seconds);
-    trace::add_task(is_fused ? name_of_fused(members) : members.front().signature->account->name(), bar_start, reached);
+    trace::add_task(members.size() > 1 ? name_of_fused(members) : members.front().signature->account->name(), bar_start,
+                    reached);
   }
 }
 

@@ -1,9 +1,11 @@
 #include "src/execute/device_hold.hpp"
 
+#include "schedulers/cores.hpp"
 #include "src/execute/codelet.hpp"
 #include "src/execute/dispatch.hpp"
 #include "src/execute/running_batch.hpp"
 #include "src/memory/starvation.hpp"
+#include "src/runtime/affinity.hpp"
 
 #include <thread>
 
@@ -13,6 +15,8 @@ namespace {
 // How long an idle device waits for a further batch. A program's own StarPU tasks may be waiting for it meanwhile.
 constexpr std::chrono::microseconds longest_wait_for_a_batch{200};
 constexpr unsigned polls_between_yields = 32;
+// While a total is watched for. Asking the driver takes a microsecond.
+constexpr unsigned polls_between_queries = 64;
 
 } // namespace
 
@@ -36,6 +40,13 @@ bool DeviceHold::request(const Batch& /*batch*/) {
   task->cl_arg = task->prologue_callback_arg = task->epilogue_callback_arg = this;
   bind_to(*team_, *first.ops().front().signature->machine, *task, 0, policy::Prefetch::Never);
   submit_task(task);
+  return join();
+}
+
+// Linux often wakes a thread on the core of its waker. A program that went on making calls there would keep the worker
+// from launching them, for milliseconds.
+bool DeviceHold::join() {
+  if (!cores::are_rationed()) leave_core(team_->core);
   return false;
 }
 
@@ -53,13 +64,13 @@ void DeviceHold::serve(void** buffers) noexcept {
         (launched_.empty() && oldest_ == nullptr && Clock::now() > latest_end_ + longest_wait_for_a_batch);
     if (!launched_.empty() && launched_.back()->has_failures()) {
       // It marks the tiles only when it ends, and the next batch must see that.
-      if (oldest_has_ended()) finish_oldest();
+      if (oldest_has_ended(polls)) finish_oldest();
     } else if (RunningBatch* const next = next_batch(closes)) {
       launched_.push_back(next);
       next->launch(on_device);
     } else if (closes) {
       break;
-    } else if (!launched_.empty() && oldest_has_ended()) {
+    } else if (!launched_.empty() && oldest_has_ended(polls)) {
       finish_oldest();
     } else if (polls % polls_between_yields == 0) {
       // The program's thread may be on this core.
@@ -76,9 +87,17 @@ RunningBatch* DeviceHold::next_batch(bool closes) {
   return take_oldest();
 }
 
-bool DeviceHold::oldest_has_ended() {
+bool DeviceHold::oldest_has_ended(unsigned polls) {
+  const RunningBatch& oldest = *launched_.front();
+  Backend& backend = backend_of(team_->kind);
+  if (!oldest.has_a_mark()) return true;
+  if (oldest.last_total().has_arrived()) {
+    backend.drop_oldest_mark();
+    return true;
+  }
   try {
-    return !launched_.front()->has_a_mark() || backend_of(team_->kind).oldest_mark_is_reached();
+    return (!oldest.last_total().is_watched() || polls % polls_between_queries == 0) &&
+           backend.oldest_mark_is_reached();
   } catch (...) {
     launched_.front()->fail_on_device(std::current_exception());
     return true;

@@ -17,12 +17,12 @@ private:
   using Clock = std::chrono::steady_clock;
 
   bool request(const Batch& batch) override;
-  bool join() override { return false; }
+  bool join() override;
 
   void serve(void** buffers) noexcept;
   // Null if there is none. It closes the hold first if `closes`.
   RunningBatch* next_batch(bool closes);
-  bool oldest_has_ended();
+  bool oldest_has_ended(unsigned polls);
   void finish_oldest();
   void end();
 

@@ -25,8 +25,7 @@ void launch_on_cuda(const Kernel& kernel, const portable::Launch& launch) {
   if (const auto rows = ProductRows::of(launch.call, launch.piece.first, launch.piece.last);
       rows && cuda::multiply_with_cublas(*rows, launch.piece, cuda::worker_queue(kernel.variant)))
     return;
-  if (kernel.cuda_program != nullptr) cuda::launch(*kernel.cuda_program, launch);
-  else launch.body.run_on_cuda(launch.pass, launch.piece, cuda::worker_queue(kernel.variant));
+  cuda::launch(kernel.cuda_program, launch);
 }
 
 } // namespace

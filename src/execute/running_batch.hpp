@@ -4,6 +4,7 @@
 #include "src/execute/batch_failures.hpp"
 #include "src/execute/device_buffers.hpp"
 #include "src/execute/lane_runner.hpp"
+#include "src/execute/watched_total.hpp"
 
 namespace asterism::detail {
 
@@ -40,6 +41,8 @@ public:
 
   void launch(DeviceBuffers& buffers) noexcept;
   [[nodiscard]] bool has_a_mark() const { return has_a_mark_; }
+  // If the last call has one. All of the batch's kernels have done their work by the time that it arrives.
+  [[nodiscard]] const WatchedTotal& last_total() const { return last_total_; }
   [[nodiscard]] bool has_failures() const { return failures_.has_any(); }
   [[nodiscard]] Clock::time_point launch_time() const { return launch_time_; }
   // Of an error that the device cannot pin on one call.
@@ -84,6 +87,7 @@ private:
   std::vector<portable::FusedLaunch::Member> members_; // likewise
   std::vector<const KernelSchedule::Group*> fused_;
   std::vector<Total> totals_;
+  WatchedTotal last_total_;
   Clock::time_point launch_time_;
   bool has_a_mark_ = false;
 };

@@ -46,10 +46,12 @@ public:
     const cl_int status =
         clGetEventInfo(marks.front().get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof progress, &progress, nullptr);
     if (status == CL_SUCCESS && progress > CL_COMPLETE) return false;
-    marks.erase(marks.begin());
+    drop_oldest_mark();
     check(status != CL_SUCCESS ? status : progress, "running a kernel");
     return true;
   }
+
+  void drop_oldest_mark() override { worker_marks().erase(worker_marks().begin()); }
 
   void drop_marks() override { worker_marks().clear(); }
 

@@ -2,7 +2,8 @@
 #include "src/opencl/clblast.hpp"
 #include "src/opencl/program.hpp"
 #include "src/opencl/worker_memory.hpp"
-#include "src/portable/kernel_calls.hpp"
+#include "src/portable/glue.hpp"
+#include "src/portable/parameters.hpp"
 
 namespace asterism::detail::opencl {
 namespace {
@@ -23,17 +24,21 @@ void run_users_body(const ClDevice& device, const portable::Launch& launch) {
 
 void run_kernels(const BuiltProgram& program, const portable::Launch& launch) {
   const std::size_t total_bytes = launch.call.recipe->result.bytes;
-  const portable::KernelCalls calls = portable::kernel_calls(program.shape, program.cores, launch);
-  cl_mem totals = calls.totals == 0
-                      ? nullptr
-                      : worker_scratch(program.device, std::max(calls.totals, gpu::most_chunks) * total_bytes);
-  for (const portable::KernelCall& call : calls.in_order) {
-    cl_kernel kernel = program.kernels.find(std::string_view(call.name))->second;
+  portable::KernelCalls calls = portable::kernel_calls(program.shape, {.cores = program.cores}, launch);
+  cl_mem totals =
+      calls.totals == 0
+          ? nullptr
+          : worker_scratch(program.device, std::max<std::size_t>(calls.totals, gpu::most_chunks) * total_bytes);
+  for (const portable::KernelCall& call : calls.in_order()) {
+    cl_kernel kernel =
+        program.kernels.find(std::string_view(gpu::kernel_names[static_cast<std::size_t>(call.name)]))->second;
     cl_uint next = 0;
-    portable::pass_parameters(call, launch, reinterpret_cast<std::uintptr_t>(totals),
-                              [&](const void* bytes, std::size_t size) {
-                                check(clSetKernelArg(kernel, next++, size, bytes), "passing an argument");
-                              });
+    const portable::PassBytes pass = [&](const void* bytes, std::size_t size) {
+      check(clSetKernelArg(kernel, next++, size, bytes), "passing an argument");
+    };
+    portable::pass_settings(call, launch, reinterpret_cast<std::uintptr_t>(totals),
+                            portable::carry_words(*launch.call.recipe), pass);
+    portable::pass_arguments(launch, pass);
     const std::size_t threads = call.groups * call.threads;
     check(
         clEnqueueNDRangeKernel(program.device.queue, kernel, 1, nullptr, &threads, &call.threads, 0, nullptr, nullptr),

@@ -2,7 +2,7 @@
 
 #include "src/portable/build_errors.hpp"
 #include "src/portable/cache.hpp"
-#include "src/portable/kernel_calls.hpp"
+#include "src/portable/parameters.hpp"
 #include "src/runtime/variables.hpp"
 
 #include <asterism/error.hpp>

@@ -42,6 +42,7 @@ void report_kernels(std::span<const Op> ops, const KernelSchedule& schedule) {
   std::ranges::sort(uses, {}, weight_of);
   for (const KernelSchedule::Use& use : uses) {
     const KernelSchedule::Group& group = schedule.groups[use.first_group];
+    if (group.calls == 1) continue;
     const std::span members = ops.subspan(group.first_call, group.calls);
     if (use.reported >= FusedKernel::State::OnTrial) report_neighbours(members);
     const std::string why = why_unused(*use.kernel, use.reported);

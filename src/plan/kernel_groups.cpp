@@ -215,6 +215,21 @@ Onward best_from(const Lifetimes& batch, std::size_t first, std::span<const Onwa
   return best;
 }
 
+// What it reads and writes is as safe as in its usual kernel.
+KernelGroup group_of_one(const Lifetimes& batch, std::size_t call) {
+  KernelGroup group{.first_call = call, .calls = 1, .saving = tuning::saving_of_constants};
+  for (const KernelArgument& argument : batch.profile_of(call).arguments) {
+    const KernelGroup::Buffer buffer{batch.container_of(call, argument), argument.first_byte};
+    auto found = std::ranges::find(group.buffers, buffer);
+    if (found == group.buffers.end()) found = group.buffers.insert(found, buffer);
+    const DataFlow::InBuffer use{{0, argument.index}, static_cast<std::size_t>(found - group.buffers.begin())};
+    if (argument.read) group.flow.loads.push_back(use);
+    if (argument.written) group.flow.stores.push_back(use);
+  }
+  group.flow.buffers = group.buffers.size();
+  return group;
+}
+
 } // namespace
 
 KernelGroups group_into_kernels(std::span<const KernelProfile> profiles, std::span<const BatchCall> calls,
@@ -227,7 +242,10 @@ KernelGroups group_into_kernels(std::span<const KernelProfile> profiles, std::sp
   for (std::size_t first = 0; first < calls.size(); first += onward[first].calls) {
     const std::size_t end = first + onward[first].calls;
     if (end < calls.size()) result.obstacles[end] = onward[first].obstacle;
-    if (end == first + 1) continue;
+    if (end == first + 1) {
+      if (batch.profile_of(first).gains_from_constants) result.groups.push_back(group_of_one(batch, first));
+      continue;
+    }
     KernelGrouper grouper(batch, first);
     double apart = 0;
     for (std::size_t call = first; call < end; ++call) {

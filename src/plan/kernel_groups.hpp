@@ -1,5 +1,6 @@
 // How a device fuses successive calls: one kernel runs a group of them at each position, and what one makes for the
-// next stays in a register. It reads no clock and knows nothing of StarPU.
+// next stays in a register. A call that is left over may be a group of its own, for the sake of a kernel that has its
+// extents as constants. It reads no clock and knows nothing of StarPU.
 #pragma once
 
 #include "src/plan/batch_situation.hpp"
@@ -35,6 +36,7 @@ struct KernelProfile {
   std::string_view obstacle{}; // to any fusion
   Positions positions{};
   bool folds = false;
+  bool gains_from_constants = false; // whatever the obstacle
   std::size_t value_bytes = 0;
   std::vector<Argument> arguments{};
 };
@@ -44,6 +46,8 @@ struct KernelGroup {
     std::size_t container, first_byte;
     // The kernel writes all of the container to other memory, since some of its positions still need the old elements.
     bool is_second = false;
+
+    bool operator==(const Buffer&) const = default;
   };
 
   [[nodiscard]] std::size_t end_call() const { return first_call + calls; }

@@ -23,9 +23,16 @@ std::string_view obstacle_to_any_kernel(const Signature& signature) {
       call.options.product || signature.geometry.places.rows ||
       std::ranges::any_of(recipe.arguments, needs_a_kernel_of_its_own))
     return obstacle::other_kind;
-  for (const ArgumentType& output : std::span(recipe.arguments).first(recipe.outputs))
-    if (output.kind != ArgumentKind::Element) return obstacle::scattered_output;
   return why_no_source(call).empty() ? std::string_view() : obstacle::no_source;
+}
+
+// Such a call divides by its extents, or tests for its edges.
+bool needs_coordinates(const Recipe& recipe) {
+  return std::ranges::any_of(recipe.arguments, [&](const ArgumentType& type) {
+    using enum ArgumentKind;
+    return type.kind == Region || type.kind == Pool ||
+           (recipe.rank > 1 && (type.is_block || type.along != all_axes || (type.kind == Index && type.rank > 1)));
+  });
 }
 
 KernelProfile::Argument kernel_argument(const Signature& signature, std::size_t index, std::size_t of_operand) {
@@ -50,7 +57,7 @@ KernelProfile::Argument kernel_argument(const Signature& signature, std::size_t 
           .replaces_its_reach = operand.written && !operand.read};
 }
 
-KernelProfile kernel_profile_of(const Signature& signature) {
+KernelProfile kernel_profile_of(const Signature& signature, const Team& device) {
   const Recipe& recipe = *signature.call.recipe;
   const Geometry& geometry = signature.geometry;
   KernelProfile profile{obstacle_to_any_kernel(signature)};
@@ -60,6 +67,9 @@ KernelProfile kernel_profile_of(const Signature& signature) {
     else if (profile.obstacle.empty() && portable::passes_buffer(recipe.arguments[index].kind))
       profile.obstacle = obstacle::empty_argument;
   if (!profile.obstacle.empty()) return profile;
+  profile.gains_from_constants = device.is_gpu && recipe.pattern == Pattern::Map && needs_coordinates(recipe);
+  for (const ArgumentType& output : std::span(recipe.arguments).first(recipe.outputs))
+    if (output.kind != ArgumentKind::Element) profile.obstacle = obstacle::scattered_output;
   const std::size_t count = signature.by_positions ? geometry.positions.size() : signature.placement.workload.elements;
   profile.positions = {
       {geometry.grid.extent, geometry.grid.extent + recipe.rank}, geometry.places.first, geometry.places.first + count};
@@ -81,7 +91,7 @@ KernelSchedule schedule_kernels(const Batch& batch, const BatchSchedule& schedul
   std::vector<KernelProfile> profiles;
   profiles.reserve(schedule.profiles.size());
   for (const BatchSchedule::Profile& profile : schedule.profiles)
-    profiles.push_back(kernel_profile_of(*batch.ops[profile.first_call].signature));
+    profiles.push_back(kernel_profile_of(*batch.ops[profile.first_call].signature, *schedule.team));
   KernelGroups found = group_into_kernels(profiles, schedule.calls, {batch.is_dropped.begin(), batch.is_dropped.end()});
 
   KernelSchedule made{{}, {}, std::move(found.obstacles)};

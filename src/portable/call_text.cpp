@@ -97,7 +97,7 @@ void CallText::add_store() {
 void CallText::add_operator() {
   const bool has_state = state_bytes(recipe_.op) > 0;
   glue_.functions +=
-      std::string("#define AST_HAS_OPERATOR\n#define AST_OPERATOR_PARAMETER") +
+      std::string("#define AST_OPERATOR_PARAMETER") +
       (has_state ? " , const ast_state_of_operator state_of_operator" : "") + "\n#define AST_OPERATOR" +
       (has_state ? " , state_of_operator" : "") +
       "\n#define ast_combine(a, b) ast_combine_with(a, b AST_OPERATOR)\n"

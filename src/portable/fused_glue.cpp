@@ -11,13 +11,6 @@ namespace {
 
 using MemberArgument = DataFlow::Argument;
 
-template <class Number>
-std::string braced(const Number (&numbers)[max_rank]) {
-  std::string text;
-  for (const Number number : numbers) text += (text.empty() ? "{" : ", ") + std::to_string(number);
-  return text + "}";
-}
-
 std::string spelt(const Layout& layout) {
   return "{" + braced(layout.extent) + ", " + braced(layout.step) + ", " + braced(layout.window) + ", " +
          braced(layout.radius) + ", " + braced(layout.edge) + ", " + std::to_string(layout.colour) + "}";
@@ -35,8 +28,6 @@ public:
   explicit FusedGlue(const FusedRecipe& fused)
       : fused_(fused), flow_(fused.flow), folds_(fused.outline.pattern != Pattern::Map) {
     declare();
-    glue_.functions +=
-        "#define AST_FUSED_GRID {" + braced(fused.grid.extent) + ", " + braced(fused.grid.margin) + "}\n";
     if (folds_) add_fold();
     else add_map();
   }
@@ -77,16 +68,19 @@ private:
     const std::string maps = statements_of_maps(calls_.size());
     std::string members = flow_.stores.empty() ? "uchar none; " : "";
     std::string filling;
-    std::string stores;
+    std::string stores = calls_.size() == 1 ? layouts_of(0) : "";
     for (const DataFlow::InBuffer& store : flow_.stores) {
       const std::string variable = variable_of(store.argument);
       members += declaration_of(store.argument) + " ";
       filling.append("  stored.").append(variable).append(" = ").append(variable).append(";\n");
-      stores += "  " + data_for(store) + "[flat] = stored." + variable + ";\n";
+      stores += "  " + element_for(store, "flat") + " = stored." + variable + ";\n";
     }
     glue_.add_result("struct { " + members + "}", fused_.outline);
     glue_.functions +=
         "AST_INLINE void ast_store(const ulong flat, const ast_result stored AST_PARAMETERS) {\n" + stores + "}\n";
+    if (flow_.stores.size() == 1 && type_of(flow_.stores[0].argument).kind == ArgumentKind::Element)
+      glue_.functions += "#define AST_OUT ((__global ast_result*)" +
+                         calls_[flow_.stores[0].argument.member].data_of(flow_.stores[0].argument.index) + ")\n";
     add_members(maps + "  ast_result stored;\n" + filling + "  return stored;\n");
   }
 
@@ -97,7 +91,7 @@ private:
     body += "  const ast_result operand = " + result_of(fold) + ";\n";
     for (const DataFlow::InBuffer& store : flow_.stores) {
       if (store.argument.member == fold) calls_[fold].use_buffer(store.argument.index, store.buffer);
-      else body += "  " + data_for(store) + "[position.flat] = " + variable_of(store.argument) + ";\n";
+      else body += "  " + element_for(store, "position.flat") + " = " + variable_of(store.argument) + ";\n";
     }
     glue_.add_result(calls_[fold].result_type(), fused_.outline);
     calls_[fold].add_store();
@@ -110,10 +104,11 @@ private:
   }
 
   // Only once the member's statements are there, since it may load its output from another buffer.
-  std::string data_for(const DataFlow::InBuffer& store) {
+  std::string element_for(const DataFlow::InBuffer& store, const std::string& flat) {
     CallText& call = calls_[store.argument.member];
     call.use_buffer(store.argument.index, store.buffer);
-    return call.data_of(store.argument.index);
+    call.use_variable(store.argument.index, "");
+    return call.element_at(store.argument.index, flat);
   }
 
   [[nodiscard]] std::string layouts_of(std::size_t member) const {

@@ -1,4 +1,5 @@
-// Calls that one kernel runs at each position. They are maps, and the last may be a fold to one value.
+// Calls that one kernel runs at each position. They are maps, and the last may be a fold to one value. Their
+// extents, radii and edge modes are constants in that kernel, so even one call on its own may gain from it.
 #pragma once
 
 #include "src/portable/data_flow.hpp"
@@ -14,10 +15,12 @@ struct FusedRecipe {
     std::vector<Layout> layouts; // of its arguments
   };
 
-  FusedRecipe(std::vector<Member> calls, DataFlow their_flow);
+  FusedRecipe(std::vector<Member> calls, DataFlow their_flow, bool fold_is_commutative);
 
   std::vector<Member> members;
   DataFlow flow;
+  bool is_commutative;
+  std::size_t widest_element = 1; // of those that it stores
   // These two are of the one call that would need the same kernels: it has all members' inputs, and all their margins.
   Recipe outline;
   Grid grid;

@@ -2,7 +2,8 @@
 
 #include "src/portable/call_text.hpp"
 
-#include <asterism/codelets/common/gpu_tuning.hpp>
+#include <asterism/codelets/common/kernel_shape.hpp>
+#include <asterism/codelets/common/segments.hpp>
 
 #include <cstdint>
 
@@ -39,12 +40,19 @@ private:
       glue_.functions +=
           "#define AST_OFFSETS " + call_.data_of(static_cast<std::size_t>(offsets - recipe_.arguments.begin())) + "\n";
     if (recipe_.pattern != Pattern::Segments) return;
-    if (recipe_.outputs > 1) glue_.functions += "#define AST_FLAGS " + call_.data_of(1) + "\n";
+    glue_.functions += "#define AST_FLAGS " + (recipe_.outputs > 1 ? call_.data_of(1) : "((__global uint*)0)") + "\n";
     glue_.functions += "#define AST_CHUNKS " + call_.data_of(next_ + 1) + "\n";
     next_ += 2;
-    for (const std::string name : {"wanted", "counts"})
-      glue_.functions +=
-          "AST_INLINE bool ast_" + name + "(" + at_a_position + "  return " + call_.take_value(next_).text + ";\n}\n";
+    add_condition("wanted");
+    const bool all_count = recipe_.arguments[next_].function.kind == FunctionKind::Formula &&
+                           recipe_.arguments[next_].function.formula == std::string_view(Always::asterism_formula);
+    glue_.functions += std::string("#define AST_ALL_COUNT ") + (all_count ? "1\n" : "0\n");
+    add_condition("counts");
+  }
+
+  void add_condition(const std::string& name) {
+    glue_.functions +=
+        "AST_INLINE bool ast_" + name + "(" + at_a_position + "  return " + call_.take_value(next_).text + ";\n}\n";
   }
 
   void add_values(bool may_stage) {
@@ -70,10 +78,10 @@ private:
 
     glue_.functions += std::string("AST_INLINE ast_result ast_value(") + at_a_position + "  return " +
                        call_.result_from(values) + ";\n}\n#define AST_STAGES " + (members.empty() ? "0\n" : "1\n");
-    if (members.empty()) return;
-    glue_.functions += "typedef struct { " + members + "} ast_staged;\nAST_INLINE ast_staged ast_stage(" +
-                       at_a_position + "  ast_staged staged;\n" + staged +
-                       "  return staged;\n}\nAST_INLINE ast_result ast_value_with(const ast_staged staged, " +
+    if (recipe_.pattern != Pattern::Lines) return;
+    glue_.functions += "typedef struct { " + (members.empty() ? "uchar none; " : members) +
+                       "} ast_staged;\nAST_INLINE ast_staged ast_stage(" + at_a_position + "  ast_staged staged;\n" +
+                       staged + "  return staged;\n}\nAST_INLINE ast_result ast_value_with(const ast_staged staged, " +
                        at_a_position + "  return " + call_.result_from(with_staged) + ";\n}\n";
   }
 

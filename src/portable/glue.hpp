@@ -1,4 +1,4 @@
-// The generated part of a program, which codelets/opencl/source.cl describes.
+// The generated part of a program, which codelets/kernels/kernel.cl describes.
 #pragma once
 
 #include <asterism/detail/recipe.hpp>
@@ -10,6 +10,13 @@ namespace asterism::detail::portable {
 
 // With `may_stage`, a fold of pairs reads the side that it walks through local memory.
 std::string glue_for(const Recipe& recipe, bool may_stage);
+
+// An initialiser.
+std::string braced(const auto& numbers) {
+  std::string text;
+  for (const auto number : numbers) text += (text.empty() ? "{" : ", ") + std::to_string(number);
+  return text + "}";
+}
 
 // Each kernel takes, after those of source.cl, these parameters for each argument of the call, in order:
 inline bool passes_buffer(ArgumentKind kind) {

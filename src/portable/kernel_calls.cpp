@@ -1,217 +1,177 @@
 #include "src/portable/kernel_calls.hpp"
 
-#include "src/portable/glue.hpp"
+#include "src/portable/shapes.hpp"
+#include "src/portable/tiling.hpp"
 
 #include <asterism/codelets/opencl/tuning.hpp>
-
-#include <cstring>
 
 namespace asterism::detail::portable {
 namespace {
 
+using gpu::KernelName;
+
+// Fewer parts of a line are joined by one thread.
+constexpr std::size_t least_parts_of_a_group = 64;
+
 class Sequence {
 public:
-  Sequence(const KernelShape& shape, std::size_t cores, const Launch& launch)
-      : shape_(shape), cores_(cores), launch_(launch), recipe_(*launch.call.recipe),
-        count_(launch.piece.last - launch.piece.first) {
+  Sequence(const gpu::KernelShape& shape, const DeviceTraits& device, const Launch& launch)
+      : shape_(shape), device_(device), launch_(launch), recipe_(*launch.call.recipe) {
     settings_.grid = launch.fused != nullptr ? launch.fused->grid : *launch.piece.grid;
-    settings_.first = launch.piece.first;
+    settings_.first = settings_.place = launch.piece.first;
     settings_.last = launch.piece.last;
     settings_.commutative = launch.body.is_commutative() ? 1 : 0;
   }
 
   KernelCalls make() && {
-    if (recipe_.pattern == Pattern::Map) shape_.for_gpu&& shape_.is_stencil ? stencil() : map();
-    else if (recipe_.pattern == Pattern::Lines) lines();
-    else if (recipe_.pattern == Pattern::Segments) segments();
-    else launch_.pass == Pass::Fold ? fold() : scan();
-    return std::move(calls_);
+    switch (shape_.kernel) {
+    case KernelName::map:
+    case KernelName::map_rows: map(); break;
+    case KernelName::stencil: add(KernelName::stencil, cut_into_patches()); break;
+    case KernelName::across: lines(); break;
+    case KernelName::whole_rows: whole_rows(); break;
+    case KernelName::row_chunks: row_chunks(); break;
+    default: recipe_.pattern == Pattern::Scan&& launch_.pass == Pass::Write ? scan() : fold();
+    }
+    return calls_;
   }
 
 private:
-  void add(const char* name, const KernelSettings& settings, std::size_t groups) {
-    calls_.in_order.push_back({name, settings, groups, shape_.threads});
+  void add(KernelName name, std::size_t groups) { add(name, groups, shape_.threads); }
+
+  void add(KernelName name, std::size_t groups, std::size_t threads) {
+    calls_.calls[calls_.count++] = {name, settings_, groups, threads};
   }
 
   void map() {
-    const bool is_sorted = sorts_rows(recipe_, shape_);
-    settings_.chunk = shape_.for_gpu ? gpu_tile(count_, is_sorted ? 1 : shape_.batch) : cpu_chunk(count_);
-    add(is_sorted ? "map_rows" : "map", settings_, chunks());
+    const bool takes_rows = launch_.variant.wide && (shape_.width == 1 || settings_.grid.is_misaligned == 0);
+    settings_.chunk = shape_.for_gpu ? gpu_tile(takes_rows ? shape_.batch * shape_.width : 1) : cpu_chunk();
+    add(shape_.kernel, divide_up(count() + settings_.first % shape_.width, settings_.chunk));
   }
 
-  void stencil() {
+  // Gives their number.
+  std::size_t cut_into_patches() {
     const Grid& grid = settings_.grid;
-    settings_.tiling = gpu::stencil_tiling(grid, recipe_.rank, count_,
-                                           {static_cast<int>(shape_.batch), static_cast<int>(shape_.width)},
-                                           shape_.threads, launch_.variant);
+    settings_.tiling = stencil_tiling(grid, recipe_.rank, shape_, launch_.variant);
+    const std::size_t patches = patches_of(count(), grid, recipe_.rank, shape_, settings_.tiling);
     settings_.first /= grid.plane(recipe_.rank);
     settings_.last /= grid.plane(recipe_.rank);
-    settings_.margins_fit = grid.margins_fit(recipe_.rank) ? 1 : 0;
-    add("stencil", settings_, settings_.tiling.blocks);
+    return patches;
   }
 
   void fold() {
-    settings_.chunk = fold_chunk(count_);
-    calls_.totals = chunks();
-    add("fold", settings_, chunks());
-    if (chunks() > 1) add("fold_totals", over_totals(chunks()), 1);
+    // A fused fold to an output has one line, of all positions.
+    if (recipe_.pattern == Pattern::Lines) {
+      take_carry();
+      settings_.first = 0;
+      settings_.last = operands_from(0);
+    }
+    if (shape_.kernel == KernelName::fold_tiles) {
+      settings_.chunk = cut_into_patches();
+      settings_.parts = divide_up(settings_.chunk, divide_up(settings_.chunk, shape_.chunks));
+    } else {
+      settings_.chunk =
+          shape_.for_gpu ? gpu_chunk(gpu_tile(shape_.writes ? 1 : shape_.loads * shape_.width)) : cpu_chunk();
+      settings_.parts = chunks();
+    }
+    calls_.totals = settings_.parts;
+    settings_.finishes = device_.last_group_joins || settings_.parts == 1 ? 1 : 0;
+    add(shape_.kernel == KernelName::fold_tiles ? KernelName::fold_tiles : KernelName::fold, settings_.parts);
+    if (settings_.finishes == 0) add(KernelName::fold_totals, 1);
   }
 
   void scan() {
-    settings_.chunk = shape_.for_gpu ? gpu::chunk_size(count_, shape_.threads * shape_.batch) : cpu_chunk(count_);
+    settings_.chunk = shape_.for_gpu ? gpu_chunk(std::size_t{shape_.threads} * shape_.batch) : cpu_chunk();
     calls_.totals = chunks();
     if (chunks() > 1) {
-      add("fold", settings_, chunks() - 1);
-      add("scan_totals", over_totals(chunks() - 1), 1);
+      add(KernelName::fold, chunks() - 1);
+      const gpu::KernelSettings of_elements = settings_;
+      settings_.last = settings_.chunk = chunks() - 1;
+      settings_.first = 0;
+      add(KernelName::scan_totals, 1);
+      settings_ = of_elements;
     }
     take_carry();
     settings_.exclusive = launch_.call.exclusive ? 1 : 0;
-    add("scan", settings_, chunks());
+    add(KernelName::scan, chunks());
   }
 
   void lines() {
-    const std::size_t side_by_side = line_threads(shape_);
-    const gpu::LineLaunch plan = launch_.fused != nullptr
-                                     ? fused_line()
-                                     : gpu::line_launch(settings_.grid, recipe_.are_pairs, count_, side_by_side);
+    const std::size_t side_by_side = std::size_t{line_threads(shape_)} * shape_.batch;
+    const LineLaunch plan =
+        line_launch(settings_.grid, !recipe_.are_pairs && recipe_.walk != Walk::Cols, count(), side_by_side);
     settings_.chunk = plan.part;
     settings_.parts = plan.parts;
     take_carry();
     if (plan.along) {
-      const Grid& grid = settings_.grid;
-      const std::size_t left = grid.plane(recipe_.rank) * grid.extent[0] - (settings_.last - 1) * grid.line_length;
-      add("along", settings_, (count_ - 1) * plan.parts + divide_up(std::min(left, grid.line_length), plan.part));
+      const std::size_t parts_of_the_last = divide_up(operands_from(settings_.last - 1), plan.part);
+      if (count() == 1) settings_.parts = parts_of_the_last;
+      settings_.finishes = count() == 1 && device_.last_group_joins ? 1 : 0;
+      add(KernelName::along, (count() - 1) * plan.parts + parts_of_the_last);
     } else {
-      calls_.in_order.push_back({"across", settings_, divide_up(count_, side_by_side) * plan.parts, side_by_side});
+      add(KernelName::across, divide_up(count(), side_by_side) * plan.parts, line_threads(shape_));
     }
-    if (plan.parts == 1) return;
-    calls_.totals = count_ * plan.parts;
-    add("join_parts", settings_, count_);
+    if (settings_.parts == 1) return;
+    calls_.totals = count() * settings_.parts;
+    if (settings_.finishes != 0) return;
+    if (settings_.parts >= least_parts_of_a_group) add(KernelName::join_many_parts, count());
+    else add(KernelName::join_few_parts, divide_up(count(), shape_.threads));
   }
 
-  // Its maps may be costly, so it is spread over the device as they would be.
-  [[nodiscard]] gpu::LineLaunch fused_line() const {
-    const std::size_t length = settings_.grid.line_length;
-    const std::size_t part = fold_chunk(length);
-    return {true, part, divide_up(length, part)};
-  }
-
-  void segments() {
+  void whole_rows() {
     take_carry();
-    if (!folds_chunks(recipe_, shape_)) {
-      settings_.chunk = shape_.for_gpu ? 1 : divide_up(count_, cores_ * chunks_per_core * chunks_per_core);
-      return add("whole_rows", settings_, divide_up(chunks(), shape_.threads));
-    }
+    settings_.chunk = shape_.for_gpu ? 1 : divide_up(count(), device_.cores * chunks_per_core * chunks_per_core);
+    add(KernelName::whole_rows, divide_up(chunks(), shape_.threads));
+  }
+
+  void row_chunks() {
+    take_carry();
     const ChunkRange range = launch_.call.arguments[recipe_.outputs].rows->chunks_of(settings_.first, settings_.last);
     settings_.chunk = range.first;
     settings_.parts = range.last - range.first;
+    settings_.has_long_rows = range.is_skewed ? 1 : 0;
     // A part also says whether it is empty.
     calls_.totals = 2 * settings_.parts;
-    add("row_chunks", settings_, settings_.parts);
-    if (range.has_parts) add("join_row_parts", settings_, divide_up(settings_.parts, shape_.threads));
+    add(KernelName::row_chunks, settings_.parts);
+    if (range.has_parts) add(KernelName::join_row_parts, divide_up(settings_.parts, shape_.threads));
   }
 
   void take_carry() { settings_.has_carry = launch_.body.carry_into(launch_.piece.index) != nullptr ? 1 : 0; }
 
-  [[nodiscard]] std::size_t gpu_tile(std::size_t count, std::size_t batch) const {
-    return shape_.threads * (count < gpu::least_elements_to_batch ? 1 : batch);
+  [[nodiscard]] std::size_t count() const { return settings_.last - settings_.first; }
+  [[nodiscard]] std::size_t chunks() const { return divide_up(count(), settings_.chunk); }
+
+  // Of one of the lines that are runs of positions.
+  [[nodiscard]] std::size_t operands_from(std::size_t line) const {
+    const Grid& grid = settings_.grid;
+    return std::min(grid.line_length, grid.plane(recipe_.rank) * grid.extent[0] - line * grid.line_length);
   }
 
-  [[nodiscard]] std::size_t cpu_chunk(std::size_t count) const {
-    const std::size_t chunk = divide_up(count, std::min(cores_ * chunks_per_core, gpu::most_chunks));
+  [[nodiscard]] std::size_t gpu_tile(std::size_t batch) const {
+    return shape_.threads * (count() < least_elements_to_batch ? 1 : batch);
+  }
+
+  [[nodiscard]] std::size_t gpu_chunk(std::size_t tile) const {
+    return round_up(divide_up(count(), shape_.chunks), tile);
+  }
+
+  [[nodiscard]] std::size_t cpu_chunk() const {
+    const std::size_t chunk = divide_up(count(), std::min<std::size_t>(device_.cores * chunks_per_core, shape_.chunks));
     return round_up(std::max<std::size_t>(launch_.variant.stretched(chunk), 1), least_chunk);
   }
 
-  [[nodiscard]] std::size_t fold_chunk(std::size_t count) const {
-    return shape_.for_gpu ? gpu::chunk_size(count, gpu_tile(count, fold_loads)) : cpu_chunk(count);
-  }
-
-  [[nodiscard]] std::size_t chunks() const { return divide_up(count_, settings_.chunk); }
-
-  [[nodiscard]] KernelSettings over_totals(std::size_t count) const {
-    KernelSettings settings = settings_;
-    settings.first = 0;
-    settings.last = settings.chunk = count;
-    return settings;
-  }
-
-  const KernelShape& shape_;
-  std::size_t cores_;
+  const gpu::KernelShape& shape_;
+  const DeviceTraits& device_;
   const Launch& launch_;
   const Recipe& recipe_;
-  std::size_t count_;
-  KernelSettings settings_{};
-  KernelCalls calls_;
-};
-
-class Parameters {
-public:
-  explicit Parameters(const PassBytes& pass) : pass_(pass) {}
-
-  void add(const auto& value) { pass_(&value, sizeof value); }
-
-  void add_words(const void* value, std::size_t bytes, std::size_t count) {
-    words_.assign(count, 0);
-    if (value != nullptr) std::memcpy(words_.data(), value, bytes);
-    pass_(words_.data(), count * sizeof(std::uint64_t));
-  }
-
-  void add_buffer(const Location& location) {
-    add(location.slab);
-    add(location.offset);
-  }
-
-  // With no locations, it leaves out the buffers and layouts.
-  void add_call(const FusedLaunch::Member& member, std::span<const Location> locations) {
-    const Recipe& recipe = *member.call.recipe;
-    for (std::size_t index = 0; index < recipe.arguments.size(); ++index) {
-      const ArgumentKind kind = recipe.arguments[index].kind;
-      const Argument& argument = member.call.arguments[index];
-      if (!locations.empty() && passes_buffer(kind)) add_buffer(locations[index]);
-      if (!locations.empty() && layout_bytes(kind) > 0) pass_(&argument.layout, layout_bytes(kind));
-      const void* const value = kind == ArgumentKind::Value ? member.data[index] : argument.value.data();
-      if (passes_value(kind)) add_words(value, argument.value.size(), words_for(argument.value.size()));
-      add_state(recipe.arguments[index].function, member.data[index]);
-    }
-    add_state(recipe.function, member.body.functions()[0]);
-    add_state(recipe.op, member.body.functions()[1]);
-  }
-
-private:
-  void add_state(const FunctionInfo& function, const void* object) {
-    if (const std::size_t bytes = state_bytes(function); bytes > 0) add_words(object, bytes, words_for(bytes));
-  }
-
-  const PassBytes& pass_;
-  std::vector<std::uint64_t> words_;
+  gpu::KernelSettings settings_{};
+  KernelCalls calls_{};
 };
 
 } // namespace
 
-KernelCalls kernel_calls(const KernelShape& shape, std::size_t cores, const Launch& launch) {
-  return Sequence(shape, cores, launch).make();
-}
-
-void pass_parameters(const KernelCall& kernel, const Launch& launch, std::uintptr_t totals, const PassBytes& pass) {
-  const Recipe& recipe = *launch.call.recipe;
-  Parameters parameters(pass);
-  parameters.add(totals);
-  parameters.add(kernel.settings);
-  parameters.add_words(kernel.settings.has_carry != 0 ? launch.body.carry_into(launch.piece.index) : nullptr,
-                       recipe.result.bytes, carry_words(recipe));
-  if (launch.fused == nullptr)
-    return parameters.add_call({launch.call, launch.body, launch.piece.data}, launch.locations);
-  for (const Location& buffer : launch.locations) parameters.add_buffer(buffer);
-  parameters.add(std::uint64_t{0});
-  for (const FusedLaunch::Member& member : launch.fused->members) parameters.add_call(member, {});
-}
-
-std::size_t parameter_bytes(const Recipe& recipe) {
-  constexpr std::size_t word = sizeof(std::uint64_t);
-  std::size_t bytes = word + sizeof(KernelSettings) + carry_words(recipe) * word + value_bytes(recipe);
-  for (const ArgumentType& type : recipe.arguments)
-    bytes += (passes_buffer(type.kind) ? 2 * word : 0) + layout_bytes(type.kind);
-  return bytes;
+KernelCalls kernel_calls(const gpu::KernelShape& shape, const DeviceTraits& device, const Launch& launch) {
+  return Sequence(shape, device, launch).make();
 }
 
 } // namespace asterism::detail::portable

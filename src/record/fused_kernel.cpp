@@ -50,7 +50,8 @@ void FusedKernel::force(std::size_t times_missed) {
 void FusedKernel::record_trial(double seconds) {
   double& fastest = is_next_trial_fused() ? fastest_fused_ : fastest_apart_;
   fastest = std::min(fastest, seconds);
-  if (++trials_ == 2 * tuning::fusion_trials) state_ = fastest_fused_ <= fastest_apart_ ? State::Faster : State::Slower;
+  if (++trials_ == 2 * tuning::fusion_trials)
+    state_ = fastest_fused_ <= fastest_apart_ + tuning::noise_of_a_fusion_trial ? State::Faster : State::Slower;
 }
 
 } // namespace asterism::detail

@@ -13,8 +13,8 @@ constexpr std::size_t most_fused_kernels = 1024;
 portable::FusedRecipe::Member member_for(const Signature& signature) {
   portable::FusedRecipe::Member member{signature.call.recipe, signature.geometry.grid, {}};
   for (const Argument& argument : signature.call.arguments) member.layouts.push_back(argument.layout);
-  // A fused kernel has no wide loads.
-  member.grid.is_misaligned = 0;
+  // Only a stencil over several axes has wide loads, so one kernel serves a vector's slices at any offset.
+  if (member.recipe->rank == 1) member.grid.is_misaligned = 0;
   return member;
 }
 
@@ -53,7 +53,8 @@ std::shared_ptr<FusedKernel> KernelBuilder::kernel_for(std::span<const Op> membe
                                                        const Team& device) {
   std::vector<portable::FusedRecipe::Member> calls;
   for (const Op& op : members) calls.push_back(member_for(*op.signature));
-  Identity identity{device.node, bytes_of(calls), flow};
+  const bool is_commutative = members.back().body->is_commutative();
+  Identity identity{device.node, bytes_of(calls) + (is_commutative ? 'c' : 'o'), flow};
   if (const auto known = kernels_.find(identity); known != kernels_.end()) return known->second;
   if (kernels_.size() >= most_fused_kernels)
     std::erase_if(kernels_, [](const auto& entry) {
@@ -61,7 +62,7 @@ std::shared_ptr<FusedKernel> KernelBuilder::kernel_for(std::span<const Op> membe
     });
   if (kernels_.size() >= most_fused_kernels) return nullptr;
   return kernels_[std::move(identity)] =
-             std::make_shared<FusedKernel>(portable::FusedRecipe(std::move(calls), flow), device);
+             std::make_shared<FusedKernel>(portable::FusedRecipe(std::move(calls), flow, is_commutative), device);
 }
 
 void KernelBuilder::build_later(std::shared_ptr<FusedKernel> kernel) {

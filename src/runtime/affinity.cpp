@@ -43,6 +43,15 @@ OnAllCores::~OnAllCores() {
   if (has_changed_) sched_setaffinity(0, sizeof before_, &before_);
 }
 
+void leave_core(int core) {
+  cpu_set_t allowed;
+  if (core < 0 || sched_getcpu() != core || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(static_cast<std::size_t>(core), &others);
+  if (CPU_COUNT(&others) > 0 && sched_setaffinity(0, sizeof others, &others) == 0)
+    sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
 std::size_t cores_of_this_thread() {
   hwloc_topology_t topology = nullptr;
   hwloc_topology_init(&topology);

@@ -22,6 +22,9 @@ private:
   bool has_changed_ = false;
 };
 
+// Moves this thread to another core if it is on that one. It stays free to come back.
+void leave_core(int core);
+
 // Those that this thread may run on. StarPU need not be running.
 std::size_t cores_of_this_thread();
 

@@ -41,6 +41,11 @@ void Account::add_fused_calls(std::size_t calls) {
   totals_.fused_calls += calls;
 }
 
+void Account::add_specialised_calls(std::size_t calls) {
+  const std::lock_guard lock(mutex_);
+  totals_.specialised_calls += calls;
+}
+
 void Account::note_fusion(const Account& neighbour) {
   const std::lock_guard lock(mutex_);
   if (std::ranges::count(totals_.fused_with, neighbour.name()) == 0) totals_.fused_with.push_back(neighbour.name());

@@ -23,6 +23,7 @@ public:
   void add_tasks(Device kind, std::size_t tasks, std::size_t elements, double seconds);
   void add_bytes(std::size_t bytes);
   void add_fused_calls(std::size_t calls);
+  void add_specialised_calls(std::size_t calls);
   void note_fusion(const Account& neighbour);
   void note_no_fusion(std::string_view why);
   void note_prediction();

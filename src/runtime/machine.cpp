@@ -69,6 +69,12 @@ std::size_t width_of(Device kind, int worker) {
   return facts.compute_units * (facts.is_cpu ? 1 : lanes_of_a_unit);
 }
 
+int core_of(int worker) {
+  const std::unique_ptr<hwloc_bitmap_s, decltype(&hwloc_bitmap_free)> cpus(starpu_worker_get_hwloc_cpuset(worker),
+                                                                           hwloc_bitmap_free);
+  return hwloc_bitmap_first(cpus.get());
+}
+
 void form_teams(Machine& machine) {
   machine.team_numbers.resize(starpu_worker_get_count());
   Bus slowest{HUGE_VAL, HUGE_VAL};
@@ -86,6 +92,7 @@ void form_teams(Machine& machine) {
              bus,
              width_of(kind, id),
              kind == Device::Cuda || (kind == Device::OpenCl && !opencl::facts_of_worker(id).is_cpu)});
+        if (machine.teams.back().is_gpu) machine.teams.back().core = core_of(id);
       }
       machine.teams.back().workers.push_back(id);
       machine.team_numbers[static_cast<std::size_t>(id)] = machine.teams.size() - 1;

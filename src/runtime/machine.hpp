@@ -46,6 +46,7 @@ struct Team {
   Bus bus;
   std::size_t width = 1; // the elements that it works on at once
   bool is_gpu = false;
+  int core = -1; // that a GPU's worker is bound to
 
   PlatformIdentity identity{};
   std::optional<StoredPlatform> calibration{};

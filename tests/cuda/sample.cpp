@@ -38,6 +38,7 @@ void stencils(Floats& line, ast::Matrix<float>& grid, ast::Tensor3<float>& block
 float folds(Floats& x, Floats& y, const ast::Matrix<float>& grid) {
   ast::Scan(distance)(y, x);
   ast::Reduce(std::plus<>{}).cols(y, grid);
+  ast::Reduce(std::plus<>{}).rows(y, grid);
   ast::MapPairsReduce(distance, std::plus<>{})(y, x, x);
   return ast::Reduce(std::plus<>{})(y);
 }

@@ -19,7 +19,7 @@ Launches launches(std::size_t count, unsigned blocks = 1, int value = 0) { retur
 Launched read_launch(LaunchList& list, std::size_t index) {
   int value = 0;
   std::memcpy(&value, list.parameters(index)[1], sizeof value);
-  return {list.config(index).blocks.x, value};
+  return {list.config(index).blocks, value};
 }
 
 } // namespace
@@ -46,7 +46,7 @@ struct PaperDevice : Launcher {
   };
 
   void launch(LaunchList& list, std::size_t index) override {
-    if (list.config(index).blocks.x == 0) throw std::invalid_argument("no blocks");
+    if (list.config(index).blocks == 0) throw std::invalid_argument("no blocks");
     ran.push_back(read_launch(list, index));
   }
 
@@ -62,7 +62,7 @@ struct PaperDevice : Launcher {
     const char first = 0;
     for (const auto& [blocks, value] : list) {
       const ParameterBytes parameters[]{{&first, sizeof first}, {&value, sizeof value}};
-      cache.add({.blocks = {blocks}}, parameters);
+      cache.add({.blocks = blocks}, parameters);
     }
   }
 

@@ -8,7 +8,7 @@
 #include <CL/cl.h>
 #endif
 #ifdef __CUDACC__
-#include <asterism/codelets/cuda/map.cuh>
+#include <asterism/codelets/cuda/launch.cuh>
 #endif
 
 namespace {
@@ -55,13 +55,19 @@ namespace {
 struct AddStep {
   char sign;
   int step;
-
-  __host__ __device__ int operator()(int value) const { return value + sign * step; }
 };
 
+__global__ void add_to_each(int* to, const int* from, AddStep added) {
+  to[threadIdx.x] = from[threadIdx.x] + added.sign * added.step;
+}
+
 void add_step(int* to, const int* from, std::size_t size, int step) {
-  using Source = detail::Source<int, 1, AddStep, detail::Slot<0, detail::ElementReader<int>>>;
-  detail::cuda::map(detail::cuda::worker_queue({}), to, Source{{{from}}, {1, step}, {}}, 0, size);
+  const detail::cuda::Queue queue = detail::cuda::worker_queue({});
+  AddStep added{1, step};
+  detail::cuda::clear_padding(added);
+  const std::array<detail::cuda::ParameterBytes, 3> parameters{
+      {{&to, sizeof to}, {&from, sizeof from}, {&added, sizeof added}}};
+  queue.submit({detail::cuda::handle_of(queue, add_to_each), 1, static_cast<unsigned>(size)}, parameters);
 }
 
 } // namespace

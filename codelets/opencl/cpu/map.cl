@@ -11,7 +11,7 @@ AST_INLINE ast_position ast_along(ast_position position, ulong steps, int reach)
 }
 
 AST_KERNEL(map, 1) {
-  const ast_grid grid = settings.grid;
+  const ast_grid grid = AST_GRID;
   // Drivers give each thread a run of work-groups. A large prime scatters those, so that all share a costly region.
   const ulong begin = settings.first + get_group_id(0) * 2654435761UL % get_num_groups(0) * settings.chunk;
   const ulong end = min(begin + settings.chunk, settings.last);

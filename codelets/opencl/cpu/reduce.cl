@@ -2,7 +2,7 @@
 
 AST_INLINE ast_result ast_fold_block(ulong begin, ulong end, AST_INPUT_PARAMETERS) {
   ast_result total = AST_READ(begin++);
-  if (settings.commutative && end - begin >= AST_LANES) {
+  if (AST_COMMUTATIVE && end - begin >= AST_LANES) {
     ast_result lanes[AST_LANES];
     for (int lane = 0; lane < AST_LANES; ++lane) lanes[lane] = AST_READ(begin + lane);
     for (begin += AST_LANES; begin + AST_LANES <= end; begin += AST_LANES)

@@ -5,7 +5,7 @@
 #include <asterism/detail/application.hpp>
 
 #ifdef __CUDACC__
-#include <asterism/codelets/cuda/each.cuh>
+#include <asterism/codelets/cuda/calls.cuh>
 #endif
 
 namespace asterism::detail {
@@ -46,9 +46,7 @@ public:
                    [[maybe_unused]] const cuda::Queue& queue) override {
 #ifdef __CUDACC__
     if constexpr (on_cuda)
-      cuda::for_each<Summed>(queue, static_cast<std::size_t*>(piece.total),
-                             applied_.template source<Device::Cuda>(piece), Combine<std::size_t, Maximum>{},
-                             piece.first, piece.last);
+      cuda::reduce<Summed>(queue, applied_.template source<Device::Cuda>(piece), Combine<std::size_t, Maximum>{});
 #endif
   }
 

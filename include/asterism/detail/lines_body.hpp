@@ -5,7 +5,7 @@
 #include <asterism/detail/application.hpp>
 
 #ifdef __CUDACC__
-#include <asterism/codelets/cuda/lines.cuh>
+#include <asterism/codelets/cuda/calls.cuh>
 #endif
 
 namespace asterism::detail {
@@ -56,8 +56,7 @@ public:
 #ifdef __CUDACC__
     if constexpr (on_cuda)
       cuda::fold_lines<Way, Pairs>(queue, Output::sink(piece.arguments, piece.data),
-                                   applied_.template source<Device::Cuda>(piece), joiner_.template on<Device::Cuda>(),
-                                   joiner_.commutative, start(), piece.first, piece.last);
+                                   applied_.template source<Device::Cuda>(piece), joiner_.template on<Device::Cuda>());
 #endif
   }
 

@@ -5,7 +5,7 @@
 #include <asterism/detail/application.hpp>
 
 #ifdef __CUDACC__
-#include <asterism/codelets/cuda/map.cuh>
+#include <asterism/codelets/cuda/calls.cuh>
 #endif
 
 namespace asterism::detail {
@@ -29,8 +29,7 @@ public:
                    [[maybe_unused]] const cuda::Queue& queue) override {
 #ifdef __CUDACC__
     if constexpr (on_cuda)
-      cuda::map(queue, Output::sink(piece.arguments, piece.data), applied_.template source<Device::Cuda>(piece),
-                piece.first, piece.last);
+      cuda::map(queue, Output::sink(piece.arguments, piece.data), applied_.template source<Device::Cuda>(piece));
 #endif
   }
 

@@ -5,7 +5,7 @@
 #include <asterism/detail/application.hpp>
 
 #ifdef __CUDACC__
-#include <asterism/codelets/cuda/reduce.cuh>
+#include <asterism/codelets/cuda/calls.cuh>
 #endif
 
 namespace asterism::detail {
@@ -32,9 +32,7 @@ public:
   void run_on_cuda(Pass /*pass*/, [[maybe_unused]] const Piece& piece,
                    [[maybe_unused]] const cuda::Queue& queue) override {
 #ifdef __CUDACC__
-    if constexpr (on_cuda)
-      cuda::reduce(queue, static_cast<T*>(piece.total), applied_.template source<Device::Cuda>(piece), cuda_op(),
-                   joiner_.commutative, piece.first, piece.last);
+    if constexpr (on_cuda) cuda::reduce(queue, applied_.template source<Device::Cuda>(piece), cuda_op());
 #endif
   }
 

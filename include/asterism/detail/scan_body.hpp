@@ -40,11 +40,11 @@ public:
 #ifdef __CUDACC__
     [[maybe_unused]] auto* const out = static_cast<T*>(piece.data[0]);
     if constexpr (Base::on_cuda && Base::OpTraits::builtin && std::is_same_v<Input, ElementBinding<T, 1>>)
-      cuda::scan_with_cub(queue, out, static_cast<const T*>(piece.data[1]), cub_op(), carry(piece.index), is_exclusive_,
-                          piece.first, piece.last);
-    else if constexpr (Base::on_cuda)
-      cuda::scan(queue, out, this->applied_.template source<Device::Cuda>(piece), this->cuda_op(),
-                 this->joiner_.commutative, carry(piece.index), is_exclusive_, piece.first, piece.last);
+      if (piece.last - piece.first >= cuda::least_elements_for_cub)
+        return cuda::scan_with_cub(queue, out, static_cast<const T*>(piece.data[1]), cub_op(), carry(piece.index),
+                                   is_exclusive_, piece.first, piece.last);
+    if constexpr (Base::on_cuda)
+      cuda::scan(queue, out, this->applied_.template source<Device::Cuda>(piece), this->cuda_op());
 #endif
   }
 

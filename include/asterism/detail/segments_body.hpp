@@ -5,7 +5,7 @@
 #include <asterism/detail/application.hpp>
 
 #ifdef __CUDACC__
-#include <asterism/codelets/cuda/segments.cuh>
+#include <asterism/codelets/cuda/calls.cuh>
 #endif
 
 namespace asterism::detail {
@@ -49,9 +49,8 @@ public:
                    [[maybe_unused]] const cuda::Queue& queue) override {
 #ifdef __CUDACC__
     if constexpr (on_cuda)
-      cuda::fold_segments(
-          queue, segments<Device::Cuda>(piece), static_cast<const RowChunk*>(piece.data[offsets_at + 1]),
-          piece.arguments[offsets_at].rows->chunks_of(piece.first, piece.last), piece.first, piece.last);
+      cuda::fold_segments(queue, segments<Device::Cuda>(piece),
+                          static_cast<const RowChunk*>(piece.data[offsets_at + 1]));
 #endif
   }
 

@@ -21,7 +21,7 @@ endif()
 if(NOT CMAKE_CUDA_COMPILER_LOADED)
   set(suite $<TARGET_FILE:asterism-tests>
     --run_test=!callables/lambdas_on_cuda:!arguments_on_some_devices/lambdas*:!call/each_device_runs_its_own_body*)
-  add_simulated_run(sample cuda $<TARGET_FILE:asterism-tests> --run_test=fused_kernels,fusion)
+  add_simulated_run(sample cuda $<TARGET_FILE:asterism-tests> --run_test=fused_kernels,fusion,shaped_kernels:graphs/levels*)
   add_simulated_run(cuda cuda ${suite})
   add_simulated_run(cpu+cuda cpu+cuda ${suite})
   if(ASTERISM_HAS_MPI)

@@ -8,7 +8,7 @@
 #define __device__
 #define __global__
 #define __forceinline__ inline
-#define __launch_bounds__(threads)
+#define __launch_bounds__(threads, blocks)
 // Blocks run one at a time.
 #define __shared__ static
 // The system's headers have these names too.
@@ -39,6 +39,8 @@ inline long __double_as_longlong(double number) { return __builtin_bit_cast(long
 
 // A thread runs undisturbed from one barrier to the next.
 auto atomicAdd(auto* at, auto amount) { return std::exchange(*at, *at + amount); }
+inline unsigned atomicOr(unsigned* at, unsigned bits) { return std::exchange(*at, *at | bits); }
+inline unsigned atomicInc(unsigned* at, unsigned most) { return std::exchange(*at, *at >= most ? 0 : *at + 1); }
 auto atomicExch(auto* at, auto value) { return std::exchange(*at, value); }
 auto atomicCAS(auto* at, auto expected, auto desired) { return *at == expected ? std::exchange(*at, desired) : *at; }
 inline void __threadfence() {}
@@ -47,6 +49,10 @@ extern "C" void simulated_barrier();
 
 struct alignas(16) uint4 {
   unsigned x, y, z, w;
+};
+
+struct alignas(8) uint2 {
+  unsigned x, y;
 };
 
 struct Coordinate {

@@ -1,4 +1,5 @@
-// The twin of map_sparse_rows in cuda/map.cuh.
+// A map of a sparse matrix's rows, which start at AST_OFFSETS. A work-group sorts its rows by the bit width of their
+// lengths, so that the threads of a warp finish together.
 AST_KERNEL(map_rows, AST_THREADS) {
   __local uint counts[AST_THREADS], order[AST_THREADS];
   const uint thread = get_local_id(0);

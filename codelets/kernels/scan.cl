@@ -1,5 +1,5 @@
-// The twin of scan_chunks in cuda/scan.cuh. A tile passes through local memory, so that global accesses coalesce while
-// each thread scans AST_BATCH consecutive elements.
+// A scan that shows the operator real operands only, in order, at the price of reading the input twice. A tile passes
+// through local memory, so that global accesses coalesce while each thread scans AST_BATCH consecutive elements.
 
 #define AST_TILE (AST_THREADS * AST_BATCH)
 
