@@ -130,7 +130,34 @@ public:
     if (!is_for_device && cores::may_be_free()) wake_cpus();
   }
 
-  starpu_task* pop(unsigned id) { return is_cpu(id) ? pop_for_cpu(id) : pop_for_device(id); }
+  starpu_task* pop(unsigned id) {
+    if (is_cpu(id)) return pop_for_cpu(id);
+    const bool has_work = !workers_[id].queue.empty() || !for_anyone_.empty();
+    // Tasks for anyone rearrange tiles, among other things, and planned tasks wait for that.
+    starpu_task* const task = !has_work ? nullptr : take_in_turn(id, [&] {
+      starpu_task* const first = for_anyone_.pop_for(id);
+      return first != nullptr ? first : pop_routed(id);
+    });
+    // With a worker on every core, the program's thread may have been woken on this one.
+    if (task == nullptr && (has_work || sleepers_ < cpus_.size())) std::this_thread::yield();
+    return task;
+  }
+
+  starpu_task* pop_routed(unsigned id) { return workers_[id].queue.pop_for(id); }
+
+  // StarPU evicts no copy of a tile that a task is about to write elsewhere. Two crowded devices could so each keep the
+  // other from making room, unless they fetch in turn.
+  starpu_task* take_in_turn(unsigned id, const auto& take) {
+    const bool needs_turn = workers_.size() - cpus_.size() > 1 && !is_roomy(id);
+    if (needs_turn && turn_is_taken_.exchange(true)) return nullptr;
+    starpu_task* const task = take();
+    if (needs_turn && task != nullptr && !is_streamed(*task)) fetching_in_turn_ = task;
+    else if (needs_turn) turn_is_taken_ = false;
+    if (task == nullptr) return nullptr;
+    workers_[id].fetching_for = task->tag_id;
+    if (!workers_[id].queue.empty()) prefetch(workers_[id].queue.front(), id, workers_[id]);
+    return task;
+  }
 
   void note_start(starpu_task* task) {
     if (const int id = starpu_worker_get_id(); id >= 0) {
@@ -166,28 +193,6 @@ public:
 
 private:
   static bool is_cpu(unsigned id) { return starpu_worker_get_type(static_cast<int>(id)) == STARPU_CPU_WORKER; }
-
-  // StarPU evicts no copy of a tile that a task is about to write elsewhere. Two crowded devices could so each keep the
-  // other from making room, unless they fetch in turn.
-  starpu_task* pop_for_device(unsigned id) {
-    Queue& own = workers_[id].queue;
-    const bool has_work = !own.empty() || !for_anyone_.empty();
-    const bool needs_turn = has_work && workers_.size() - cpus_.size() > 1 && !is_roomy(id);
-    if (needs_turn && turn_is_taken_.exchange(true)) {
-      std::this_thread::yield();
-      return nullptr;
-    }
-    // Tasks for anyone rearrange tiles, among other things, and planned tasks wait for that.
-    starpu_task* task = has_work ? for_anyone_.pop_for(id) : nullptr;
-    if (has_work && task == nullptr) task = own.pop_for(id);
-    if (needs_turn && task != nullptr && !is_streamed(*task)) fetching_in_turn_ = task;
-    else if (needs_turn) turn_is_taken_ = false;
-    if (task != nullptr) workers_[id].fetching_for = task->tag_id;
-    if (task != nullptr && !own.empty()) prefetch(own.front(), id, workers_[id]);
-    // With a worker on every core, the program's thread may have been woken on this one.
-    if (task == nullptr && sleepers_ < cpus_.size()) std::this_thread::yield();
-    return task;
-  }
 
   starpu_task* pop_for_cpu(unsigned id) {
     Worker& own = workers_[id];
@@ -256,6 +261,9 @@ private:
 
 constinit std::atomic<Scheduler*> running_scheduler = nullptr;
 
+// Under one of StarPU's policies, this has the tasks that are routed to devices.
+constinit std::atomic<Scheduler*> device_scheduler = nullptr;
+
 Scheduler& scheduler() { return *running_scheduler; }
 
 // None is ever destroyed, since a farm's helper may still be looking at it when StarPU stops.
@@ -294,15 +302,42 @@ starpu_sched_policy* definition() {
 
 starpu_sched_policy* yielding(const starpu_sched_policy& original) {
   static starpu_sched_policy changed;
-  static starpu_task* (*pop)(unsigned) = nullptr;
-  changed = original;
-  pop = original.pop_task;
+  static starpu_sched_policy own;
+  changed = own = original;
+  changed.init_sched = [](unsigned context) {
+    if (own.init_sched != nullptr) own.init_sched(context);
+    device_scheduler = new_scheduler();
+  };
+  changed.deinit_sched = [](unsigned context) {
+    device_scheduler = nullptr;
+    if (own.deinit_sched != nullptr) own.deinit_sched(context);
+  };
+  changed.push_task = [](starpu_task* task) {
+    if (route_of(*task) == nullptr) return own.push_task(task);
+    device_scheduler.load()->push(task);
+    return 0;
+  };
+  changed.pre_exec_hook = [](starpu_task* task, unsigned context) {
+    device_scheduler.load()->note_start(task);
+    if (own.pre_exec_hook != nullptr && route_of(*task) == nullptr) own.pre_exec_hook(task, context);
+  };
+  changed.post_exec_hook = [](starpu_task* task, unsigned context) {
+    if (own.post_exec_hook != nullptr && route_of(*task) == nullptr) own.post_exec_hook(task, context);
+  };
   changed.pop_task = [](unsigned context) {
     static thread_local cores::Seat seat;
-    const bool is_cpu = starpu_worker_get_type(starpu_worker_get_id()) == STARPU_CPU_WORKER;
+    const unsigned id = starpu_worker_get_id_check();
+    const bool is_cpu = starpu_worker_get_type(static_cast<int>(id)) == STARPU_CPU_WORKER;
     const bool needs_seat = is_cpu && cores::are_rationed();
     const Clock::time_point began = Clock::now();
-    starpu_task* const task = pop != nullptr && (!needs_seat || seat.take()) ? pop(context) : nullptr;
+    const auto pop = [&] {
+      return own.pop_task != nullptr && (!needs_seat || seat.take()) ? own.pop_task(context) : nullptr;
+    };
+    Scheduler& devices = *device_scheduler;
+    starpu_task* const task = is_cpu ? pop() : devices.take_in_turn(id, [&] {
+      starpu_task* const routed = devices.pop_routed(id);
+      return routed != nullptr ? routed : pop();
+    });
     if (task != nullptr) return task;
     seat.leave();
     starpu_worker_relax_on();
@@ -318,6 +353,8 @@ starpu_sched_policy* yielding(const starpu_sched_policy& original) {
 }
 
 bool is_active() { return running_scheduler != nullptr; }
+
+bool routes_to_devices() { return is_active() || device_scheduler != nullptr; }
 
 void route(starpu_task& task, int worker, Prefetch prefetch) {
   task.workerid = static_cast<unsigned>(worker);

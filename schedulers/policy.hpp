@@ -9,11 +9,14 @@ namespace asterism::detail::policy {
 starpu_sched_policy* definition();
 
 // One of StarPU's policies, changed so that a worker without a task gives way to other threads. With a worker on every
-// core, the program's own thread would otherwise wait a time slice after each wait. Only the latest result is valid.
+// core, the program's own thread would otherwise wait a time slice after each wait. Devices also take routed tasks, and
+// fetch in turn when they are crowded. Only the latest result is valid.
 starpu_sched_policy* yielding(const starpu_sched_policy& original);
 
 // StarPU must be running.
 bool is_active();
+// Whether route() may name a device. It may name a CPU worker only if is_active().
+bool routes_to_devices();
 
 // Whether a device starts to fetch a task's data as soon as the task is next in line. A waiting prefetch keeps its slab
 // from being evicted, and StarPU serves none while an allocation fails. So on a crowded device both wait for ever.

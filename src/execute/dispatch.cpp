@@ -160,6 +160,7 @@ void bind_to(const Team& team, const Machine& machine, starpu_task& task, std::s
   const int worker = team.workers[turn % team.workers.size()];
   if (policy::is_active()) return policy::route(task, worker, prefetch);
   if (team.workers.size() == machine.workers[team.kind].ids.size()) return;
+  if (policy::routes_to_devices()) return policy::route(task, worker, prefetch);
   task.execute_on_a_specific_worker = 1;
   task.workerid = static_cast<unsigned>(worker);
 }

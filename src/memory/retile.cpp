@@ -44,7 +44,7 @@ void choose_node(void* argument) {
   for (unsigned worker = 0; node != STARPU_MAIN_RAM && worker < starpu_worker_get_count(); ++worker) {
     if (static_cast<int>(starpu_worker_get_memory_node(worker)) != node) continue;
     retiling.task->workerid = worker;
-    if (policy::is_active()) policy::route(*retiling.task, static_cast<int>(worker), policy::Prefetch::Never);
+    if (policy::routes_to_devices()) policy::route(*retiling.task, static_cast<int>(worker), policy::Prefetch::Never);
     else retiling.task->execute_on_a_specific_worker = 1;
   }
   retiling.host_is_current = std::ranges::all_of(
