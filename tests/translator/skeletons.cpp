@@ -204,7 +204,6 @@ BOOST_AUTO_TEST_CASE(a_call_with_captured_values_returns_at_once, *on_one_rank) 
 BOOST_AUTO_TEST_CASE(a_device_fuses_plain_functions) {
   const EagerFusion eager;
   const std::vector<int> numbers = cells();
-  const auto tagged = [](ast::Region1D<int> near, int step) { return Point{static_cast<float>(near(1) + step), 3}; };
   const auto untagged = [](Point point, int sum) { return sum + static_cast<int>(point.x) * point.tag; };
   on_each([&](ast::Device kind) {
     const ast::Vector<int> v(numbers);
@@ -213,7 +212,8 @@ BOOST_AUTO_TEST_CASE(a_device_fuses_plain_functions) {
     ast::Scalar<int> total;
     const std::size_t before = fused_calls();
     for (int step = 0; step < 20; ++step) {
-      ast::MapOverlap(tagged).radius(1).edge(ast::Edge::Cyclic).on(kind)(points, v, step);
+      const auto tagged = [step](ast::Region1D<int> near) { return Point{static_cast<float>(near(1) + step), 3}; };
+      ast::MapOverlap(tagged).radius(1).edge(ast::Edge::Cyclic).on(kind)(points, v);
       ast::Map(untagged).on(kind)(sums, points, sums);
       ast::Reduce([](int a, int b) { return a + b; }).on(kind).into(total, sums);
     }

@@ -50,6 +50,32 @@ fi
 [[ $(<app.d) == 'app: main.cpp' ]] || fail "the program's dependencies are lost"
 expect 0 '^51 62 53$' ./app
 
+# A library's header gets the host compiler's macros too, and a function keeps its model when its file changes.
+mkdir imported
+cat >imported/physics.hpp <<END
+#ifdef __clang__
+inline int offset() { return 1; }
+#else
+inline int offset() { return 2; }
+#endif
+END
+cat >imports.cpp <<END
+#include <asterism/map.hpp>
+#include <asterism/vector.hpp>
+#include <physics.hpp>
+int main() {
+  asterism::Vector<int> v(100000);
+  for (int turn = 0; turn < 8; ++turn) asterism::Map([](int x) { return x + offset(); }).on(asterism::Device::OpenCl)(v, v);
+  return v.read()[0];
+}
+END
+for edit in '' 'int unrelated(int x) { return 3 * x; }'; do
+  sed -i "3a\\$edit" imports.cpp
+  "$translator" --strict g++ "${flags[@]}" -isystem imported imports.cpp "${libraries[@]}" -o imports
+  expect 16 '' env STARPU_PERF_MODEL_DIR="$scratch/models" ./imports
+  [[ $(grep -l translated models/asterism/[0-9a-f]* | wc -l) == 1 ]] || fail "the function should have one model"
+done
+
 notes=$("$translator" g++ "${flags[@]}" -c "$here/refused.cpp" 2>&1)
 while IFS=: read -r line words; do
   grep -F "refused.cpp:$line: note: " <<<"$notes" | grep -qF "$words" || fail "line $line should have /$words/ in: $notes"

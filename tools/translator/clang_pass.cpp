@@ -78,7 +78,11 @@ private:
   std::string definitions_;
 };
 
-Words included_files(const Words& clang, const TemporaryFolder& folder) {
+// All but the compilers' own. CMake passes the folders of imported targets with -isystem, which -MM would leave out.
+Words included_files(Words clang, const TemporaryFolder& folder) {
+  constexpr std::string_view as_system = "-isystem";
+  for (std::string& word : clang)
+    if (word.starts_with(as_system)) word.replace(0, as_system.size(), "-I");
   output_of(clang + Words{"-MM", "-MG", "-MT", "object", "-MF", folder / "included"});
   llvm::BumpPtrAllocator memory;
   llvm::StringSaver saver(memory);
@@ -150,7 +154,8 @@ std::string compile_with_clang(const Command& command, const std::string& source
 }
 
 bool is_users_file(const std::string& path) {
-  static const llvm::Regex of_others("^/(usr/(include|lib)|lib)/|/include/(asterism|c\\+\\+)/");
+  static const llvm::Regex of_others(
+      "^/(usr/(include|lib)|lib)/|/include/(asterism|c\\+\\+)/|/(cuda[-.0-9]*|targets/[^/]+)/include/");
   return !of_others.match(std::filesystem::absolute(path).lexically_normal().string());
 }
 
