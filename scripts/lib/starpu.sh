@@ -9,6 +9,13 @@ starpu_recipe=4
 # "mutex" asks for a StarPU that has mutexes in place of its spin locks.
 starpu_locks=spin
 
+# takes_the_gpus CUDA|OPENCL MACROS
+takes_the_gpus() {
+  local gpus
+  gpus=$(compgen -G '/dev/nvidia[0-9]*' | wc -l) || true
+  grep -qw "STARPU_USE_$1" <<<"$2" && (($(awk -v name="STARPU_MAX$1DEVS" '$2 == name { print $3 }' <<<"$2") >= gpus))
+}
+
 system_starpu_will_do() {
   pkg-config --exists starpu-1.4 || return 1
   ! wants MPI || pkg-config --exists starpumpi-1.4 || return 1
@@ -16,8 +23,8 @@ system_starpu_will_do() {
   # shellcheck disable=SC2046 # the flags are separate words
   macros=$(cpp -dM $(pkg-config --cflags starpu-1.4) -include starpu_config.h /dev/null) || return 1
   (($(awk '$2 == "STARPU_MAXCPUS" { print $3 }' <<<"$macros") >= $(nproc --all))) || return 1
-  ! wants OPENCL || grep -qw STARPU_USE_OPENCL <<<"$macros" || return 1
-  [[ -z $(cuda_root) ]] || grep -qw STARPU_USE_CUDA <<<"$macros"
+  ! wants OPENCL || takes_the_gpus OPENCL "$macros" || return 1
+  [[ -z $(cuda_root) ]] || takes_the_gpus CUDA "$macros"
 }
 
 # Unpacks the distribution's source package of StarPU 1.4 into $1, leaving the system's apt sources as they are.

@@ -14,6 +14,7 @@
 #include <starpu.h>
 
 #include <algorithm>
+#include <iostream>
 #include <optional>
 #include <string>
 #include <system_error>
@@ -71,6 +72,20 @@ void keep_to_the_quota(starpu_conf& conf, TemporaryVariables& variables) {
   variables.set_default("STARPU_WORKERS_NOBIND", "1");
 }
 
+// StarPU would leave the rest out without a word, since we keep it silent.
+void warn_of_starpus_limits(const starpu_conf& conf) {
+  const auto warn = [](int most, const char* what) {
+    std::cerr << "asterism: this StarPU was built for at most " + std::to_string(most) + " " + what +
+                     ", and any others are unused. scripts/starpu builds one that takes more\n";
+  };
+  if (conf.ncpus == -1 && starpu_cpu_worker_get_count() == STARPU_MAXCPUS &&
+      starpu_worker_get_count() < cores_of_this_thread())
+    warn(STARPU_MAXCPUS, "cores");
+  if (conf.ncuda == -1 && starpu_cuda_worker_get_count() == STARPU_MAXCUDADEVS &&
+      cuda::bus_addresses().size() > STARPU_MAXCUDADEVS)
+    warn(STARPU_MAXCUDADEVS, "CUDA GPUs");
+}
+
 } // namespace
 
 std::string policy_name() {
@@ -122,6 +137,7 @@ void start_starpu(WorkerKinds kinds, const OwnGpus& own_gpus) {
     throw Error("there is no worker to run on: check STARPU_NCPU, STARPU_NCUDA and STARPU_NOPENCL");
   if (status != 0) throw Error("StarPU did not start: " + std::generic_category().message(-status));
   if (bus_files) bus_files->vouch_for_files();
+  warn_of_starpus_limits(conf);
 }
 
 } // namespace asterism::detail
