@@ -22,7 +22,7 @@ void BatchFailures::fail(std::size_t call, std::exception_ptr exception) {
   const std::lock_guard lock(mutex_);
   if (has_any() && of_calls_[call]) return;
   own_.resize(ops_.size());
-  own_[call] = record_failure(std::move(exception), ops_[call].id);
+  own_[call] = record_failure(std::move(exception), ops_[call].id, ops_[call].signature->account->name());
   pass_on();
 }
 

@@ -40,7 +40,7 @@ void RunningBatch::launch(DeviceBuffers& buffers) noexcept {
   backend.begin_batch();
   launch_calls(buffers);
   try {
-    buffers.restore();
+    if (buffers.restore()) last_total_ = {};
   } catch (...) {
     fail_on_device(std::current_exception());
   }
@@ -93,11 +93,16 @@ void RunningBatch::launch_addressed(std::size_t call, const Kernel& kernel, cons
   const Team& device = *schedule().team;
   const Pass pass = op.signature->last_pass();
   if (op.signature->placement.workload.folds) op.body->expect_pieces(1);
+  const std::array<std::size_t, 2> all{0, op.signature->placement.workload.elements};
+  // A rank's share of a sparse matrix may lie within one row. It then has no kernel, and so no total.
+  const Places& places = op.signature->geometry.places;
+  if (places.position_at(all[0]) == places.position_at(all[1])) return;
   void* const total =
       pass == Pass::Fold ? totals_.emplace_back(call, backend_of(device.kind).borrow_total()).memory.get() : nullptr;
-  if (total != nullptr && call + 1 == ops_.size() && is_stored_at_once(*op.signature->call.recipe, device))
+  // Other totals, from earlier kernels, might still be on their way.
+  if (total != nullptr && totals_.size() == 1 && call + 1 == ops_.size() &&
+      is_stored_at_once(*op.signature->call.recipe, device))
     last_total_ = WatchedTotal(total);
-  const std::array<std::size_t, 2> all{0, op.signature->placement.workload.elements};
   launch_on_device({op, pass, all, 0, 1, data_of(call)}, device, kernel, locations_, total, fused);
 }
 

@@ -15,12 +15,13 @@ bool DeviceBuffers::reserve_second(std::size_t container) {
   return second.slab.address != 0;
 }
 
-void DeviceBuffers::restore() {
+bool DeviceBuffers::restore() {
   std::vector<std::size_t> moved;
   for (std::size_t container = 0; container < seconds_.size(); ++container)
     if (std::exchange(seconds_[container].is_current, false)) moved.push_back(container);
   for (const std::size_t container : moved)
     backend_of(device_->kind).copy(current(container), other(container), hold_->held(container).bytes.last);
+  return !moved.empty();
 }
 
 Location DeviceBuffers::location(std::size_t container, bool second) const {

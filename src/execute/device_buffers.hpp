@@ -24,8 +24,8 @@ public:
   bool reserve_second(std::size_t container);
   [[nodiscard]] Location other(std::size_t container) const { return location(container, !has_moved(container)); }
   void change_roles(std::size_t container) { seconds_[container].is_current = !has_moved(container); }
-  // Queues the copies that leave each container in its tiles.
-  void restore();
+  // Queues the copies that leave each container in its tiles. Returns whether there are any.
+  bool restore();
 
 private:
   struct Second {

@@ -1,11 +1,9 @@
 #include "src/execute/device_hold.hpp"
 
-#include "schedulers/cores.hpp"
 #include "src/execute/codelet.hpp"
 #include "src/execute/dispatch.hpp"
 #include "src/execute/running_batch.hpp"
 #include "src/memory/starvation.hpp"
-#include "src/runtime/affinity.hpp"
 
 #include <thread>
 
@@ -40,13 +38,6 @@ bool DeviceHold::request(const Batch& /*batch*/) {
   task->cl_arg = task->prologue_callback_arg = task->epilogue_callback_arg = this;
   bind_to(*team_, *first.ops().front().signature->machine, *task, 0, policy::Prefetch::Never);
   submit_task(task);
-  return join();
-}
-
-// Linux often wakes a thread on the core of its waker. A program that went on making calls there would keep the worker
-// from launching them, for milliseconds.
-bool DeviceHold::join() {
-  if (!cores::are_rationed()) leave_core(team_->core);
   return false;
 }
 

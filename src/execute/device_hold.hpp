@@ -17,7 +17,7 @@ private:
   using Clock = std::chrono::steady_clock;
 
   bool request(const Batch& batch) override;
-  bool join() override;
+  bool join() override { return false; }
 
   void serve(void** buffers) noexcept;
   // Null if there is none. It closes the hold first if `closes`.

@@ -3,6 +3,7 @@
 #include "src/backend.hpp"
 #include "src/cuda/backend.hpp"
 #include "src/execute/openblas.hpp"
+#include "src/record/checking.hpp"
 
 #include <asterism/error.hpp>
 
@@ -30,18 +31,19 @@ void launch_on_cuda(const Kernel& kernel, const portable::Launch& launch) {
 
 } // namespace
 
-void run_on_cpu(const Pieces& pieces, cpu::Traffic traffic) {
+void run_on_cpu(const Pieces& pieces, cpu::Traffic traffic) try {
   for (std::size_t index = pieces.first; index < pieces.last; ++index)
     if (const Piece piece = piece_of(pieces, index, index + 1, traffic); piece.first < piece.last)
       if (const auto rows = ProductRows::of(pieces.op.signature->call, piece.first, piece.last);
           !rows || !multiply_with_openblas(*rows, piece))
         pieces.op.body->run_on_cpu(pieces.pass, piece);
+} catch (const BadRead& error) {
+  refuse(pieces.op.signature->call, error.what());
 }
 
 void launch_on_device(const Pieces& pieces, const Team& device, const Kernel& kernel,
                       std::span<const Location> locations, void* total, const portable::FusedLaunch* fused) {
   Piece piece = piece_of(pieces, pieces.first, pieces.last, cpu::Traffic::Cached);
-  if (piece.first == piece.last) return;
   piece.total = total;
   const Call& call = pieces.op.signature->call;
   const portable::Launch launch{call, *pieces.op.body, pieces.pass, piece, locations, kernel.variant, fused};

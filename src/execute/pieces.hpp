@@ -17,8 +17,8 @@ struct Pieces {
 // One by one.
 void run_on_cpu(const Pieces& pieces, cpu::Traffic traffic);
 
-// For a codelet: queues them all as one. A fold leaves its total in `total`. With `fused`, they are those of the last
-// of the fused calls.
+// For a codelet: queues them all as one, which must not be empty. A fold leaves its total in `total`. With `fused`,
+// they are those of the last of the fused calls.
 void launch_on_device(const Pieces& pieces, const Team& device, const Kernel& kernel,
                       std::span<const Location> locations, void* total, const portable::FusedLaunch* fused = nullptr);
 

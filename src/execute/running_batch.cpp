@@ -1,8 +1,10 @@
 // What is the same on every team. The rest is in batch_on_cpus.cpp and batch_on_device.cpp.
 #include "src/execute/running_batch.hpp"
 
+#include "schedulers/cores.hpp"
 #include "src/execute/helping_caller.hpp"
 #include "src/plan/backlog.hpp"
+#include "src/runtime/affinity.hpp"
 
 namespace asterism::detail {
 
@@ -22,6 +24,9 @@ void RunningBatch::start(Batch& batch, ScheduledBatch scheduled, const void* own
       batch.ops[profile.first_call].signature->instance->set_awaited(ended_);
   if (DataHold::enter(batch, *this)) start_on_cpus(true);
   for (const std::shared_ptr<Storage>& storage : batch.containers) storage->note_call(ended_, false);
+  // Linux often wakes a thread on the core of its waker. A program that went on making calls there would keep a GPU's
+  // worker from launching them, for milliseconds.
+  if (!cores::are_rationed()) leave_core(schedule().team->core);
 }
 
 void RunningBatch::take(const Batch& batch, std::shared_ptr<DataHold> hold) {

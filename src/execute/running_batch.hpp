@@ -41,7 +41,7 @@ public:
 
   void launch(DeviceBuffers& buffers) noexcept;
   [[nodiscard]] bool has_a_mark() const { return has_a_mark_; }
-  // If the last call has one. All of the batch's kernels have done their work by the time that it arrives.
+  // It is watched only if all of the batch's work is done by the time that it arrives.
   [[nodiscard]] const WatchedTotal& last_total() const { return last_total_; }
   [[nodiscard]] bool has_failures() const { return failures_.has_any(); }
   [[nodiscard]] Clock::time_point launch_time() const { return launch_time_; }

@@ -13,7 +13,7 @@ RunningCall::RunningCall(Op& started, CallSchedule& schedule)
 
 void RunningCall::fail(std::exception_ptr exception) {
   const std::lock_guard lock(mutex_);
-  if (!failure_) failure_ = record_failure(std::move(exception), op.id);
+  if (!failure_) failure_ = record_failure(std::move(exception), op.id, signature.account->name());
   has_failed_ = true;
 }
 

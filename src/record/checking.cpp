@@ -1,7 +1,6 @@
 #include "src/record/checking.hpp"
 
 #include <asterism/codelets/common/checks.hpp>
-#include <asterism/error.hpp>
 
 #include <atomic>
 #include <string>
@@ -19,14 +18,14 @@ bool is_checking() { return program_is_checked; }
 
 // An index that was negative has wrapped round.
 void refuse_index(const char* accessor, int axis, std::size_t index, std::size_t extent) {
-  throw Error("the function read its " + std::string(accessor) + " at index " +
-              std::to_string(static_cast<std::ptrdiff_t>(index)) + " of axis " + std::to_string(axis) +
-              ", whose extent is " + std::to_string(extent));
+  throw BadRead("the function read its " + std::string(accessor) + " at index " +
+                std::to_string(static_cast<std::ptrdiff_t>(index)) + " of axis " + std::to_string(axis) +
+                ", whose extent is " + std::to_string(extent));
 }
 
 void refuse_offset(int axis, long offset, int radius) {
-  throw Error("the function read its Region at offset " + std::to_string(offset) + " of axis " + std::to_string(axis) +
-              ", whose radius is " + std::to_string(radius));
+  throw BadRead("the function read its Region at offset " + std::to_string(offset) + " of axis " +
+                std::to_string(axis) + ", whose radius is " + std::to_string(radius));
 }
 
 } // namespace asterism::detail

@@ -23,10 +23,11 @@ std::shared_ptr<Failure> take_oldest_unseen(CallNumber up_to, CallerId job) {
 
 } // namespace
 
-std::shared_ptr<Failure> record_failure(std::exception_ptr exception, const CallId& call) {
+std::shared_ptr<Failure> record_failure(std::exception_ptr exception, const CallId& call, std::string name) {
   if (call.others_count_on_it) end_job(exception);
   auto failure = std::make_shared<Failure>();
   failure->exception = std::move(exception);
+  failure->name = std::move(name);
   failure->call = call.number;
   failure->job = call.job;
   auto& unseen = unseen_failures();
@@ -73,7 +74,7 @@ std::exception_ptr take_failures_of(CallerId job) {
 
 void print_unseen_failures() {
   while (const auto failure = take_oldest_unseen(UINT64_MAX, 0)) {
-    std::cerr << "asterism: a call failed, and nothing waited for it or read its output";
+    std::cerr << "asterism: a call failed (" << failure->name << "), and nothing waited for it or read its output";
     try {
       std::rethrow_exception(failure->exception);
     } catch (const std::exception& error) {

@@ -6,11 +6,13 @@
 #include <exception>
 #include <map>
 #include <mutex>
+#include <string>
 
 namespace asterism::detail {
 
 struct Failure {
   std::exception_ptr exception;
+  std::string name; // of the call, as in the report
   CallNumber call = 0;
   CallerId job = 0;
   std::map<CallerId, CallNumber> caught; // by which jobs, and the last call made before that
@@ -37,7 +39,7 @@ struct UnseenFailures {
 
 UnseenFailures& unseen_failures();
 
-std::shared_ptr<Failure> record_failure(std::exception_ptr exception, const CallId& call);
+std::shared_ptr<Failure> record_failure(std::exception_ptr exception, const CallId& call, std::string name);
 
 // For a call that ran ahead of an earlier one whose output it reads, and which has failed too.
 void forget_failure(const Failure& failure);

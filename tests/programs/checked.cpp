@@ -71,7 +71,7 @@ BOOST_AUTO_TEST_CASE(regions_are_checked_even_where_a_device_is_asked_for) {
   const ast::Matrix<int> m(9, 9, 1);
   const auto stencil = ast::MapOverlap(of_region).radius(1, 2).name("checked");
   for (const auto& skeleton : {stencil, stencil.on(ast::Device::OpenCl), stencil.split({.cpu = 1, .opencl = 3})}) {
-    check_limit(m, -1, "Region at offset -2 of axis 0, whose radius is 1",
+    check_limit(m, -1, "MapOverlap \"checked\": the function read its Region at offset -2 of axis 0, whose radius is 1",
                 [&](auto& to, int i) { skeleton(to, m, i, 2); });
     check_limit(m, 2, "Region at offset 3 of axis 1, whose radius is 2",
                 [&](auto& to, int j) { skeleton(to, m, 1, j); });
