@@ -151,10 +151,9 @@ add_run(cpu.one-worker cpu COMMAND asterism-tests WITH STARPU_NCPU=1 STARPU_SCHE
 foreach(devices cpu opencl cuda)
   add_run(${devices}.large ${devices} COMMAND asterism-tests --run_test=large)
 endforeach()
-# PoCL's buffers are host memory, so it has no part in this one.
-foreach(devices cpu cuda)
-  add_run(${devices}.peak-memory ${devices} COMMAND asterism-tests --run_test=alone/peak_host_memory)
-endforeach()
+# PoCL's buffers are host memory, so it has no part in this one. NVRTC would take memory of its own to fuse the calls.
+add_run(cpu.peak-memory cpu COMMAND asterism-tests --run_test=alone/peak_host_memory)
+add_run(cuda.peak-memory cuda COMMAND asterism-tests --run_test=alone/peak_host_memory WITH ASTERISM_FUSE=0)
 set(small_device COMMAND asterism-tests --run_test=alone/*larger_than_the_device
   WITH STARPU_LIMIT_OPENCL_MEM=64 STARPU_LIMIT_CUDA_MEM=64)
 foreach(devices opencl cuda cpu+opencl cpu+cuda)
@@ -169,11 +168,14 @@ endforeach()
 add_run(opencl.two-tiny-devices opencl ${tiny_device} ${two_devices})
 foreach(policy dmda ws)
   add_run(opencl.two-small-devices.${policy} opencl ${small_device} ${two_devices} STARPU_SCHED=${policy})
+  add_run(opencl.two-tiny-devices.${policy} opencl ${tiny_device} ${two_devices} STARPU_SCHED=${policy})
 endforeach()
 foreach(devices cpu cpu+cuda)
   add_run(${devices}.million-calls ${devices} COMMAND asterism-tests --run_test=alone/memory_stays_flat)
-  add_run(${devices}.queued-memory ${devices} COMMAND asterism-tests --run_test=alone/queued_work_takes_bounded_memory)
 endforeach()
+set(queued_memory COMMAND asterism-tests --run_test=alone/queued_work_takes_bounded_memory)
+add_run(cpu.queued-memory cpu ${queued_memory})
+add_run(cpu+cuda.queued-memory cpu+cuda ${queued_memory} WITH ASTERISM_FUSE=0)
 
 # Depending on the timing, the flusher's arena or the compiler of a fused kernel would add memory that no container has taken.
 foreach(devices cpu opencl cuda)

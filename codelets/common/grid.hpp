@@ -9,7 +9,7 @@ namespace asterism::detail {
 
 inline constexpr int max_rank = 4;
 
-// A tile whose rows are this long is aligned, and is read a row at a time.
+// The most that a GPU's thread loads in one go. A container's first element is aligned to it.
 inline constexpr std::size_t wide_bytes = 16;
 
 // How far past the array a stencil may read. Kernels pass a constant, so the other cases fold away.

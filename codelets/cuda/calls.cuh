@@ -114,6 +114,7 @@ template <class Source, unsigned Batch>
 using FoldSizes =
     kernels::Sizes<gpu::fold_threads(sizeof(typename Source::value_type)), Batch, pack_width_of<Source>, 4>;
 
+// A plain fold has these too, so that a scan's two passes share that kernel.
 template <class Source>
 using ScanSizes = FoldSizes<Source, gpu::scan_run(sizeof(typename Source::value_type))>;
 

@@ -6,6 +6,18 @@
 #include <asterism/codelets/cuda/packs.cuh>
 #include <asterism/codelets/cuda/sides.cuh>
 
+// Programs often have macros with these of OpenCL's names.
+#pragma push_macro("uchar")
+#pragma push_macro("uint")
+#pragma push_macro("ulong")
+#pragma push_macro("barrier")
+#pragma push_macro("clz")
+#undef uchar
+#undef uint
+#undef ulong
+#undef barrier
+#undef clz
+
 namespace asterism::detail::cuda {
 namespace kernels {
 
@@ -192,6 +204,11 @@ __global__ void __launch_bounds__(Shape::threads,
 } // namespace asterism::detail::cuda
 
 // The user's file comes next.
+#pragma pop_macro("uchar")
+#pragma pop_macro("uint")
+#pragma pop_macro("ulong")
+#pragma pop_macro("barrier")
+#pragma pop_macro("clz")
 #undef AST_ARGUMENTS
 #undef AST_BEGIN_STAGING
 #undef AST_BEGIN_WRITES

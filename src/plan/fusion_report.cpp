@@ -49,6 +49,11 @@ void report_kernels(std::span<const Op> ops, const KernelSchedule& schedule) {
     for (const Op& op : members.subspan(1)) op.signature->account->note_no_fusion(why);
   }
   report_obstacles(ops, schedule.obstacles);
+  // A call on its own keeps the reason why it is, unless its kernel has failed.
+  for (const KernelSchedule::Use& use : uses)
+    if (const KernelSchedule::Group& group = schedule.groups[use.first_group];
+        group.calls == 1 && use.reported == FusedKernel::State::Failed)
+      ops[group.first_call].signature->account->note_no_fusion(why_unused(*use.kernel, use.reported));
 }
 
 } // namespace

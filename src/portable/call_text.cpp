@@ -169,8 +169,12 @@ CallText::Value CallText::closure(std::size_t index, const Values& operands) {
         leading.portable() || (recipe_.is_in_a_translated_program && leading.is_plain_data && !leading.is_emitter)
             ? translator_.name_of(leading)
             : "";
-    all.push_back({"p" + to_string(all.size()), {name}, leading.is_address ? "__private " + name + "*" : name});
-    parameters += ", " + all.back().text;
+    const std::string parameter = "p" + to_string(all.size());
+    parameters += ", " + parameter;
+    const std::string spelt = leading.is_address ? "__private " + name + "*" : name;
+    // NVIDIA's OpenCL takes a pointer that names no address space for a generic one.
+    const bool needs_a_cast = leading.is_address && !name.empty();
+    all.push_back({needs_a_cast ? "(" + spelt + ")(" + parameter + ")" : parameter, {name}, spelt});
   }
   std::string members = "int none; ";
   std::string list = "0";

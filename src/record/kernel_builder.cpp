@@ -56,11 +56,13 @@ std::shared_ptr<FusedKernel> KernelBuilder::kernel_for(std::span<const Op> membe
   const bool is_commutative = members.back().body->is_commutative();
   Identity identity{device.node, bytes_of(calls) + (is_commutative ? 'c' : 'o'), flow};
   if (const auto known = kernels_.find(identity); known != kernels_.end()) return known->second;
-  if (kernels_.size() >= most_fused_kernels)
+  // Calls on their own, whose shapes may change at every step, leave room for those that are fused.
+  const std::size_t most = members.size() > 1 ? most_fused_kernels : most_fused_kernels / 2;
+  if (kernels_.size() >= most)
     std::erase_if(kernels_, [](const auto& entry) {
       return entry.second.use_count() == 1 && entry.second->state() == FusedKernel::State::Unbuilt;
     });
-  if (kernels_.size() >= most_fused_kernels) return nullptr;
+  if (kernels_.size() >= most) return nullptr;
   return kernels_[std::move(identity)] =
              std::make_shared<FusedKernel>(portable::FusedRecipe(std::move(calls), flow, is_commutative), device);
 }

@@ -21,6 +21,8 @@ expect 0 'compile with -DASTERISM_CHECKED' env ASTERISM_CHECKED=1 "$probe"
 expect 2 'there is no worker' env STARPU_NCPU=0 "$probe"
 expect 0 'terms: 12 calls.*CPU +[0-9]+ tasks +36000012 elements' env STARPU_SCHED=dmda ASTERISM_REPORT=1 "$probe"
 
+[[ ! $(ldd "$probe") =~ lib(cublas|cusparse|cusolver|nvrtc|gomp|openblas|mpi) ]] || fail "it loads ${BASH_REMATCH[0]} unasked"
+
 first=$("$probe" 2>&1)
 [[ $first == "about 15.491, exactly "* && $first != *$'\n'* ]] || fail "a run should print its result alone: $first"
 for policy in asterism dmda dmdar eager lws; do

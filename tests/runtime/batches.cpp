@@ -1,4 +1,6 @@
 // What must hold however calls fall into batches.
+#include "src/cuda/backend.hpp"
+#include "src/runtime/ledger.hpp"
 #include "support/harness.hpp"
 
 #include <asterism/algorithm.hpp>
@@ -106,6 +108,25 @@ BOOST_FIXTURE_TEST_CASE(results_are_those_of_the_calls_in_order, UsesEveryDevice
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_plain_loop_is_replayed_as_graphs,
+                     *boost::unit_test::precondition(Needs{Device::Cuda}) * on_one_rank) {
+  const size_t before = ast::detail::cuda::graph_launches();
+  BOOST_TEST(solved(Device::Cuda, 23, 400, 20) == solved_by_loops(23, 400));
+  BOOST_TEST(ast::detail::cuda::graph_launches() > before);
+}
+
+// Its tasks count the operands, and not the results.
+BOOST_AUTO_TEST_CASE(a_fold_into_a_scalar_reports_each_element, *on_one_rank) {
+  const ast::Vector<int> ones(65536, 1);
+  for (const Device kind : devices_under_test()) {
+    ast::Scalar<int> total;
+    ast::Reduce(ast::maximum).on(kind).name("into a scalar").into(total, ones);
+    BOOST_TEST(total.get() == 1);
+    ast::wait();
+    BOOST_TEST(ast::report().at("into a scalar").on(kind).elements == ones.size());
+  }
+}
+
 BOOST_FIXTURE_TEST_CASE(each_result_is_rounded_before_the_next_call_reads_it, UsesEveryDevice) {
   const InLanes forced(2);
   for (const Device kind : devices_under_test()) {
@@ -138,6 +159,17 @@ BOOST_AUTO_TEST_CASE(a_fold_has_the_same_bits_however_the_batches_fall, *on_one_
   }
   BOOST_TEST(reproducible.size() == 1U);
   BOOST_TEST(on_cpus.size() == (is_under_test(Device::Cpu) ? 1U : 0U));
+}
+
+BOOST_AUTO_TEST_CASE(a_call_starts_on_any_device_without_a_further_call_or_wait, *on_one_rank) {
+  ast::Vector<int> v(5);
+  for (const Device kind : devices_under_test()) {
+    for (size_t calls = 1; calls <= 8; ++calls) {
+      ast::Map(plus_mod).on(kind).name("left alone")(v, v, v, 1);
+      BOOST_TEST(
+          comes_true([&] { return ast::detail::report_so_far().at("left alone").on(kind).elements == 5 * calls; }));
+    }
+  }
 }
 
 BOOST_FIXTURE_TEST_CASE(values_are_copied_when_the_call_is_made, UsesEveryDevice) {
