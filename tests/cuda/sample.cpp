@@ -1,7 +1,6 @@
 // Calls that need each CUDA kernel, so that nvcc sees them all where it compiles no other test. They are never run.
 
 // Macros that programs have, and that must not reach the kernels.
-#define uchar unsigned char
 #define barrier() static_cast<void>(0)
 #define clz __builtin_clz
 
