@@ -293,6 +293,35 @@ starpu_sched_policy make_definition() {
   return made;
 }
 
+// The one of StarPU's policies that is in use.
+constinit starpu_sched_policy wrapped{};
+
+starpu_task* pop_or_give_way(unsigned context) {
+  static thread_local cores::Seat seat;
+  const unsigned id = starpu_worker_get_id_check();
+  const bool is_cpu = starpu_worker_get_type(static_cast<int>(id)) == STARPU_CPU_WORKER;
+  const bool needs_seat = is_cpu && cores::are_rationed();
+  const Clock::time_point began = Clock::now();
+  const auto pop = [&] {
+    return wrapped.pop_task != nullptr && (!needs_seat || seat.take()) ? wrapped.pop_task(context) : nullptr;
+  };
+  Scheduler& devices = *device_scheduler;
+  starpu_task* const task = is_cpu ? pop() : devices.take_in_turn(id, [&] {
+    starpu_task* const routed = devices.pop_routed(id);
+    return routed != nullptr ? routed : pop();
+  });
+  if (task != nullptr) return task;
+  seat.leave();
+  starpu_worker_relax_on();
+  // It has searched a long queue for a task that it can run. Doing so back to back would lock the queue's owner out.
+  if (is_cpu && Clock::now() - began > long_search) std::this_thread::sleep_for(pause_after_a_long_search);
+  else if (needs_seat) std::this_thread::sleep_for(2 * idle_time_in_a_farm);
+  else if (is_cpu && cores::is_on_core_of_the_program()) std::this_thread::sleep_for(nap_beside_the_program);
+  else std::this_thread::yield();
+  starpu_worker_relax_off();
+  return task;
+}
+
 } // namespace
 
 starpu_sched_policy* definition() {
@@ -302,53 +331,28 @@ starpu_sched_policy* definition() {
 
 starpu_sched_policy* yielding(const starpu_sched_policy& original) {
   static starpu_sched_policy changed;
-  static starpu_sched_policy own;
-  changed = own = original;
+  changed = wrapped = original;
   changed.init_sched = [](unsigned context) {
-    if (own.init_sched != nullptr) own.init_sched(context);
+    if (wrapped.init_sched != nullptr) wrapped.init_sched(context);
     device_scheduler = new_scheduler();
   };
   changed.deinit_sched = [](unsigned context) {
     device_scheduler = nullptr;
-    if (own.deinit_sched != nullptr) own.deinit_sched(context);
+    if (wrapped.deinit_sched != nullptr) wrapped.deinit_sched(context);
   };
   changed.push_task = [](starpu_task* task) {
-    if (route_of(*task) == nullptr) return own.push_task(task);
+    if (route_of(*task) == nullptr) return wrapped.push_task(task);
     device_scheduler.load()->push(task);
     return 0;
   };
   changed.pre_exec_hook = [](starpu_task* task, unsigned context) {
     device_scheduler.load()->note_start(task);
-    if (own.pre_exec_hook != nullptr && route_of(*task) == nullptr) own.pre_exec_hook(task, context);
+    if (wrapped.pre_exec_hook != nullptr && route_of(*task) == nullptr) wrapped.pre_exec_hook(task, context);
   };
   changed.post_exec_hook = [](starpu_task* task, unsigned context) {
-    if (own.post_exec_hook != nullptr && route_of(*task) == nullptr) own.post_exec_hook(task, context);
+    if (wrapped.post_exec_hook != nullptr && route_of(*task) == nullptr) wrapped.post_exec_hook(task, context);
   };
-  changed.pop_task = [](unsigned context) {
-    static thread_local cores::Seat seat;
-    const unsigned id = starpu_worker_get_id_check();
-    const bool is_cpu = starpu_worker_get_type(static_cast<int>(id)) == STARPU_CPU_WORKER;
-    const bool needs_seat = is_cpu && cores::are_rationed();
-    const Clock::time_point began = Clock::now();
-    const auto pop = [&] {
-      return own.pop_task != nullptr && (!needs_seat || seat.take()) ? own.pop_task(context) : nullptr;
-    };
-    Scheduler& devices = *device_scheduler;
-    starpu_task* const task = is_cpu ? pop() : devices.take_in_turn(id, [&] {
-      starpu_task* const routed = devices.pop_routed(id);
-      return routed != nullptr ? routed : pop();
-    });
-    if (task != nullptr) return task;
-    seat.leave();
-    starpu_worker_relax_on();
-    // It has searched a long queue for a task that it can run. Doing so back to back would lock the queue's owner out.
-    if (is_cpu && Clock::now() - began > long_search) std::this_thread::sleep_for(pause_after_a_long_search);
-    else if (needs_seat) std::this_thread::sleep_for(2 * idle_time_in_a_farm);
-    else if (is_cpu && cores::is_on_core_of_the_program()) std::this_thread::sleep_for(nap_beside_the_program);
-    else std::this_thread::yield();
-    starpu_worker_relax_off();
-    return task;
-  };
+  changed.pop_task = pop_or_give_way;
   return &changed;
 }
 

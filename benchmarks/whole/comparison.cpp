@@ -20,7 +20,7 @@ constexpr double gpu_bytes_a_run = 150e9;
 constexpr int least_steps = 4;
 
 // For fused kernels to fall due and be built.
-constexpr int warm_up_seconds_with_cuda = 2;
+constexpr int warm_up_seconds_with_cuda = 3;
 
 // Rounds stop early once a case has had its time.
 constexpr int most_rounds = 5;

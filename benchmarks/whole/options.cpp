@@ -21,7 +21,7 @@ constexpr int greatest_size = 32768;
   --two-cores  sizes for a small machine
   --tiny       a few steps on small grids, to check the results
   --no-peers   times only Asterism; the plain loops run once, to check its result
-  --warm-up=N  runs each case for N seconds first, so that its fused kernels are built; 2 with CUDA, otherwise 0
+  --warm-up=N  runs each case for N seconds first, so that its fused kernels are built; 3 with CUDA, otherwise 0
   --first      times the process's first run of one case, beside a later one
   --list       prints the cases)");
 }

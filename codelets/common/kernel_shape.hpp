@@ -126,10 +126,11 @@ inline bool suits_wide_tile(const Grid& grid, int rank, std::size_t element_byte
   return has_aligned_rows(grid, rank, element_bytes) && grid.margin[rank - 1] <= 2;
 }
 
-// So many work-groups on a multiprocessor keep enough of a stencil's loads in flight. Larger elements and more axes
-// need the registers more.
-constexpr unsigned stencil_groups(int rank, std::size_t element_bytes) {
-  return element_bytes > largest_batched_element ? 1 : element_bytes > 8 ? 2 : element_bytes > 4 || rank > 2 ? 3 : 4;
+// So many work-groups on a multiprocessor keep enough of a stencil's loads in flight. Larger elements need the
+// registers more, and so does a deep tile in 3D.
+constexpr unsigned stencil_groups(int rank, std::size_t element_bytes, unsigned depth) {
+  if (element_bytes > 8) return element_bytes > largest_batched_element ? 1 : 2;
+  return element_bytes > 4 || (rank > 2 && depth > 4) ? 3 : 4;
 }
 
 } // namespace asterism::detail::gpu

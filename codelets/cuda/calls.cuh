@@ -120,9 +120,12 @@ using ScanSizes = FoldSizes<Source, gpu::scan_run(sizeof(typename Source::value_
 
 template <class Summed = void, class Source, class Operator>
 void reduce(const Queue& queue, const Source& source, const Operator& op) {
+  using enum gpu::KernelName;
+  const FoldData<Source, Operator, Summed> data{{}, nullptr, source, op};
   // Fewer blocks have fewer sums to flush.
-  run<ScanSizes<Source>, gpu::KernelName::fold>(queue, FoldData<Source, Operator, Summed>{{}, nullptr, source, op},
-                                                gpu::most_chunks / (std::is_void_v<Summed> ? 1 : 2));
+  constexpr unsigned chunks = gpu::most_chunks / (std::is_void_v<Summed> ? 1 : 2);
+  if constexpr (Source::writes) run<ScanSizes<Source>, fold, fold_totals>(queue, data, chunks);
+  else run<ScanSizes<Source>, fold>(queue, data, chunks);
 }
 
 // `out` may be the input.

@@ -189,12 +189,14 @@ struct Kernels {
 
 } // namespace kernels
 
+template <gpu::KernelName Name, class Source, class Shape>
+inline constexpr unsigned least_blocks =
+    Name == gpu::KernelName::stencil
+        ? gpu::stencil_groups(Source::rank, sizeof(typename Source::value_type), Shape::batch)
+        : 0;
+
 template <gpu::KernelName Name, class Data, class Shape>
-__global__ void __launch_bounds__(Shape::threads,
-                                  Name == gpu::KernelName::stencil
-                                      ? gpu::stencil_groups(decltype(Data::source)::rank,
-                                                            sizeof(typename kernels::Kernels<Data, Shape>::T))
-                                      : 0)
+__global__ void __launch_bounds__(Shape::threads, least_blocks<Name, decltype(Data::source), Shape>)
     kernel(unsigned char* total_bytes, const __grid_constant__ gpu::KernelSettings settings,
            const __grid_constant__ typename kernels::Kernels<Data, Shape>::ast_carry carry,
            const __grid_constant__ Data call) {
@@ -221,6 +223,7 @@ __global__ void __launch_bounds__(Shape::threads,
 #undef AST_FINISH_LINE
 #undef AST_FINISH_ROW
 #undef AST_FLAGS
+#undef AST_FOLDS_BY_WARPS
 #undef AST_FOLDS_TILES
 #undef AST_FOLD_CELLS
 #undef AST_FOLD_RANGE

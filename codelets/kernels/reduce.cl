@@ -3,12 +3,18 @@
 //
 // With AST_WRITES the function writes to its arguments, between AST_BEGIN_WRITES and AST_END_WRITES.
 
+// A short fold's time goes mostly into joining the threads' totals, and a warp needs no barriers for that.
+#ifdef __CUDACC__
+#define AST_FOLDS_BY_WARPS (sizeof(ast_result) <= 32)
+#else
+#define AST_FOLDS_BY_WARPS 0
+#endif
+
 // The whole work-group calls it. The result is that of thread 0.
 AST_INLINE ast_partial ast_fold_threads(AST_LOCAL_SPACE ast_partial* cells, ast_partial own AST_OPERATOR_PARAMETER) {
   const uint thread = get_local_id(0);
 #ifdef __CUDACC__
-  // A short fold's time is mostly this function's, and a warp needs no barriers.
-  if (sizeof(ast_result) <= 32) {
+  if (AST_FOLDS_BY_WARPS) {
 #pragma unroll 1
     for (uint gap = 1; gap < 32; gap *= 2) {
       uint words[sizeof(ast_partial) / 4 + (sizeof(ast_partial) % 4 != 0)];
@@ -95,5 +101,5 @@ AST_INLINE ast_result ast_fold_range(AST_LOCAL_SPACE ast_partial* cells, ulong f
   return total.value;
 }
 
-#define AST_FOLD_CELLS __local ast_partial cells[AST_THREADS];
+#define AST_FOLD_CELLS __local ast_partial cells[AST_FOLDS_BY_WARPS ? AST_THREADS / 32 : AST_THREADS];
 #define AST_FOLD_RANGE(first, end, of_totals) ast_fold_range(cells, first, end, AST_INPUT(of_totals))

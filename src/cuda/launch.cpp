@@ -47,10 +47,8 @@ void submit_all(const Queue& queue, const gpu::KernelShape& shape, std::size_t c
   portable::KernelCalls calls = portable::kernel_calls(shape, {.last_group_joins = true}, launch);
   void* const totals = calls.totals > 0 ? queue.scratch(calls.totals * launch.call.recipe->result.bytes) : nullptr;
   for (portable::KernelCall& call : calls.in_order()) {
-    if (call.settings.finishes != 0) {
-      call.settings.result = reinterpret_cast<std::uintptr_t>(launch.piece.total);
-      call.settings.ended_groups = reinterpret_cast<std::uintptr_t>(worker_counter());
-    }
+    call.settings.result = reinterpret_cast<std::uintptr_t>(launch.piece.total);
+    if (call.settings.finishes != 0) call.settings.ended_groups = reinterpret_cast<std::uintptr_t>(worker_counter());
     ParameterList& list = ParameterList::empty_one();
     const portable::PassBytes pass = std::ref(list);
     portable::pass_settings(call, launch, reinterpret_cast<std::uintptr_t>(totals), carry_words, pass);

@@ -174,7 +174,7 @@ CallText::Value CallText::closure(std::size_t index, const Values& operands) {
     const std::string spelt = leading.is_address ? "__private " + name + "*" : name;
     // NVIDIA's OpenCL takes a pointer that names no address space for a generic one.
     const bool needs_a_cast = leading.is_address && !name.empty();
-    all.push_back({needs_a_cast ? "(" + spelt + ")(" + parameter + ")" : parameter, {name}, spelt});
+    all.push_back({needs_a_cast ? fill_in("$0$1", {spelt, parameter}) : parameter, {name}, spelt});
   }
   std::string members = "int none; ";
   std::string list = "0";

@@ -75,7 +75,8 @@ private:
       settings_.parts = chunks();
     }
     calls_.totals = settings_.parts;
-    settings_.finishes = device_.last_group_joins || settings_.parts == 1 ? 1 : 0;
+    // The fence of each group that ends would empty the cache through which the others look into their tables.
+    settings_.finishes = (device_.last_group_joins && !shape_.writes) || settings_.parts == 1 ? 1 : 0;
     add(shape_.kernel == KernelName::fold_tiles ? KernelName::fold_tiles : KernelName::fold, settings_.parts);
     if (settings_.finishes == 0) add(KernelName::fold_totals, 1);
   }

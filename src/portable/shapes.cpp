@@ -29,6 +29,14 @@ KernelName kernel_for(const Recipe& recipe, const KernelShape& shape) {
   }
 }
 
+// Its reads are then at no constant offsets, so a wide tile could share none and would only keep them from coalescing.
+bool loops_to_its_radius(const FunctionInfo& function) {
+  const std::string_view text = function.kind == FunctionKind::Portable     ? function.definition->text
+                                : function.kind == FunctionKind::Translated ? function.translation->text
+                                                                            : "";
+  return text.find("radius") != std::string_view::npos;
+}
+
 void take_tile(KernelShape& shape, gpu::ThreadTile tile) {
   shape.batch = tile.depth;
   shape.width = tile.width;
@@ -69,9 +77,11 @@ KernelShape kernel_shape(const Recipe& recipe, const Grid& grid, bool for_gpu, c
   shape.threads = static_cast<unsigned>(std::min<std::size_t>(
       recipe.pattern == Pattern::Map ? variant.threads : gpu::fold_threads(bytes), std::bit_floor(most_threads)));
   shape.loads = fold_loads;
-  if (shape.kernel == KernelName::stencil)
-    take_tile(shape, variant.wide && gpu::suits_wide_tile(grid, recipe.rank, bytes) ? gpu::wide_tile(bytes)
-                                                                                    : gpu::narrow_tile(bytes));
+  if (shape.kernel == KernelName::stencil) {
+    const bool is_wide =
+        variant.wide && gpu::suits_wide_tile(grid, recipe.rank, bytes) && !loops_to_its_radius(recipe.function);
+    take_tile(shape, is_wide ? gpu::wide_tile(bytes) : gpu::narrow_tile(bytes));
+  }
   if (shape.kernel == KernelName::map && variant.wide && bytes <= gpu::largest_batched_element) shape.batch = map_batch;
   if (shape.kernel == KernelName::scan) shape.batch = gpu::scan_run(bytes);
   if (recipe.are_pairs && !shape.is_reproducible) shape.batch = gpu::pair_lines(bytes);

@@ -48,7 +48,7 @@ std::string macros_of(const Recipe& recipe, const KernelShape& shape) {
          define("AST_WIDTH", shape.width) + define("AST_LOADS", shape.loads) + define("AST_LANES", lanes) +
          define("AST_BLOCK", cpu_block) + define("AST_LINE_BLOCK", line_block) +
          define("AST_LINE_THREADS", line_threads(shape)) + define("AST_CHUNK_ENTRIES", chunk_entries) +
-         define("AST_LEAST_GROUPS", has_tiles ? gpu::stencil_groups(recipe.rank, bytes) : 0) +
+         define("AST_LEAST_GROUPS", has_tiles ? gpu::stencil_groups(recipe.rank, bytes, shape.batch) : 0) +
          define("AST_STAGED_WORDS",
                 "(AST_HAS_OUT ? " + std::to_string(gpu::staged_words(bytes, recipe.result.alignment)) + " : 0)") +
          define("AST_WALK", static_cast<int>(recipe.walk)) + define("AST_REPRODUCIBLE", shape.is_reproducible) +

@@ -79,8 +79,9 @@ void KernelBuilder::build_later(std::shared_ptr<FusedKernel> kernel) {
 void KernelBuilder::run(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (woken_.wait(lock, stop, [&] { return !due_.empty(); }) && !stop.stop_requested()) {
-    const std::shared_ptr<FusedKernel> kernel = std::move(due_.front());
-    due_.pop_front();
+    // The latest first, since the loop that an earlier one was for may have ended.
+    const std::shared_ptr<FusedKernel> kernel = std::move(due_.back());
+    due_.pop_back();
     lock.unlock();
     stop_early_at_exit();
     kernel->build(stop);

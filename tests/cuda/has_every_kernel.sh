@@ -10,8 +10,8 @@ nm --demangle "$object" >symbols
 mapfile -t names < <(sed -n '/^enum class KernelName/,/}/s/^  \([a-z_]*\),\?$/\1/p' "$codelets/common/kernel_shape.hpp")
 ((${#names[@]} == $(cat "$codelets"/kernels/*.cl | grep -c '^AST_KERNEL'))) || fail "KernelName does not list each kernel"
 for number in "${!names[@]}"; do
-  # These are for fused calls and for OpenCL.
-  [[ ${names[number]} != fold_tiles && ${names[number]} != fold_totals ]] || continue
+  # Only fused calls need it.
+  [[ ${names[number]} != fold_tiles ]] || continue
   grep -qF "::kernel<(asterism::detail::gpu::KernelName)$number," symbols ||
     fail "no call in tests/cuda/sample.cpp needs the kernel ${names[number]}"
 done

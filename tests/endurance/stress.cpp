@@ -45,9 +45,12 @@ Megabytes memory_in_use() {
   ast::wait();
   empty_the_caches();
   malloc_trim(0);
-  double pages = 0;
-  std::ifstream("/proc/self/statm") >> pages >> pages;
-  return {static_cast<double>(mallinfo2().uordblks) / 1e6, pages * getpagesize() / 1e6};
+  // The pages of files do not count. Those of NVRTC come in whenever a first kernel falls due.
+  double kilobytes = 0;
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word;)
+    if (double more = 0; (word == "RssAnon:" || word == "RssShmem:") && status >> more) kilobytes += more;
+  return {static_cast<double>(mallinfo2().uordblks) / 1e6, kilobytes * 1024 / 1e6};
 }
 
 [[noreturn]] void fail(const std::string& why) {
