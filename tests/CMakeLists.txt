@@ -196,6 +196,11 @@ target_compile_options(test-unloaded PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-u
 asterism_warn(test-unloaded)
 add_run(endings cpu COMMAND ${scripts}/endings.sh $<TARGET_FILE:test-endings> $<TARGET_FILE:test-unloaded>)
 add_run(checked cpu+opencl COMMAND test-checked)
+add_executable(test-cores-without-openmp programs/cores.cpp)
+target_link_libraries(test-cores-without-openmp PRIVATE Asterism::asterism)
+asterism_warn(test-cores-without-openmp)
+add_run(cores.without-openmp cpu
+  COMMAND ${scripts}/cores.sh $<TARGET_FILE:test-cores-without-openmp> WITH STARPU_NCUDA=0 STARPU_NOPENCL=0)
 find_package(OpenMP COMPONENTS CXX)
 if(OpenMP_FOUND)
   add_executable(test-cores programs/cores.cpp)

@@ -20,4 +20,5 @@ foreach(device cpu opencl cuda)
 endforeach()
 
 add_test_program(test-mutations endurance/mutations.cpp)
+target_link_libraries(test-mutations PRIVATE ZLIB::ZLIB)
 add_run(mutations cpu COMMAND test-mutations)

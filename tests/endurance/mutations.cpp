@@ -8,10 +8,13 @@
 #include <asterism/error.hpp>
 #include <asterism/portable.hpp>
 
+#include <zlib.h>
+
 #include <array>
 #include <cassert>
 #include <cstdio>
 #include <fstream>
+#include <iterator>
 #include <random>
 
 namespace detail = asterism::detail;
@@ -99,6 +102,14 @@ bool survives(const char* name, int rounds, const Use& use) {
   return refused > 0 && refused < rounds;
 }
 
+std::string gzipped(const char* text, const std::filesystem::path& scratch) {
+  gzFile packed = gzopen(scratch.c_str(), "wb");
+  gzputs(packed, text);
+  gzclose(packed);
+  std::ifstream file(scratch, std::ios::binary);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
 // The readers promise indices within the extents that they return.
 template <class Parse>
 void read_within_extents(const Parse& parse) {
@@ -128,6 +139,7 @@ int main(int count, char** words) { // NOLINT(bugprone-exception-escape)
       "%%MatrixMarket matrix coordinate complex hermitian\n2 2 2\n1 1 4 0\n2 1 1 2\n"};
   const std::array edges{"# note\n0 1 2.5 17\n1 2 1 18\n", "sep=;\r\n\"from\";\"to\"\r\n\"0\";1\r\n1.0;2\r\n",
                          "0 1 {'kind': 'a, b', 'weight': 2.5}\n1 0 {}\n", "ann,\"bob \"\"b\"\"\",1\nbob,ann,2\n"};
+  const std::array packed{gzipped(edges[0], folder.path / "packed"), gzipped(edges[1], folder.path / "packed")};
   const auto npy = [](const std::string& header, std::size_t bytes) {
     return std::string("\x93NUMPY\1", 8) + static_cast<char>(header.size()) + '\0' + header + std::string(bytes, '\1');
   };
@@ -142,6 +154,12 @@ int main(int count, char** words) { // NOLINT(bugprone-exception-escape)
                  read_within_extents([&](const detail::TakeEntry& take) {
                    return detail::parse_matrix_market(damaged_file(matrices, round), detail::NumberField::Complex,
                                                       take);
+                 });
+               }) &&
+      survives("gzipped edge lists", rounds,
+               [&](std::size_t round) {
+                 read_within_extents([&](const detail::TakeEntry& take) {
+                   return detail::parse_edge_list(damaged_file(packed, round), {}, take);
                  });
                }) &&
       survives("edge lists", rounds,

@@ -1,4 +1,4 @@
-// Prints which cores the workers and a farm's threads have, and whether totals by key are right. It uses OpenMP too.
+// Prints which cores the workers and a farm's threads have, and whether totals by key are right. It may use OpenMP too.
 #include <asterism/by_key.hpp>
 #include <asterism/device.hpp>
 #include <asterism/farm.hpp>
@@ -23,7 +23,9 @@ int cpus_of_this_thread() {
 
 int main() {
   std::vector<unsigned> keys(3000000);
+#ifdef _OPENMP
 #pragma omp parallel for default(none) shared(keys)
+#endif
   for (std::size_t index = 0; index < keys.size(); ++index) keys[index] = static_cast<unsigned>(index % 1000);
   const int before = cpus_of_this_thread();
   const std::size_t workers = ast::worker_count(ast::Device::Cpu);
