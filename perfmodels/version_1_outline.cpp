@@ -1,6 +1,7 @@
 // The C++ names and the order of the enumerators here are those of release 0.1.0. They must not follow later renames.
 #include "perfmodels/version_1_outline.hpp"
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <stdexcept>
@@ -20,16 +21,15 @@ constexpr std::pair<std::string_view, const char*> library_functions[] = {
     {"Minimum", "minimum"},
     {"Maximum", "maximum"},
     {"Always", "formula true"},
-    {"Counted", "formula $0 != 0 ? 1 : 0"},
-    {"Gathered", "formula $1.u_data[$0]"},
     {"KeepFirst", "formula $0"},
-    {"LeftFactor", "formula $1.u_data[$0.u_j]"},
-    {"Magnitude", "formula $0 < 0 ? -$0 : $0"},
-    {"MessageAsSent", "formula $2.u_data[$0]"},
-    {"RightFactor", "formula $1.u_data[$0.u_j * $1.u_cols + $0.u_k]"},
-    {"Square", "formula $0 * $0"},
-    {"StringAt", "formula AST_MAKE(ast_Vec_u_int8_t){$2.u_data + $1.u_data[$0], $1.u_data[$0 + 1] - $1.u_data[$0]}"},
-    {"Transposed", "formula $1.u_data[$0.u_col * $1.u_cols + $0.u_row]"}};
+    {"Gathered", "portable element_at"},
+    {"LeftFactor", "portable left_element"},
+    {"Magnitude", "portable magnitude_of"},
+    {"MessageAsSent", "portable message_as_sent"},
+    {"RightFactor", "portable right_element"},
+    {"Square", "portable square_of"},
+    {"StringAt", "portable string_at"},
+    {"Transposed", "portable transposed_element"}};
 
 constexpr std::pair<std::string_view, const char*> ranks_of_containers[] = {
     {"Vector", "1"}, {"SparseMatrix", "1"}, {"Matrix", "2"}, {"Tensor3", "3"}, {"Tensor4", "4"}};
@@ -191,6 +191,11 @@ private:
 };
 
 } // namespace
+
+bool had_no_text_in_version_1(std::string_view function) {
+  return std::ranges::any_of(library_functions,
+                             [&](const auto& entry) { return entry.second == "portable " + std::string(function); });
+}
 
 std::string version_1_outline(const TypeName& instance) {
   try {

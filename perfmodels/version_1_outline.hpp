@@ -16,4 +16,7 @@ namespace asterism::detail {
 // of a plain callable or a lambda.
 std::string version_1_outline(const TypeName& instance);
 
+// Some of the library's portable functions were structs then, whose text is in no key.
+bool had_no_text_in_version_1(std::string_view function);
+
 } // namespace asterism::detail

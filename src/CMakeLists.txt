@@ -135,6 +135,7 @@ add_library(asterism SHARED
   record/instance.cpp
   record/kernel_builder.cpp
   record/kernels.cpp
+  record/in_place.cpp
   record/layouts.cpp
   record/op.cpp
   record/operands.cpp
@@ -250,6 +251,7 @@ if(ASTERISM_HAS_OPENCL OR ASTERISM_HAS_CUDA)
     portable/kernel_calls.cpp
     portable/parameters.cpp
     portable/references.cpp
+    portable/region_reads.cpp
     portable/shapes.cpp
     portable/simplify.cpp
     portable/source.cpp

@@ -71,12 +71,17 @@ void Runtime::start() {
   const bool wants_trace = trace::is_wanted() && !has_stopped_;
   const bool started_by_user = starpu_is_initialized() != 0;
   // After a stop the process is exiting: only a static object's destructor gets here, and the drivers may be gone.
-  const WorkerKinds kinds = has_stopped_         ? WorkerKinds::OneCpu
-                            : has_cuda_codelets_ ? WorkerKinds::All
-                                                 : WorkerKinds::NoCuda;
+  const std::string why_no_cuda =
+      has_stopped_ || has_cuda_codelets_ ? "" : why_not_cuda_from_source(has_opencl_bodies_);
+  const WorkerKinds kinds = has_stopped_          ? WorkerKinds::OneCpu
+                            : why_no_cuda.empty() ? WorkerKinds::All
+                                                  : WorkerKinds::NoCuda;
   const bool has_other_ranks = is_one_of_several() && !has_stopped_;
   start_starpu(kinds, has_other_ranks ? connect_to_ranks(kinds == WorkerKinds::All) : OwnGpus{});
-  machine_ = survey_machine(has_cuda_codelets_);
+  machine_ = survey_machine(why_no_cuda);
+  machine_.cuda_serves_for_opencl =
+      !has_cuda_codelets_ && variable("STARPU_NCUDA").empty() && variable("STARPU_NOPENCL").empty() &&
+      machine_.workers[Device::OpenCl].ids.empty() && !machine_.workers[Device::Cuda].ids.empty();
   find_calibrations(machine_);
   batch_workers.start(machine_);
   if (has_other_ranks) meet_ranks(machine_);
@@ -139,6 +144,7 @@ const Machine& Runtime::running_machine() {
 const Machine& running_machine() { return Runtime::get().running_machine(); }
 bool workers_are_running() { return Runtime::get().workers_are_running(); }
 void note_cuda_codelets() noexcept { Runtime::get().note_cuda_codelets(); }
+void note_opencl_body() noexcept { Runtime::get().note_opencl_body(); }
 
 bool on_worker_thread() { return acts_as_worker || starpu_worker_get_id() >= 0; }
 ActingWorker::ActingWorker() { acts_as_worker = true; }

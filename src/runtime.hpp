@@ -48,6 +48,7 @@ public:
   const Machine& running_machine();
   [[nodiscard]] bool workers_are_running() const { return is_running_ && !is_forked_child_; }
   void note_cuda_codelets() { has_cuda_codelets_ = true; }
+  void note_opencl_body() { has_opencl_bodies_ = true; }
 
   PatientMutex submission_mutex;
   UnseenFailures unseen_failures;
@@ -91,6 +92,7 @@ private:
   bool has_stopped_ = false;
   std::atomic<bool> is_forked_child_ = false;
   std::atomic<bool> has_cuda_codelets_ = false;
+  std::atomic<bool> has_opencl_bodies_ = false;
   Machine machine_;
 };
 

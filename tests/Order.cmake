@@ -10,7 +10,7 @@ endfunction()
 
 # These build much that no other run needs, or repeat the suite in another setting. CI runs them.
 set_on_runs(LABELS slow
-  .*benchmark.* package.deb files.numpy-and-vtk headers calibrate cpu.opencl.calibrated examples.OpenCL embedded.* translator.wrapper
+  .*benchmark.* package.deb files.numpy-and-vtk headers calibrate .*[.]calibrated examples.OpenCL embedded.* translator.wrapper
   simulated.sample fusion.background fusion.gpu-kernels opencl.gpu-kernels.sample cpu.one-worker ranks-[13].cpu ranks-2.cpu.opencl ranks-2.cpu.stress)
 # A policy can change only a part of the suite, and PoCL takes seconds for each kernel that is shaped for a GPU.
 # The last two build the library, and run the suite on ranks, once more.

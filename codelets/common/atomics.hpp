@@ -15,6 +15,14 @@ struct Shared {
   T* data;
 };
 
+// The sums of a deposit. If there is an own copy, values go there.
+template <class T>
+struct Sums {
+  T *data, *own;
+  bool has_own;
+  unsigned* error;
+};
+
 // The widest unit in which a T in an array can be read.
 template <class T>
 using WordOf = std::conditional_t<sizeof(T) % 8 == 0, unsigned long long,
@@ -94,6 +102,16 @@ ASTERISM_HOST_DEVICE T fetch_add(T* shared, std::type_identity_t<T> amount) {
 template <class T>
 ASTERISM_HOST_DEVICE void add_atomically(T* shared, std::type_identity_t<T> amount) {
   fetch_add(shared, amount);
+}
+
+// A CPU's piece has one thread.
+template <class T>
+ASTERISM_HOST_DEVICE void add_to_own(T* own, std::type_identity_t<T> amount) {
+#ifdef __CUDA_ARCH__
+  fetch_add(own, amount);
+#else
+  *own += amount;
+#endif
 }
 
 // Copies a value of any type that another thread may have written, word by word.

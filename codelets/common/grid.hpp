@@ -33,8 +33,12 @@ struct Position {
   // A bit for each axis along which no read leaves the array, whatever the reach. A constant too.
   unsigned inside_axes = 0;
   Colour colour = Colour::Unknown;
-  // How far `flat` is from the start of its piece, where a CPU runs a function that writes. Otherwise 0.
-  std::size_t past_start = 0;
+
+  // These are for a deposit: a copy of the sums that only this piece or work-group adds to, and where to note a bad
+  // key.
+  void* own_sums = nullptr;
+  bool has_own_sums = false;
+  unsigned* error = nullptr;
 };
 
 // grid.cl mirrors this layout.
@@ -79,6 +83,8 @@ struct Grid {
     for (int axis = 1; axis < rank; ++axis) size *= extent[axis];
     return size;
   }
+
+  [[nodiscard]] ASTERISM_HOST_DEVICE std::size_t size(int rank) const { return extent[0] * plane(rank); }
 
   // Whether Reach::Near covers every read.
   [[nodiscard]] bool margins_fit(int rank) const {

@@ -15,10 +15,13 @@ namespace asterism::detail::gpu {
 enum class KernelName {
   map,
   map_rows,
+  map_by_columns,
   stencil,
+  colour,
   fold,
   fold_tiles,
   fold_totals,
+  deposit,
   scan,
   scan_totals,
   across,
@@ -32,9 +35,9 @@ enum class KernelName {
 // NOLINTEND(readability-identifier-naming)
 
 inline constexpr std::array kernel_names{
-    "map",        "map_rows",    "stencil",       "fold",  "fold_tiles",      "fold_totals",
-    "scan",       "scan_totals", "across",        "along", "join_many_parts", "join_few_parts",
-    "whole_rows", "row_chunks",  "join_row_parts"};
+    "map",        "map_rows",        "map_by_columns", "stencil",    "colour",      "fold",
+    "fold_tiles", "fold_totals",     "deposit",        "scan",       "scan_totals", "across",
+    "along",      "join_many_parts", "join_few_parts", "whole_rows", "row_chunks",  "join_row_parts"};
 
 // Of the work-groups that each leave a total.
 inline constexpr unsigned most_chunks = 4096;
@@ -64,9 +67,10 @@ struct StencilTiling {
 struct KernelSettings {
   Grid grid;
   std::uint64_t first, last;
-  std::uint64_t chunk; // the elements of one work-group, or the patches of all in fold_tiles
-  std::uint64_t parts; // of each line
-  std::uint64_t place; // in the output, of the one total
+  std::uint64_t chunk;  // the elements of one work-group, or the patches of all in fold_tiles
+  std::uint64_t parts;  // of each line, or of each row of squares
+  std::uint64_t place;  // in the output, of the one total or the first row. For a deposit, the number of sums
+  std::uint64_t colour; // as in a Layout
   // CUDA's addresses: of a total for the host, and of a count that is 0 between kernels.
   std::uint64_t result, ended_groups;
   StencilTiling tiling;
@@ -82,6 +86,17 @@ inline constexpr std::size_t most_staged_bytes = std::size_t{32} << 10;
 constexpr unsigned staged_words(std::size_t bytes, std::size_t alignment) {
   const bool suits = bytes > largest_batched_element && bytes <= 96 && alignment >= 4 && alignment <= 16;
   return suits ? static_cast<unsigned>(bytes / 4) : 0;
+}
+
+// For a deposit's sums in a work-group's local memory.
+inline constexpr std::size_t own_sum_bytes = std::size_t{16} << 10;
+
+// The side of a square in columns.cl.
+constexpr unsigned square_side(std::size_t element_bytes) { return element_bytes <= 4 ? 64 : 32; }
+
+// In a thinner matrix, most of a square's threads would be idle.
+inline bool suits_squares(const Grid& grid, std::size_t element_bytes) {
+  return element_bytes <= largest_batched_element && std::min(grid.extent[0], grid.extent[1]) >= 16;
 }
 
 constexpr unsigned fold_threads(std::size_t accumulator_bytes) {
@@ -116,14 +131,10 @@ constexpr ThreadTile wide_tile(std::size_t element_bytes) {
   return {2, static_cast<unsigned>(wide_bytes / element_bytes)};
 }
 
-inline bool has_aligned_rows(const Grid& grid, int rank, std::size_t element_bytes) {
-  return has_wide_tile(rank, element_bytes) && grid.is_misaligned == 0 &&
-         grid.extent[rank - 1] % wide_tile(element_bytes).width == 0;
-}
-
 // Past a small radius, most reads fall outside the tile's row and would not coalesce.
 inline bool suits_wide_tile(const Grid& grid, int rank, std::size_t element_bytes) {
-  return has_aligned_rows(grid, rank, element_bytes) && grid.margin[rank - 1] <= 2;
+  return has_wide_tile(rank, element_bytes) && grid.is_misaligned == 0 &&
+         grid.extent[rank - 1] % wide_tile(element_bytes).width == 0 && grid.margin[rank - 1] <= 2;
 }
 
 // So many work-groups on a multiprocessor keep enough of a stencil's loads in flight. Larger elements need the

@@ -285,6 +285,18 @@ struct SharedReader {
   }
 };
 
+template <class T>
+struct SumsReader {
+  static constexpr Needs needs = Needs::FlatIndex;
+  static constexpr bool writes = true;
+  T* data;
+
+  template <int Rank>
+  ASTERISM_HOST_DEVICE Sums<T> operator()(const Grid& /*grid*/, const Position<Rank>& position) const {
+    return {data, static_cast<T*>(position.own_sums), position.has_own_sums, position.error};
+  }
+};
+
 template <class Reader>
 inline constexpr bool is_writer = requires { requires Reader::writes; };
 

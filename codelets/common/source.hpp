@@ -12,6 +12,12 @@ struct Slot {
   Reader reader;
 };
 
+// Only the Source of a red-black sweep has one.
+template <class T, int Rank>
+const KeptReader<T, Rank>& kept_reader_of(const Slot<0, KeptReader<T, Rank>>& source) {
+  return source.reader;
+}
+
 ASTERISM_ANY_CALLEE
 template <class Result, class Function, class... Values>
 ASTERISM_HOST_DEVICE Result result_of(const Function& function, const Values&... values) {
@@ -70,6 +76,10 @@ struct Combine {
     return static_cast<Accumulator>(op(left, right));
   }
 };
+
+// Whether a function over a matrix reads neighbouring memory from one row to the next.
+template <class Function>
+inline constexpr bool reads_by_columns = false;
 
 struct Identity {
   template <class T>

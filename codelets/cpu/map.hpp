@@ -26,11 +26,6 @@ void store_each(T* cells, const Run& run, std::size_t first, std::size_t count) 
   for (std::size_t step = 0; step < count; ++step) cells[step] = run[first + step];
 }
 
-template <class T, int Rank>
-const KeptReader<T, Rank>& kept_reader_of(const Slot<0, KeptReader<T, Rank>>& source) {
-  return source.reader;
-}
-
 // Takes a red-black sweep in pairs of cells, so that no cell has to ask for its colour.
 template <class T, class Run>
 void store_by_colour(T* cells, const Run& run, std::size_t first, std::size_t count) {
@@ -173,9 +168,34 @@ void map_by_patches(typename Source::value_type* out, const Source& source, Traf
   });
 }
 
+// For a red-black sweep whose output has the kept cells already. Other threads may be writing cells of the same colour
+// nearby, so this reads only what the function reads, and copies no window.
+template <class Source>
+void map_one_colour(typename Source::value_type* out, const Source& source, std::size_t first, std::size_t last) {
+  vectorised(source.grid, [&] {
+    const Source local = source;
+    const auto store_colour = [&]<Zone Where>(const Run<Source, Where> run) {
+      auto sum = static_cast<std::size_t>(kept_reader_of(local).layout.colour);
+      for (const std::size_t index : run.start.at) sum += index;
+      const std::size_t head = sum % 2;
+      auto* const cells = out + run.start.flat + head;
+      ASTERISM_INDEPENDENT_ITERATIONS
+      for (std::size_t pair = 0; pair < (run.count + 1 - head) / 2; ++pair) {
+        auto position = run.position_at(head + 2 * pair);
+        if (Where == Zone::Interior) position.colour = Colour::Computed;
+        cells[2 * pair] = local(position);
+      }
+    };
+    for_each_slab(local, first, last,
+                  [&](std::size_t begin, std::size_t end) { for_each_run(local, begin, end, store_colour); });
+  });
+}
+
 // `out` may be an element-wise input, but no other.
 template <class Source>
 void map(typename Source::value_type* out, const Source& source, Traffic traffic, std::size_t first, std::size_t last) {
+  if constexpr (requires { kept_reader_of(source); })
+    if (kept_reader_of(source).data == out) return map_one_colour(out, source, first, last);
   if constexpr (Source::needs_neighbours && (Source::rank == 2 || Source::rank == 3))
     map_by_blocks(out, source, traffic, first, last);
   else map_by_patches(out, source, traffic, first, last);

@@ -11,9 +11,11 @@ namespace asterism::detail::cuda {
 struct CallData {
   static constexpr bool has_operator = true;
   static constexpr bool stores_total = false;
+  static constexpr bool gives_errors = false;
   static constexpr bool every_entry_counts = true;
   static constexpr Walk walk = Walk::Runs;
   static constexpr int walked_axis = all_axes;
+  using Sum = int;
 
   __device__ static void begin_writes() {}
   __device__ static void end_writes() {}
@@ -33,12 +35,27 @@ struct MapData : CallData {
   [[nodiscard]] __device__ const std::size_t* row_offsets() const { return offsets_in(source); }
 };
 
-// `Summed` is void, or the type that the function passes to add_natively().
-template <class Source, class Operator, class Summed>
+template <class Source, class Operator>
 struct FoldData : CallData {
   typename Source::value_type* out; // of a scan
   Source source;
   Operator op;
+};
+
+struct GreaterCode {
+  __device__ std::size_t operator()(std::size_t a, std::size_t b) const { return a < b ? b : a; }
+};
+
+template <class Source, class T>
+struct DepositData : FoldData<Source, GreaterCode> {
+  using Sum = T;
+  T* sums;
+};
+
+// `Summed` is void, or the type that the function passes to add_natively().
+template <class Source, class Summed>
+struct EachData : FoldData<Source, GreaterCode> {
+  static constexpr bool gives_errors = true;
 
   __device__ static void begin_writes() {
     if constexpr (!std::is_void_v<Summed>) BlockSums<Summed>::of_this_block().clear();
@@ -96,6 +113,11 @@ void map(const Queue& queue, const Sink& out, const Source& source) {
   using kernels::Sizes;
   constexpr std::size_t bytes = sizeof(typename Source::value_type);
   const MapData<Sink, Source> data{{}, out, source};
+  if constexpr (requires { kept_reader_of(source); })
+    if (kept_reader_of(source).data == out) return run<Sizes<gpu::block_threads>, colour>(queue, data);
+  if constexpr (reads_by_columns<decltype(source.function)> && bytes <= gpu::largest_batched_element)
+    if (gpu::suits_squares(source.grid, bytes))
+      return run<Sizes<gpu::block_threads, gpu::square_side(bytes)>, map_by_columns>(queue, data);
   if constexpr (Source::needs_neighbours) {
     if constexpr (gpu::has_wide_tile(Source::rank, bytes))
       if (queue.variant.wide && gpu::suits_wide_tile(source.grid, Source::rank, bytes))
@@ -118,21 +140,32 @@ using FoldSizes =
 template <class Source>
 using ScanSizes = FoldSizes<Source, gpu::scan_run(sizeof(typename Source::value_type))>;
 
-template <class Summed = void, class Source, class Operator>
+template <class Source, class Operator>
 void reduce(const Queue& queue, const Source& source, const Operator& op) {
   using enum gpu::KernelName;
-  const FoldData<Source, Operator, Summed> data{{}, nullptr, source, op};
+  const FoldData<Source, Operator> data{{}, nullptr, source, op};
+  if constexpr (Source::writes) run<ScanSizes<Source>, fold, fold_totals>(queue, data);
+  else run<ScanSizes<Source>, fold>(queue, data);
+}
+
+template <class Summed, class Source>
+void for_each(const Queue& queue, const Source& source) {
+  using enum gpu::KernelName;
   // Fewer blocks have fewer sums to flush.
   constexpr unsigned chunks = gpu::most_chunks / (std::is_void_v<Summed> ? 1 : 2);
-  if constexpr (Source::writes) run<ScanSizes<Source>, fold, fold_totals>(queue, data, chunks);
-  else run<ScanSizes<Source>, fold>(queue, data, chunks);
+  run<ScanSizes<Source>, fold, fold_totals>(queue, EachData<Source, Summed>{{{}, nullptr, source, {}}}, chunks);
+}
+
+template <class T, class Source>
+void deposit(const Queue& queue, T* sums, const Source& source) {
+  run<ScanSizes<Source>, gpu::KernelName::deposit>(queue, DepositData<Source, T>{{{}, nullptr, source, {}}, sums});
 }
 
 // `out` may be the input.
 template <class Source, class Operator>
 void scan(const Queue& queue, typename Source::value_type* out, const Source& source, const Operator& op) {
   run<ScanSizes<Source>, gpu::KernelName::scan, gpu::KernelName::fold, gpu::KernelName::scan_totals>(
-      queue, FoldData<Source, Operator, void>{{}, out, source, op});
+      queue, FoldData<Source, Operator>{{}, out, source, op});
 }
 
 template <Walk Way, bool Pairs, class Sink, class Source, class Operator>

@@ -71,6 +71,7 @@ struct Sizes {
 #define AST_OFFSETS call.row_offsets()
 #define AST_CHUNKS reinterpret_cast<const ulong*>(call.chunks)
 #define AST_FLAGS call.flags
+#define AST_SUMS call.sums
 #define AST_BEGIN_WRITES Data::begin_writes()
 #define AST_END_WRITES Data::end_writes()
 #define AST_LAST_GROUP_JOINS 1
@@ -97,6 +98,8 @@ struct Kernels {
   static constexpr int AST_CHUNK_ENTRIES = chunk_entries;
   static constexpr bool AST_IS_FIXED = false;
   static constexpr bool AST_WRITES = Source::writes;
+  static constexpr bool AST_HAS_SUMS = requires(Data data) { data.sums; };
+  static constexpr int AST_OWN_SUM_BYTES = gpu::own_sum_bytes;
   static constexpr bool AST_STORES_TOTAL = Data::stores_total;
   static constexpr bool AST_ALL_COUNT = Data::every_entry_counts;
   static constexpr bool AST_HAS_OUT = std::is_same_v<decltype(Data::out), T*> && std::is_trivially_copyable_v<T>;
@@ -104,6 +107,7 @@ struct Kernels {
 
   using ast_result = Variable<T>;
   using ast_carry = Words<Data::has_operator ? divide_up(sizeof(T), sizeof(ulong)) : 1>;
+  using ast_sum = typename Data::Sum;
   using ast_settings = gpu::KernelSettings;
   using ast_tiling = gpu::StencilTiling;
   using ast_index = ulong;
@@ -139,6 +143,12 @@ struct Kernels {
     return call.counts(entry);
   }
 
+  AST_INLINE bool ast_is_error([[maybe_unused]] const ast_result& value) {
+    if constexpr (Data::gives_errors) return value != 0;
+    else return false;
+  }
+  AST_INLINE void ast_add_atomically(ast_sum* sum, ast_sum amount) { add_atomically(sum, amount); }
+
   using ast_staged = Side<Data::walked_axis, Source>;
   static constexpr bool AST_STAGES = !std::is_empty_v<ast_staged>;
   AST_INLINE ast_staged ast_stage(const Grid& /*grid*/, const ast_position& position AST_PARAMETERS) {
@@ -173,11 +183,14 @@ struct Kernels {
 #include <asterism/codelets/kernels/kernel.cl>
 #include <asterism/codelets/kernels/staging.cl>
 #include <asterism/codelets/kernels/map.cl>
+#include <asterism/codelets/kernels/columns.cl>
 #include <asterism/codelets/kernels/sparse_rows.cl>
 #include <asterism/codelets/kernels/stencil.cl>
+#include <asterism/codelets/kernels/colour.cl>
 #include <asterism/codelets/kernels/reduce.cl>
 #include <asterism/codelets/kernels/totals.cl>
 #include <asterism/codelets/kernels/fold.cl>
+#include <asterism/codelets/kernels/deposit.cl>
 #include <asterism/codelets/kernels/scan.cl>
 #include <asterism/codelets/kernels/lines.cl>
 #include <asterism/codelets/kernels/segments.cl>
@@ -254,6 +267,7 @@ __global__ void __launch_bounds__(Shape::threads, least_blocks<Name, decltype(Da
 #undef AST_RESULT
 #undef AST_SINK
 #undef AST_STORE
+#undef AST_SUMS
 #undef AST_TAKE
 #undef AST_TILE
 #undef AST_TILING

@@ -14,7 +14,7 @@ struct SortWithCub {
   void operator()(const Queue* queue, int low_bit, int high_bit, Keys keys, Keys spare_keys) const {
     cub::DoubleBuffer both(keys.data, spare_keys.data);
     with_scratch(*queue, [&](void* scratch, std::size_t& bytes) {
-      return cub::DeviceRadixSort::SortKeys(scratch, bytes, both, keys.size, low_bit, high_bit, queue->stream());
+      return cub::DeviceRadixSort::SortKeys(scratch, bytes, both, count_of(keys), low_bit, high_bit, queue->stream());
     });
     take_result(*queue, keys, both.Current());
   }
@@ -25,7 +25,7 @@ struct SortWithCub {
     cub::DoubleBuffer both_keys(keys.data, spare_keys.data);
     cub::DoubleBuffer both_values(values.data, spare_values.data);
     with_scratch(*queue, [&](void* scratch, std::size_t& bytes) {
-      return cub::DeviceRadixSort::SortPairs(scratch, bytes, both_keys, both_values, keys.size, low_bit, high_bit,
+      return cub::DeviceRadixSort::SortPairs(scratch, bytes, both_keys, both_values, count_of(keys), low_bit, high_bit,
                                              queue->stream());
     });
     take_result(*queue, keys, both_keys.Current());
@@ -33,6 +33,12 @@ struct SortWithCub {
   }
 
 private:
+  // CUB is slower with a wider type.
+  template <class Keys>
+  static std::uint32_t count_of(const Keys& keys) {
+    return static_cast<std::uint32_t>(keys.size);
+  }
+
   // Without memory, CUB says how much it needs.
   template <class Sort>
   static void with_scratch(const Queue& queue, const Sort& sort) {

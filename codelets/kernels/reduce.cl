@@ -1,7 +1,8 @@
 // How a work-group folds a range. The operator must be associative. It sees real operands only, in order unless it is
 // commutative, which rules out CUB's reduction.
 //
-// With AST_WRITES the function writes to its arguments, between AST_BEGIN_WRITES and AST_END_WRITES.
+// With AST_WRITES the function writes to its arguments, between AST_BEGIN_WRITES and AST_END_WRITES. A thread stops at
+// a total for which ast_is_error holds.
 
 // A short fold's time goes mostly into joining the threads' totals, and a warp needs no barriers for that.
 #ifdef __CUDACC__
@@ -90,8 +91,10 @@ AST_INLINE ast_result ast_fold_range(AST_LOCAL_SPACE ast_partial* cells, ulong f
       const ulong mine = run * get_local_id(0);
 #pragma unroll 1
       for (ulong at = mine; at < (is_commutative ? left : min(left, mine + run));
-           at += is_commutative ? AST_THREADS : 1)
+           at += is_commutative ? AST_THREADS : 1) {
         own = ast_append(own, AST_READ(done + at));
+        if (!of_totals && ast_is_error(own.value)) break;
+      }
       done += left;
     }
     own = ast_fold_threads(cells, own AST_OPERATOR);

@@ -25,8 +25,8 @@ AST_INLINE bool ast_ends_last(ast_settings settings) {
 }
 
 #define AST_JOIN_TOTALS(total)                                                                                         \
-  if (!AST_WRITES && settings.parts > 1 && !ast_ends_last(settings)) return;                                           \
-  if (!AST_WRITES && settings.parts > 1) total = AST_FOLD_RANGE(0, settings.parts, true);
+  if ((!AST_WRITES || AST_HAS_SUMS) && settings.parts > 1 && !ast_ends_last(settings)) return;                         \
+  if ((!AST_WRITES || AST_HAS_SUMS) && settings.parts > 1) total = AST_FOLD_RANGE(0, settings.parts, true);
 #else
 #define AST_JOIN_TOTALS(total)
 #endif

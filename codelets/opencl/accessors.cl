@@ -31,6 +31,13 @@ typedef struct {
   __global AST_T* u_data;
 } AST_NAME(Shared);
 
+typedef struct {
+  __global AST_T* u_data;
+  AST_LOCAL_SPACE AST_T* u_own;
+  bool u_has_own;
+  __private uint* u_error;
+} AST_NAME(Sums);
+
 AST_INLINE AST_T AST_NAME(SparseRow_at)(AST_NAME(SparseRow) r, ulong k) { return r.u_data[k]; }
 AST_INLINE AST_T AST_NAME(Vec_at)(AST_NAME(Vec) v, ulong i) { return v.u_data[i]; }
 

@@ -104,29 +104,39 @@ AST_INLINE bool u_is_still(volatile __global uint* shared, uint value) {
 #define u_add_natively(at, value, flags, sums, op) false
 #define u_store_relaxed(shared, value) (*(shared) = (value))
 
-#define AST_ADD_INTEGERS(type, word)                                                                                   \
-  AST_OVERLOAD void u_add_atomically(__global type* shared, type amount) {                                             \
-    u_fetch_add((__global word*)shared, (word)amount);                                                                 \
-  }
+#define ast_add_atomically u_add_atomically
+
 #ifdef __CUDACC_RTC__
-#define AST_ADD_REALS(type)                                                                                            \
+#define AST_ADD_INTEGERS(type, word, prefix)                                                                           \
+  AST_OVERLOAD void u_add_atomically(type* shared, type amount) { prefix##_add(shared, (word)amount); }
+#define AST_ADD_REALS(type, word, prefix)                                                                              \
   AST_OVERLOAD void u_add_atomically(type* shared, type amount) { atomicAdd(shared, amount); }
+#define AST_ADD(how, type, word, prefix) how(type, word, prefix)
+#define u_add_to_own u_add_atomically
 #else
-#define AST_ADD_REALS(type)                                                                                            \
-  AST_OVERLOAD void u_add_atomically(__global type* shared, type amount) {                                             \
-    type old = *(volatile __global type*)shared;                                                                       \
-    type next = old + amount;                                                                                          \
-    while (!u_swap_if_same(shared, &old, &next)) next = old + amount;                                                  \
+#define AST_ADD_INTEGERS(space, type, word, prefix)                                                                    \
+  AST_OVERLOAD void u_add_atomically(space type* shared, type amount) {                                                \
+    prefix##_add((space word*)shared, (word)amount);                                                                   \
   }
+#define AST_ADD_REALS(space, type, word, prefix)                                                                       \
+  AST_OVERLOAD void u_add_atomically(space type* shared, type amount) {                                                \
+    word found = *(volatile space word*)shared;                                                                        \
+    for (word old = ~found; old != found;) {                                                                           \
+      old = found;                                                                                                     \
+      found = prefix##_cmpxchg((space word*)shared, old, as_##word(as_##type(old) + amount));                          \
+    }                                                                                                                  \
+  }
+#define AST_ADD(how, type, word, prefix) how(__global, type, word, prefix) how(__local, type, word, prefix)
+#define u_add_to_own(own, amount) (AST_THREADS == 1 ? (void)(*(own) += (amount)) : u_add_atomically(own, amount))
 #endif
 
-AST_ADD_INTEGERS(int, uint)
-AST_ADD_INTEGERS(uint, uint)
-AST_ADD_REALS(float)
+AST_ADD(AST_ADD_INTEGERS, int, uint, atomic)
+AST_ADD(AST_ADD_INTEGERS, uint, uint, atomic)
+AST_ADD(AST_ADD_REALS, float, uint, atomic)
 #ifdef cl_khr_int64_base_atomics
-AST_ADD_INTEGERS(long, ulong)
-AST_ADD_INTEGERS(ulong, ulong)
+AST_ADD(AST_ADD_INTEGERS, long, ulong, atom)
+AST_ADD(AST_ADD_INTEGERS, ulong, ulong, atom)
 #ifdef cl_khr_fp64
-AST_ADD_REALS(double)
+AST_ADD(AST_ADD_REALS, double, ulong, atom)
 #endif
 #endif

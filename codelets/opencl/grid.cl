@@ -12,6 +12,11 @@ typedef struct {
   ast_reach reach;
   int before[4], after[4];
   ulong past_corner;
+#if AST_HAS_SUMS
+  AST_LOCAL_SPACE void* own_sums;
+  bool has_own_sums;
+  __private uint* error;
+#endif
 } ast_position;
 
 typedef struct {
@@ -41,7 +46,7 @@ typedef struct {
 typedef struct {
   ast_grid grid;
   ulong first, last;
-  ulong chunk, parts, place, result, ended_groups;
+  ulong chunk, parts, place, colour, result, ended_groups;
   ast_tiling tiling;
   int commutative, has_carry, exclusive, finishes, has_long_rows;
 } ast_settings;

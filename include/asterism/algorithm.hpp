@@ -21,14 +21,14 @@ struct Located {
 
 namespace detail {
 
-struct Transposed {
-  static constexpr const char* asterism_formula = "$1.u_data[$0.u_col * $1.u_cols + $0.u_row]";
-  template <class T>
-  ASTERISM_HOST_DEVICE T operator()(Index2D at, const Mat<T>& matrix) const {
-    return matrix(at.col, at.row);
-  }
-};
+ASTERISM_DETAIL_GENERIC((class T), T, transposed_element, (Index2D at, Mat<T> matrix),
+                        { return matrix(at.col, at.row); });
 
+template <>
+inline constexpr bool reads_by_columns<std::remove_const_t<decltype(transposed_element)>> = true;
+
+ASTERISM_DETAIL_GENERIC((class T, class Predicate), bool, is_kept_at, (size_t at, Vec<T> elements, Predicate predicate),
+                        { return predicate(elements(at)); });
 ASTERISM_DETAIL_GENERIC((class T), bool, is_not_zero_at, (size_t at, Vec<T> numbers), { return numbers(at) != 0; });
 
 // OpenCL needs a struct for each type of value, so narrow ones are widened. A NaN loses, and a tie goes to the first.
@@ -95,8 +95,9 @@ Vector<std::size_t> places_of(const char* name, const Mask& mask) {
   if constexpr (requires { requires Dense<Mask> && std::is_arithmetic_v<typename Mask::value_type>; }) {
     return places_where(Steps::near(name, {}, mask), mask.size(), is_not_zero_at, whole(flat(mask)));
   } else {
-    Temporary<std::uint8_t, rank_of_inputs<Mask>> flags(shape_of_inputs(mask).extent);
-    Map(Counted{}).name(name)(flags, mask);
+    Temporary<bool, rank_of_inputs<Mask>> flags(shape_of_inputs(mask).extent);
+    // Map would refuse an explicit conversion.
+    submit(map_call<bool>("Map", {name, {}, {}}, Identity{}, flags, mask));
     return places_of(name, flags);
   }
 }
@@ -139,12 +140,21 @@ template <class Out, detail::DenseOrBlock In>
 void transpose(Out&& out, const In& matrix) {
   static_assert(In::rank == 2, "transpose() takes a matrix");
   const auto& dense = detail::without_gaps("transpose", matrix);
-  Map(detail::Transposed{}).name("transpose")(out, indices(matrix.extent(1), matrix.extent(0)), whole(dense));
+  Map(detail::transposed_element).name("transpose")(out, indices(matrix.extent(1), matrix.extent(0)), whole(dense));
 }
 
 // The elements for which predicate(element, args...) holds, in order. It waits for their number.
 template <class In, class Predicate, class... Arguments>
 [[nodiscard]] auto copy_if(const In& in, const Predicate& predicate, const Arguments&... arguments) {
+  // A device then goes through the elements twice, and needs no flags or places between.
+  if constexpr (detail::Dense<In> && detail::rank_of_inputs<Arguments...> == 0) {
+    using T = typename In::value_type;
+    if (const auto steps = detail::Steps::near("copy_if", {"copy_if", {}, {}}, in); !steps.on_cpu()) {
+      const auto holds = detail::closure<bool(std::size_t)>(detail::is_kept_at, whole(flat(in)),
+                                                            detail::closure<bool(T)>(predicate, arguments...));
+      return detail::Marks(steps, in.size(), holds).template kept<T>(detail::element_at, whole(flat(in)));
+    }
+  }
   return detail::elements_at(detail::places_of("copy_if", lazy(predicate, in, arguments...)), in);
 }
 

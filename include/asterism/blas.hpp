@@ -13,54 +13,16 @@
 namespace asterism {
 namespace detail {
 
-struct Magnitude {
-  static constexpr const char* asterism_formula = "$0 < 0 ? -$0 : $0";
-  template <class T>
-  ASTERISM_HOST_DEVICE T operator()(T x) const {
-    return static_cast<T>(math::abs(x));
-  }
-};
-
-struct Square {
-  static constexpr const char* asterism_formula = "$0 * $0";
-  template <class T>
-  ASTERISM_HOST_DEVICE T operator()(T x) const {
-    return x * x;
-  }
-};
+ASTERISM_DETAIL_GENERIC((class T), T, magnitude_of, (T x), { return (T)abs(x); });
+ASTERISM_DETAIL_GENERIC((class T), T, square_of, (T x), { return x * x; });
 
 // a(i, k) and b(k, j), in a call over (i, k, j).
-struct LeftFactor {
-  static constexpr const char* asterism_formula = "$1.u_data[$0.u_j]";
-  template <class T>
-  ASTERISM_HOST_DEVICE T operator()(Index3D at, const Row<T>& row) const {
-    return row(at.j);
-  }
-};
-
-struct RightFactor {
-  static constexpr const char* asterism_formula = "$1.u_data[$0.u_j * $1.u_cols + $0.u_k]";
-  template <class T>
-  ASTERISM_HOST_DEVICE T operator()(Index3D at, const Mat<T>& matrix) const {
-    return matrix(at.j, at.k);
-  }
-};
-
-struct TransposedLeftFactor {
-  static constexpr const char* asterism_formula = "$1.u_data[$0.u_j * $1.u_cols + $0.u_i]";
-  template <class T>
-  ASTERISM_HOST_DEVICE T operator()(Index3D at, const Mat<T>& matrix) const {
-    return matrix(at.j, at.i);
-  }
-};
-
-struct TransposedRightFactor {
-  static constexpr const char* asterism_formula = "$1.u_data[$0.u_k * $1.u_cols + $0.u_j]";
-  template <class T>
-  ASTERISM_HOST_DEVICE T operator()(Index3D at, const Mat<T>& matrix) const {
-    return matrix(at.k, at.j);
-  }
-};
+ASTERISM_DETAIL_GENERIC((class T), T, left_element, (Index3D at, Row<T> row), { return row(at.j); });
+ASTERISM_DETAIL_GENERIC((class T), T, right_element, (Index3D at, Mat<T> matrix), { return matrix(at.j, at.k); });
+ASTERISM_DETAIL_GENERIC((class T), T, transposed_left_element, (Index3D at, Mat<T> matrix),
+                        { return matrix(at.j, at.i); });
+ASTERISM_DETAIL_GENERIC((class T), T, transposed_right_element, (Index3D at, Mat<T> matrix),
+                        { return matrix(at.k, at.j); });
 
 template <DenseOrBlock A>
 struct TransposedFactor {
@@ -120,14 +82,14 @@ std::optional<MatrixProduct> as_vendors_product() {
 
 template <MatrixFactor A>
 auto left_factor(const auto& at, const A& a) {
-  if constexpr (is_transposed<A>) return lazy(TransposedLeftFactor{}, at, whole(a.matrix));
-  else return lazy(LeftFactor{}, at, rows(a));
+  if constexpr (is_transposed<A>) return lazy(transposed_left_element, at, whole(a.matrix));
+  else return lazy(left_element, at, rows(a));
 }
 
 template <MatrixFactor B>
 auto right_factor(const auto& at, const B& b) {
-  if constexpr (is_transposed<B>) return lazy(TransposedRightFactor{}, at, whole(b.matrix));
-  else return lazy(RightFactor{}, at, whole(b));
+  if constexpr (is_transposed<B>) return lazy(transposed_right_element, at, whole(b.matrix));
+  else return lazy(right_element, at, whole(b));
 }
 
 ASTERISM_FUNCTION(double, sum_of_parts, (Complex z), { return abs(z.re) + abs(z.im); });
@@ -169,7 +131,8 @@ constexpr auto field_of() {
     return make_field<decltype(T().real())>(std::plus<T>{}, std::multiplies<T>{}, std::multiplies<>{}, OtherConjugate{},
                                             OtherSumOfParts{}, OtherNorm{});
   else
-    return make_field<T>(std::plus<T>{}, std::multiplies<T>{}, std::multiplies<T>{}, Identity{}, Magnitude{}, Square{});
+    return make_field<T>(std::plus<T>{}, std::multiplies<T>{}, std::multiplies<T>{}, Identity{}, magnitude_of,
+                         square_of);
 }
 
 template <class T>

@@ -26,15 +26,14 @@ ASTERISM_DETAIL_GENERIC((class Take, class Emit), size_t, emit_pairs, (Shared<si
   return peek(tally.data + trouble_place);
 });
 
-// Keys as unsigned numbers in the same order.
-ASTERISM_STRUCT(KeyBounds, { uint64_t least, greatest; });
-ASTERISM_DETAIL_GENERIC((class K), KeyBounds, bounds_of_key, (K key, uint64_t sign), {
-  const KeyBounds bounds = {(uint64_t)key ^ sign, (uint64_t)key ^ sign};
-  return bounds;
+ASTERISM_DETAIL_GENERIC((class Take, class K, class V), size_t, pass_pair, (Take take, K key, V value), {
+  take(key, value);
+  return 0;
 });
-ASTERISM_FUNCTION(KeyBounds, joined_bounds, (KeyBounds a, KeyBounds b), {
-  const KeyBounds bounds = {min(a.least, b.least), max(a.greatest, b.greatest)};
-  return bounds;
+
+ASTERISM_DETAIL_GENERIC((class Take, class Emit), size_t, pass_pairs, (Take take, Emit emit), {
+  emit(take);
+  return 0;
 });
 
 template <class Signature>
@@ -66,8 +65,8 @@ public:
 
   // A key outside an output of that size then fails the call.
   void bound_keys(const CallOptions& options, std::size_t size) {
-    on_error_ = [options, size](std::size_t /*trouble*/) {
-      refuse(skeleton, options, "a key lies outside the output's " + std::to_string(size) + " elements");
+    on_error_ = [name = options.name, size](std::size_t /*trouble*/) {
+      refuse(skeleton, {name, {}, {}}, "a key lies outside the output's " + std::to_string(size) + " elements");
     };
     if (size == 0 && one_for_each_position && weight() > 0) on_error_(1);
   }
@@ -89,6 +88,24 @@ public:
                                closure<void(typename Emit::key_type, typename Emit::mapped_type)>(take_pair, put),
                                std::get<0>(arguments_));
   }
+
+  // Gives make(function, arguments...) for a call that hands each pair to `emitter`, before those operands.
+  template <class Emitter, class... Operands, class Make>
+  [[nodiscard]] Call with_emitter(const Emitter& emitter, const std::tuple<Operands...>& operands,
+                                  const Make& make) const {
+    const auto taking = [&]<class K, class V>() {
+      return std::apply([&](const Operands&... each) { return closure<void(K, V)>(emitter, each...); }, operands);
+    };
+    if constexpr (one_for_each_position)
+      return make(pass_pair, taking.template operator()<ValueOf<Arguments>...>(), once(std::get<0>(arguments_)),
+                  once(std::get<1>(arguments_)));
+    else
+      return make(pass_pairs, taking.template operator()<typename Emit::key_type, typename Emit::mapped_type>(),
+                  std::get<0>(arguments_));
+  }
+
+  [[nodiscard]] std::size_t positions() const { return std::apply(shape_of_inputs<Arguments...>, arguments_).size(); }
+  [[nodiscard]] const ErrorHandler& on_error() const { return on_error_; }
 
 private:
   std::tuple<const Arguments&...> arguments_;
@@ -123,7 +140,7 @@ void fold_into(const CallOptions& options, Out& dense, Pairs& pairs, const Op& o
     });
   else if constexpr (Unordered && is_native_number<T> &&
                      (std::is_same_v<Op, std::plus<>> || std::is_same_v<Op, std::plus<T>>))
-    deposit<K>(options, flat(dense), pairs);
+    deposit(options, flat(dense), pairs);
   else Grouping<K, T, Pairs, Op>(options, pairs, op).into(dense);
 }
 
@@ -143,15 +160,8 @@ public:
     check_pair_inputs("ReduceByKey", this->options_, keys, values);
     const Pairs<Keys, Values> pairs(keys, values);
     Grouping<K, TotalOf<Op, ValueOf<Values>>, Pairs<Keys, Values>, Op> grouping(this->options_, pairs, op_);
-    return grouping.totals([&]([[maybe_unused]] const Steps& steps) {
-      if constexpr (std::is_integral_v<K> && rank_of_inputs<Keys> > 0) {
-        const std::uint64_t sign = std::is_signed_v<K> ? std::uint64_t{1} << 63 : 0;
-        const KeyBounds bounds = steps.fold(bounds_of_key, joined_bounds, keys, sign);
-        if (const std::uint64_t span = bounds.greatest - bounds.least; span < 2 * grouping.weight() + 1024)
-          return KeyRange{bounds.least ^ sign, span + 1, 0, 0};
-      }
-      return grouping.first_hash_table();
-    });
+    return grouping.totals(
+        [&](const Steps& steps, bool has_all) { return grouping.start_for(steps, has_all, keys, values); });
   }
 
   // Folds each value into dense[key], and returns at once.
@@ -189,7 +199,7 @@ public:
     Grouping<K, TotalOf<Op, typename Emit::mapped_type>, Pairs<decltype(emit)>, Op> grouping(this->options_, pairs,
                                                                                              op_);
     // If integer keys prove not to be small, that shows at once.
-    return grouping.totals([&](const Steps& /*steps*/) {
+    return grouping.totals([&](const Steps& /*steps*/, bool /*has_all*/) {
       return std::is_integral_v<K> ? KeyRange{0, 1024, 0, 0} : grouping.first_hash_table();
     });
   }

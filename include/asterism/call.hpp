@@ -57,6 +57,17 @@ struct CustomArgument<Declared<T, Reads, Writes>> {
   }
 };
 
+// In a program that nvcc has a part in, the GPUs are CUDA workers in any case.
+#ifndef __CUDACC__
+struct OpenClAnnouncement {
+  OpenClAnnouncement() noexcept { note_opencl_body(); }
+};
+
+// It is made before any static container, which would start the runtime.
+template <class OnOpenCl>
+[[gnu::init_priority(101)]] inline const OpenClAnnouncement opencl_announcement;
+#endif
+
 template <class OnCpu, class OnCuda, class OnOpenCl, class... Arguments>
 class CustomBody final : public Body {
   template <class F>
@@ -72,6 +83,9 @@ public:
     auto* const recipe = new Recipe{
         Pattern::Custom,    1, {FunctionKind::Plain}, {}, type_info_of<char>(), {Arguments::type()...}, 0, true, true,
         &typeid(CustomBody)};
+#ifndef __CUDACC__
+    if constexpr (is_given<OnOpenCl>) static_cast<void>(&opencl_announcement<OnOpenCl>);
+#endif
     recipe->has_body = {is_given<OnCpu>, is_given<OnCuda>, is_given<OnOpenCl>};
     recipe->function.may_refer_to_caller = has_state<OnCpu> || has_state<OnCuda> || has_state<OnOpenCl>;
     return recipe;

@@ -29,6 +29,7 @@ struct SkeletonReport {
   std::vector<std::string> fused_with; // the names of those neighbours
   std::string not_fused;               // why a call was last not fused with the one before it, if one was not
   std::size_t specialised_calls = 0;   // that a GPU ran alone, in a kernel that was built for their shape
+  std::size_t calls_in_place = 0;      // red-black sweeps that did without their temporary
 
   [[nodiscard]] const DeviceReport& on(Device kind) const;
 };

@@ -120,7 +120,7 @@ void spmv(Y&& y, const SparseMatrix<T>& a, const X& x) {
   detail::check_elements<detail::ElementOf<Y>, SparseMatrix<T>, X>();
   detail::check_product("spmv", selection_of(y).shape(), {2, {a.rows(), a.cols()}}, selection_of(x).shape());
   constexpr auto field = detail::field_of<T>();
-  const auto factors = lazy(detail::Gathered{}, detail::once(a.columns()), whole(x));
+  const auto factors = lazy(detail::element_at, detail::once(a.columns()), whole(x));
   detail::CallOptions options;
   options.name = "spmv";
   options.commutative = options.gathers_by_columns = true;

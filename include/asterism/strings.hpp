@@ -62,26 +62,17 @@ private:
 
 namespace detail {
 
-struct StringAt {
-  static constexpr const char* asterism_formula =
-      std::is_signed_v<char>
-          ? "AST_MAKE(ast_Vec_u_int8_t){$2.u_data + $1.u_data[$0], $1.u_data[$0 + 1] - $1.u_data[$0]}"
-          : "AST_MAKE(ast_Vec_u_uint8_t){$2.u_data + $1.u_data[$0], $1.u_data[$0 + 1] - $1.u_data[$0]}";
+ASTERISM_FUNCTION(Vec<char>, string_at, (size_t index, Vec<size_t> offsets, Vec<char> bytes), {
+  const Vec<char> text = {bytes.data + offsets(index), offsets(index + 1) - offsets(index)};
+  return text;
+});
 
-  ASTERISM_HOST_DEVICE Vec<char> operator()(std::size_t index, const Vec<std::size_t>& offsets,
-                                            const Vec<char>& bytes) const {
-    return {bytes.data + offsets(index), offsets(index + 1) - offsets(index)};
-  }
-};
-
-using EachString =
-    Lazy<StringAt, Indices<1>, Selected<ArgumentKind::Whole, std::size_t, 1>, Selected<ArgumentKind::Whole, char, 1>>;
-
-template <>
-struct Binding<Strings> : Binding<EachString> {
+template <std::same_as<Strings> S>
+struct Binding<S> : Binding<Lazy<asterism_function_string_at, Indices<1>, Selected<ArgumentKind::Whole, std::size_t, 1>,
+                                 Selected<ArgumentKind::Whole, char, 1>>> {
   static void describe(const Strings& strings, ArgumentList& into) {
-    Binding<EachString>::describe(
-        lazy(StringAt{}, indices(strings.size()), whole(strings.offsets()), whole(strings.bytes())), into);
+    const auto each = lazy(string_at, indices(strings.size()), whole(strings.offsets()), whole(strings.bytes()));
+    Binding<std::remove_const_t<decltype(each)>>::describe(each, into);
   }
 };
 

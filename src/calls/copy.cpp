@@ -15,7 +15,8 @@ public:
   explicit CopyBody(std::size_t element_bytes) : element_bytes_(element_bytes) {}
 
   void run_on_cpu(Pass /*pass*/, const Piece& piece) override {
-    std::memcpy(start(piece.data[0], piece), start(piece.data[1], piece), bytes(piece));
+    if (piece.data[0] != piece.data[1])
+      std::memcpy(start(piece.data[0], piece), start(piece.data[1], piece), bytes(piece));
   }
 
   void run_on_cuda(Pass /*pass*/, const Piece& piece, const cuda::Queue& /*queue*/) override {

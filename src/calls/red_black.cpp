@@ -1,19 +1,21 @@
 // A sweep of one colour writes every cell, the others with the values that they are to keep. Both colours so take two
-// sweeps, to a temporary and back, and no copy.
+// sweeps, to a temporary and back, and no copy. record/in_place.hpp says when a batch leaves the temporary out.
 #include "src/cluster/spread.hpp"
 #include "src/memory/shape.hpp"
 #include "src/queue/waiting.hpp"
 #include "src/record/check.hpp"
+#include "src/record/in_place.hpp"
 #include "src/record/scratch.hpp"
 #include "src/runtime/world.hpp"
 
 namespace asterism::detail {
 
 void submit_by_colour(Call call, Update colours) {
-  constexpr std::size_t output = 0;
-  constexpr std::size_t kept = 1;
-  constexpr std::size_t input = 2;
+  using sweep::output, sweep::kept, sweep::input;
   call.arguments[kept].layout.colour = colours == Update::Black ? 1 : 0;
+  const Argument& grid = call.arguments[input];
+  call.reads_a_temporary = grid.storage && grid.storage == call.arguments[output].storage &&
+                           grid.shape.size() == grid.storage->elements() && !is_collective();
   if (colours != Update::RedBlack) return submit(std::move(call));
 
   // The temporary would hide a wrong shape of the output.
@@ -37,6 +39,7 @@ void submit_by_colour(Call call, Update colours) {
   point_at(call.arguments[output], between);
   point_at(call.arguments[kept], before);
   call.fills_border = true;
+  call.reads_a_temporary = false;
   submit(std::move(call));
 
   for (Argument& argument : std::span(black.arguments).subspan(input))

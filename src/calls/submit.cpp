@@ -23,14 +23,16 @@ KindMask asked_kinds(const CallOptions& options) {
   if (const Training* const training = Training::current()) return mask_of(training->team->kind);
   const Job* const job = Job::current();
   const std::optional<Device> kind = options.device || options.split || job == nullptr ? options.device : job->device;
-  return kind ? mask_of(*kind) : ~KindMask{0};
+  return kind ? mask_of(running_machine().kind_for(*kind)) : ~KindMask{0};
 }
 
 // Null unless one team must run it.
 const Team* bound_team(const Call& call, const Machine& machine) {
   if (const Training* const training = Training::current()) return training->team;
   if (call.options.team) return &machine.teams[*call.options.team];
-  if (std::ranges::count(call.recipe->arguments, ArgumentKind::Shared, &ArgumentType::kind) == 0) return nullptr;
+  if (has_sums(*call.recipe) ||
+      std::ranges::count(call.recipe->arguments, ArgumentKind::Shared, &ArgumentType::kind) == 0)
+    return nullptr;
   return &machine.teams[team_for(call.options, call.arguments).team];
 }
 
@@ -158,8 +160,9 @@ void submit(Call&& call) {
 void submit(Call&& call, KindMask wanted) {
   const InLibrary inside;
   if (call.options.product) keep_rows_together(call, running_machine());
-  const CallContext context{wanted, bound_team(call, running_machine()), false, cut_of_thread.least_lanes,
-                            cut_of_thread.core_cache_bytes};
+  const CallContext context{
+      wanted, bound_team(call, running_machine()), false, cut_of_thread.least_lanes, cut_of_thread.core_cache_bytes,
+      true};
   if (!is_collective() && Training::current() == nullptr)
     if (std::shared_ptr<const Signature> signature = signature_cache().find(call, context))
       return queue_call(std::move(signature), call, {});

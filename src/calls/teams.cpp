@@ -94,6 +94,11 @@ Share team_for(const CallOptions& options, std::span<const Argument> inputs) {
   return {share.team, is_collective() ? Device::Cpu : share.kind};
 }
 
+bool may_go_to_any_one_team(const CallOptions& options) {
+  return !is_collective() && fixed_shares_of(options).values == ByKind<double>{}.values &&
+         forced_cut().elements_per_task == 0 && forced_cut().kernel_variant == 0;
+}
+
 std::optional<Share> cpu_team_for(const CallOptions& options) {
   const Machine& machine = running_machine();
   const ByKind<double> shares = fixed_shares_of(options);

@@ -18,6 +18,7 @@ std::size_t free_bytes_of_worker(int /*worker*/) { missing(); }
 std::string name_of_worker(int /*worker*/) { missing(); }
 std::vector<std::string> bus_addresses() { return {}; }
 std::vector<std::string> device_names() { missing(); }
+std::string why_no_nvrtc() { return "the library was built without CUDA"; }
 bool pin(void* /*memory*/, std::size_t /*bytes*/) { return false; }
 void unpin(void* /*memory*/) { missing(); }
 std::span<const gpu::Variant> variants(const Recipe& /*recipe*/) { missing(); }

@@ -1,6 +1,7 @@
 #include "src/cuda/backend.hpp"
 
 #include "src/cuda/state.hpp"
+#include "src/portable/shapes.hpp"
 
 #include <asterism/codelets/common/gpu_tuning.hpp>
 
@@ -65,8 +66,7 @@ void unpin(void* memory) { cudaHostUnregister(memory); }
 std::span<const gpu::Variant> variants(const Recipe& recipe) {
   static constexpr std::array<gpu::Variant, 4> all{{{}, {.wide = false}, {.stretch = -1}, {.stretch = 1}}};
   if (recipe.pattern != Pattern::Map) return std::span(all).first(1);
-  const bool is_stencil = std::ranges::count(recipe.arguments, ArgumentKind::Region, &ArgumentType::kind) > 0;
-  return std::span(all).first(!is_stencil ? 2 : recipe.rank == 1 ? 1 : all.size());
+  return std::span(all).first(!portable::has_regions(recipe) ? 2 : recipe.rank == 1 ? 1 : all.size());
 }
 
 } // namespace asterism::detail::cuda

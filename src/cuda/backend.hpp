@@ -31,6 +31,9 @@ std::vector<std::string> bus_addresses();
 // Likewise. Throws with the driver's reason if there are none.
 std::vector<std::string> device_names();
 
+// Empty if there are devices, and NVRTC can build for them all. StarPU need not be running.
+std::string why_no_nvrtc();
+
 // Returns false if the memory could not be pinned.
 bool pin(void* memory, std::size_t bytes);
 void unpin(void* memory);

@@ -34,7 +34,8 @@ std::string compile(const std::string& source, const std::string& architecture, 
   if (ASTERISM_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "kernels", 0, nullptr, nullptr) != NVRTC_SUCCESS)
     throw Error("NVRTC could not make a program");
   const std::shared_ptr<nvrtcProgram> destroyer(&program, ASTERISM_NVRTC(nvrtcDestroyProgram));
-  ASTERISM_NVRTC(nvrtcSetFlowCallback)(
+  ASTERISM_NVRTC(nvrtcSetFlowCallback)
+  (
       program,
       [](void* token, void* /*reserved*/) {
         return static_cast<const std::stop_token*>(token)->stop_requested() ? 1 : 0;
@@ -51,9 +52,10 @@ std::string compile(const std::string& source, const std::string& architecture, 
   return bytes;
 }
 
+int capability_of(const cudaDeviceProp& device) { return 10 * device.major + device.minor; }
+
 int capability_of(int worker) {
-  const cudaDeviceProp& device = *starpu_cuda_get_device_properties(static_cast<unsigned>(worker));
-  return 10 * device.major + device.minor;
+  return capability_of(*starpu_cuda_get_device_properties(static_cast<unsigned>(worker)));
 }
 
 // Empty only if it is not there and may not be compiled.
@@ -72,6 +74,23 @@ std::string through_cache(const auto& recipe, const portable::KernelShape& shape
 }
 
 } // namespace
+
+std::string why_no_nvrtc() try {
+  int devices = 0;
+  if (!succeeds(cudaGetDeviceCount(&devices))) return "no CUDA device was found";
+  int count = 0;
+  ASTERISM_NVRTC(nvrtcGetNumSupportedArchs)(&count);
+  std::vector<int> supported(static_cast<std::size_t>(count));
+  ASTERISM_NVRTC(nvrtcGetSupportedArchs)(supported.data());
+  for (cudaDeviceProp device{}; devices-- > 0;) {
+    check(cudaGetDeviceProperties(&device, devices));
+    if (std::ranges::count(supported, capability_of(device)) == 0)
+      return std::string("the toolkit's NVRTC does not build for the ") + device.name;
+  }
+  return {};
+} catch (const Error& error) {
+  return error.what();
+}
 
 const SourceProgram& build_from_source(const Recipe& recipe, const Grid& grid, int worker) {
   const portable::KernelShape shape = portable::kernel_shape(recipe, grid, true, {}, gpu::block_threads);

@@ -7,7 +7,6 @@
 
 #include <asterism/error.hpp>
 
-#include <locale>
 #include <set>
 
 namespace asterism::detail {
@@ -24,8 +23,7 @@ double seconds_of_launches(Backend& backend, const auto& launch) {
 
 // A struct may take several stores, and OpenCL copies a total as it likes.
 bool is_stored_at_once(const Recipe& recipe, const Team& device) {
-  return device.kind == Device::Cuda && recipe.result.builtin != nullptr &&
-         std::islower(recipe.result.builtin[0], std::locale::classic()) && recipe.result.bytes <= sizeof(std::uint64_t);
+  return device.kind == Device::Cuda && recipe.result.is_number() && recipe.result.bytes <= sizeof(std::uint64_t);
 }
 
 } // namespace
@@ -94,9 +92,8 @@ void RunningBatch::launch_addressed(std::size_t call, const Kernel& kernel, cons
   const Pass pass = op.signature->last_pass();
   if (op.signature->placement.workload.folds) op.body->expect_pieces(1);
   const std::array<std::size_t, 2> all{0, op.signature->placement.workload.elements};
-  // A rank's share of a sparse matrix may lie within one row. It then has no kernel, and so no total.
-  const Places& places = op.signature->geometry.places;
-  if (places.position_at(all[0]) == places.position_at(all[1])) return;
+  // It then has no kernel, and so no total.
+  if (op.signature->geometry.places.has_no_position(all[0], all[1])) return;
   void* const total =
       pass == Pass::Fold ? totals_.emplace_back(call, backend_of(device.kind).borrow_total()).memory.get() : nullptr;
   // Other totals, from earlier kernels, might still be on their way.

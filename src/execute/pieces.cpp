@@ -46,6 +46,8 @@ void launch_on_device(const Pieces& pieces, const Team& device, const Kernel& ke
   Piece piece = piece_of(pieces, pieces.first, pieces.last, cpu::Traffic::Cached);
   piece.total = total;
   const Call& call = pieces.op.signature->call;
+  // A sweep in place has left it nothing to do.
+  if (call.recipe->pattern == Pattern::Copy && locations[0] == locations[1]) return;
   const portable::Launch launch{call, *pieces.op.body, pieces.pass, piece, locations, kernel.variant, fused};
   try {
     if (device.kind == Device::OpenCl) opencl::launch(*kernel.opencl_program, launch);

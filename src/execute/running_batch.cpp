@@ -64,6 +64,7 @@ void RunningBatch::add_to_report(const BatchSchedule::Profile& profile, std::siz
   const Signature& signature = *ops_[profile.first_call].signature;
   const Operands& cut = signature.by_positions ? *signature.by_positions : signature.operands;
   signature.account->add_tasks(schedule().team->kind, tasks, profile.calls * cut.workload().elements, seconds);
+  if (profile.calls_in_place > 0) signature.account->add_calls_in_place(profile.calls_in_place);
 }
 
 } // namespace asterism::detail

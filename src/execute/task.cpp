@@ -118,7 +118,7 @@ void Task::inherit_failures() {
 
 void Task::launch(void** buffers) {
   const Places& places = call_->signature.geometry.places;
-  if (places.position_at(call_->pieces[first_piece_]) == places.position_at(call_->pieces[last_piece_])) return;
+  if (places.has_no_position(call_->pieces[first_piece_], call_->pieces[last_piece_])) return;
   std::vector<Location> locations(call_->signature.call.arguments.size());
   std::vector<void*> data(locations.size());
   call_->op.address_arguments(data, locations, [&](std::size_t operand) {

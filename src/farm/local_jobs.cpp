@@ -20,7 +20,7 @@ void wait_until(JobQueue& set, HelperPool::Lock& lock, const auto& holds) {
 std::size_t most_in_flight(const FarmOptions& options) {
   const Machine& machine = running_machine();
   const auto refuse_farm = [&](const std::string& why) { refuse("Farm", {options.name, {}, {}}, why); };
-  if (options.device && machine.workers[*options.device].ids.empty())
+  if (options.device && machine.workers[machine.kind_for(*options.device)].ids.empty())
     refuse_farm(std::string("there is no ") + name_of(*options.device) +
                 " worker: " + machine.workers[*options.device].why_none);
   if (!options.in_flight) return default_jobs_for_each_core * cores::count();

@@ -118,7 +118,7 @@ private:
     case Kind::Lazy: return computed(type, argument);
     case Kind::Value: return value_in(type.element, argument.value.data(), from_uniforms);
     case Kind::Scalar: return value_of(type.element, from_uniforms);
-    case Kind::Place: return position_along(grid_.plane(recipe_.rank) * grid_.extent[0]);
+    case Kind::Place: return position_along(grid_.size(recipe_.rank));
     case Kind::Index: return index(type, argument);
     case Kind::Element:
     case Kind::Strided: return value_of(type.element, from_data);

@@ -13,6 +13,8 @@ struct Location {
   // Not for OpenCL, whose slabs have no address.
   [[nodiscard]] void* address() const;
   [[nodiscard]] Location after(std::size_t bytes) const { return {slab, offset + static_cast<std::int64_t>(bytes)}; }
+
+  bool operator==(const Location&) const = default;
 };
 
 } // namespace asterism::detail

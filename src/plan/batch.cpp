@@ -2,13 +2,24 @@
 
 namespace asterism::detail {
 
+bool Batch::is_in_place(std::size_t call) const {
+  return call > 0 && call < ops.size() && ops[call].signature->can_be_in_place && !ops[call - 1].containers.empty() &&
+         ops[call - 1].containers[0] == ops[call].containers[1] && ops[call - 1].signature->operands.all()[0].written;
+}
+
+const std::shared_ptr<Storage>& Batch::container_of(std::size_t call, std::size_t operand) const {
+  if (operand == 0 && is_in_place(call + 1)) return ops[call + 1].containers[0];
+  return ops[call].containers[operand == 1 && is_in_place(call) ? 0 : operand];
+}
+
 Batch::Batch(std::span<Op> successive) : ops(successive), key(8 + 6 * ops.size()) {
   containers.reserve(16);
   key.add(ops.size(), ops.front().is_for_workers,
           ops.front().id.job != 0 ? std::min<std::size_t>(runnable_jobs, 2) + 1 : 0);
-  for (const Op& op : ops) {
-    key.add(op.signature->number);
-    for (const std::shared_ptr<Storage>& storage : op.containers) {
+  for (std::size_t call = 0; call < ops.size(); ++call) {
+    key.add(ops[call].signature->number);
+    for (std::size_t operand = 0; operand < ops[call].containers.size(); ++operand) {
+      const std::shared_ptr<Storage>& storage = container_of(call, operand);
       std::size_t& index = storage->index_in_batch;
       if (index >= containers.size() || containers[index] != storage) {
         index = containers.size();

@@ -29,17 +29,19 @@ std::chrono::duration<double> time_between_timings(const BatchSchedule& schedule
   return std::max<std::chrono::duration<double>>(between_timings, fused_steps_between_timings * step);
 }
 
-void add_access(const Signature& signature, const Operand& operand, Access& access) {
+void add_access(std::size_t call, const Signature& signature, const Operand& operand, Access& access) {
   const bool is_first = access.room_bytes == 0;
   const ByteRange reach = signature.operands.reach_of(operand, 0, signature.placement.workload.elements);
   const bool is_cut_around = reach.size() > 0 && (operand.is_spread || operand.bytes >= least_bytes_to_cut_around);
   const ByteRange bytes = is_cut_around ? reach : ByteRange{0, operand.bytes};
   // A later call that reaches further may read what the first has not written.
-  access.read |= is_first ? operand.read || bytes != reach : hull_of(access.bytes, bytes) != access.bytes;
+  access.read |= (call == access.first_call && operand.read) ||
+                 (is_first ? bytes != reach : hull_of(access.bytes, bytes) != access.bytes);
   access.bytes = is_first ? bytes : hull_of(access.bytes, bytes);
   access.room_bytes = std::max(access.room_bytes, operand.room_bytes);
   access.written |= operand.written;
-  access.is_written_last = operand.written;
+  access.is_written_last = operand.written || (call == access.last_call && access.is_written_last);
+  access.last_call = call;
 }
 
 // All that is the same on every team.
@@ -50,11 +52,14 @@ void list_calls(const Batch& batch, BatchSchedule& schedule) {
     const auto [entry, is_new] = profiles.try_emplace(op.signature.get(), profiles.size());
     if (is_new) schedule.profiles.push_back({schedule.calls.size()});
     ++schedule.profiles[entry->second].calls;
+    const std::size_t number = schedule.calls.size();
+    if (batch.is_in_place(number)) ++schedule.profiles[entry->second].calls_in_place;
+    if (batch.is_in_place(number + 1)) ++schedule.profiles[entry->second].calls_in_place;
     BatchCall call{entry->second, {}};
     for (std::size_t operand = 0; operand < op.containers.size(); ++operand) {
-      const std::size_t index = call.containers.emplace_back(op.containers[operand]->index_in_batch);
-      if (index == schedule.accesses.size()) schedule.accesses.push_back({{}, schedule.calls.size()});
-      add_access(*op.signature, op.signature->operands.all()[operand], schedule.accesses[index]);
+      const std::size_t index = call.containers.emplace_back(batch.container_of(number, operand)->index_in_batch);
+      if (index == schedule.accesses.size()) schedule.accesses.push_back({{}, number});
+      add_access(number, *op.signature, op.signature->operands.all()[operand], schedule.accesses[index]);
     }
     schedule.calls.push_back(std::move(call));
   }

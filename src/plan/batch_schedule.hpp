@@ -11,7 +11,7 @@ struct BatchSchedule {
   // What the calls with one signature share.
   struct Profile {
     std::size_t first_call;
-    std::size_t calls = 0;
+    std::size_t calls = 0, calls_in_place = 0;
     double seconds = 0;   // expected of one call's kernels. On CPUs it is the time of one core
     CostCurve expected{}; // where that comes from, unless it is a guess
     Kernel kernel{};
@@ -21,6 +21,7 @@ struct BatchSchedule {
   struct Access {
     ByteRange bytes;
     std::size_t first_call;
+    std::size_t last_call = first_call;
     std::size_t room_bytes = 0; // that it takes on a device
     bool read = false;          // it needs what they held before
     bool written = false;

@@ -113,14 +113,20 @@ private:
     for (std::size_t use = 0; use < uses.size(); ++use) {
       if (!is_of_this_step(uses[use])) continue;
       const Footprint& own = footprint_of(uses[use], step.split);
-      std::vector<Access>& accesses = earlier_[call.containers[use]];
-      for (const Access& access : accesses)
+      for (const Access& access : earlier_[call.containers[use]])
         if (own.written || access.footprint->written)
           if (const std::optional<std::size_t> overlap = overlap_of(own, *access.footprint))
             step.after.push_back({access.step, *overlap});
+    }
+    // Only now, since a sweep in place has two uses of one container.
+    for (std::size_t use = 0; use < uses.size(); ++use) {
+      if (!is_of_this_step(uses[use])) continue;
+      const Footprint& own = footprint_of(uses[use], step.split);
+      std::vector<Access>& accesses = earlier_[call.containers[use]];
       // Whoever waits for this one has then waited for those too.
       std::erase_if(accesses, [&](const Access& access) {
-        return access.footprint == &own || (own.written && hull_of(own.hull, access.footprint->hull) == own.hull);
+        return access.footprint == &own || (own.written && access.step != schedule_.steps.size() &&
+                                            hull_of(own.hull, access.footprint->hull) == own.hull);
       });
       accesses.push_back({schedule_.steps.size(), &own});
     }

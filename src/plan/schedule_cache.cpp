@@ -19,10 +19,13 @@ void credit_kernels(const Batch& batch, const BatchSchedule& schedule, std::size
                 {0, real(uses * profile.calls) * profile.seconds});
 }
 
-// Its fold must be cut as in a batch, or its rounding would depend on how the batches fall.
+// A fold must be cut as in a batch, or its rounding would depend on how the batches fall. A deposit needs one team.
 bool needs_a_batch(const Op& op) {
-  return op.directions == nullptr && op.signature->can_be_batched &&
-         (op.signature->by_positions || (op.signature->context.least_lanes > 0 && !op.is_for_workers));
+  const Signature& signature = *op.signature;
+  return op.directions == nullptr && signature.can_be_batched &&
+         (signature.by_positions ||
+          (signature.placement.workload.shares_memory && signature.placement.teams.size() > 1) ||
+          (signature.context.least_lanes > 0 && !op.is_for_workers));
 }
 
 } // namespace

@@ -68,7 +68,7 @@ double seconds_one_by_one(const BatchSituation& situation) {
     }
     const auto best = std::ranges::min_element(alone);
     const double shared = 1 / speed + tuning::sharing + tuning::sharing_the_host;
-    total += profile.folds_to_output ? *best : std::min(*best, shared);
+    total += profile.folds_to_output || profile.workload.shares_memory ? *best : std::min(*best, shared);
     const unsigned node = situation.teams[static_cast<std::size_t>(best - alone.begin())].node;
     for (std::size_t use = 0; use < profile.uses.size(); ++use) {
       Residency& place = places[call.containers[use]];

@@ -3,7 +3,6 @@
 #include "src/portable/glue.hpp"
 
 #include <array>
-#include <locale>
 #include <numeric>
 #include <utility>
 
@@ -135,8 +134,7 @@ std::string CallText::result_from(const Values& values) {
 }
 
 std::string CallText::converted(const std::string& value, const TypeInfo& type) {
-  const bool is_number = type.builtin != nullptr && std::islower(type.builtin[0], std::locale::classic());
-  return is_number ? "((" + translator_.name_of(type) + ")" + value + ")" : value;
+  return type.is_number() ? "((" + translator_.name_of(type) + ")" + value + ")" : value;
 }
 
 CallText::Value CallText::take_value(std::size_t& index) {
@@ -212,7 +210,7 @@ std::string CallText::type_of(std::size_t index) {
   case ArgumentKind::Pool: return accessor("Pool");
   case ArgumentKind::Region: return accessor("Region");
   case ArgumentKind::Shared:
-  case ArgumentKind::Updated: return accessor("Shared");
+  case ArgumentKind::Updated: return accessor(type.is_summed ? "Sums" : "Shared");
   case ArgumentKind::Offsets:
     return translator_.accessor("SparseRow", translator_.name_of(recipe_.arguments[index + 2].element));
   default: return translator_.name_of(type.element);
@@ -246,7 +244,10 @@ std::string CallText::read(std::size_t index) {
   case ArgumentKind::Rows: return made(data_of(index) + " + " + at(0) + " * " + extent + "[1], " + extent + "[1]");
   case ArgumentKind::Cols: return made(data_of(index) + " + " + at(recipe_.rank - 1) + ", " + join(extent, 2, ", "));
   case ArgumentKind::Shared:
-  case ArgumentKind::Updated: return made(data_of(index));
+  case ArgumentKind::Updated:
+    if (!type.is_summed) return made(data_of(index));
+    return made(data_of(index) + ", (AST_LOCAL_SPACE " + translator_.name_of(type.element) +
+                "*)position.own_sums, position.has_own_sums, position.error");
   case ArgumentKind::Offsets: {
     const std::string first = element_at(index, flat);
     return made(data_of(index + 2) + " + " + first + ", " + data_of(index + 1) + " + " + first + ", " +

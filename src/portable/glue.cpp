@@ -18,6 +18,9 @@ public:
     glue_.add_result(call_.result_type(), recipe);
     call_.add_store();
     add_sparse_parts();
+    if (has_sums(recipe))
+      glue_.functions += "typedef " + glue_.translator.name_of(recipe.arguments[summed_argument].element) +
+                         " ast_sum;\n#define AST_SUMS " + call_.data_of(summed_argument) + "\n";
     add_values(may_stage);
     if (recipe.pattern != Pattern::Map) call_.add_operator();
   }

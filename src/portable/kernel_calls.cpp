@@ -12,6 +12,7 @@ using gpu::KernelName;
 
 // Fewer parts of a line are joined by one thread.
 constexpr std::size_t least_parts_of_a_group = 64;
+constexpr std::size_t most_groups_with_sums = 1024;
 
 class Sequence {
 public:
@@ -24,9 +25,14 @@ public:
   }
 
   KernelCalls make() && {
-    switch (shape_.kernel) {
+    const bool has_kept_cells =
+        launch_.fused == nullptr && has_colours(recipe_) && launch_.locations[0] == launch_.locations[1];
+    switch (has_kept_cells ? KernelName::colour : shape_.kernel) {
+    case KernelName::colour: colour(); break;
     case KernelName::map:
     case KernelName::map_rows: map(); break;
+    case KernelName::map_by_columns: squares(); break;
+    case KernelName::deposit: deposit(); break;
     case KernelName::stencil: add(KernelName::stencil, cut_into_patches()); break;
     case KernelName::across: lines(); break;
     case KernelName::whole_rows: whole_rows(); break;
@@ -47,6 +53,20 @@ private:
     const bool takes_rows = launch_.variant.wide && (shape_.width == 1 || settings_.grid.is_misaligned == 0);
     settings_.chunk = shape_.for_gpu ? gpu_tile(takes_rows ? shape_.batch * shape_.width : 1) : cpu_chunk();
     add(shape_.kernel, divide_up(count() + settings_.first % shape_.width, settings_.chunk));
+  }
+
+  void squares() {
+    const std::size_t columns = settings_.grid.extent[1];
+    settings_.place = settings_.first / columns;
+    settings_.parts = divide_up(columns, shape_.batch);
+    add(KernelName::map_by_columns,
+        settings_.parts * divide_up(divide_up(settings_.last, columns) - settings_.place, shape_.batch));
+  }
+
+  void colour() {
+    settings_.colour = static_cast<std::uint64_t>(launch_.call.arguments[1].layout.colour);
+    settings_.chunk = shape_.for_gpu ? 2 * std::size_t{shape_.threads} : cpu_chunk();
+    add(KernelName::colour, divide_up(count() + settings_.first % 2, settings_.chunk));
   }
 
   // Gives their number.
@@ -74,10 +94,26 @@ private:
           shape_.for_gpu ? gpu_chunk(gpu_tile(shape_.writes ? 1 : shape_.loads * shape_.width)) : cpu_chunk();
       settings_.parts = chunks();
     }
-    calls_.totals = settings_.parts;
     // The fence of each group that ends would empty the cache through which the others look into their tables.
-    settings_.finishes = (device_.last_group_joins && !shape_.writes) || settings_.parts == 1 ? 1 : 0;
-    add(shape_.kernel == KernelName::fold_tiles ? KernelName::fold_tiles : KernelName::fold, settings_.parts);
+    add_fold(shape_.kernel == KernelName::fold_tiles ? KernelName::fold_tiles : KernelName::fold, !shape_.writes);
+  }
+
+  // Each work-group adds its own sums to the output, so there must be few, and each must have enough to do.
+  void deposit() {
+    const std::size_t sums = settings_.place = launch_.call.arguments[summed_argument].shape.size();
+    const bool has_own = sums * recipe_.arguments[summed_argument].element.bytes <= gpu::own_sum_bytes;
+    settings_.chunk = shape_.for_gpu ? gpu_chunk(shape_.threads) : cpu_chunk();
+    if (has_own)
+      settings_.chunk =
+          round_up(std::max({settings_.chunk, sums, divide_up(count(), most_groups_with_sums)}), shape_.threads);
+    settings_.parts = chunks();
+    add_fold(KernelName::deposit, true);
+  }
+
+  void add_fold(KernelName name, bool last_group_may_join) {
+    calls_.totals = settings_.parts;
+    settings_.finishes = (device_.last_group_joins && last_group_may_join) || settings_.parts == 1 ? 1 : 0;
+    add(name, settings_.parts);
     if (settings_.finishes == 0) add(KernelName::fold_totals, 1);
   }
 
@@ -145,7 +181,7 @@ private:
   // Of one of the lines that are runs of positions.
   [[nodiscard]] std::size_t operands_from(std::size_t line) const {
     const Grid& grid = settings_.grid;
-    return std::min(grid.line_length, grid.plane(recipe_.rank) * grid.extent[0] - line * grid.line_length);
+    return std::min(grid.line_length, grid.size(recipe_.rank) - line * grid.line_length);
   }
 
   [[nodiscard]] std::size_t gpu_tile(std::size_t batch) const {

@@ -10,11 +10,13 @@ namespace {
 
 using gpu::KernelName;
 
-KernelName kernel_for(const Recipe& recipe, const KernelShape& shape) {
+KernelName kernel_for(const Recipe& recipe, const Grid& grid, const KernelShape& shape) {
   const bool may_reorder = shape.for_gpu && !shape.is_reproducible;
   switch (recipe.pattern) {
   case Pattern::Map:
     if (has_regions(recipe)) return shape.for_gpu ? KernelName::stencil : KernelName::map;
+    if (shape.for_gpu && recipe.function.reads_by_columns && gpu::suits_squares(grid, recipe.result.bytes))
+      return KernelName::map_by_columns;
     return may_reorder && recipe.rank == 1 &&
                    std::ranges::count(recipe.arguments, ArgumentKind::Offsets, &ArgumentType::kind) > 0
                ? KernelName::map_rows
@@ -25,7 +27,7 @@ KernelName kernel_for(const Recipe& recipe, const KernelShape& shape) {
                                                                                  : KernelName::whole_rows;
   case Pattern::Lines: return KernelName::across;
   case Pattern::Scan: return KernelName::scan;
-  default: return KernelName::fold;
+  default: return has_sums(recipe) ? KernelName::deposit : KernelName::fold;
   }
 }
 
@@ -62,6 +64,10 @@ bool has_regions(const Recipe& recipe) {
   return std::ranges::count(recipe.arguments, ArgumentKind::Region, &ArgumentType::kind) > 0;
 }
 
+bool has_colours(const Recipe& recipe) {
+  return recipe.outputs == 1 && recipe.arguments.size() > 1 && recipe.arguments[1].kind == ArgumentKind::Kept;
+}
+
 unsigned line_threads(const KernelShape& shape) { return shape.for_gpu ? shape.threads : lines_of_a_cpu_group; }
 
 KernelShape kernel_shape(const Recipe& recipe, const Grid& grid, bool for_gpu, const gpu::Variant& variant,
@@ -71,7 +77,7 @@ KernelShape kernel_shape(const Recipe& recipe, const Grid& grid, bool for_gpu, c
                     .is_reproducible = grid.is_reproducible != 0,
                     .writes = recipe.pattern == Pattern::Reduce &&
                               std::ranges::count(recipe.arguments, true, &ArgumentType::written) > 0};
-  shape.kernel = kernel_for(recipe, shape);
+  shape.kernel = kernel_for(recipe, grid, shape);
   if (!for_gpu) return shape;
   const std::size_t bytes = recipe.result.bytes;
   shape.threads = static_cast<unsigned>(std::min<std::size_t>(
@@ -83,6 +89,7 @@ KernelShape kernel_shape(const Recipe& recipe, const Grid& grid, bool for_gpu, c
     take_tile(shape, is_wide ? gpu::wide_tile(bytes) : gpu::narrow_tile(bytes));
   }
   if (shape.kernel == KernelName::map && variant.wide && bytes <= gpu::largest_batched_element) shape.batch = map_batch;
+  if (shape.kernel == KernelName::map_by_columns) shape.batch = gpu::square_side(bytes);
   if (shape.kernel == KernelName::scan) shape.batch = gpu::scan_run(bytes);
   if (recipe.are_pairs && !shape.is_reproducible) shape.batch = gpu::pair_lines(bytes);
   return shape;
@@ -97,12 +104,15 @@ KernelShape kernel_shape(const FusedRecipe& fused, bool for_gpu, std::size_t mos
     shape.kernel = for_gpu && fused.is_commutative && std::ranges::any_of(fused.members, is_stencil)
                        ? KernelName::fold_tiles
                        : KernelName::fold;
+  if (fused.members.size() == 1 && has_colours(*fused.members[0].recipe) &&
+      std::ranges::count(fused.flow.loads, DataFlow::InBuffer{{0, 1}, fused.flow.stores[0].buffer}) > 0)
+    shape.kernel = KernelName::colour;
   if (!for_gpu) return shape;
-  const std::size_t cells = fused.grid.plane(fused.outline.rank) * fused.grid.extent[0];
+  const std::size_t cells = fused.grid.size(fused.outline.rank);
   shape.loads = cells < least_elements_to_batch ? 1 : fused_fold_loads;
   if (shape.kernel == KernelName::stencil || shape.kernel == KernelName::fold_tiles)
     take_tile(shape, tile_of_fused(fused, cells));
-  else if (cells < least_elements_to_batch) shape.batch = 1;
+  else if (cells < least_elements_to_batch && shape.kernel != KernelName::map_by_columns) shape.batch = 1;
   return shape;
 }
 

@@ -14,6 +14,8 @@ KernelShape kernel_shape(const Recipe& recipe, const Grid& grid, bool for_gpu, c
 KernelShape kernel_shape(const FusedRecipe& fused, bool for_gpu, std::size_t most_threads);
 
 bool has_regions(const Recipe& recipe);
+// Whether it is a red-black sweep.
+bool has_colours(const Recipe& recipe);
 // Of a work-group that folds lines side by side.
 unsigned line_threads(const KernelShape& shape);
 

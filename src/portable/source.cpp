@@ -26,6 +26,9 @@ std::vector<const char*> kernel_files(const KernelShape& shape) {
   case KernelName::map:
     if (shape.for_gpu) return {"kernels/staging.cl", "kernels/map.cl"};
     return {"opencl/cpu/map.cl"};
+  case KernelName::colour: return {};
+  case KernelName::map_by_columns: return {"kernels/columns.cl"};
+  case KernelName::deposit: return {reduce, "kernels/totals.cl", "kernels/fold.cl", "kernels/deposit.cl"};
   case KernelName::map_rows: return {"kernels/sparse_rows.cl"};
   case KernelName::stencil: return {"kernels/staging.cl", "kernels/stencil.cl"};
   case KernelName::whole_rows: return {"kernels/segments.cl"};
@@ -53,6 +56,8 @@ std::string macros_of(const Recipe& recipe, const KernelShape& shape) {
                 "(AST_HAS_OUT ? " + std::to_string(gpu::staged_words(bytes, recipe.result.alignment)) + " : 0)") +
          define("AST_WALK", static_cast<int>(recipe.walk)) + define("AST_REPRODUCIBLE", shape.is_reproducible) +
          define("AST_HAS_REGIONS", has_regions(recipe)) + define("AST_WRITES", shape.writes) +
+         define("AST_HAS_SUMS", has_sums(recipe)) + define("AST_OWN_SUM_BYTES", gpu::own_sum_bytes) +
+         define("ast_is_error(value)", std::string(recipe.gives_errors ? "((value) != 0)" : "false")) +
          define("AST_FOLDS", recipe.pattern != Pattern::Map) +
          define("AST_FOLDS_TILES", shape.kernel == KernelName::fold_tiles) +
          define("AST_STORES_TOTAL", recipe.pattern == Pattern::Lines);
@@ -80,6 +85,7 @@ std::string around(const std::string& glue, const Recipe& recipe, const KernelSh
   if (shape.writes) source += kernel_template("opencl/atomics.cl");
   source.append(glue).append(kernel_template("opencl/source.cl")).append(kernel_template("kernels/kernel.cl"));
   for (const char* path : kernel_files(shape)) source += kernel_template(path);
+  if (shape.kernel == KernelName::colour || has_colours(recipe)) source += kernel_template("kernels/colour.cl");
   return source;
 }
 
@@ -92,7 +98,7 @@ std::string assemble_source(const Recipe& recipe, const KernelShape& shape) {
 
 std::string assemble_source(const FusedRecipe& fused, const KernelShape& shape) {
   // A GPU takes two instructions or more for each one on 64 bits.
-  const bool is_small = shape.for_gpu && fused.grid.plane(fused.outline.rank) * fused.grid.extent[0] <= INT32_MAX / 2 &&
+  const bool is_small = shape.for_gpu && fused.grid.size(fused.outline.rank) <= INT32_MAX / 2 &&
                         std::ranges::max(fused.grid.margin) <= INT32_MAX / 2;
   std::string glue = constants_of(fused, shape);
   glue.append(kernel_template("opencl/rounding.cl")).append(glue_for(fused)).append(kernel_template("opencl/fused.cl"));

@@ -24,8 +24,8 @@ namespace {
 using Kind = Token::Kind;
 
 bool is_accessor(std::string_view name) {
-  constexpr std::array<std::string_view, 16> accessors{
-      "SparseRow", "Shared",   "Vec",      "Row",      "Col",    "Mat",    "Ten3",   "Ten4",
+  constexpr std::array<std::string_view, 17> accessors{
+      "SparseRow", "Shared",   "Sums",     "Vec",      "Row",    "Col",    "Mat",    "Ten3",  "Ten4",
       "Region1D",  "Region2D", "Region3D", "Region4D", "Pool1D", "Pool2D", "Pool3D", "Pool4D"};
   return std::ranges::count(accessors, name) > 0;
 }

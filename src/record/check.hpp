@@ -15,6 +15,10 @@ struct Places {
   [[nodiscard]] std::size_t position_at(std::size_t place) const {
     return rows ? rows->row_at(first + place) : first + place;
   }
+  // They may lie within one row of a sparse matrix.
+  [[nodiscard]] bool has_no_position(std::size_t from, std::size_t to) const {
+    return position_at(from) == position_at(to);
+  }
 };
 
 struct Geometry {

@@ -2,6 +2,7 @@
 
 #include "src/record/check.hpp"
 #include "src/record/checking.hpp"
+#include "src/running.hpp"
 #include "src/runtime/variables.hpp"
 
 #include <algorithm>
@@ -40,9 +41,15 @@ ByKind<double> shares_from_variable() {
 
 ByKind<double> fixed_shares_of(const CallOptions& options) {
   if (is_checking()) return {};
-  if (options.split) return {{options.split->cpu, options.split->cuda, options.split->opencl}};
-  static const ByKind<double> for_all_calls = shares_from_variable();
-  return for_all_calls;
+  const auto of_all_calls = [] {
+    static const ByKind<double> shares = shares_from_variable();
+    return shares;
+  };
+  const ByKind<double> asked =
+      options.split ? ByKind<double>{{options.split->cpu, options.split->cuda, options.split->opencl}} : of_all_calls();
+  ByKind<double> shares;
+  for (const Device kind : all_kinds) shares[running_machine().kind_for(kind)] += asked[kind];
+  return shares;
 }
 
 ByKind<double> fixed_shares_of(const Call& call) {

@@ -60,6 +60,7 @@ private:
     text_ += axis_words(argument);
     if (!is_output && argument.written) text_ += argument.read ? " read and written" : " written";
     if (argument.per_entry) text_ += " per entry";
+    if (argument.is_summed) text_ += " summed";
     if (argument.is_emitter) text_ += " emitter";
     if (argument.member.bytes > 0 && !argument.is_of_a_tuple) {
       text_ += " from";

@@ -54,7 +54,7 @@ Version1Query version_1_query(const InstanceKey& key) {
   if (key.is_reproducible) query.sizes += " reproducible";
   for (const ArgumentType& argument : recipe.arguments) query.sizes += " " + std::to_string(argument.element.bytes);
   for (const FunctionInfo& function : functions_of(recipe)) {
-    if (function.definition == nullptr) continue;
+    if (function.definition == nullptr || is_unnamed(*function.definition)) continue;
     for (const Definition* used : definitions_used_by(*function.definition))
       query.texts.push_back(version_1_text_of(*used));
   }

@@ -1,6 +1,7 @@
 #include "src/record/identity_words.hpp"
 
 #include "perfmodels/type_name.hpp"
+#include "perfmodels/version_1_outline.hpp"
 
 #include <set>
 
@@ -104,6 +105,10 @@ std::string spelling_of(const TypeInfo& type) {
   std::string_view mangled = type.id != nullptr ? type.id->name() : "";
   const std::optional<TypeName> name = take_type_name(mangled);
   return name ? name->spelling() : "opaque";
+}
+
+bool is_unnamed(const Definition& function) {
+  return spelling_of({.id = function.tag}) == "internal" && had_no_text_in_version_1(function.name);
 }
 
 std::vector<FunctionInfo> functions_of(const Recipe& recipe) {

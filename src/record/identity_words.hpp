@@ -23,4 +23,7 @@ std::vector<FunctionInfo> functions_of(const Recipe& recipe);
 // That one first, then the earlier ones that it names, directly or not.
 std::vector<const Definition*> definitions_used_by(const Definition& first);
 
+// Whether it is one of the library's smallest functions, which neither reports nor the keys of version 1 mention.
+bool is_unnamed(const Definition& function);
+
 } // namespace asterism::detail

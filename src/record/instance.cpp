@@ -1,6 +1,7 @@
 #include "src/record/instance.hpp"
 
 #include "perfmodels/model_folder.hpp"
+#include "src/record/identity_words.hpp"
 #include "src/record/starpu_history.hpp"
 
 #include <dlfcn.h>
@@ -19,7 +20,7 @@ std::string name_of(const FunctionInfo& function) {
   case FunctionKind::Multiplies: return "multiplies";
   case FunctionKind::Minimum: return "minimum";
   case FunctionKind::Maximum: return "maximum";
-  case FunctionKind::Portable: return function.definition->name;
+  case FunctionKind::Portable: return is_unnamed(*function.definition) ? "" : function.definition->name;
   case FunctionKind::Translated: return function.translation->name;
   case FunctionKind::Lambda: return "lambda";
   default: return "callable";

@@ -350,7 +350,7 @@ TilingRequest Operands::tiling_for(const Operand& operand, const Cut& cut, const
 void Operands::list_tiles(const Operand& operand, std::size_t first, std::size_t last, starpu_data_access_mode mode,
                           std::vector<TileUse>& uses) const {
   // A task within one long row has nothing to do, and must not claim to write anything.
-  if (places_.rows && places_.position_at(first) == places_.position_at(last)) return;
+  if (places_.rows && places_.has_no_position(first, last)) return;
   if (operand.tiles.size() == 1) return uses.push_back({operand.tiles[0], mode});
   std::vector<ByteRange> ranges;
   for (const Need& need : operand.needs) add_ranges(need, first, last, ranges);

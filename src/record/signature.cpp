@@ -1,5 +1,6 @@
 #include "src/record/signature.hpp"
 
+#include "src/record/in_place.hpp"
 #include "src/running.hpp"
 
 namespace asterism::detail {
@@ -37,12 +38,13 @@ cpu::Traffic traffic_of(const Operands& operands, const Machine& machine) {
 
 bool suits_batches(const Signature& signature) {
   const Workload& workload = signature.placement.workload;
-  // With a grain, CPUs fold into copies of their own. Other calls on shared memory are too uneven for a batch's even
-  // cut.
-  const bool has_own_copies =
-      signature.call.grain > 0 && signature.context.team != nullptr && signature.context.team->kind == Device::Cpu;
-  return signature.call.recipe->pattern != Pattern::Custom && (!workload.shares_memory || has_own_copies) &&
-         !workload.streams() && !signature.placement.has_fixed_split() &&
+  // With a grain, CPUs fold into copies of their own. Their other calls on shared memory are too uneven for a batch's
+  // even cut.
+  const Team* const team = signature.context.team;
+  const bool is_even = !workload.shares_memory || signature.call.grain > 0 || has_sums(*signature.call.recipe) ||
+                       (team != nullptr && team->kind != Device::Cpu);
+  return signature.call.recipe->pattern != Pattern::Custom && is_even && !workload.streams() &&
+         !signature.placement.has_fixed_split() &&
          (!workload.two_passes || (fold_piece(workload) == workload.elements && !signature.context.is_ranks_share)) &&
          (!signature.context.is_ranks_share || workload.halo_planes == 0 ||
           workload.elements < least_elements_to_overlap);
@@ -57,8 +59,12 @@ Signature::Signature(Call first, const CallContext& given)
       account(
           &account_named(call.options.name.empty() ? call.skeleton + instance->function_names() : call.options.name)),
       traffic(traffic_of(operands, *machine)), value_offsets{0}, can_be_batched(suits_batches(*this)),
+      can_be_in_place(detail::can_be_in_place(call)),
       may_block(any_function(*call.recipe, [](const FunctionInfo& each) { return each.kind == FunctionKind::Plain; })) {
   if (context.team != nullptr) narrow(placement, *context.team);
+  // Only a batch is sure to stay with one team.
+  else if (context.is_to_run && placement.workload.shares_memory && !can_be_batched)
+    narrow(placement, *placement.teams.back());
   if (placement.workload.elements > 0 &&
       std::ranges::any_of(placement.teams, [](const Team* team) { return team->calibration.has_value(); }))
     features = instance->features(call, geometry.grid, placement.workload.elements, placement.depth);

@@ -15,6 +15,7 @@ struct CallContext {
   bool is_ranks_share = false;
   std::size_t least_lanes = 0; // for these two, see ForcedCut
   std::size_t core_cache_bytes = 0;
+  bool is_to_run = false; // rather than to be divided among teams
 };
 
 struct Signature {
@@ -48,7 +49,8 @@ struct Signature {
   std::vector<std::size_t> value_offsets;       // for each argument, and then the size of all values
   bool keeps_objects = false;                   // its calls have functions in their arguments, or row tables
   bool can_be_batched = false;
-  bool may_block = false; // it has a plain callable, which can do anything
+  bool can_be_in_place = false; // a batch may take its second operand, a temporary, for its first
+  bool may_block = false;       // it has a plain callable, which can do anything
   std::uint64_t number = 0;
 
   // What planning has noted, under the submission mutex.

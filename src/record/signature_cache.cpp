@@ -56,8 +56,9 @@ Key key_of(const Call& call, const CallContext& context) {
   Key key(16 + 12 * call.arguments.size());
   key.add(call.recipe, call.skeleton, function, op, other, call.line_length, call.grain, context.wanted, context.team,
           context.least_lanes, context.core_cache_bytes,
-          bits(call.waits, call.exclusive, call.fills_border, call.share.has_value(), options.split.has_value(),
-               options.async, options.reproducible, options.gathers_by_columns, context.is_ranks_share));
+          bits(call.waits, call.exclusive, call.fills_border, call.reads_a_temporary, call.share.has_value(),
+               options.split.has_value(), options.async, options.reproducible, options.gathers_by_columns,
+               context.is_ranks_share));
   key.add_bytes(std::as_bytes(std::span(options.name)));
   if (options.split) key.add(options.split->cpu, options.split->cuda, options.split->opencl);
   if (call.share) key.add(call.share->first, call.share->last);

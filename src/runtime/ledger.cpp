@@ -46,6 +46,11 @@ void Account::add_specialised_calls(std::size_t calls) {
   totals_.specialised_calls += calls;
 }
 
+void Account::add_calls_in_place(std::size_t calls) {
+  const std::lock_guard lock(mutex_);
+  totals_.calls_in_place += calls;
+}
+
 void Account::note_fusion(const Account& neighbour) {
   const std::lock_guard lock(mutex_);
   if (std::ranges::count(totals_.fused_with, neighbour.name()) == 0) totals_.fused_with.push_back(neighbour.name());

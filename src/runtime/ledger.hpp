@@ -24,6 +24,7 @@ public:
   void add_bytes(std::size_t bytes);
   void add_fused_calls(std::size_t calls);
   void add_specialised_calls(std::size_t calls);
+  void add_calls_in_place(std::size_t calls);
   void note_fusion(const Account& neighbour);
   void note_no_fusion(std::string_view why);
   void note_prediction();

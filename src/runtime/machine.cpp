@@ -24,14 +24,14 @@ std::vector<int> worker_ids(Device kind) {
   return ids;
 }
 
-std::string why_no_worker(Device kind, bool program_has_cuda_codelets) {
+std::string why_no_worker(Device kind, const std::string& why_no_cuda) {
   constexpr ByKind<const char*> variables{{"STARPU_NCPU", "STARPU_NCUDA", "STARPU_NOPENCL"}};
   if (starpu_getenv_number(variables[kind]) == 0) return std::string(variables[kind]) + " is 0";
   if (kind == Device::Cpu) return "StarPU started no CPU worker; set STARPU_NCPU";
   if (!(kind == Device::Cuda ? cuda::is_built() : opencl::is_built()))
     return std::string("the library was built without ") + name_of(kind);
   if (kind == Device::OpenCl) return "no OpenCL device is free (one on the CPU needs STARPU_OPENCL_ON_CPUS=1)";
-  return program_has_cuda_codelets ? "no CUDA device was found" : "the program was built without asterism_enable_cuda";
+  return why_no_cuda.empty() ? "no CUDA device was found" : why_no_cuda;
 }
 
 void survey_memory(Device kind, Workers& workers) {
@@ -142,12 +142,12 @@ std::string cpu_model() {
   return model != nullptr ? model : "";
 }
 
-Machine survey_machine(bool program_has_cuda_codelets) {
+Machine survey_machine(const std::string& why_no_cuda) {
   Machine machine;
   for (const Device kind : all_kinds) {
     Workers& workers = machine.workers[kind];
     workers.ids = worker_ids(kind);
-    if (workers.ids.empty()) workers.why_none = why_no_worker(kind, program_has_cuda_codelets);
+    if (workers.ids.empty()) workers.why_none = why_no_worker(kind, why_no_cuda);
     if (kind != Device::Cpu) survey_memory(kind, workers);
   }
   form_teams(machine);

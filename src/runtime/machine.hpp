@@ -58,12 +58,19 @@ struct Machine {
     return teams[team_numbers[static_cast<std::size_t>(worker)]];
   }
 
+  // That serves a program which asks for `kind`.
+  [[nodiscard]] Device kind_for(Device kind) const {
+    return kind == Device::OpenCl && cuda_serves_for_opencl ? Device::Cuda : kind;
+  }
+
   ByKind<Workers> workers;
   std::vector<Team> teams;               // CPUs come last
   std::vector<std::size_t> team_numbers; // by worker
   std::size_t cache_bytes = 0;           // this rank's part of the CPUs' last caches
   std::size_t core_cache_bytes = 0;      // that a core has to itself
   bool may_fuse = true;
+  // A program that nvcc has no part in may know its GPUs as OpenCL devices, which they are wherever NVRTC is missing.
+  bool cuda_serves_for_opencl = false;
   std::size_t cores_for_jobs = 1; // those of the CPU workers, or without any those that no device takes
   bool has_free_core = false;     // that no worker is on
   bool oversubscribed = false;    // workers share cores with each other, an OpenCL driver's threads or MPI's
@@ -71,6 +78,6 @@ struct Machine {
 
 // For these two, StarPU must be running.
 std::string cpu_model();
-Machine survey_machine(bool program_has_cuda_codelets);
+Machine survey_machine(const std::string& why_no_cuda); // which is empty if StarPU was to look for CUDA devices
 
 } // namespace asterism::detail

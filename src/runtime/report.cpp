@@ -29,6 +29,7 @@ void print_skeleton(std::ostream& text, const SkeletonReport& skeleton) {
     text << '\n';
   }
   if (skeleton.specialised_calls > 0) text << "  " << skeleton.specialised_calls << " in a kernel for their shape\n";
+  if (skeleton.calls_in_place > 0) text << "  " << skeleton.calls_in_place << " in place, with no temporary\n";
   if (!skeleton.not_fused.empty()) text << "  not fused with the call before: " << skeleton.not_fused << '\n';
   const std::size_t elements =
       std::max<std::size_t>(skeleton.cpu.elements + skeleton.cuda.elements + skeleton.opencl.elements, 1);

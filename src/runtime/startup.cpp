@@ -99,6 +99,13 @@ std::string policy_names() {
   return names;
 }
 
+std::string why_not_cuda_from_source(bool has_opencl_bodies) {
+  if (has_opencl_bodies) return "the program has an OpenCL body, and was built without asterism_enable_cuda";
+  if (starpu_getenv_number("STARPU_NOPENCL") > 0) return "STARPU_NOPENCL gives the GPUs to OpenCL";
+  // The driver is slow to start.
+  return starpu_getenv_number("STARPU_NCUDA") >= 0 ? "" : cuda::why_no_nvrtc();
+}
+
 void start_starpu(WorkerKinds kinds, const OwnGpus& own_gpus) {
   starpu_conf conf = configuration(kinds);
   if (own_gpus.cuda) {

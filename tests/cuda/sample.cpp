@@ -37,6 +37,7 @@ void maps(Floats& x, Floats& y, ast::Matrix<float>& pooled, const ast::Matrix<fl
 void stencils(Floats& line, ast::Matrix<float>& grid, ast::Tensor3<float>& block) {
   ast::MapOverlap(blur_1d).radius(1)(line, Floats(line));
   ast::MapOverlap(blur_2d).radius(1, 1)(grid, ast::Matrix<float>(grid));
+  ast::MapOverlap(blur_2d).radius(1, 1).update(ast::Update::RedBlack)(grid, grid);
   ast::MapOverlap(blur_3d).radius(1, 1, 1)(block, ast::Tensor3<float>(block));
 }
 
@@ -60,6 +61,8 @@ void by_key(ast::Vector<double>& sums, const ast::Vector<int>& keys, const ast::
 void blocks(ast::Matrix<float>& grid) {
   ast::MapOverlap(blur_2d).radius(1, 1)(ast::block(grid, {0, 0}, {2, 2}), ast::block(grid, {2, 2}, {2, 2}, {2, 2}));
 }
+
+void transposition(ast::Matrix<float>& out, const ast::Matrix<float>& grid) { ast::transpose(out, grid); }
 
 void order(Floats& x, ast::Vector<int>& keys) {
   ast::sort_by_key(keys, x);

@@ -192,6 +192,54 @@ BOOST_AUTO_TEST_CASE(unordered_sums_go_on_top_of_the_output) {
   check_refused([] { ast::wait(); }, {"ReduceByKey", "outside"});
 }
 
+BOOST_AUTO_TEST_CASE(deposits_in_a_loop_are_batched_with_the_calls_around_them) {
+  const auto loop = [](auto zero, size_t cells, ast::Device kind) {
+    using T = decltype(zero);
+    const auto first = tabulate(70000, [&](size_t at) { return static_cast<int>(at * at % cells); });
+    ast::Vector<int> keys(first);
+    ast::Vector<T> sums(cells);
+    std::vector<T> expected(cells);
+    for (size_t step = 0; step < 30; ++step) {
+      ast::ReduceByKey(std::plus<>{}).unordered().on(kind).into(sums, keys, 2);
+      ast::Map(std::modulus<>{}).on(kind)(keys, ast::lazy(std::plus<>{}, keys, 1), static_cast<int>(cells));
+      for (const int key : first) expected[(static_cast<size_t>(key) + step) % cells] += 2;
+    }
+    check_elements(sums, expected);
+  };
+  for (const ast::Device kind : devices_under_test()) {
+    for (const size_t cells : {1UL, 300UL, 5000UL, 200000UL}) {
+      loop(0.F, cells, kind);
+      loop(0L, cells, kind);
+    }
+  }
+}
+
+// Some runs are shorter than a block of the sorted pairs, and one spans several.
+BOOST_AUTO_TEST_CASE(many_scattered_keys_with_one_that_is_common) {
+  const auto keys = tabulate(90000, [](size_t at) {
+    return at % 9 == 0 ? 77 : static_cast<int>(static_cast<unsigned>(at % 40000) * 2654435761U);
+  });
+  const auto values = random_ints(keys.size(), 3);
+  std::map<int, std::pair<float, int>> expected;
+  for (size_t at = 0; at < keys.size(); ++at)
+    expected.try_emplace(keys[at], 0, values[at]).first->second.first += static_cast<float>(values[at]);
+  std::vector<int> distinct;
+  std::vector<float> sums;
+  std::vector<int> firsts;
+  for (const auto& [key, totals] : expected) {
+    distinct.push_back(key);
+    sums.push_back(totals.first);
+    firsts.push_back(totals.second);
+  }
+  for (const ast::Device kind : devices_under_test()) {
+    const auto summed =
+        ast::ReduceByKey(std::plus<>{}).on(kind)(ast::Vector(keys), filled(ast::Vector<float>(keys.size()), values));
+    check_elements(summed.keys, distinct);
+    check_elements(summed.totals, sums);
+    check_elements(ast::ReduceByKey(ast::keep_first).on(kind)(ast::Vector(keys), ast::Vector(values)).totals, firsts);
+  }
+}
+
 ASTERISM_FUNCTION(void, emit_spaced, (ast::Emitter<long, int> emit, size_t at, long keys, long gap),
                   { emit(((long)at % keys - 1000) * gap, 1); });
 

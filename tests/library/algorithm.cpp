@@ -26,16 +26,33 @@ BOOST_AUTO_TEST_CASE(fill_iota_and_transpose) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(a_transposition_by_squares_may_be_cut_anywhere) {
+  const auto check = [](auto zero, size_t rows, size_t cols) {
+    using T = decltype(zero);
+    const auto in = filled(ast::Matrix<T>(cols, rows), tabulate(rows * cols, [](size_t at) { return at % 251; }));
+    const auto expected =
+        tabulate(rows * cols, [&](size_t at) { return static_cast<T>((at % cols * rows + at / cols) % 251); });
+    for_each_cut(rows * cols, [&] {
+      ast::Matrix<T> out(rows, cols);
+      ast::transpose(out, in);
+      check_elements(out, expected);
+    });
+  };
+  check(std::uint8_t{}, 130, 67);
+  check(0L, 17, 100);
+}
+
 ASTERISM_FUNCTION(bool, is_over, (int x, int limit), { return x > limit; });
 
 BOOST_AUTO_TEST_CASE(copy_if_keeps_the_order) {
-  for (const size_t n : {0UL, 1UL, 50000UL}) {
+  for (const size_t n : {0UL, 1UL, 1024UL, 50000UL}) {
     const auto xs = random_ints(n, 1);
     const ast::Vector<int> x(xs);
     for (const int limit : {-101, 60, 100}) {
       std::vector<int> expected;
       std::ranges::copy_if(xs, std::back_inserter(expected), [&](int value) { return value > limit; });
       for_each_cut(n, [&] { check_elements(ast::copy_if(x, is_over, limit), expected); });
+      for_each_cut(n, [&] { check_elements(ast::copy_if(x, is_over, ast::Vector<int>(n, limit)), expected); });
     }
   }
 }

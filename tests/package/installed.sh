@@ -8,7 +8,17 @@ cmake --install "$build" --prefix "$scratch/first" >/dev/null
 mv first "moved prefix"
 [[ ! -e $build/tools/asterism ]] || expect 0 'Workers' "moved prefix/bin/asterism" info
 build_with_cmake -DCMAKE_PREFIX_PATH="$scratch/moved prefix"
-[[ ! -e $build/tests/asterism-translator-tests ]] || expect_a_device built/app
+if [[ -e $build/tests/asterism-translator-tests ]]; then
+  expect_a_device built/app
+  # Only a change to a header builds the file again, and the device then runs the changed function.
+  [[ $(cmake --build built) != *Building* ]] || fail "nothing has changed, but a file was compiled"
+  sed -i 's/a \* xi + yi/a * xi + yi + extra/; 1i #include "extra.hpp"' app/app.cpp
+  for extra in 1 0; do
+    echo "constexpr float extra = $extra;" >app/extra.hpp
+    cmake --build built >/dev/null
+    STARPU_NCPU=0 STARPU_NCUDA=0 STARPU_OPENCL_ON_CPUS=1 expect 0 "^$((4 + extra))e" built/app
+  done
+fi
 tools=$(find "$scratch/moved prefix" -path '*/asterism/bin')
 if [[ -n $tools ]]; then
   expect 0 'CPU' "$tools/starpu_machine_display"

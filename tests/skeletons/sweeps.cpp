@@ -1,4 +1,5 @@
 // Red-black updates and separable filters.
+#include "support/fusing.hpp"
 #include "support/harness.hpp"
 
 #include <asterism/map_overlap.hpp>
@@ -66,6 +67,49 @@ BOOST_AUTO_TEST_CASE(each_colour_reads_the_values_from_before_its_sweep) {
             }));
     });
   }
+}
+
+ASTERISM_FUNCTION(int, cross, (ast::Region2D<int> r, int own),
+                  { return (r(-1, 0) + 2 * r(0, +1) + 3 * r(0, 0) + 5 * r(1, 0) + 7 * r(0, -1) + own) % 1009; });
+ASTERISM_FUNCTION(int, knight, (ast::Region2D<int> r, int own), { return (r(-1, 2) + 2 * r(2, -1) + own) % 1009; });
+ASTERISM_FUNCTION(int, bishop, (ast::Region2D<int> r, int own), { return (r(-1, 0) + 2 * r(1, -1) + own) % 1009; });
+ASTERISM_FUNCTION(int, passed_on, (ast::Region2D<int> r, int own), { return bishop(r, own) + r(0, 1); });
+ASTERISM_FUNCTION(int, computed, (ast::Region2D<int> r, int own), { return (r(0, 1 + r.radius[1] / 2) + own) % 1009; });
+
+// A copy in place of the output keeps each sweep apart from its input.
+BOOST_AUTO_TEST_CASE(a_sweep_is_in_place_unless_a_cell_may_read_its_own_colour) {
+  using enum ast::Edge;
+  size_t sweeps = 0;
+  const auto check = [&](const auto& function, ast::Edge edge, size_t width, bool is_safe) {
+    BOOST_TEST_INFO_SCOPE("sweep " << sweeps);
+    const std::string name = "coloured " + std::to_string(sweeps++);
+    const auto stencil = ast::MapOverlap(function).radius(2, 2).edge(edge);
+    const auto start = tabulate(40 * width, [](size_t flat) { return static_cast<int>(flat * flat % 1009); });
+    auto expected = filled(ast::Matrix<int>(40, width), start);
+    for (int sweep = 0; sweep < 60; ++sweep) {
+      const ast::Matrix<int> before = expected;
+      stencil.update(sweep % 2 == 0 ? ast::Update::Red : ast::Update::Black)(expected, before, before);
+    }
+    for (const ast::Device kind : devices_under_test()) {
+      const EagerFusion eager(3);
+      auto grid = filled(ast::Matrix<int>(40, width), start);
+      const auto named = stencil.on(kind).name(name);
+      for (int step = 0; step < 28; ++step) named.update(ast::Update::RedBlack)(grid, grid, grid);
+      for (int sweep = 0; sweep < 4; ++sweep)
+        named.update(sweep % 2 == 0 ? ast::Update::Red : ast::Update::Black)(grid, grid, grid);
+      check_elements(grid, expected.to_vector());
+    }
+    if (ast::cluster::size() == 1) BOOST_TEST((ast::report().at(name).calls_in_place > 0) == is_safe);
+  };
+  check(cross, Duplicate, 37, true);
+  check(cross, Cyclic, 37, false);
+  check(cross, Cyclic, 38, true);
+  check(cross, None, 38, true);
+  check(knight, Pad, 37, true);
+  check(knight, Reflect, 37, false);
+  check(bishop, Pad, 37, false);
+  check(passed_on, Pad, 37, false);
+  check(computed, Pad, 37, false);
 }
 
 ASTERISM_FUNCTION(int, next_along, (ast::Region3D<int> r), { return r(0, 0, 1) + 1; });

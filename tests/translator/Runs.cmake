@@ -26,6 +26,12 @@ if(TARGET asterism-prediction-tests)
   asterism_translate(test-outlines STRICT)
   asterism_warn(test-outlines)
   target_link_libraries(asterism-prediction-tests PRIVATE test-outlines)
+  add_executable(test-translated-first-call translator/first_call.cpp)
+  target_link_libraries(test-translated-first-call PRIVATE Asterism::asterism)
+  asterism_translate(test-translated-first-call STRICT)
+  asterism_warn(test-translated-first-call)
+  add_run(translator.calibrated cpu COMMAND test-translated-first-call WITH ${calibrated})
+  set_property(TEST translator.calibrated APPEND PROPERTY FIXTURES_REQUIRED calibrated)
 endif()
 
 # Only the linter compiles it so. wrapper.sh has its own command.

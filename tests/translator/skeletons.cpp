@@ -90,6 +90,12 @@ BOOST_AUTO_TEST_CASE(a_red_black_sweep) {
         .update(ast::Update::Red)
         .on(kind)(v, v);
     check_elements(v, {4, 2, 8, 4});
+    const EagerFusion eager(2);
+    const std::string name = "leftward " + std::to_string(static_cast<int>(kind));
+    const auto sweep = ast::MapOverlap([=](ast::Region1D<int> r) { return r(-1) + gain; }).radius(1).name(name);
+    for (int step = 0; step < 20; ++step) sweep.update(ast::Update::RedBlack).on(kind)(v, v);
+    check_elements(v, {44, 46, 44, 46});
+    BOOST_TEST(ast::report().at(name).calls_in_place > 0U);
   });
 }
 

@@ -76,6 +76,32 @@ for edit in '' 'int unrelated(int x) { return 3 * x; }'; do
   [[ $(grep -l translated models/asterism/[0-9a-f]* | wc -l) == 1 ]] || fail "the function should have one model"
 done
 
+# Where the two compilers see different programs, the function stays on CPUs and gives the host compiler's result.
+disagree() {
+  cat >disagree.cpp <<END
+#include <asterism/map.hpp>
+#include <asterism/vector.hpp>
+#include <cmath>
+#define IS_CLANG __has_builtin(__builtin_assume)
+$1
+int main() {
+  asterism::Vector<int> v{1};
+  const Term term{};
+  asterism::Map([=](int x) { return x + static_cast<int>(term.value); })(v, v);
+#if IS_CLANG && defined MORE
+  asterism::Map([=](int x) { return x - static_cast<int>(term.value); })(v, v);
+#endif
+  return v.read()[0];
+}
+END
+  expect 0 "disagree.cpp:[0-9]+: note: this function can run on CPUs only: .*$2" \
+    "$translator" g++ "${flags[@]}" disagree.cpp "${libraries[@]}" -o disagree
+  expect 4 'OpenCL +left out: a function was not translated' env ASTERISM_REPORT=1 ./disagree
+}
+disagree $'#if IS_CLANG\nstruct Term { float value = 3; };\n#else\nstruct Term { int value = 3; };\n#endif' 'lay out'
+disagree $'#define MORE\nstruct Term { int value = 3; };' 'different calls or types'
+disagree 'constexpr double pi = std::acos(-1.0); struct Term { double value = pi; };' 'Clang cannot compile its file'
+
 notes=$("$translator" g++ "${flags[@]}" -c "$here/refused.cpp" 2>&1)
 while IFS=: read -r line words; do
   grep -F "refused.cpp:$line: note: " <<<"$notes" | grep -qF "$words" || fail "line $line should have /$words/ in: $notes"

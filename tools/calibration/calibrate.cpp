@@ -91,7 +91,7 @@ void calibrate(const CalibrateOptions& options) {
     learn(*team, measure(*team, Clock::now() + (end - Clock::now()) * part));
   }
   if (has_second_pass && !calibrate_through_opencl(std::max(Seconds(end - Clock::now()).count(), 1.0)))
-    std::cout << "The GPUs have no model for OpenCL, which only programs without asterism_enable_cuda need.\n";
+    std::cout << "The GPUs have no model for OpenCL, which only programs that do not use CUDA need.\n";
 }
 
 } // namespace asterism::tools

@@ -44,8 +44,9 @@ void print_workers(const Machine& machine) {
   for (const Team& team : machine.teams) {
     std::cout << "  " << team.workers.size() << " x " << team.hardware << '\n';
     if (team.kind != Device::Cpu) std::cout << "      bus: " << std::lround(team.bus.pinned / 1e6) << " MB/s\n";
-    if (team.kind == Device::Cuda)
-      std::cout << "      for programs built with asterism_enable_cuda; others drive it through OpenCL\n";
+    if (team.kind == Device::Cuda && !detail::cuda::why_no_nvrtc().empty())
+      std::cout << "      programs without asterism_enable_cuda drive it through OpenCL: "
+                << detail::cuda::why_no_nvrtc() << '\n';
     std::cout << "      " << (team.calibration ? "calibrated" : team.why_no_calibration) << '\n';
   }
 }

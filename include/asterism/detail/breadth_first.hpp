@@ -18,7 +18,8 @@ ASTERISM_FUNCTION(int, level_if_marked, (int own, uint8_t mark, int level), { re
 ASTERISM_FUNCTION(size_t, degree_in_list, (size_t place, size_t count, Vec<size_t> list, Vec<size_t> offsets),
                   { return place < count ? offsets(list(place) + 1) - offsets(list(place)) : 0; });
 
-ASTERISM_CONSTANT(size_t, largest_edge_chunk, 64);
+// A macro, since OpenCL takes no constant for the size of an array.
+#define ASTERISM_DETAIL_LARGEST_EDGE_CHUNK 64
 
 // A thread takes a chunk of the frontier's edges, whatever vertices they leave. It gives the vertices that it has
 // added.
@@ -26,7 +27,7 @@ ASTERISM_FUNCTION(size_t, reach_targets,
                   (size_t own, size_t chunk, int level, Vec<size_t> list, Vec<size_t> starts, Vec<size_t> offsets,
                    Vec<uint32_t> targets, Shared<int> levels, Shared<size_t> next, Shared<uint32_t> next_count),
                   {
-                    uint32_t found[64];
+                    uint32_t found[ASTERISM_DETAIL_LARGEST_EDGE_CHUNK];
                     uint32_t count = 0;
                     const size_t end = min((own + 1) * chunk, starts(starts.size - 1));
                     size_t place = rank_among(own * chunk + 1, starts) - 1;
@@ -140,7 +141,7 @@ private:
   }
 
   void push(const Array<std::size_t>& starts, std::size_t edges) {
-    const std::size_t chunk = team_.on_cpu() ? largest_edge_chunk : 2;
+    const std::size_t chunk = team_.on_cpu() ? ASTERISM_DETAIL_LARGEST_EDGE_CHUNK : 2;
     auto next = team_.template zeros<std::size_t>(std::min(edges, graph_->vertices()));
     auto next_count = team_.template zeros<std::uint32_t>(1);
     count_ = team_.fold(reach_targets, std::plus<>{}, indices(divide_up(edges, chunk)), chunk, ++level_, whole(list_),

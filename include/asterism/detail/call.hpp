@@ -158,11 +158,12 @@ struct Call {
   CallOptions options;
   ArgumentList arguments; // as in the recipe
   bool waits;
-  bool exclusive = false;       // of a scan
-  std::size_t line_length = 0;  // of a fold of lines
-  bool fills_border = false;    // the cells that Edge::None would leave unwritten get their kept values
-  std::optional<Share> share{}; // all that is to be done
-  std::size_t grain = 0;        // if not 0, tasks start at multiples of it from the first position
+  bool exclusive = false;         // of a scan
+  std::size_t line_length = 0;    // of a fold of lines
+  bool fills_border = false;      // the cells that Edge::None would leave unwritten get their kept values
+  bool reads_a_temporary = false; // of a red-black sweep: its input is what the call before has made of its output
+  std::optional<Share> share{};   // all that is to be done
+  std::size_t grain = 0;          // if not 0, tasks start at multiples of it from the first position
 };
 
 // The recipe for the functions that the call's pointers point to.
@@ -178,6 +179,8 @@ std::vector<Share> divide(Call call, std::size_t merged_bytes);
 // For several calls on those inputs: the team that holds them, within what the options allow. Ranks must make the
 // same calls whatever their devices, so where they call together its kind is given as CPU.
 Share team_for(const CallOptions& options, std::span<const Argument> inputs);
+// Whether a deposit may be left to the planner of batches, which gives all of it to one team.
+bool may_go_to_any_one_team(const CallOptions& options);
 // The CPUs, if the options allow them and ranks do not call together.
 std::optional<Share> cpu_team_for(const CallOptions& options);
 
@@ -204,8 +207,9 @@ void check_product(const char* name, const Shape& out, const Shape& left, const 
 
 [[noreturn]] void refuse(const char* skeleton, const CallOptions& options, const std::string& why);
 
-// Without CUDA codelets in the program, its GPUs are driven through OpenCL.
+// A GPU has either a CUDA worker or an OpenCL one, and these two decide which.
 void note_cuda_codelets() noexcept;
+void note_opencl_body() noexcept;
 
 #ifdef __CUDACC__
 // Runs before the constructor of any static container, which would start the runtime.

@@ -23,6 +23,8 @@ struct TypeInfo {
   bool is_emitter = false;            // of a closure's parameter too
 
   [[nodiscard]] bool portable() const { return builtin != nullptr || definition != nullptr; }
+  // The other built-in names are those of structs.
+  [[nodiscard]] bool is_number() const { return builtin != nullptr && builtin[0] >= 'a'; }
 };
 
 // Whether <stdlib.h> and <math.h> have put C++'s overloads beside C's functions in the global namespace.

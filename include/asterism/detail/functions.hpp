@@ -104,6 +104,7 @@ struct Function {
     if constexpr (is_standard) info.formula = standard_formula<F>;
     else if constexpr (kind == FunctionKind::Formula) info.formula = F::asterism_formula;
     if constexpr ((builtin || is_standard) && !std::is_void_v<Operand>) info.operand = type_info_of<Operand>();
+    info.reads_by_columns = reads_by_columns<F>;
     using Host = typename HostSide<F>::type;
     constexpr bool has_state = !std::is_empty_v<Host> && !std::is_pointer_v<Host>;
     info.may_refer_to_caller = kind == FunctionKind::Plain && has_state;

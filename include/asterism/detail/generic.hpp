@@ -88,6 +88,17 @@ struct Binding<Selected<Kind, T, 1>> : BindingOf<Kind, T, 1> {
   }
 };
 
+template <class T>
+struct Overwritten : Selected<ArgumentKind::Shared, T, 1> {};
+
+template <class T>
+struct Binding<Overwritten<T>> : Binding<Selected<ArgumentKind::Shared, T, 1>> {
+  static void add_types(std::vector<ArgumentType>& types) {
+    types.push_back(
+        {.kind = ArgumentKind::Shared, .element = type_info_of<T>(), .rank = 1, .read = false, .written = true});
+  }
+};
+
 template <class T, int Rank>
 struct Binding<Selected<ArgumentKind::Element, T, Rank>> : BindingOf<ArgumentKind::Element, T, Rank> {
   template <Device Where>
@@ -104,10 +115,16 @@ decltype(auto) once(const A& argument) {
   else return argument;
 }
 
-// With either, the function of a fold receives a Shared<T> for the whole vector.
+// With any of these three, the function of a fold receives a Shared<T> for the whole vector.
 template <class X>
 Selected<ArgumentKind::Shared, typename std::remove_reference_t<X>::value_type, 1> shared(X&& vector) {
   return {selection_of(vector)};
+}
+
+// The call must write every element, and read none. A device then needs neither zeros nor a transfer.
+template <class X>
+Overwritten<typename X::value_type> overwritten(X& vector) {
+  return {shared(vector)};
 }
 
 template <class X>

@@ -4,7 +4,9 @@
 
 #include <asterism/detail/key_survey.hpp>
 #include <asterism/detail/key_table.hpp>
-#include <asterism/detail/places.hpp>
+#include <asterism/detail/sorted_totals.hpp>
+
+#include <variant>
 
 namespace asterism {
 
@@ -42,12 +44,15 @@ class Grouping {
   using V = std::conditional_t<is_sum && std::is_same_v<T, float>, double, T>;
   using Op = std::conditional_t<is_sum, std::plus<>, GivenOp>;
   using HostKey = std::conditional_t<is_string_key<K>, std::string, K>;
-  using Result = KeyTotals<std::conditional_t<is_string_key<K>, Strings, Vector<K>>, T>;
   using Table = KeyTable<K, V, false>;
   static constexpr std::size_t few_keys = 2048;
   static constexpr std::size_t many_keys = 1 << 18;
 
 public:
+  using Result = KeyTotals<std::conditional_t<is_string_key<K>, Strings, Vector<K>>, T>;
+  // The range to try first, or else all the totals.
+  using Start = std::variant<KeyRange, Result>;
+
   Grouping(const CallOptions& options, const Pairs& pairs, [[maybe_unused]] const GivenOp& op)
       : options_(options), pairs_(&pairs), op_([&] {
           if constexpr (is_sum) return Op();
@@ -56,13 +61,35 @@ public:
         work_{divide_up(pairs.weight(), sharing_ranks()), !options.commutative && !is_builtin,
               !is_exact && !options.unordered, adds_natively<V, Op>} {}
 
-  // `first_range(steps)` is the range to try first.
-  template <class FirstRange>
-  Result totals(const FirstRange& first_range) {
+  // For pairs that are given. `has_all` says whether that team is to fold all of them.
+  template <class Keys, class Values>
+  [[nodiscard]] Start start_for([[maybe_unused]] const Steps& steps, [[maybe_unused]] bool has_all,
+                                [[maybe_unused]] const Keys& keys, [[maybe_unused]] const Values& values) const {
+    if constexpr (std::is_integral_v<K> && rank_of_inputs < Keys >> 0) {
+      const std::uint64_t sign = std::is_signed_v<K> ? std::uint64_t{1} << 63 : 0;
+      const KeySummary summary = steps.fold(summary_of_key, joined_summaries, keys, sign);
+      const std::uint64_t span = summary.greatest - summary.least;
+      if (span < 2 * work_.weight + 1024) return KeyRange{summary.least ^ sign, span + 1, 0, 0};
+      if constexpr (sizeof(K) >= 4) {
+        if (has_all && !steps.on_cpu() && !options_.reproducible &&
+            guessed_keys(summary) > std::max(first_hash_table().capacity, few_keys)) {
+          auto [distinct, totals] = sorted_totals<T, V>(steps, keys, values, op_, summary.least ^ sign, span);
+          return Result{std::move(distinct), std::move(totals)};
+        }
+      }
+    }
+    return first_hash_table();
+  }
+
+  // `start_for(steps, has_all)` gives a Start.
+  template <class StartFor>
+  Result totals(const StartFor& start_for) {
     const std::vector<Share> shares = shares_for<false>(work_.weight / 16);
     if (shares.empty()) return {};
-    const KeyRange range = first_range(steps_for(shares.back()));
     const bool has_other_ranks = is_collective();
+    Start start = start_for(steps_for(shares.back()), shares.size() == 1 && !has_other_ranks);
+    if (Result* const result = std::get_if<Result>(&start)) return std::move(*result);
+    const KeyRange range = std::get<KeyRange>(start);
     std::optional<Alone> alone(std::in_place);
     std::vector<Table> tables = filled_tables<false>(shares, range);
     std::vector<std::pair<HostKey, V>> all;
@@ -112,9 +139,6 @@ public:
       }
     }
   }
-
-  // The elements of the largest input, for each rank.
-  [[nodiscard]] std::size_t weight() const { return work_.weight; }
 
   [[nodiscard]] KeyRange first_hash_table() const {
     const std::size_t capacity = std::bit_ceil(std::clamp<std::size_t>(work_.weight / 1024, 256, 1 << 20));

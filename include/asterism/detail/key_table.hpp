@@ -160,7 +160,7 @@ public:
     none.numbers = KeyNumbers<K>(steps, range);
     const auto [distances, values] = none.sorted_runs(steps, share, pairs, op);
     const auto starts = places_where(steps, distances.size(), starts_run, whole(distances));
-    return {steps.made<K>(starts.size(), std::plus<>{}, lazy(Gathered{}, starts, whole(distances)), range.least),
+    return {steps.made<K>(starts.size(), std::plus<>{}, lazy(element_at, starts, whole(distances)), range.least),
             steps.gathered(starts, values)};
   }
 

@@ -1,7 +1,7 @@
 // Finds places: those at which something holds, and those of values in a rising sequence.
 #pragma once
 
-#include <asterism/detail/steps.hpp>
+#include <asterism/detail/marks.hpp>
 
 namespace asterism::detail {
 
@@ -37,24 +37,14 @@ ASTERISM_FUNCTION(size_t, list_places, (size_t block, uint32_t mask, size_t befo
   return 0;
 });
 
-// `gaps` is the number of places at which it does not hold.
-ASTERISM_FUNCTION(size_t, nth_place, (size_t rank, size_t gaps, Vec<uint32_t> masks, Vec<size_t> before), {
-  const size_t least = rank / 32;
-  const Vec<size_t> near = {before.data + least, (rank + gaps) / 32 - least + 1};
-  const size_t block = least + rank_among(rank + 1, near) - 1;
-  const uint32_t earlier = (uint32_t)(rank - before(block));
-  uint32_t bit = 0;
-  for (uint32_t step = 16; step > 0; step /= 2)
-    if (bits_set(masks(block) & ((1U << (bit + step)) - 1)) <= earlier) bit += step;
-  return 32 * block + bit;
-});
-
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
 // The indices below `count` for which holds(index, arguments...), rising. It waits for their number.
 template <class Holds, class... Arguments>
 Vector<std::size_t> places_where(const Steps& steps, std::size_t count, const Holds& holds,
                                  const Arguments&... arguments) {
+  if (!steps.on_cpu())
+    return Marks(steps, count, closure<bool(std::size_t)>(holds, arguments...)).template kept<std::size_t>(Identity{});
   // The last is empty, and so takes the total.
   const std::size_t blocks = divide_up(count, 32) + 1;
   const auto masks = steps.made<std::uint32_t>(blocks, mask_of_block, indices(blocks), count,
@@ -62,9 +52,6 @@ Vector<std::size_t> places_where(const Steps& steps, std::size_t count, const Ho
   auto before = steps.made<std::size_t>(blocks, bits_set, masks);
   steps.accumulate(before);
   const std::size_t found = steps.last_of(before);
-  // A GPU's neighbouring threads should write neighbouring places.
-  if (!steps.on_cpu() && found > count / 2)
-    return steps.made<std::size_t>(found, nth_place, indices(found), count - found, whole(masks), whole(before));
   auto places = steps.zeros<std::size_t>(found);
   if (found > 0) steps.for_each(list_places, indices(blocks), masks, before, shared(places));
   return places;

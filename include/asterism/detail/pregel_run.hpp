@@ -200,8 +200,8 @@ private:
                             arguments...);
       };
       if constexpr (has_weights)
-        fold_of(parts_->along, lazy(Gathered{}, once(edges.columns()), whole(sent_)), once(edges));
-      else fold_of(Gathered{}, once(edges.columns()), whole(sent_));
+        fold_of(parts_->along, lazy(element_at, once(edges.columns()), whole(sent_)), once(edges));
+      else fold_of(element_at, once(edges.columns()), whole(sent_));
     };
     if (activity.edges == edges.nnz()) fold(filter_of(lazy(Always{}), lazy(Always{})));
     else if (activity.edges > 0)
@@ -239,7 +239,7 @@ private:
     if constexpr (has_weights)
       return closure<Message>(message_over_edge, whole(sent_), whole(graph_->out_edges().values()),
                               closure<M(M, double)>(parts_->along));
-    else return closure<Message>(MessageAsSent{}, whole(sent_));
+    else return closure<Message>(message_as_sent, whole(sent_));
   }
 
   CallOptions options_;

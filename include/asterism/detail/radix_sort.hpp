@@ -120,7 +120,8 @@ bool sort_with_cub([[maybe_unused]] const Steps& steps, [[maybe_unused]] const W
 #ifdef __CUDACC__
   const std::size_t bytes = ((selection_of(keys).container().size() * sizeof(K)) + ... +
                              (selection_of(values).container().size() * sizeof(V)));
-  if (steps.kind() != Device::Cuda || !has_room(steps.options().team.value(), 2 * bytes)) return false;
+  if (steps.kind() != Device::Cuda || keys.size() > INT32_MAX || !has_room(steps.options().team.value(), 2 * bytes))
+    return false;
   CallOptions options;
   options.name = steps.options().name.empty() ? steps.skeleton() : steps.options().name;
   options.device = Device::Cuda;

@@ -31,6 +31,7 @@ struct FunctionInfo {
   TypeInfo operand{};                     // of std::plus<T> and its kin
   const char* formula = nullptr;          // $0 is its first parameter
   bool may_refer_to_caller = false;
+  bool reads_by_columns = false;
 
   const void* key = nullptr;                // of its translation, if it needs one
   std::size_t state_bytes = 0;              // that its translation takes from the start of the function's object
@@ -74,6 +75,7 @@ struct ArgumentType {
   std::vector<TypeInfo> leading{};
   bool is_emitter = false; // a closure that later functions know as their Emitter or Appender
   bool is_block = false;   // a strided argument with several axes, or a region of a block
+  bool is_summed = false;  // a shared argument that the function only adds to
 };
 
 // There is one for each instance of a skeleton, and it is never destroyed.
@@ -91,12 +93,20 @@ struct Recipe {
 
   Walk walk = Walk::Runs; // these two are of a fold of lines
   bool are_pairs = false;
+  bool gives_errors = false;      // the function gives 0 or an error code, after which a thread need not go on
   std::array<bool, 3> has_body{}; // of a custom call, for each Device
 
   bool may_refer_to_caller = false;        // these three are set by completed()
   bool is_in_a_translated_program = false; // any plain data may then go to a device
   bool has_translated_pointers = false;    // what a call's pointers to functions point to then gives it another recipe
 };
+
+// A deposit's arguments start with a closure, and its operands: the number of sums, and those.
+inline constexpr std::size_t summed_argument = 2;
+
+inline bool has_sums(const Recipe& recipe) {
+  return recipe.arguments.size() > summed_argument && recipe.arguments[summed_argument].is_summed;
+}
 
 // Looks its functions' translations up.
 const Recipe* completed(Recipe* recipe);

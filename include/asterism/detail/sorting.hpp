@@ -21,17 +21,16 @@ ASTERISM_DETAIL_GENERIC((class V, class Op), size_t, fold_ahead,
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
 // Sorts by the bits [low_bit, high_bit), and gives the place that each key had.
-template <std::same_as<Steps> TeamModel>
-Vector<std::size_t> sort_keys(const TeamModel& steps, Vector<std::uint64_t>& keys, std::size_t low_bit,
-                              std::size_t high_bit) {
-  auto order = steps.template made<std::size_t>(keys.size(), Identity{}, indices(keys.size()));
+template <class Word>
+Vector<std::size_t> sort_keys(const Steps& steps, Vector<Word>& keys, std::size_t low_bit, std::size_t high_bit) {
+  auto order = steps.made<std::size_t>(keys.size(), Identity{}, indices(keys.size()));
   sort_by_bits(steps, flat(keys), low_bit, high_bit, flat(order));
   return order;
 }
 
 // The same for the bits below `high_bit`, with a value for each key.
-template <class V>
-void sort_pairs(const Steps& steps, Vector<std::uint64_t>& keys, std::size_t high_bit, Vector<V>& values) {
+template <class Word, class V>
+void sort_pairs(const Steps& steps, Vector<Word>& keys, std::size_t high_bit, Vector<V>& values) {
   if constexpr (is_native_number<V>) sort_by_bits(steps, flat(keys), 0, high_bit, viewed_as<UnsignedLike<V>>(values));
   else values = steps.gathered(sort_keys(steps, keys, 0, high_bit), values);
 }

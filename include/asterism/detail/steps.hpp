@@ -85,7 +85,7 @@ public:
 
   template <class Index, class In, class T = typename In::value_type>
   [[nodiscard]] Vector<T> gathered(const Vector<Index>& places, const In& in) const {
-    return made<T>(places.size(), Gathered{}, places, whole(flat(in)));
+    return made<T>(places.size(), element_at, places, whole(flat(in)));
   }
 
   // Of any element-wise argument, in row-major order.

@@ -103,14 +103,10 @@ ASTERISM_FUNCTION(bool, claim_vertex, (size_t id, uint32_t superstep, Shared<uin
   return old != superstep && compare_and_swap(stamps.data + id, old, superstep) == old;
 });
 
-struct MessageAsSent {
-  static constexpr const char* asterism_formula = "$2.u_data[$0]";
-
-  template <class M>
-  ASTERISM_HOST_DEVICE M operator()(std::size_t id, std::size_t /*edge*/, const Vec<M>& sent) const {
-    return sent(id);
-  }
-};
+ASTERISM_DETAIL_GENERIC((class M), M, message_as_sent, (size_t id, size_t edge, Vec<M> sent), {
+  (void)edge;
+  return sent(id);
+});
 
 ASTERISM_DETAIL_GENERIC((class M, class Along), M, message_over_edge,
                         (size_t id, size_t edge, Vec<M> sent, Vec<double> weights, Along along),

@@ -33,6 +33,16 @@ const char* const log_of_a_failure = "the host's compiler has printed why";
 
 } // namespace
 
+nvrtcResult nvrtcGetNumSupportedArchs(int* count) {
+  *count = 1;
+  return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcGetSupportedArchs(int* capabilities) {
+  *capabilities = std::getenv("SIMULATED_LATER_NVRTC") != nullptr ? 100 : 90; // NOLINT(concurrency-mt-unsafe)
+  return NVRTC_SUCCESS;
+}
+
 nvrtcResult nvrtcCreateProgram(nvrtcProgram* program, const char* source, const char* /*name*/, int /*headers*/,
                                const char* const* /*texts*/, const char* const* /*names*/) {
   *program = new _nvrtcProgram{source};
