@@ -78,8 +78,8 @@ private:
     const bool is_shared = teams_at_work(borders) > 1;
     if (workload.streams()) return is_shared && is_worth_dealing(*this, seconds);
     const double worst = worst_seconds(borders);
-    return worst > tuning::doubt_worth_checking * seconds && is_worth_dealing(*this, worst) &&
-           (is_shared || (worst >= tuning::least_checked_call && situation.jobs <= 1));
+    return worst > tuning::doubt_worth_checking * seconds && worst - seconds >= tuning::least_loss_worth_checking &&
+           is_worth_dealing(*this, worst) && (is_shared || situation.jobs <= 1);
   }
 
   [[nodiscard]] double worst_seconds(const Borders& borders) const {

@@ -53,8 +53,9 @@ inline constexpr std::size_t most_grains = 1024;
 
 // A predicted call is dealt if it may well take this many times as long.
 inline constexpr double doubt_worth_checking = 1.3;
-// One that is planned for a single team must also be this long at worst, since a deal costs some 0.2 ms.
-inline constexpr double least_checked_call = 4e-3;
+// It must also stand to lose this much. Beside a GPU, dealing new containers cost some 2 ms, and calls of up to 10 ms
+// did better with the predicted shares.
+inline constexpr double least_loss_worth_checking = 15e-3;
 // A device with a smaller predicted share waits until the CPUs have shown that they need it.
 inline constexpr double share_that_starts_at_once = 0.75;
 inline constexpr double joining_a_deal = 0.5e-3;

@@ -10,6 +10,8 @@
 
 namespace asterism::detail {
 
+#include <asterism/codelets/cuda/adding.h>
+
 template <class T>
 struct Shared {
   T* data;
@@ -101,14 +103,18 @@ ASTERISM_HOST_DEVICE T fetch_add(T* shared, std::type_identity_t<T> amount) {
 // For any number of 4 or 8 bytes.
 template <class T>
 ASTERISM_HOST_DEVICE void add_atomically(T* shared, std::type_identity_t<T> amount) {
+#ifdef __CUDA_ARCH__
+  ast_add_in_global_memory(shared, amount);
+#else
   fetch_add(shared, amount);
+#endif
 }
 
 // A CPU's piece has one thread.
 template <class T>
 ASTERISM_HOST_DEVICE void add_to_own(T* own, std::type_identity_t<T> amount) {
 #ifdef __CUDA_ARCH__
-  fetch_add(own, amount);
+  ast_add_in_shared_memory(own, amount);
 #else
   *own += amount;
 #endif

@@ -86,6 +86,10 @@ struct Grid {
 
   [[nodiscard]] ASTERISM_HOST_DEVICE std::size_t size(int rank) const { return extent[0] * plane(rank); }
 
+  // Whether a red-black sweep gains by computing only its own cells. On short lines, the usual kernels' way with edges
+  // gains more.
+  [[nodiscard]] bool suits_one_colour(int rank) const { return rank == 1 || extent[rank - 1] >= 128; }
+
   // Whether Reach::Near covers every read.
   [[nodiscard]] bool margins_fit(int rank) const {
     for (int axis = 0; axis < rank; ++axis)

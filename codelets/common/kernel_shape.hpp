@@ -122,6 +122,10 @@ constexpr ThreadTile narrow_tile(std::size_t element_bytes) {
   return {element_bytes <= 4 ? 8U : element_bytes <= largest_batched_element ? 4U : 1U, 1};
 }
 
+// The patches of colour.cl.
+inline constexpr unsigned colour_pairs = 64;
+constexpr unsigned colour_planes(int rank) { return rank == 1 ? 1 : 4; }
+
 constexpr bool has_wide_tile(int rank, std::size_t element_bytes) {
   return rank > 1 && element_bytes <= 8 && std::has_single_bit(element_bytes);
 }

@@ -45,7 +45,9 @@ public:
   }
 
   __device__ void add(std::size_t at, T value, std::uint32_t* flags, T* sums) {
-    if (!gather_in_warp(at, value)) return;
+#ifdef __CUDA_ARCH__
+    if (!ast_gather_in_warp(at, value)) return;
+#endif
     const auto cell = static_cast<unsigned>(at % cells);
     unsigned place = load_acquire(places_ + cell);
     if (place == none && at < none) {
@@ -61,18 +63,6 @@ public:
 private:
   static constexpr unsigned cells = 1024;
   static constexpr unsigned none = ~0U;
-
-  // Runs of one key would queue at its cell. Returns false if another thread has taken the value over.
-  __device__ static bool gather_in_warp(std::size_t at, T& value) {
-    constexpr unsigned all = ~0U;
-    unsigned gaps = 0;
-    if (__activemask() != all) return true;
-    for (unsigned gap = 16; gap > 0 && __all_sync(all, __shfl_xor_sync(all, at, gap) == at); gap /= 2) {
-      value += __shfl_xor_sync(all, value, gap);
-      gaps |= gap;
-    }
-    return (threadIdx.x & gaps) == 0;
-  }
 
   T own_[cells];
   unsigned places_[cells];

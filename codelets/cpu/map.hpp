@@ -195,7 +195,8 @@ void map_one_colour(typename Source::value_type* out, const Source& source, std:
 template <class Source>
 void map(typename Source::value_type* out, const Source& source, Traffic traffic, std::size_t first, std::size_t last) {
   if constexpr (requires { kept_reader_of(source); })
-    if (kept_reader_of(source).data == out) return map_one_colour(out, source, first, last);
+    if (kept_reader_of(source).data == out && source.grid.suits_one_colour(Source::rank))
+      return map_one_colour(out, source, first, last);
   if constexpr (Source::needs_neighbours && (Source::rank == 2 || Source::rank == 3))
     map_by_blocks(out, source, traffic, first, last);
   else map_by_patches(out, source, traffic, first, last);

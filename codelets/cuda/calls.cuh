@@ -114,7 +114,8 @@ void map(const Queue& queue, const Sink& out, const Source& source) {
   constexpr std::size_t bytes = sizeof(typename Source::value_type);
   const MapData<Sink, Source> data{{}, out, source};
   if constexpr (requires { kept_reader_of(source); })
-    if (kept_reader_of(source).data == out) return run<Sizes<gpu::block_threads>, colour>(queue, data);
+    if (kept_reader_of(source).data == out && source.grid.suits_one_colour(Source::rank))
+      return run<Sizes<gpu::block_threads>, colour>(queue, data);
   if constexpr (reads_by_columns<decltype(source.function)> && bytes <= gpu::largest_batched_element)
     if (gpu::suits_squares(source.grid, bytes))
       return run<Sizes<gpu::block_threads, gpu::square_side(bytes)>, map_by_columns>(queue, data);

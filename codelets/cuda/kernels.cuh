@@ -94,6 +94,8 @@ struct Kernels {
   static constexpr int AST_BATCH = Shape::batch;
   static constexpr int AST_WIDTH = Shape::width;
   static constexpr int AST_LOADS = Shape::loads;
+  static constexpr unsigned AST_COLOUR_PAIRS = gpu::colour_pairs;
+  static constexpr unsigned AST_COLOUR_PLANES = gpu::colour_planes(AST_RANK);
   static constexpr int AST_LINE_BLOCK = line_block;
   static constexpr int AST_CHUNK_ENTRIES = chunk_entries;
   static constexpr bool AST_IS_FIXED = false;

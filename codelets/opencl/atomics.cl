@@ -107,12 +107,9 @@ AST_INLINE bool u_is_still(volatile __global uint* shared, uint value) {
 #define ast_add_atomically u_add_atomically
 
 #ifdef __CUDACC_RTC__
-#define AST_ADD_INTEGERS(type, word, prefix)                                                                           \
-  AST_OVERLOAD void u_add_atomically(type* shared, type amount) { prefix##_add(shared, (word)amount); }
-#define AST_ADD_REALS(type, word, prefix)                                                                              \
-  AST_OVERLOAD void u_add_atomically(type* shared, type amount) { atomicAdd(shared, amount); }
-#define AST_ADD(how, type, word, prefix) how(type, word, prefix)
-#define u_add_to_own u_add_atomically
+#define u_add_atomically ast_add_in_global_memory
+#define u_add_to_own ast_add_in_shared_memory
+#define AST_ADD(how, type, word, prefix)
 #else
 #define AST_ADD_INTEGERS(space, type, word, prefix)                                                                    \
   AST_OVERLOAD void u_add_atomically(space type* shared, type amount) {                                                \

@@ -90,17 +90,13 @@ public:
   }
 
   // Gives make(function, arguments...) for a call that hands each pair to `emitter`, before those operands.
-  template <class Emitter, class... Operands, class Make>
-  [[nodiscard]] Call with_emitter(const Emitter& emitter, const std::tuple<Operands...>& operands,
-                                  const Make& make) const {
-    const auto taking = [&]<class K, class V>() {
-      return std::apply([&](const Operands&... each) { return closure<void(K, V)>(emitter, each...); }, operands);
-    };
+  template <class Make, class Emitter, class... Operands>
+  [[nodiscard]] Call with_emitter(const Make& make, const Emitter& emitter, const Operands&... operands) const {
     if constexpr (one_for_each_position)
-      return make(pass_pair, taking.template operator()<ValueOf<Arguments>...>(), once(std::get<0>(arguments_)),
+      return make(pass_pair, closure<void(ValueOf<Arguments>...)>(emitter, operands...), once(std::get<0>(arguments_)),
                   once(std::get<1>(arguments_)));
     else
-      return make(pass_pairs, taking.template operator()<typename Emit::key_type, typename Emit::mapped_type>(),
+      return make(pass_pairs, closure<void(typename Emit::key_type, typename Emit::mapped_type)>(emitter, operands...),
                   std::get<0>(arguments_));
   }
 

@@ -25,8 +25,9 @@ public:
   }
 
   KernelCalls make() && {
-    const bool has_kept_cells =
-        launch_.fused == nullptr && has_colours(recipe_) && launch_.locations[0] == launch_.locations[1];
+    const bool has_kept_cells = launch_.fused == nullptr && has_colours(recipe_) &&
+                                settings_.grid.suits_one_colour(recipe_.rank) &&
+                                launch_.locations[0] == launch_.locations[1];
     switch (has_kept_cells ? KernelName::colour : shape_.kernel) {
     case KernelName::colour: colour(); break;
     case KernelName::map:
@@ -65,8 +66,11 @@ private:
 
   void colour() {
     settings_.colour = static_cast<std::uint64_t>(launch_.call.arguments[1].layout.colour);
-    settings_.chunk = shape_.for_gpu ? 2 * std::size_t{shape_.threads} : cpu_chunk();
-    add(KernelName::colour, divide_up(count() + settings_.first % 2, settings_.chunk));
+    const std::size_t plane = recipe_.rank == 1 ? count() : settings_.grid.plane(recipe_.rank);
+    settings_.place =
+        round_up(count() / plane, gpu::colour_planes(recipe_.rank)) * round_up(divide_up(plane, 2), gpu::colour_pairs);
+    settings_.chunk = shape_.for_gpu ? shape_.threads : cpu_chunk() / 2;
+    add(KernelName::colour, divide_up(settings_.place, settings_.chunk));
   }
 
   // Gives their number.

@@ -105,6 +105,7 @@ KernelShape kernel_shape(const FusedRecipe& fused, bool for_gpu, std::size_t mos
                        ? KernelName::fold_tiles
                        : KernelName::fold;
   if (fused.members.size() == 1 && has_colours(*fused.members[0].recipe) &&
+      fused.grid.suits_one_colour(fused.outline.rank) &&
       std::ranges::count(fused.flow.loads, DataFlow::InBuffer{{0, 1}, fused.flow.stores[0].buffer}) > 0)
     shape.kernel = KernelName::colour;
   if (!for_gpu) return shape;

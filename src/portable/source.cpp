@@ -56,6 +56,7 @@ std::string macros_of(const Recipe& recipe, const KernelShape& shape) {
                 "(AST_HAS_OUT ? " + std::to_string(gpu::staged_words(bytes, recipe.result.alignment)) + " : 0)") +
          define("AST_WALK", static_cast<int>(recipe.walk)) + define("AST_REPRODUCIBLE", shape.is_reproducible) +
          define("AST_HAS_REGIONS", has_regions(recipe)) + define("AST_WRITES", shape.writes) +
+         define("AST_COLOUR_PAIRS", gpu::colour_pairs) + define("AST_COLOUR_PLANES", gpu::colour_planes(recipe.rank)) +
          define("AST_HAS_SUMS", has_sums(recipe)) + define("AST_OWN_SUM_BYTES", gpu::own_sum_bytes) +
          define("ast_is_error(value)", std::string(recipe.gives_errors ? "((value) != 0)" : "false")) +
          define("AST_FOLDS", recipe.pattern != Pattern::Map) +
@@ -82,7 +83,7 @@ std::string around(const std::string& glue, const Recipe& recipe, const KernelSh
   std::string source = macros_of(recipe, shape);
   for (const char* path : {"opencl/prelude.cl", "opencl/math.cl", "common/edge_rules.h", "opencl/grid.cl"})
     source += kernel_template(path);
-  if (shape.writes) source += kernel_template("opencl/atomics.cl");
+  if (shape.writes) source.append(kernel_template("cuda/adding.h")).append(kernel_template("opencl/atomics.cl"));
   source.append(glue).append(kernel_template("opencl/source.cl")).append(kernel_template("kernels/kernel.cl"));
   for (const char* path : kernel_files(shape)) source += kernel_template(path);
   if (shape.kernel == KernelName::colour || has_colours(recipe)) source += kernel_template("kernels/colour.cl");

@@ -22,8 +22,8 @@ bool is_own_cell_or_of_the_other_colour(const portable::Offsets& offsets, const 
 
 } // namespace
 
-bool can_be_in_place(const Call& call) {
-  if (!call.reads_a_temporary) return false;
+bool can_be_in_place(const Call& call, const Grid& grid) {
+  if (!call.reads_a_temporary || !grid.suits_one_colour(call.recipe->rank)) return false;
   const Argument& region = call.arguments[sweep::input];
   for (std::size_t index = sweep::input + 1; index < call.arguments.size(); ++index) {
     const std::shared_ptr<Storage>& storage = call.arguments[index].storage;

@@ -11,7 +11,8 @@ namespace sweep {
 inline constexpr std::size_t output = 0, kept = 1, input = 2;
 } // namespace sweep
 
-// Whether no cell reads another of its own colour. The call must have been checked.
-bool can_be_in_place(const Call& call);
+// Whether no cell reads another of its own colour, and the lines are long enough to gain. The call must have been
+// checked.
+bool can_be_in_place(const Call& call, const Grid& grid);
 
 } // namespace asterism::detail

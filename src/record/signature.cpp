@@ -59,7 +59,7 @@ Signature::Signature(Call first, const CallContext& given)
       account(
           &account_named(call.options.name.empty() ? call.skeleton + instance->function_names() : call.options.name)),
       traffic(traffic_of(operands, *machine)), value_offsets{0}, can_be_batched(suits_batches(*this)),
-      can_be_in_place(detail::can_be_in_place(call)),
+      can_be_in_place(detail::can_be_in_place(call, geometry.grid)),
       may_block(any_function(*call.recipe, [](const FunctionInfo& each) { return each.kind == FunctionKind::Plain; })) {
   if (context.team != nullptr) narrow(placement, *context.team);
   // Only a batch is sure to stay with one team.

@@ -49,7 +49,7 @@ BOOST_AUTO_TEST_CASE(a_shared_first_call_makes_up_for_errors) {
 }
 
 BOOST_AUTO_TEST_CASE(an_idle_team_joins_when_the_first_chunks_belie_the_prediction) {
-  for (const auto& [misjudged, on_gpu] : {std::pair(0U, 1e-7), std::pair(1U, 1e-7), std::pair(1U, 1e-8)}) {
+  for (const auto& [misjudged, on_gpu] : {std::pair(0U, 1e-7), std::pair(1U, 1e-7), std::pair(1U, 4e-8)}) {
     Program program = predicted(on_gpu, 15 * on_gpu);
     program.hardware[misjudged].predicted_seconds_per_element /= 30;
     const Outcome first = program.call();
@@ -59,7 +59,7 @@ BOOST_AUTO_TEST_CASE(an_idle_team_joins_when_the_first_chunks_belie_the_predicti
 }
 
 BOOST_AUTO_TEST_CASE(cores_do_not_hold_up_a_call_whose_grains_are_too_large_for_them) {
-  BOOST_TEST(predicted(1e-8, 15e-8, 1.0 / 30).call().seconds < 1e-8 * elements);
+  BOOST_TEST(predicted(4e-8, 60e-8, 1.0 / 30).call().seconds < 4e-8 * elements);
 }
 
 BOOST_AUTO_TEST_CASE(a_device_stays_out_when_the_cpus_prove_quick) {
@@ -72,10 +72,11 @@ BOOST_AUTO_TEST_CASE(a_device_stays_out_when_the_cpus_prove_quick) {
 
 BOOST_AUTO_TEST_CASE(a_short_or_certain_prediction_is_not_checked) {
   BOOST_TEST(!predicted(1e-7, 1e-9).call().plan.is_dealt());
-  Program certain = predicted(1e-6, 1e-8);
+  BOOST_TEST(!predicted(1e-6, 1e-8).call().plan.is_dealt());
+  Program certain = predicted(4e-6, 4e-8);
   certain.hardware[1].doubt = 1;
   BOOST_TEST(!certain.call().plan.is_dealt());
-  BOOST_TEST(predicted(1e-6, 1e-8).call().plan.is_dealt());
+  BOOST_TEST(predicted(4e-6, 4e-8).call().plan.is_dealt());
 }
 
 BOOST_AUTO_TEST_CASE(history_replaces_a_wrong_prediction) {

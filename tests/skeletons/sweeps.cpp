@@ -76,7 +76,18 @@ ASTERISM_FUNCTION(int, bishop, (ast::Region2D<int> r, int own), { return (r(-1, 
 ASTERISM_FUNCTION(int, passed_on, (ast::Region2D<int> r, int own), { return bishop(r, own) + r(0, 1); });
 ASTERISM_FUNCTION(int, computed, (ast::Region2D<int> r, int own), { return (r(0, 1 + r.radius[1] / 2) + own) % 1009; });
 
-// A copy in place of the output keeps each sweep apart from its input.
+namespace {
+
+void keep_colour(ast::Matrix<int>& grid, const ast::Matrix<int>& whole_sweep, size_t colour, size_t border) {
+  const auto from = whole_sweep.read();
+  const auto to = grid.write();
+  for (size_t row = border; row + border < grid.rows(); ++row)
+    for (size_t col = border; col + border < grid.cols(); ++col)
+      if ((row + col) % 2 == colour) to(row, col) = from(row, col);
+}
+
+} // namespace
+
 BOOST_AUTO_TEST_CASE(a_sweep_is_in_place_unless_a_cell_may_read_its_own_colour) {
   using enum ast::Edge;
   size_t sweeps = 0;
@@ -86,9 +97,12 @@ BOOST_AUTO_TEST_CASE(a_sweep_is_in_place_unless_a_cell_may_read_its_own_colour) 
     const auto stencil = ast::MapOverlap(function).radius(2, 2).edge(edge);
     const auto start = tabulate(40 * width, [](size_t flat) { return static_cast<int>(flat * flat % 1009); });
     auto expected = filled(ast::Matrix<int>(40, width), start);
-    for (int sweep = 0; sweep < 60; ++sweep) {
-      const ast::Matrix<int> before = expected;
-      stencil.update(sweep % 2 == 0 ? ast::Update::Red : ast::Update::Black)(expected, before, before);
+    ast::Matrix<int> next(40, width);
+    for (int step = 0; step < 30; ++step) {
+      stencil(next, expected, expected);
+      keep_colour(expected, next, 0, edge == None ? 2 : 0);
+      stencil(next, expected, expected);
+      keep_colour(expected, next, 1, edge == None ? 2 : 0);
     }
     for (const ast::Device kind : devices_under_test()) {
       const EagerFusion eager(3);
@@ -101,15 +115,45 @@ BOOST_AUTO_TEST_CASE(a_sweep_is_in_place_unless_a_cell_may_read_its_own_colour) 
     }
     if (ast::cluster::size() == 1) BOOST_TEST((ast::report().at(name).calls_in_place > 0) == is_safe);
   };
-  check(cross, Duplicate, 37, true);
-  check(cross, Cyclic, 37, false);
-  check(cross, Cyclic, 38, true);
-  check(cross, None, 38, true);
-  check(knight, Pad, 37, true);
-  check(knight, Reflect, 37, false);
-  check(bishop, Pad, 37, false);
-  check(passed_on, Pad, 37, false);
-  check(computed, Pad, 37, false);
+  check(cross, Duplicate, 137, true);
+  check(cross, Cyclic, 137, false);
+  check(cross, Cyclic, 138, true);
+  check(cross, None, 138, true);
+  check(knight, Pad, 137, true);
+  check(knight, Reflect, 137, false);
+  check(knight, Pad, 37, false);
+  check(bishop, Pad, 137, false);
+  check(passed_on, Pad, 137, false);
+  check(computed, Pad, 137, false);
+}
+
+ASTERISM_FUNCTION(int, of_faces, (ast::Region3D<int> r),
+                  { return (r(-1, 0, 0) + 2 * r(0, 1, 0) + 3 * r(0, 0, -1) + r(0, 0, 0)) % 1009; });
+
+// A pair of cells may lie across the end of a line, and a plane may end within one.
+BOOST_AUTO_TEST_CASE(a_cube_in_place_is_as_one_through_a_temporary) {
+  for (const size_t lines : {3UL, 4UL}) {
+    const auto start =
+        filled(ast::Tensor3<int>(6, lines, 129), tabulate(6 * lines * 129, [](size_t at) { return at * at % 1009; }));
+    const auto sweep = ast::MapOverlap(of_faces).radius(1, 1, 1).update(ast::Update::RedBlack);
+    ast::Tensor3<int> expected = start;
+    for (int step = 0; step < 24; ++step) sweep(expected, ast::Tensor3<int>(expected));
+    for (const ast::Device kind : devices_under_test()) {
+      const EagerFusion eager(2);
+      ast::Tensor3<int> cube = start;
+      for (int step = 0; step < 24; ++step) sweep.on(kind).name("cube")(cube, cube);
+      check_elements(cube, expected.to_vector());
+    }
+    for_each_cut(start.size(), [&] {
+      ast::Tensor3<int> halves = start;
+      ast::Tensor3<int> at_once(6, lines, 129);
+      sweep.update(ast::Update::Red)(halves, start);
+      sweep.update(ast::Update::Black)(halves, halves);
+      sweep(at_once, start);
+      check_elements(halves, at_once.to_vector());
+    });
+  }
+  if (ast::cluster::size() == 1) BOOST_TEST(ast::report().at("cube").calls_in_place > 0U);
 }
 
 ASTERISM_FUNCTION(int, next_along, (ast::Region3D<int> r), { return r(0, 0, 1) + 1; });

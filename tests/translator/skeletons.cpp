@@ -94,7 +94,7 @@ BOOST_AUTO_TEST_CASE(a_red_black_sweep) {
     const std::string name = "leftward " + std::to_string(static_cast<int>(kind));
     const auto sweep = ast::MapOverlap([=](ast::Region1D<int> r) { return r(-1) + gain; }).radius(1).name(name);
     for (int step = 0; step < 20; ++step) sweep.update(ast::Update::RedBlack).on(kind)(v, v);
-    check_elements(v, {44, 46, 44, 46});
+    check_elements(v, {44, 46, 46, 48});
     BOOST_TEST(ast::report().at(name).calls_in_place > 0U);
   });
 }

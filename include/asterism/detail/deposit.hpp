@@ -28,21 +28,31 @@ inline std::size_t positions_of_a_copy(std::size_t positions, std::size_t size) 
 
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
+template <class V>
+struct DepositCall {
+  const char* skeleton;
+  const CallOptions* options;
+  const ErrorHandler* on_error;
+  std::size_t positions, grain;
+
+  template <class F, class... Arguments>
+  Call operator()(const F& function, const Arguments&... arguments) const {
+    using Applied = Application<std::size_t, rank_of_inputs<Arguments...>, F, BindingFor<Arguments>...>;
+    Call call = make_call(skeleton, *options,
+                          make_recycled<DepositBody<Applied, V>>(Applied(function), *on_error, positions, grain > 0),
+                          describe_inputs(arguments...));
+    call.grain = grain;
+    return call;
+  }
+};
+
 template <class V, class Pairs>
 void deposit(const CallOptions& options, const Slice<V, 1, true>& out, const Pairs& pairs) {
   const std::size_t size = out.size();
   const auto call_for = [&](const auto& sums, std::size_t positions, bool may_be_on_cpus) {
-    const std::size_t grain = may_be_on_cpus ? positions_of_a_copy(positions, size) : 0;
-    return pairs.with_emitter(deposit_pair, std::tuple(size, Summed<V>{shared(sums)}),
-                              [&]<class F, class... A>(const F& function, const A&... arguments) {
-                                using Applied = Application<std::size_t, rank_of_inputs<A...>, F, BindingFor<A>...>;
-                                Call call = make_call(Pairs::skeleton, options,
-                                                      make_recycled<DepositBody<Applied, V>>(
-                                                          Applied(function), pairs.on_error(), positions, grain > 0),
-                                                      describe_inputs(arguments...));
-                                call.grain = grain;
-                                return call;
-                              });
+    const DepositCall<V> make{Pairs::skeleton, &options, &pairs.on_error(), positions,
+                              may_be_on_cpus ? positions_of_a_copy(positions, size) : 0};
+    return pairs.with_emitter(make, deposit_pair, size, Summed<V>{shared(sums)});
   };
   if (size > 0 && may_go_to_any_one_team(options))
     return submit(call_for(out, pairs.positions(), cpu_team_for(options).has_value()));

@@ -71,7 +71,9 @@ public:
       const std::uint64_t span = summary.greatest - summary.least;
       if (span < 2 * work_.weight + 1024) return KeyRange{summary.least ^ sign, span + 1, 0, 0};
       if constexpr (sizeof(K) >= 4) {
-        if (has_all && !steps.on_cpu() && !options_.reproducible &&
+        // The pairs, their copies, the spares of a sort, and an order or the starts of the runs.
+        const std::size_t bytes = work_.weight * (3 * (sizeof(K) + sizeof(T)) + 2 * sizeof(std::size_t));
+        if (has_all && !steps.on_cpu() && has_room(steps.options().team.value(), bytes) && !options_.reproducible &&
             guessed_keys(summary) > std::max(first_hash_table().capacity, few_keys)) {
           auto [distinct, totals] = sorted_totals<T, V>(steps, keys, values, op_, summary.least ^ sign, span);
           return Result{std::move(distinct), std::move(totals)};

@@ -28,8 +28,7 @@ ASTERISM_FUNCTION(size_t, mark_row, (size_t row, Vec<uint32_t> columns, Shared<u
 
 ASTERISM_FUNCTION(size_t, marks_in_square, (size_t square, Vec<uint32_t> rows), {
   int count = 0;
-  if (32 * square < rows.size)
-    for (size_t row = 0; row < 32; ++row) count += __builtin_popcount(rows(32 * square + row));
+  for (size_t row = 0; row < 32; ++row) count += __builtin_popcount(rows(32 * square + row));
   return (size_t)count;
 });
 
@@ -74,11 +73,10 @@ public:
     Vector<std::uint32_t> columns(rows_.size());
     steps.for_each(mark_column, lines, count, holds, overwritten(columns));
     steps.for_each(mark_row, lines, whole(columns), overwritten(rows_));
-    // The last is empty, and so takes the total.
-    const std::size_t squares = rows_.size() / 32 + 1;
+    const std::size_t squares = rows_.size() / 32;
     before_ = steps.template made<std::size_t>(squares, marks_in_square, indices(squares), whole(rows_));
-    steps.accumulate(before_);
-    found_ = steps.last_of(before_);
+    found_ = steps.fold(Identity{}, std::plus<>{}, before_);
+    if (found_ > 0) steps.accumulate(before_);
   }
 
   // Of function(position, arguments...) at the marks, in order.

@@ -39,6 +39,8 @@ inline long __double_as_longlong(double number) { return __builtin_bit_cast(long
 
 // A thread runs undisturbed from one barrier to the next.
 auto atomicAdd(auto* at, auto amount) { return std::exchange(*at, *at + amount); }
+#define ast_add_in_global_memory atomicAdd
+#define ast_add_in_shared_memory atomicAdd
 inline unsigned atomicOr(unsigned* at, unsigned bits) { return std::exchange(*at, *at | bits); }
 inline unsigned atomicInc(unsigned* at, unsigned most) { return std::exchange(*at, *at >= most ? 0 : *at + 1); }
 auto atomicExch(auto* at, auto value) { return std::exchange(*at, value); }
