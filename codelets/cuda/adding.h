@@ -1,5 +1,5 @@
 // How a CUDA thread adds to a number that others add to. This text is for nvcc and for NVRTC.
-#ifdef __CUDA_ARCH__
+#if defined __CUDA_ARCH__ && defined __cplusplus // Clang defines the first for OpenCL C too
 
 // Runs of one key would queue at its sum. Returns false if another thread has taken the value over.
 template <class Key, class T>
