@@ -37,12 +37,12 @@ std::size_t page_bytes() { return static_cast<std::size_t>(getpagesize()); }
 
 } // namespace
 
-HostBlock::HostBlock(std::size_t bytes) : bytes_(bytes) {
+HostBlock::HostBlock(std::size_t bytes, Clearing clearing) : bytes_(bytes) {
   std::size_t stagger = 0;
   if (bytes >= least_mapped_bytes) {
     stagger = next_stagger();
     allocated_bytes_ = bytes + stagger;
-    pages_ = take_pages(allocated_bytes_);
+    pages_ = take_pages(allocated_bytes_, clearing);
     allocation_ = pages_.address;
   } else {
     constexpr std::size_t cache_line = 64;

@@ -16,7 +16,7 @@ inline constexpr std::size_t slab_alignment = 256;
 // Zeroed. A large block takes no memory until it is written, so a container that stays on a GPU costs the host nothing.
 class HostBlock {
 public:
-  explicit HostBlock(std::size_t bytes);
+  HostBlock(std::size_t bytes, Clearing clearing);
   // The user's memory, as it is. It is never pinned, since it may share its pages.
   HostBlock(std::size_t bytes, const void* data, bool is_read_only)
       : bytes_(bytes), data_(static_cast<std::byte*>(const_cast<void*>(data))), is_read_only_(is_read_only) {}

@@ -35,11 +35,11 @@ void trim(SparePages& spare, std::size_t most_bytes) {
 
 } // namespace
 
-Pages take_pages(std::size_t bytes) {
+Pages take_pages(std::size_t bytes, Clearing clearing) {
   const bool is_unpooled = bytes >= least_unpooled_bytes;
   const std::size_t mapped = is_unpooled ? bytes : std::min(std::bit_ceil(bytes), least_unpooled_bytes - 1);
   if (const Pages spare = is_unpooled ? Pages{} : take_spare(mapped); spare.address != nullptr) {
-    std::memset(spare.address, 0, bytes);
+    if (clearing == Clearing::Zeros) std::memset(spare.address, 0, bytes);
     return spare;
   }
   // A rank touches only its part, so the whole may be larger than its machine's memory.

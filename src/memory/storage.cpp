@@ -42,8 +42,8 @@ void add_blocker(Storage::View& view, Storage::Blockers& blockers) {
 
 } // namespace
 
-Storage::Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows)
-    : Storage(element_bytes, rows, std::make_shared<HostBlock>(elements * element_bytes)) {}
+Storage::Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows, Clearing clearing)
+    : Storage(element_bytes, rows, std::make_shared<HostBlock>(elements * element_bytes, clearing)) {}
 
 Storage::Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows, const void* data, HostAccess access)
     : Storage(element_bytes, rows,
@@ -72,9 +72,10 @@ Storage::~Storage() {
 
 std::shared_ptr<Storage> Storage::make_alike() const { return make(elements(), element_bytes_, rows_); }
 
-std::shared_ptr<Storage> Storage::make(std::size_t elements, std::size_t element_bytes, std::size_t rows) {
+std::shared_ptr<Storage> Storage::make(std::size_t elements, std::size_t element_bytes, std::size_t rows,
+                                       Clearing clearing) {
   try {
-    auto storage = std::make_shared<Storage>(elements, element_bytes, rows);
+    auto storage = std::make_shared<Storage>(elements, element_bytes, rows, clearing);
     check_headroom_after(storage->bytes());
     return storage;
   } catch (const std::bad_alloc&) {

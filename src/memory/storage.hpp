@@ -36,8 +36,9 @@ public:
 class Storage {
 public:
   // All zero. Throws an Error if the host has no memory.
-  static std::shared_ptr<Storage> make(std::size_t elements, std::size_t element_bytes, std::size_t rows);
-  Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows);
+  static std::shared_ptr<Storage> make(std::size_t elements, std::size_t element_bytes, std::size_t rows,
+                                       Clearing clearing = Clearing::Zeros);
+  Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows, Clearing clearing);
   // Over the user's memory.
   Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows, const void* data, HostAccess access);
   Storage(const Storage&) = delete;

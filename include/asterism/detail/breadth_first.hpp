@@ -131,7 +131,7 @@ private:
   }
 
   void push_serially() {
-    Array<std::size_t> lists(2 * largest_serial_frontier);
+    auto lists = team_.template buffer<std::size_t>(2 * largest_serial_frontier);
     const SerialSearch search = team_.fold(search_serially, keep_first, indices(1), static_cast<std::size_t>(level_),
                                            count_, whole(list_), offsets(), targets(), shared(levels_), shared(lists));
     level_ = static_cast<int>(search.level);
@@ -142,7 +142,7 @@ private:
 
   void push(const Array<std::size_t>& starts, std::size_t edges) {
     const std::size_t chunk = team_.on_cpu() ? ASTERISM_DETAIL_LARGEST_EDGE_CHUNK : 2;
-    auto next = team_.template zeros<std::size_t>(std::min(edges, graph_->vertices()));
+    auto next = team_.template buffer<std::size_t>(std::min(edges, graph_->vertices()));
     auto next_count = team_.template zeros<std::uint32_t>(1);
     count_ = team_.fold(reach_targets, std::plus<>{}, indices(divide_up(edges, chunk)), chunk, ++level_, whole(list_),
                         whole(starts), offsets(), targets(), shared(levels_), shared(next), shared(next_count));
@@ -170,7 +170,7 @@ private:
     CallOptions by_columns = options;
     by_columns.gathers_by_columns = true;
     auto marks = team_.template made<std::uint8_t>(levels_.size(), is_at_level, levels_, level_);
-    auto next = team_.template zeros<std::uint8_t>(levels_.size());
+    auto next = team_.template buffer<std::uint8_t>(levels_.size());
     for (bool is_last = false; !is_last;) {
       const RowFilter filter{static_cast<Unset*>(nullptr), lazy(is_unreached, levels_),
                              lazy(is_marked, edges.columns(), whole(marks))};

@@ -52,7 +52,7 @@ Vector<std::size_t> places_where(const Steps& steps, std::size_t count, const Ho
   auto before = steps.made<std::size_t>(blocks, bits_set, masks);
   steps.accumulate(before);
   const std::size_t found = steps.last_of(before);
-  auto places = steps.zeros<std::size_t>(found);
+  auto places = steps.buffer<std::size_t>(found);
   if (found > 0) steps.for_each(list_places, indices(blocks), masks, before, shared(places));
   return places;
 }

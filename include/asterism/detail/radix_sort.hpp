@@ -162,7 +162,7 @@ void sort_by_digits(const Steps& steps, const KeyCode& code, std::size_t low_bit
 
 template <class T>
 DoubleBuffer<T> with_a_spare(const Steps& steps, const Writable<T>& vector) {
-  return {vector, steps.zeros<T>(vector.size())};
+  return {vector, steps.buffer<T>(vector.size())};
 }
 
 // By the bits [low_bit, high_bit) of unsigned keys, which have no higher ones.

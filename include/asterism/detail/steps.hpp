@@ -34,6 +34,15 @@ void check_same_shapes(const char* skeleton, const CallOptions& options, const A
   check_inputs(skeleton, options, std::move(types), describe_inputs(arguments...));
 }
 
+// For a call to fill. Clearing it first would take one core as long as the call takes all.
+template <class T>
+Vector<T> uninitialised(std::size_t size) {
+  const Shape shape{1, {size}};
+  Vector<T> vector;
+  adopt(vector, {make_storage(shape, sizeof(T), nullptr), shape});
+  return vector;
+}
+
 // The vector of that size that one rank has made on its own, for calls of all.
 template <class T>
 Vector<T> of_rank(std::size_t rank, std::size_t size, Vector<T>& own) {
@@ -72,15 +81,21 @@ public:
 
   template <class T, class F, class... Arguments>
   [[nodiscard]] Vector<T> made(std::size_t size, const F& function, const Arguments&... arguments) const {
-    Vector<T> out(size, all_zero<T>());
+    auto out = uninitialised<T>(size);
     map(function, out, arguments...);
     return out;
   }
 
-  // The host's new pages are zero already. A device writes its own, so that nothing crosses the bus.
+  // A device writes its own, so that nothing crosses the bus.
   template <class T>
   [[nodiscard]] Vector<T> zeros(std::size_t size) const {
     return on_cpu() ? Vector<T>(size, all_zero<T>()) : made<T>(size, Identity{}, all_zero<T>());
+  }
+
+  // The same for elements that are all written before they are read, and so need not be zero.
+  template <class T>
+  [[nodiscard]] Vector<T> buffer(std::size_t size) const {
+    return on_cpu() ? uninitialised<T>(size) : zeros<T>(size);
   }
 
   template <class Index, class In, class T = typename In::value_type>
@@ -93,7 +108,7 @@ public:
   [[nodiscard]] Vector<ValueOf<In>> copy_of(const In& in) const {
     static_assert(rank_of_inputs<In> > 0, "the input must be element-wise: a container, a part of one, or a lazy()");
     const Shape shape = shape_of_inputs(in);
-    Vector<ValueOf<In>> copy(shape.size(), all_zero<ValueOf<In>>());
+    auto copy = uninitialised<ValueOf<In>>(shape.size());
     map(Identity{}, viewed_as<ValueOf<In>, rank_of_inputs<In>>(copy, shape), in);
     return copy;
   }

@@ -11,7 +11,7 @@ class Storage;
 
 enum class HostAccess { Read, Write };
 
-// Each element is a copy of `value`. An empty shape has no storage.
+// Each element is a copy of `value`, or anything if that is null. An empty shape has no storage.
 std::shared_ptr<Storage> make_storage(const Shape& shape, std::size_t element_bytes, const void* value);
 
 // Over the user's memory. Its end waits for its calls, and leaves the elements there.
