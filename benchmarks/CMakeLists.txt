@@ -103,6 +103,10 @@ if(ASTERISM_HAS_MPI AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_sources(asterism-cluster-benchmark PRIVATE cluster/main.cpp cluster/records.cpp)
   target_link_libraries(asterism-cluster-benchmark PRIVATE Asterism::asterism asterism-planning benchmark-mpi-peer MPI::MPI_CXX)
   asterism_warn(asterism-cluster-benchmark)
+
+  add_executable(asterism-uneven-benchmark cluster/uneven.cpp)
+  target_link_libraries(asterism-uneven-benchmark PRIVATE Asterism::asterism)
+  asterism_warn(asterism-uneven-benchmark)
 endif()
 
 add_library(benchmark-whole-loops SHARED whole/loops.cpp)

@@ -19,14 +19,16 @@ add_library(asterism-planning OBJECT
   ../schedulers/shares.cpp
   ../schedulers/task_plans.cpp
   ../schedulers/residency.cpp
+  cluster/balancer.cpp
   cluster/holdings.cpp
+  cluster/known_changes.cpp
   cuda/graph_cache.cpp
   cuda/launch_list.cpp
   plan/bands.cpp
   plan/kernel_groups.cpp
   plan/lane_schedule.cpp
   plan/team_choice.cpp
-  runtime/cpu_quota.cpp
+  runtime/control_groups.cpp
   runtime/partition.cpp)
 set_target_properties(asterism-planning PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_include_directories(asterism-planning PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include)
@@ -46,6 +48,7 @@ add_library(asterism SHARED
   calls/submit.cpp
   calls/teams.cpp
   calls/wait.cpp
+  cluster/balance.cpp
   cluster/claims.cpp
   cluster/exchange.cpp
   cluster/jobs_in_flight.cpp

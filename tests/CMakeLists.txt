@@ -22,11 +22,12 @@ target_link_libraries(test-chain PRIVATE test-devices)
 asterism_enable_cuda(test-chain)
 asterism_warn(test-chain)
 
-add_library(test-harness OBJECT support/harness.cpp support/main.cpp)
+add_library(test-harness OBJECT support/harness.cpp support/main.cpp support/shares.cpp)
 target_link_libraries(test-harness PRIVATE test-devices PUBLIC Boost::unit_test_framework)
 asterism_warn(test-harness)
 
 set(suite_sources
+  cluster/balancing.cpp
   cluster/host_access.cpp
   cluster/sharing.cpp
   irregular/by_key.cpp
@@ -88,7 +89,7 @@ if(ASTERISM_HAS_OPENCL)
 endif()
 
 add_executable(asterism-planning-tests
-  planning/bands.cpp planning/batches.cpp planning/cpu_quota.cpp planning/dealer.cpp planning/holdings.cpp planning/kernel_groups.cpp planning/models.cpp planning/planner.cpp planning/predictions.cpp
+  planning/balancer.cpp planning/bands.cpp planning/batches.cpp planning/control_groups.cpp planning/dealer.cpp planning/holdings.cpp planning/kernel_groups.cpp planning/models.cpp planning/planner.cpp planning/predictions.cpp
   planning/simulation.cpp planning/residency.cpp planning/graph_cache.cpp planning/total_pool.cpp support/main.cpp)
 target_include_directories(asterism-planning-tests PRIVATE .)
 target_link_libraries(asterism-planning-tests PRIVATE asterism-planning Boost::unit_test_framework)

@@ -13,8 +13,11 @@ void compare_heat(std::size_t side);
 // Measures the constants of a LogGP model with that many elements on each rank, and prints its estimate.
 void estimate_scaling(std::size_t elements);
 
-// What the ranks' records of holdings cost a stencil, for each rank of a large job.
-double seconds_of_records();
+// What its records of holdings cost a rank for a stencil's step, in a job of that many ranks.
+struct RecordSeconds {
+  double first, later;
+};
+RecordSeconds seconds_of_records(std::size_t ranks);
 
 // The slowest rank's time.
 double seconds_of(const std::function<void()>& action);

@@ -42,9 +42,9 @@ struct Network {
   double message; // L + 2o
   double gap;     // g, between small messages
   double byte;    // G
-  double record;  // for each rank of the job
+  double record;  // c
 
-  [[nodiscard]] double call(double ranks) const { return 2 * gap + record * ranks; }
+  [[nodiscard]] double call() const { return 2 * gap + record; }
   [[nodiscard]] double of_totals(double ranks, double bytes) const {
     return std::ceil(std::log2(ranks)) * message + (ranks - 1) * bytes * byte;
   }
@@ -63,7 +63,8 @@ Network measure_network(size_t elements) {
   };
   // Each rank sends to and receives from each other, and passes on one notice.
   return {seconds_a_call(200, ast::wait) / std::ceil(std::log2(ranks)), seconds_to_share(200, few) / (2 * ranks),
-          seconds_to_share(4, many) / (real(elements) * sizeof(float) * (ranks - 1) / ranks), seconds_of_records()};
+          seconds_to_share(4, many) / (real(elements) * sizeof(float) * (ranks - 1) / ranks),
+          seconds_of_records(1000).later};
 }
 
 // The seconds of one rank's share.
@@ -115,33 +116,38 @@ void estimate_scaling(size_t elements) {
   const auto side = static_cast<size_t>(std::cbrt(real(elements) + 0.5));
   const Network net = measure_network(elements);
   const Work work = std::async(std::launch::async, measure_work, elements, side).get();
+  const RecordSeconds few = seconds_of_records(4);
+  const RecordSeconds many = seconds_of_records(1000);
   if (ast::cluster::rank() > 0) return;
-  std::printf("L + 2o = %.1f us, g = %.1f us, G = %.3f ns a byte, c = %.3f us a rank, k = %.3f us a key\n",
-              1e6 * net.message, 1e6 * net.gap, 1e9 * net.byte, 1e6 * net.record, 1e6 * work.merged_key);
+  std::printf("a stencil's records on paper, in us for 4 and 1,000 ranks: %.2f and %.2f (target: twice at most); in "
+              "its first steps %.1f and %.1f\n",
+              1e6 * few.later, 1e6 * many.later, 1e6 * few.first, 1e6 * many.first);
+  std::printf("L + 2o = %.1f us, g = %.1f us, G = %.3f ns a byte, c = %.3f us, k = %.3f us a key\n", 1e6 * net.message,
+              1e6 * net.gap, 1e9 * net.byte, 1e6 * net.record, 1e6 * work.merged_key);
   std::printf("An estimate, in ms a call:\n| skeleton | 1 rank, measured | 10 | 100 | 1,000 |\n");
   const double rows = real(elements) / 16;
   const auto with_borders = [&](double seconds, double bytes) {
-    return [=](double p) { return std::max(seconds, net.message + 2 * bytes * net.byte) + net.call(p); };
+    return [=](double /*p*/) { return std::max(seconds, net.message + 2 * bytes * net.byte) + net.call(); };
   };
   const auto with_totals = [&](double seconds) {
-    return [=](double p) { return seconds + 2 * net.call(p) + net.of_totals(p, 16); };
+    return [=](double p) { return seconds + 2 * net.call() + net.of_totals(p, 16); };
   };
-  print_row("Map", work.map, [&](double p) { return work.map + net.call(p); });
+  print_row("Map", work.map, [&](double /*p*/) { return work.map + net.call(); });
   print_row("Reduce", work.reduce, with_totals(work.reduce));
   print_row("Scan", work.scan, with_totals(work.scan));
   print_row("3D stencil", work.stencil, with_borders(work.stencil, real(side * side * sizeof(float))));
   print_row("pairs", work.pair * bodies * bodies,
-            [&](double p) { return work.pair * bodies * bodies / p + net.of_whole(p, 4 * bodies) + net.call(p); });
+            [&](double p) { return work.pair * bodies * bodies / p + net.of_whole(p, 4 * bodies) + net.call(); });
   print_row("spmv, banded", work.spmv, [&](double p) { return work.spmv + with_borders(0, 4 * rows / 100)(p); });
   print_row("spmv, scattered", work.spmv,
-            [&](double p) { return work.spmv + net.of_whole(p, 4 * rows * (p - 1)) + net.call(p); });
+            [&](double p) { return work.spmv + net.of_whole(p, 4 * rows * (p - 1)) + net.call(); });
   print_row("by key", work.by_key, [&](double p) {
-    return with_totals(work.by_key)(p) + 3 * net.call(p) + net.of_totals(p, 16 * keys) + p * keys * work.merged_key;
+    return with_totals(work.by_key)(p) + 3 * net.call() + net.of_totals(p, 16 * keys) + p * keys * work.merged_key;
   });
   print_row("Pregel, scattered", work.superstep, [&](double p) {
-    return with_totals(work.superstep)(p) + 4 * net.call(p) + 2 * net.of_whole(p, 4.5 * rows * (p - 1));
+    return with_totals(work.superstep)(p) + 4 * net.call() + 2 * net.of_whole(p, 4.5 * rows * (p - 1));
   });
-  print_row("farm", job_seconds, [&](double p) { return job_seconds + net.call(p) + net.of_totals(p, 64); });
+  print_row("farm", job_seconds, [&](double p) { return job_seconds + net.call() + net.of_totals(p, 64); });
 }
 
 } // namespace benchmark

@@ -1,5 +1,6 @@
 #include "src/calls/rank_shares.hpp"
 
+#include "src/cluster/balance.hpp"
 #include "src/cluster/claims.hpp"
 #include "src/cluster/exchange.hpp"
 #include "src/running.hpp"
@@ -44,41 +45,65 @@ Way RankShares::way_of(const Call& call, const Operands& all) {
 }
 
 RankShares::RankShares(const Call& call, const Geometry& geometry, std::optional<Way> way)
-    : all_(call, geometry), way_(way.value_or(way_of(call, all_))),
+    : all_(call, geometry), way_(way.value_or(way_of(call, all_))), partition_(met_world().home),
       name_(call.options.name.empty() ? call.skeleton : call.skeleton + (" \"" + call.options.name + '"')),
       body_(call.body), joins_totals_(way_ != Way::EveryRank && all_.workload().folds && body_->totals_travel()) {
   for (const Operand& operand : all_.all()) Spread::of(operand.storage);
+  if (way_ == Way::Shared) take_balance();
+  if (call.options.async) Balance::note_async_call();
+  if (way_ != Way::Shared) return;
   const Workload& workload = all_.workload();
-  if (way_ == Way::Shared) {
-    // The results of a fold of pairs by columns are one plane, but need no input that follows the rows.
-    borders_ = borders_by_owners(call.recipe->are_pairs && workload.plane == workload.elements ? 1 : workload.plane);
-  } else if (way_ == Way::OneRank) {
-    borders_.assign(partition().largest() + 1, 0);
-    borders_.resize(world().ranks + 1, workload.elements);
-  }
+  // The results of a fold of pairs by columns are one plane, but need no input that follows the rows.
+  units_ = units_of(call.recipe->are_pairs && workload.plane == workload.elements ? 1 : workload.plane);
+}
+
+// The columns that each rank needs of a sparse matrix are found once, for the home partition.
+void RankShares::take_balance() {
+  const bool is_sparse = all_.places().rows != nullptr;
+  std::vector<Storage*> containers;
+  for (const Operand& operand : all_.all())
+    if (std::ranges::any_of(operand.needs,
+                            [](const Need& need) { return rises_with_the_call(need) || need.by_columns; }))
+      containers.push_back(operand.storage.get());
+  if (containers.empty()) return;
+  const Balance& balance =
+      Balance::for_call(containers, {.stays_at_home = is_sparse, .waits_for_all_ranks = joins_totals_});
+  partition_ = balance.partition();
+  load_ = balance.load();
 }
 
 // Sparse rows are cut by their work instead.
-Cut RankShares::borders_by_owners(std::size_t unit) const {
+RankShares::Units RankShares::units_of(std::size_t places) const {
+  const std::size_t count = all_.workload().elements / places;
+  const Leader leader = all_.places().rows || count < 2 ? Leader{} : leader_of(all_);
+  if (leader.need == nullptr) return {places};
+  const std::size_t first = all_.start_of(*leader.need, 0);
+  const std::size_t stride = (all_.start_of(*leader.need, (count - 1) * places) - first) / (count - 1);
+  return stride == 0 ? Units{places} : Units{places, leader.operand->storage.get(), first, stride};
+}
+
+std::size_t RankShares::border(std::size_t rank) const {
   const std::size_t elements = all_.workload().elements;
-  const std::size_t units = elements / unit;
-  const Leader leader = all_.places().rows || units < 2 ? Leader{} : leader_of(all_);
-  const std::size_t first = leader.need == nullptr ? 0 : all_.start_of(*leader.need, 0);
-  const std::size_t stride =
-      leader.need == nullptr ? 0 : (all_.start_of(*leader.need, (units - 1) * unit) - first) / (units - 1);
-  Cut borders{0};
-  for (std::size_t rank = 1; rank < world().ranks; ++rank) {
-    std::size_t border = partition().border(rank, units);
-    if (stride > 0) border = divide_up(std::max(home_of(*leader.operand->storage, rank).first, first) - first, stride);
-    borders.push_back(std::min(border, units) * unit);
-  }
-  borders.push_back(elements);
-  return borders;
+  if (way_ == Way::OneRank) return rank > partition_->largest() ? elements : 0;
+  if (rank == 0 || rank == world().ranks) return rank == 0 ? 0 : elements;
+  const std::size_t count = elements / units_.places;
+  if (units_.leader == nullptr) return partition_->border(rank, count) * units_.places;
+  const std::size_t byte = std::max(rows_in(*partition_, *units_.leader, rank).first, units_.first_byte);
+  return std::min(divide_up(byte - units_.first_byte, units_.stride), count) * units_.places;
+}
+
+std::vector<std::size_t> RankShares::key_of_ranges(const Need& need) const {
+  std::vector<std::size_t> key = all_.key_of_ranges(need);
+  key.insert(key.end(),
+             {static_cast<std::size_t>(way_), partition_->number(), all_.workload().elements, units_.places});
+  if (units_.leader != nullptr)
+    key.insert(key.end(), {units_.leader->bytes(), units_.leader->rows(), units_.first_byte, units_.stride});
+  return key;
 }
 
 void RankShares::narrow(Call& call, Geometry& geometry) const {
   if (way_ == Way::EveryRank) return;
-  call.share = {0, Device::Cpu, borders_[world().rank], borders_[world().rank + 1]};
+  call.share = {0, Device::Cpu, border(world().rank), border(world().rank + 1)};
   narrow_to_share(call, geometry);
 }
 
@@ -91,7 +116,7 @@ bool RankShares::is_for_all_ranks(const Need& need) const {
 }
 
 std::vector<ByteRange> RankShares::ranges_of(const Need& need, std::size_t rank) const {
-  if (!follows_columns(need)) return all_.ranges_of(need, borders_[rank], borders_[rank + 1]);
+  if (!follows_columns(need)) return all_.ranges_of(need, border(rank), border(rank + 1));
   std::vector<ByteRange> ranges;
   for (const auto& [first, last] : all_.places().rows->columns_of_ranks[rank])
     ranges.push_back({need.bytes.first + first * need.unit, need.bytes.first + last * need.unit});
@@ -101,21 +126,21 @@ std::vector<ByteRange> RankShares::ranges_of(const Need& need, std::size_t rank)
 Turn RankShares::exchange(bool only_reads) {
   Exchange exchange;
   exchange.mention(all_.workload().elements);
-  const auto for_each_need = [&](bool Need::* wanted, auto of_all, auto of_one) {
+  const auto for_each_need = [&](bool Need::* wanted, auto of_all, auto of_each, auto of_one) {
     for (const Operand& operand : all_.all()) {
       for (const Need& need : operand.needs) {
         if (!(need.*wanted) || (only_reads && operand.written)) continue;
-        if (is_for_all_ranks(need)) {
-          (exchange.*of_all)(*operand.storage, need.bytes);
-          continue;
-        }
-        for (std::size_t rank = 0; rank < world().ranks; ++rank)
-          for (const ByteRange& bytes : ranges_of(need, rank)) (exchange.*of_one)(*operand.storage, rank, bytes);
+        const auto ranges_of_rank = [&](std::size_t rank) { return ranges_of(need, rank); };
+        if (is_for_all_ranks(need)) (exchange.*of_all)(*operand.storage, need.bytes);
+        else if (!all_.places().rows) (exchange.*of_each)(*operand.storage, key_of_ranges(need), ranges_of_rank);
+        else
+          for (std::size_t rank = 0; rank < world().ranks; ++rank)
+            for (const ByteRange& bytes : ranges_of_rank(rank)) (exchange.*of_one)(*operand.storage, rank, bytes);
       }
     }
   };
-  for_each_need(&Need::read, &Exchange::bring_to_all, &Exchange::bring);
-  for_each_need(&Need::written, &Exchange::give_to_owners, &Exchange::give);
+  for_each_need(&Need::read, &Exchange::bring_to_all, &Exchange::bring_to_each, &Exchange::bring);
+  for_each_need(&Need::written, &Exchange::give_to_owners, &Exchange::give_to_each, &Exchange::give);
   return exchange.start(name_);
 }
 

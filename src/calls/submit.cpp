@@ -67,10 +67,11 @@ void note_features(const Call& call, const Grid& grid, Training& training) {
 
 bool is_empty(const Signature& signature) { return signature.placement.workload.elements == 0; }
 
-void queue_call(std::shared_ptr<const Signature> signature, Call& call, Turn turn) {
+void queue_call(std::shared_ptr<const Signature> signature, Call& call, Turn turn, std::shared_ptr<Load> load = {}) {
   if (is_empty(*signature)) return signature->account->add_call(signature->placement.left_out);
   std::optional<Directions> directions = directions_for(*signature);
   Op op(std::move(signature), call);
+  op.load = std::move(load);
   op.directions = directions ? &*directions : nullptr;
   if (!call.waits) return enqueue(std::move(op), std::move(turn));
 
@@ -91,13 +92,14 @@ void queue_share(RankShares& ranks, std::shared_ptr<const Signature> signature, 
   const bool needs_a_carry = ranks.joins_totals() && signature->placement.workload.two_passes;
   Turn turn = ranks.exchange();
   if (!needs_a_carry || is_empty(*signature)) {
-    queue_call(std::move(signature), call, std::move(turn));
+    queue_call(std::move(signature), call, std::move(turn), ranks.load());
     if (ranks.joins_totals()) ranks.join_totals();
     return;
   }
   Directions directions = directions_for(*signature).value_or(Directions{});
   directions.folded = std::make_shared<Countdown>(1);
   Op op(std::move(signature), call);
+  op.load = ranks.load();
   op.directions = &directions;
   enqueue(std::move(op), std::move(turn));
   directions.folded->wait();

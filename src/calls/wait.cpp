@@ -1,4 +1,5 @@
 // The public functions that wait for all calls.
+#include "src/cluster/balance.hpp"
 #include "src/cluster/jobs_in_flight.hpp"
 #include "src/cluster/step.hpp"
 #include "src/memory/view_wait.hpp"
@@ -40,7 +41,9 @@ CallNumber wait_for_calls_so_far() {
 
 void wait() {
   detail::rethrow_oldest_unseen(detail::wait_for_calls_so_far());
-  if (detail::is_collective()) detail::meet("wait()");
+  if (!detail::is_collective()) return;
+  detail::Balance::compare_at_a_wait();
+  detail::meet("wait()");
 }
 
 Report report() {

@@ -65,9 +65,21 @@ void post(Step& step, Storage& storage, const Move& move) {
   else storage.residency().keep_on(mask_of_node(host_node), first, last);
 }
 
-std::vector<ByteRange> outdated_remote_bytes(Storage& storage) {
+std::vector<ByteRange> without(const std::vector<ByteRange>& ranges, ByteRange kept) {
+  std::vector<ByteRange> rest;
+  for (const auto& [first, last] : ranges) {
+    if (first < kept.first) rest.push_back({first, std::min(last, kept.first)});
+    if (last > kept.last) rest.push_back({std::max(first, kept.last), last});
+  }
+  return rest;
+}
+
+// The step may give another rank bytes that this one has yet to read: those in the gaps of a strided output.
+std::vector<ByteRange> outdated_remote_bytes(Storage& storage, std::span<const ByteRange> read_here) {
   if (!std::exchange(storage.spread->caches_remote_bytes, false) || !storage.host().is_mapped()) return {};
-  return storage.spread->holdings().lacking();
+  std::vector<ByteRange> outdated = storage.spread->holdings().lacking();
+  for (const ByteRange& bytes : read_here) outdated = without(outdated, bytes);
+  return outdated;
 }
 
 } // namespace
@@ -86,16 +98,45 @@ Exchange::Entry& Exchange::entry_of(Storage& storage, std::size_t rank, ByteRang
 }
 
 void Exchange::bring(Storage& storage, std::size_t rank, ByteRange bytes) {
-  storage.spread->holdings().bring(rank, bytes, entry_of(storage, rank, bytes).moves);
+  Entry& entry = entry_of(storage, rank, bytes);
+  storage.spread->holdings().bring(rank, bytes, entry.moves);
+  if (rank == world().rank) entry.read_here.push_back(bytes);
 }
 
 void Exchange::bring_to_all(Storage& storage, ByteRange bytes) {
-  storage.spread->holdings().bring_to_all(bytes, entry_of(storage, world().ranks, bytes).moves);
+  Entry& entry = entry_of(storage, world().ranks, bytes);
+  storage.spread->holdings().bring_to_all(bytes, entry.moves);
+  entry.read_here.push_back(bytes);
 }
 
 void Exchange::give(Storage& storage, std::size_t rank, ByteRange bytes) {
   entry_of(storage, ~rank, bytes).is_written = true;
   storage.spread->holdings().give(rank, bytes);
+}
+
+Exchange::Entry& Exchange::apply(Storage& storage, const KnownChanges::Key& key, const KnownChanges::Change& change) {
+  Entry& entry = entry_of(storage, world().ranks, {});
+  for (const std::size_t word : key) mention(word);
+  spread_directory().known_changes.apply(key, change, storage.spread->holdings(), entry.moves);
+  return entry;
+}
+
+void Exchange::bring_to_each(Storage& storage, KnownChanges::Key key, const RangesOfRank& ranges_of) {
+  key.push_back(STARPU_R);
+  Entry& entry = apply(storage, key, [&](Holdings& holdings, std::vector<Move>& moves) {
+    for (std::size_t rank = 0; rank < holdings.ranks(); ++rank)
+      for (const ByteRange& bytes : ranges_of(rank)) holdings.bring(rank, bytes, moves);
+  });
+  std::ranges::copy(ranges_of(world().rank), std::back_inserter(entry.read_here));
+}
+
+void Exchange::give_to_each(Storage& storage, KnownChanges::Key key, const RangesOfRank& ranges_of) {
+  key.push_back(STARPU_W);
+  Entry& entry = apply(storage, key, [&](Holdings& holdings, std::vector<Move>& /*moves*/) {
+    for (std::size_t rank = 0; rank < holdings.ranks(); ++rank)
+      for (const ByteRange& bytes : ranges_of(rank)) holdings.give(rank, bytes);
+  });
+  entry.is_written = true;
 }
 
 void Exchange::give_to_owners(Storage& storage, ByteRange bytes) {
@@ -118,7 +159,8 @@ Turn Exchange::start(std::string_view what) {
   const std::lock_guard lock(submission_mutex());
   for (Entry& entry : entries_) {
     Storage& storage = *entry.storage;
-    const std::vector<ByteRange> dropped = entry.is_written ? outdated_remote_bytes(storage) : std::vector<ByteRange>();
+    const std::vector<ByteRange> dropped =
+        entry.is_written ? outdated_remote_bytes(storage, entry.read_here) : std::vector<ByteRange>();
     if (entry.moves.empty() && dropped.empty()) continue;
     storage.settle();
     join_moves(entry.moves);

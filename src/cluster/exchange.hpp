@@ -14,7 +14,11 @@ public:
   void bring(Storage& storage, std::size_t rank, ByteRange bytes);
   void bring_to_all(Storage& storage, ByteRange bytes);
   void give(Storage& storage, std::size_t rank, ByteRange bytes);
-  // Each to the rank that owns its row.
+  // These two do so for every rank. Only the first few calls with a key ask for the other ranks' ranges.
+  using RangesOfRank = std::function<std::vector<ByteRange>(std::size_t)>;
+  void bring_to_each(Storage& storage, KnownChanges::Key key, const RangesOfRank& ranges_of);
+  void give_to_each(Storage& storage, KnownChanges::Key key, const RangesOfRank& ranges_of);
+  // Each to the rank that owns its row in the home partition.
   void give_to_owners(Storage& storage, ByteRange bytes);
   // That rank frees what it has been brought so far, apart from what this step brings it.
   void drop_copies(Storage& storage, std::size_t rank);
@@ -30,9 +34,11 @@ private:
     Storage* storage;
     std::vector<Move> moves{};
     bool is_written = false;
+    std::vector<ByteRange> read_here{};
   };
 
   Entry& entry_of(Storage& storage, std::size_t rank, ByteRange bytes);
+  Entry& apply(Storage& storage, const KnownChanges::Key& key, const KnownChanges::Change& change);
 
   Turn turn_;
   Fingerprint fingerprint_;

@@ -22,34 +22,35 @@ bool Holdings::Holders::include(std::size_t rank) const {
 }
 
 Holdings::Holdings(std::size_t bytes, std::size_t own, std::size_t ranks)
-    : stretches_{{bytes, {.is_everyone = true}}}, own_(own), ranks_(ranks) {}
+    : stretches_(std::make_shared<Stretches>(Stretches{{bytes, {.is_everyone = true}}})), own_(own), ranks_(ranks) {}
 
 Holdings::Stretches::iterator Holdings::cut_at(std::size_t byte) {
-  const auto after = stretches_.upper_bound(byte);
-  if (byte > 0 && after != stretches_.end()) stretches_.try_emplace(after, byte, after->second);
+  const auto after = stretches_->upper_bound(byte);
+  if (byte > 0 && after != stretches_->end()) stretches_->try_emplace(after, byte, after->second);
   return after;
 }
 
 template <class Change>
 void Holdings::change(ByteRange bytes, const Change& of_stretch) {
   if (bytes.size() == 0) return;
+  if (stretches_.use_count() > 1) stretches_ = std::make_shared<Stretches>(*stretches_);
   const auto end = cut_at(bytes.last);
   auto stretch = cut_at(bytes.first);
   const auto join_with_earlier = [&] {
-    if (stretch != stretches_.begin() && std::prev(stretch)->second == stretch->second)
-      stretches_.erase(std::prev(stretch));
+    if (stretch != stretches_->begin() && std::prev(stretch)->second == stretch->second)
+      stretches_->erase(std::prev(stretch));
   };
   for (std::size_t first = bytes.first; stretch != end; first = stretch++->first) {
     of_stretch(ByteRange{first, stretch->first}, stretch->second);
     join_with_earlier();
   }
-  if (stretch != stretches_.end()) join_with_earlier();
+  if (stretch != stretches_->end()) join_with_earlier();
 }
 
 template <class Test>
 bool Holdings::all_of(ByteRange bytes, const Test& test) const {
   return bytes.size() == 0 ||
-         std::all_of(stretches_.upper_bound(bytes.first), std::next(stretches_.lower_bound(bytes.last)),
+         std::all_of(stretches_->upper_bound(bytes.first), std::next(stretches_->lower_bound(bytes.last)),
                      [&](const auto& stretch) { return test(stretch.second); });
 }
 
@@ -79,7 +80,7 @@ void Holdings::give(std::size_t rank, ByteRange bytes) {
 }
 
 void Holdings::drop_copies(std::size_t rank) {
-  change({0, stretches_.rbegin()->first},
+  change({0, stretches_->rbegin()->first},
          [&](ByteRange /*bytes*/, Holders& holders) { std::erase(holders.readers, rank); });
 }
 
@@ -94,7 +95,7 @@ bool Holdings::has_alone(ByteRange bytes) const {
 std::vector<ByteRange> Holdings::lacking() const {
   std::vector<ByteRange> ranges;
   std::size_t first = 0;
-  for (const auto& [last, holders] : stretches_) {
+  for (const auto& [last, holders] : *stretches_) {
     if (!holders.include(own_)) {
       if (ranges.empty() || ranges.back().last != first) ranges.push_back({first, first});
       ranges.back().last = last;

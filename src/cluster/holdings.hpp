@@ -5,6 +5,7 @@
 #include "src/memory/byte_range.hpp"
 
 #include <map>
+#include <memory>
 #include <vector>
 
 namespace asterism::detail {
@@ -21,6 +22,7 @@ struct Move {
 // Sorts them, and makes one of those that meet. Two ranks then list the moves between them alike.
 void join_moves(std::vector<Move>& moves);
 
+// Copies share their record until one is changed.
 class Holdings {
 public:
   // At first every rank has all. `own` is the rank that keeps this record.
@@ -34,10 +36,16 @@ public:
   // That rank no longer has what it was brought alone.
   void drop_copies(std::size_t rank);
 
-  // The rest is about this rank.
+  // These three are about this rank.
   [[nodiscard]] bool has(ByteRange bytes) const;
   [[nodiscard]] bool has_alone(ByteRange bytes) const;
   [[nodiscard]] std::vector<ByteRange> lacking() const;
+
+  // Holdings with the same identity are equal.
+  [[nodiscard]] const void* identity() const { return stretches_.get(); }
+  [[nodiscard]] std::size_t stretches() const { return stretches_->size(); }
+  [[nodiscard]] std::size_t ranks() const { return ranks_; }
+  bool operator<(const Holdings& other) const { return *stretches_ < *other.stretches_; }
 
 private:
   struct Holders {
@@ -46,7 +54,7 @@ private:
     bool is_everyone = false;
 
     [[nodiscard]] bool include(std::size_t rank) const;
-    bool operator==(const Holders&) const = default;
+    auto operator<=>(const Holders&) const = default;
   };
   using Stretches = std::map<std::size_t, Holders>; // by their ends
 
@@ -57,7 +65,7 @@ private:
   template <class Test>
   [[nodiscard]] bool all_of(ByteRange bytes, const Test& test) const;
 
-  Stretches stretches_;
+  std::shared_ptr<Stretches> stretches_;
   std::size_t own_;
   std::size_t ranks_;
 };

@@ -27,6 +27,8 @@ void JobsInFlight::hold_round(const std::function<void()>& round) try {
   end_job(std::current_exception());
 }
 
+bool JobsInFlight::may_exist() { return innermost != nullptr; }
+
 bool JobsInFlight::may_use(std::uint64_t container) {
   for (const JobsInFlight* farm = innermost; farm != nullptr; farm = farm->outer_)
     if (container <= farm->latest_container_) return true;

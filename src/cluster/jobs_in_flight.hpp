@@ -20,6 +20,7 @@ public:
   // The steps of a round itself wait for no job.
   static void hold_round(const std::function<void()>& round);
 
+  [[nodiscard]] static bool may_exist();
   [[nodiscard]] static bool may_use(std::uint64_t container);
   static void finish_all();
 

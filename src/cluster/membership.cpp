@@ -30,6 +30,7 @@ constinit std::atomic<bool> all_have_ended = false;
 
 struct Member {
   double share;
+  bool is_given;
   std::size_t cores;
 };
 
@@ -44,16 +45,16 @@ Transport* load_transport() {
   return reinterpret_cast<decltype(&asterism_mpi_transport)>(dlsym(library, "asterism_mpi_transport"))();
 }
 
-double own_share(const Machine& machine) {
+Member own_member(const Machine& machine) {
   try {
-    if (const std::optional<double> given = given_rank_share()) return *given;
+    if (const std::optional<double> given = given_rank_share()) return {*given, true, machine.cores_for_jobs};
   } catch (const Error& error) {
     end_job(error.what());
   }
   double share = 0;
   for (const Team& team : machine.teams)
     share += team.is_gpu ? share_of_a_gpu : static_cast<double>(team.workers.size());
-  return share;
+  return {share, false, machine.cores_for_jobs};
 }
 
 } // namespace
@@ -81,14 +82,14 @@ void meet_ranks(const Machine& machine) {
     all.transport->start();
   }
   all.has_met = true;
-  std::vector<double> shares;
-  for (const Parcel& parcel :
-       parcels_of_ranks("the start", packed(Member{own_share(machine), machine.cores_for_jobs}))) {
-    shares.push_back(unpacked<Member>(parcel).share);
-    all.cores.push_back(unpacked<Member>(parcel).cores);
+  for (const Parcel& parcel : parcels_of_ranks("the start", packed(own_member(machine)))) {
+    const auto member = unpacked<Member>(parcel);
+    all.shares.push_back(member.share);
+    all.shares_are_given |= member.is_given;
+    all.cores.push_back(member.cores);
   }
-  if (std::ranges::max(shares) == 0) end_job("ASTERISM_RANK_SHARE is 0 on every rank");
-  all.partition.emplace(shares);
+  if (std::ranges::max(all.shares) == 0) end_job("ASTERISM_RANK_SHARE is 0 on every rank");
+  all.home = std::make_shared<Partition>(all.shares);
   begin_joint_trace(machine);
 }
 

@@ -1,5 +1,6 @@
 #include "src/cluster/spread.hpp"
 
+#include "src/cluster/balance.hpp"
 #include "src/running.hpp"
 #include "src/runtime/world.hpp"
 
@@ -50,11 +51,20 @@ Spread::~Spread() {
 
 Holdings& Spread::holdings() { return holdings_ ? *holdings_ : holdings_.emplace(bytes_, world().rank, world().ranks); }
 
-ByteRange home_of(const Storage& storage, std::size_t rank) {
-  const std::size_t row_bytes = storage.bytes() / storage.rows();
-  return {partition().border(rank, storage.rows()) * row_bytes,
-          partition().border(rank + 1, storage.rows()) * row_bytes};
+void Spread::follow(const std::shared_ptr<Balance>& common) {
+  balance = common;
+  const std::uint64_t before = std::exchange(latest_partition_, common->partition()->number());
+  if ((before == 0 ? home_partition().number() : before) == latest_partition_) return;
+  const Turn turn = take_turn();
+  caches_remote_bytes = true;
 }
+
+ByteRange rows_in(const Partition& partition, const Storage& storage, std::size_t rank) {
+  const std::size_t row_bytes = storage.bytes() / storage.rows();
+  return {partition.border(rank, storage.rows()) * row_bytes, partition.border(rank + 1, storage.rows()) * row_bytes};
+}
+
+ByteRange home_of(const Storage& storage, std::size_t rank) { return rows_in(home_partition(), storage, rank); }
 
 bool is_borrowed_from_ranks(const std::shared_ptr<Storage>& storage) {
   return storage && storage->is_spread && !is_collective() && !world().has_parted;

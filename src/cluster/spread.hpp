@@ -1,13 +1,16 @@
 // A container that all ranks have made together. Each has the addresses for all of it, but touches only what it needs.
 #pragma once
 
-#include "src/cluster/holdings.hpp"
+#include "src/cluster/known_changes.hpp"
 #include "src/memory/storage.hpp"
+#include "src/runtime/partition.hpp"
 
 #include <map>
 #include <mutex>
 
 namespace asterism::detail {
+
+class Balance;
 
 class Spread {
 public:
@@ -26,17 +29,24 @@ public:
   // Use it only with the Turn.
   Holdings& holdings();
 
+  // Its rows go with that balance's from here on.
+  void follow(const std::shared_ptr<Balance>& common);
+
   const std::uint64_t number;
-  bool caches_remote_bytes =
-      false; // bytes of other ranks that came for a view or a job, and that calls will not want again
+  // Bytes of other ranks that calls will not want again: they came for a view or a job, or their rows have moved.
+  bool caches_remote_bytes = false;
+  std::shared_ptr<Balance> balance; // null until a call has been cut by its rows
+  std::uint64_t latest_period = 0;  // that has counted its bytes
 
 private:
   std::size_t bytes_;
+  std::uint64_t latest_partition_ = 0;
   std::optional<Holdings> holdings_; // made late, since a static container must not start MPI before main() can
 };
 
 struct SpreadDirectory {
   std::mutex turn;
+  KnownChanges known_changes; // guarded by the turn
   std::mutex mutex;
   std::map<std::uint64_t, std::weak_ptr<Storage>> by_number;
   std::uint64_t last_number = 0;
@@ -44,7 +54,8 @@ struct SpreadDirectory {
 
 SpreadDirectory& spread_directory();
 
-// The bytes of the rows that a rank owns.
+// The bytes of a rank's rows: in any partition, or in the home partition.
+ByteRange rows_in(const Partition& partition, const Storage& storage, std::size_t rank);
 ByteRange home_of(const Storage& storage, std::size_t rank);
 
 // Whoever changes or relies on holdings keeps the turn until its tasks are queued. It comes before the submission

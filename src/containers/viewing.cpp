@@ -1,4 +1,5 @@
 // Opens host views, after bringing their elements from other ranks.
+#include "src/cluster/balance.hpp"
 #include "src/cluster/claims.hpp"
 #include "src/cluster/exchange.hpp"
 #include "src/memory/host_view.hpp"
@@ -61,8 +62,8 @@ OwnRows own_rows_of(const Selection& selection) {
   const std::shared_ptr<Storage> storage = selection.storage();
   if (!is_collective()) return {0, selection.shape().extent[0]};
   if (storage) return rows_of_rank(selection, *storage, met_world().rank);
-  const std::size_t first = partition().border(met_world().rank, selection.shape().extent[0]);
-  return {first, partition().border(world().rank + 1, selection.shape().extent[0]) - first};
+  const std::size_t first = home_partition().border(met_world().rank, selection.shape().extent[0]);
+  return {first, home_partition().border(world().rank + 1, selection.shape().extent[0]) - first};
 }
 
 std::shared_ptr<void> open_own_rows(const Selection& selection, HostAccess access) {
@@ -70,6 +71,7 @@ std::shared_ptr<void> open_own_rows(const Selection& selection, HostAccess acces
   if (!storage) return nullptr;
   if (!is_collective()) return open_alone(storage, access, true);
   prepare(storage, access);
+  if (storage->spread->balance) storage->spread->balance->note_local_view();
   Exchange exchange;
   for (std::size_t rank = 0; rank < world().ranks; ++rank) {
     const OwnRows rows = rows_of_rank(selection, *storage, rank);

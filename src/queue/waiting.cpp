@@ -13,8 +13,9 @@ namespace {
 
 constexpr std::size_t most_abandoned_bytes = std::size_t{16} << 20;
 
-// The latest call usually ends last, so the thread is woken once.
-void wait_for_started(OwnCalls& own, CallQueue& queue, CallNumber up_to) {
+// The latest call usually ends last, so the thread is woken once. Returns false at the deadline.
+bool wait_for_started(OwnCalls& own, CallQueue& queue, CallNumber up_to,
+                      OwnCalls::Clock::time_point deadline = OwnCalls::Clock::time_point::max()) {
   const auto is_awaited = [&](const CallQueue::Started& started) {
     return started.first <= up_to && !started.ended->is_done();
   };
@@ -22,10 +23,12 @@ void wait_for_started(OwnCalls& own, CallQueue& queue, CallNumber up_to) {
     const auto started = queue.started() | std::views::reverse;
     const auto latest = std::ranges::find_if(started, is_awaited);
     if (latest == started.end()) break;
-    own.wait(latest->ended);
+    if (deadline != OwnCalls::Clock::time_point::max() && OwnCalls::Clock::now() >= deadline) return false;
+    own.wait(latest->ended, deadline);
     own.clear_ended(queue, false);
   }
   own.clear_ended(queue, true);
+  return true;
 }
 
 void flush_for_a_result(OwnCalls& own) {
@@ -69,6 +72,15 @@ void wait_for_own_calls() {
   }
   flush_for_a_result(own);
   wait_for_started(own, *queue, last_call());
+}
+
+void start_own_calls() { OwnCalls(call_queues().own(), false).flush(true); }
+
+bool wait_for_own_calls(CallNumber up_to, std::chrono::duration<double> patience) {
+  start_own_calls();
+  OwnCalls own(call_queues().own(), true);
+  const auto deadline = OwnCalls::Clock::now() + std::chrono::duration_cast<OwnCalls::Clock::duration>(patience);
+  return wait_for_started(own, own.queue(), up_to, deadline);
 }
 
 void finish_calls_of(Job& job) {

@@ -9,6 +9,9 @@ namespace asterism::detail {
 void wait_for_all_calls();
 // Those of this thread's job, or outside a farm of the thread.
 void wait_for_own_calls();
+// Only for those up to that one, while the later ones run. Returns false if its patience has run out.
+bool wait_for_own_calls(CallNumber up_to, std::chrono::duration<double> patience);
+void start_own_calls();
 // The same for a job that has returned, which then gives up its queue.
 void finish_calls_of(Job& job);
 

@@ -4,6 +4,7 @@
 #include "src/memory/view_wait.hpp"
 #include "src/record/signature.hpp"
 #include "src/record/training.hpp"
+#include "src/runtime/load.hpp"
 
 #include <asterism/detail/testing.hpp>
 
@@ -54,6 +55,7 @@ struct Op {
   RecycledVector<std::byte> values;
   RecycledVector<std::shared_ptr<const void>> objects; // for each argument its function or row table, if any has one
   CallId id;
+  std::shared_ptr<Load> load;  // of a rank's share, while the ranks compare their times
   bool is_for_workers = false; // it may wait for its caller to go on, for such a call, or for a view
   Directions* directions = nullptr;
   CallResult* result = nullptr;

@@ -282,6 +282,24 @@ void Operands::add_ranges(const Need& need, std::size_t first, std::size_t last,
   }
 }
 
+std::vector<std::size_t> Operands::key_of_ranges(const Need& need) const {
+  const auto flags =
+      static_cast<std::size_t>((need.wraps ? 1 : 0) + (need.backwards ? 2 : 0) + (need.through_lines ? 4 : 0));
+  return {static_cast<std::size_t>(need.extent),
+          flags,
+          need.bytes.first,
+          need.bytes.last,
+          need.unit,
+          need.halo_planes,
+          need.overlap,
+          need.planes_around,
+          places_.first,
+          positions_,
+          plane_of_positions_,
+          positions_of_a_group_,
+          lines_of_a_group_};
+}
+
 ByteRange Operands::share_of(const Operand& operand, std::size_t first, std::size_t last) const {
   if (first == 0 && last == workload_.elements && !is_share_ && operand.covered_bytes() == operand.bytes)
     return {0, operand.bytes};

@@ -94,6 +94,8 @@ public:
   [[nodiscard]] std::optional<Stride> stride_of(const Operand& operand) const;
 
   [[nodiscard]] std::vector<ByteRange> ranges_of(const Need& need, std::size_t first, std::size_t last) const;
+  // All else that those ranges depend on, unless the call is on sparse rows.
+  [[nodiscard]] std::vector<std::size_t> key_of_ranges(const Need& need) const;
   // The first byte that an element needs, without its halo.
   [[nodiscard]] std::size_t start_of(const Need& need, std::size_t element) const;
 

@@ -6,9 +6,15 @@
 #include <numeric>
 
 namespace asterism::detail {
+namespace {
+
+constinit std::uint64_t latest_number = 0;
+
+} // namespace
 
 Partition::Partition(std::span<const double> shares)
-    : before_(shares.size()), largest_(static_cast<std::size_t>(std::ranges::max_element(shares) - shares.begin())) {
+    : before_(shares.size()), largest_(static_cast<std::size_t>(std::ranges::max_element(shares) - shares.begin())),
+      number_(++latest_number) {
   std::exclusive_scan(shares.begin(), shares.end(), before_.begin(), 0.0);
   const double all = before_.back() + shares.back();
   for (double& fraction : before_) fraction /= all;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -15,6 +16,8 @@ public:
   // None is negative, and one is positive.
   explicit Partition(std::span<const double> shares);
 
+  // They count from 1, in the order in which they are made.
+  [[nodiscard]] std::uint64_t number() const { return number_; }
   [[nodiscard]] std::size_t ranks() const { return before_.size(); }
   [[nodiscard]] std::size_t largest() const { return largest_; }
   // The first of that many rows that a rank owns. For the rank past the last it is their number.
@@ -23,6 +26,7 @@ public:
 private:
   std::vector<double> before_; // the fraction that the earlier ranks own
   std::size_t largest_;
+  std::uint64_t number_;
 };
 
 } // namespace asterism::detail

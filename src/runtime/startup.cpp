@@ -5,7 +5,7 @@
 #include "src/cuda/backend.hpp"
 #include "src/opencl/backend.hpp"
 #include "src/runtime/affinity.hpp"
-#include "src/runtime/cpu_quota.hpp"
+#include "src/runtime/control_groups.hpp"
 #include "src/runtime/temporary_variables.hpp"
 #include "src/runtime/variables.hpp"
 

@@ -29,8 +29,8 @@ constexpr std::array known{
     Known{"ASTERISM_REPORT", {"0", "1"}}, Known{"ASTERISM_SPLIT"}, Known{"ASTERISM_TRACE"},
     // These are for the scripts and the tests.
     Known{"ASTERISM_BUILD_CACHE"}, Known{"ASTERISM_STARPU_TARBALL"}, Known{"ASTERISM_TEST_DEVICES"},
-    Known{"ASTERISM_TEST_SIMULATED"}, Known{"ASTERISM_WITH_CUDA"}, Known{"ASTERISM_WITH_FXT"},
-    Known{"ASTERISM_WITH_MPI"}, Known{"ASTERISM_WITH_OPENCL"}};
+    Known{"ASTERISM_TEST_RANDOM_SHARES"}, Known{"ASTERISM_TEST_SIMULATED"}, Known{"ASTERISM_WITH_CUDA"},
+    Known{"ASTERISM_WITH_FXT"}, Known{"ASTERISM_WITH_MPI"}, Known{"ASTERISM_WITH_OPENCL"}};
 
 constexpr std::size_t most_typing_errors = 3;
 

@@ -27,7 +27,7 @@ const World& met_world() {
   return world();
 }
 
-const Partition& partition() { return met_world().partition.value(); } // NOLINT(bugprone-unchecked-optional-access)
+const Partition& home_partition() { return *met_world().home; }
 
 bool is_collective() {
   return is_one_of_several() && alone_scopes == 0 && on_main_thread() && Job::current() == nullptr &&

@@ -6,7 +6,7 @@
 
 #include <atomic>
 #include <exception>
-#include <optional>
+#include <memory>
 #include <string>
 
 namespace asterism::detail {
@@ -15,8 +15,11 @@ struct World {
   Transport* transport = nullptr;
   std::size_t rank = 0;
   std::size_t ranks = 1;
-  std::optional<Partition> partition; // these two are set when the ranks have met
-  std::vector<std::size_t> cores;     // of each rank, for a farm's jobs
+  // These four are set when the ranks have met.
+  std::vector<double> shares;
+  bool shares_are_given = false;         // by the user, so that no rows move
+  std::shared_ptr<const Partition> home; // of the rows that ranks own in views, and compute at first
+  std::vector<std::size_t> cores;        // of each rank, for a farm's jobs
   std::atomic<bool> has_met = false;
   std::atomic<bool> has_parted = false;
 
@@ -27,7 +30,7 @@ struct World {
 World& world();
 // Starts the runtime if this is one of several ranks.
 const World& met_world();
-const Partition& partition();
+const Partition& home_partition();
 
 // The ranks work together only there.
 bool on_main_thread();

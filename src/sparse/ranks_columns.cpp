@@ -33,7 +33,7 @@ std::vector<std::vector<ColumnRange>> find_columns_of_ranks(const RowTable& tabl
   const std::shared_ptr<Storage> storage = selection_of(columns).storage();
   if (!storage) return {};
   const auto first_entry = [&](std::size_t rank) {
-    return table.entry_at(table.row_at(partition().border(rank, table.work())));
+    return table.entry_at(table.row_at(home_partition().border(rank, table.work())));
   };
   Spread::of(storage);
   Exchange exchange;

@@ -7,6 +7,9 @@ endforeach()
 foreach(devices cpu+opencl cuda cpu+cuda)
   add_run(ranks-2.${devices} ${devices} COMMAND ${mpirun} -n 2 ${suite})
 endforeach()
+foreach(devices cpu cpu+opencl cpu+cuda)
+  add_run(ranks-3.${devices}.random-shares ${devices} COMMAND ${mpirun} -n 3 ${suite} WITH ASTERISM_TEST_RANDOM_SHARES=1)
+endforeach()
 add_run(ranks-3.unequal cpu COMMAND ${mpirun}
   -n 1 env ASTERISM_RANK_SHARE=1 STARPU_SCHED=dmda ${suite} :
   -n 1 env ASTERISM_RANK_SHARE=5 ${suite} :
@@ -42,4 +45,6 @@ if(TARGET asterism-cluster-benchmark)
   set(benchmark ${mpirun} -n 2 $<TARGET_FILE:asterism-cluster-benchmark>)
   add_run(ranks.heat-benchmark-results cpu COMMAND ${benchmark} heat 32 WITH ${cpus_only})
   add_run(ranks.scaling-benchmark-results cpu COMMAND ${benchmark} scaling 12 WITH ${cpus_only})
+  add_run(ranks.balance-benchmark-results cpu WITH ${cpus_only}
+    COMMAND ${PROJECT_SOURCE_DIR}/benchmarks/cluster/balance $<TARGET_FILE:asterism-uneven-benchmark> 64)
 endif()

@@ -1,5 +1,6 @@
 // Who does the work, and what travels. These hold for any number of ranks.
 #include "support/harness.hpp"
+#include "support/shares.hpp"
 #include "support/simple_functions.hpp"
 
 #include <asterism/algorithm.hpp>
@@ -49,7 +50,7 @@ size_t elements_done_here(const std::string& name) {
 
 } // namespace
 
-BOOST_AUTO_TEST_SUITE(ranks)
+BOOST_AUTO_TEST_SUITE(ranks, *boost::unit_test::fixture<KeepsRowsAtHome>())
 
 BOOST_FIXTURE_TEST_CASE(a_rank_computes_the_rows_that_it_owns, UsesEveryDevice) {
   ast::Vector<int> v(30000);
@@ -172,6 +173,16 @@ BOOST_AUTO_TEST_CASE(outputs_may_lie_in_each_others_gaps) {
                    if (at % 2 == 0) return at < 200 ? place / 2 : 0;
                    return at > 100 ? (101 - place) / 2 : 0;
                  }));
+}
+
+// After a view, ranks free their copies of the others' rows at the next write.
+BOOST_AUTO_TEST_CASE(an_input_may_lie_in_the_gaps_that_another_rank_takes_over) {
+  constexpr size_t half = 1 << 17;
+  ast::Vector<int> v(2 * half);
+  ast::iota(v, 0);
+  BOOST_TEST(v.read()[1] == 1);
+  ast::Map(count_up)(ast::strided(v, 2), ast::strided(ast::slice(v, 1, 2 * half - 1), -2));
+  check_elements(v, tabulate(v.size(), [](size_t at) { return static_cast<int>(at % 2 == 1 ? at : 2 * half - at); }));
 }
 
 BOOST_AUTO_TEST_CASE(a_farms_jobs_run_once_and_on_every_rank) {

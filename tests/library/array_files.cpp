@@ -15,6 +15,8 @@ namespace {
 using namespace std::string_literals;
 namespace fs = std::filesystem;
 
+ASTERISM_FUNCTION(int, neighbours_sum, (ast::Region1D<int> r), { return r(-1) + r(1); });
+
 std::string npy(const std::string& type, const std::string& shape, const std::string& data,
                 const char* fortran = "False") {
   const std::string header = "{'descr': " + type + ", 'fortran_order': " + fortran + ", 'shape': " + shape + ", }\n";
@@ -38,6 +40,17 @@ BOOST_AUTO_TEST_CASE(either_order_and_any_exact_number) {
   BOOST_TEST(loaded<ast::Matrix<double>>(npy("'|u1'", "(2, 3)", "\1\2\3\4\5\6", "True")) ==
              (std::vector{1., 3., 5., 2., 4., 6.}));
   BOOST_TEST(loaded<ast::Matrix<int>>(npy("'<i4'", "(0, 3)", "")).empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_border_that_is_left_out_is_saved_as_zeros, *on_one_rank) {
+  constexpr std::size_t size = 1 << 17;
+  const ast::Vector<int> in(size, 3);
+  // Its pages are kept for the next container.
+  BOOST_TEST(ast::Vector<int>(size, 7).read()[0] == 7);
+  const TemporaryFolder folder;
+  ast::save_npy(folder.path / "v.npy", ast::lazy(neighbours_sum, ast::region(in).radius(1).edge(ast::Edge::None)));
+  check_elements(ast::load_npy<ast::Vector<int>>(folder.path / "v.npy"),
+                 tabulate(size, [](std::size_t at) { return at == 0 || at == size - 1 ? 0 : 6; }));
 }
 
 BOOST_AUTO_TEST_CASE(a_bad_file_names_its_cause) {

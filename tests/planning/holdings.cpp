@@ -1,5 +1,5 @@
 // The ranks' records of who has what, against ranks on paper that really pass bytes.
-#include "src/cluster/holdings.hpp"
+#include "src/cluster/known_changes.hpp"
 #include "src/runtime/partition.hpp"
 
 #include <boost/test/unit_test.hpp>
@@ -83,6 +83,52 @@ BOOST_AUTO_TEST_CASE(ranks_agree_on_moves_that_bring_just_what_is_missing) {
       else ranks.read(engine() % (count + 1), range);
       ranks.check();
     }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_known_change_has_the_same_outcome_as_a_new_one) {
+  constexpr size_t ranks = 5;
+  constexpr size_t each = 10;
+  size_t worked_out = 0;
+  // Odd kinds bring a halo of that width, and even ones give rows that are shifted by as much.
+  const auto change_of = [&](size_t kind) {
+    return [&, kind](Holdings& holdings, std::vector<Move>& moves) {
+      ++worked_out;
+      for (size_t rank = 0; rank < ranks; ++rank) {
+        const size_t first = rank * each;
+        const size_t last = std::min(first + each + kind, ranks * each);
+        if (kind % 2 == 1) holdings.bring(rank, {first - std::min(first, kind), last}, moves);
+        else holdings.give(rank, {first + kind, last});
+      }
+    };
+  };
+  KnownChanges known;
+  std::vector<Holdings> plain(3, Holdings(ranks * each, 2, ranks));
+  std::vector<Holdings> through_known = plain;
+  const auto change_both = [&](size_t container, size_t kind) {
+    std::vector<Move> expected;
+    std::vector<Move> moves;
+    change_of(kind)(plain[container], expected);
+    known.apply({kind}, change_of(kind), through_known[container], moves);
+    BOOST_REQUIRE(moves == expected);
+    for (size_t other = 0; other < plain.size(); ++other)
+      BOOST_REQUIRE(!(plain[other] < through_known[other]) && !(through_known[other] < plain[other]));
+  };
+
+  constexpr size_t steps = 100;
+  for (size_t step = 0; step < steps; ++step) {
+    change_both(step % 2, 1);
+    change_both(1 - step % 2, 0);
+  }
+  BOOST_TEST(worked_out <= 2 * steps + 6);
+
+  std::mt19937 engine(1);
+  for (int step = 0; step < 20000; ++step) {
+    const size_t container = engine() % plain.size();
+    change_both(container, engine() % 8);
+    if (engine() % 4 != 0) continue;
+    const size_t byte = engine() % (ranks * each);
+    for (std::vector<Holdings>* all : {&plain, &through_known}) (*all)[container].give(byte % ranks, {byte, byte + 1});
   }
 }
 

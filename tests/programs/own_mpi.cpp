@@ -38,6 +38,14 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
       if (is_funneled) ast::wait();
       MPI_Allreduce(&own_rows, &rows, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
     }
+    // No map may wait for the next rank, which makes its own only once it has heard from this one.
+    ast::Vector<int> apart(1000);
+    const auto rank = static_cast<int>(ast::cluster::rank());
+    if (!is_funneled && rank > 0) MPI_Recv(nullptr, 0, MPI_INT, rank - 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    for (int step = 0; step < 50; ++step) ast::Map(count_up)(apart, apart);
+    if (!is_funneled && ast::cluster::rank() + 1 < ast::cluster::size())
+      MPI_Send(nullptr, 0, MPI_INT, rank + 1, 0, MPI_COMM_WORLD);
+    if (is_funneled) ast::wait();
     MPI_Finalize();
   }
   const int total = std::reduce(memory.begin(), memory.end());

@@ -34,9 +34,11 @@ void check_same_shapes(const char* skeleton, const CallOptions& options, const A
   check_inputs(skeleton, options, std::move(types), describe_inputs(arguments...));
 }
 
-// For a call to fill. Clearing it first would take one core as long as the call takes all.
-template <class T>
+// For a map of those arguments to fill. Clearing it first would take one core as long as the map takes all.
+template <class T, class... Arguments>
 Vector<T> uninitialised(std::size_t size) {
+  // Edge::None leaves a border unwritten.
+  if constexpr ((BindingFor<Arguments>::has_regions || ...)) return Vector<T>(size, all_zero<T>());
   const Shape shape{1, {size}};
   Vector<T> vector;
   adopt(vector, {make_storage(shape, sizeof(T), nullptr), shape});
@@ -81,7 +83,7 @@ public:
 
   template <class T, class F, class... Arguments>
   [[nodiscard]] Vector<T> made(std::size_t size, const F& function, const Arguments&... arguments) const {
-    auto out = uninitialised<T>(size);
+    auto out = uninitialised<T, Arguments...>(size);
     map(function, out, arguments...);
     return out;
   }
@@ -108,7 +110,7 @@ public:
   [[nodiscard]] Vector<ValueOf<In>> copy_of(const In& in) const {
     static_assert(rank_of_inputs<In> > 0, "the input must be element-wise: a container, a part of one, or a lazy()");
     const Shape shape = shape_of_inputs(in);
-    auto copy = uninitialised<ValueOf<In>>(shape.size());
+    auto copy = uninitialised<ValueOf<In>, In>(shape.size());
     map(Identity{}, viewed_as<ValueOf<In>, rank_of_inputs<In>>(copy, shape), in);
     return copy;
   }

@@ -1,4 +1,4 @@
-#include "src/runtime/cpu_quota.hpp"
+#include "src/runtime/control_groups.hpp"
 
 #include "support/temporary_folder.hpp"
 
@@ -9,19 +9,28 @@
 
 namespace {
 
-// 0 for none.
-std::size_t quota_with(const std::map<std::string, std::string>& files) {
+using Files = std::map<std::string, std::string>;
+
+auto read_from(const Files& files, const auto& read) {
   const TemporaryFolder root;
   for (const auto& [name, text] : files) {
     std::filesystem::create_directories((root.path / name).parent_path());
     std::ofstream(root.path / name) << text << '\n';
   }
-  return asterism::detail::cpu_quota(root.path).value_or(0);
+  return read(root.path);
+}
+
+// 0 for none.
+std::size_t quota_with(const Files& files) { return read_from(files, asterism::detail::cpu_quota).value_or(0); }
+
+std::size_t spare_with(Files files) {
+  files["proc/meminfo"] = "MemTotal: 900 kB\nMemFree: 10 kB\nMemAvailable: 500 kB";
+  return read_from(files, asterism::detail::spare_memory);
 }
 
 } // namespace
 
-BOOST_AUTO_TEST_SUITE(cpu_quotas)
+BOOST_AUTO_TEST_SUITE(control_groups)
 
 BOOST_AUTO_TEST_CASE(the_least_of_the_enclosing_groups_holds) {
   BOOST_TEST(quota_with({}) == 0U);
@@ -40,6 +49,20 @@ BOOST_AUTO_TEST_CASE(version_1_has_a_tree_for_each_controller) {
   };
   BOOST_TEST(with_time("50000") == 1U);
   BOOST_TEST(with_time("-1") == 0U);
+}
+
+BOOST_AUTO_TEST_CASE(spare_memory_is_the_least_that_the_machine_and_the_groups_leave) {
+  const auto with_limit = [](const std::string& limit) {
+    return spare_with({{"proc/self/cgroup", "0::/job"},
+                       {"sys/fs/cgroup/job/memory.max", limit},
+                       {"sys/fs/cgroup/job/memory.stat", "anon 3000\nfile 4000"}});
+  };
+  BOOST_TEST(with_limit("max") == 512000U);
+  BOOST_TEST(with_limit("8000") == 5000U);
+  BOOST_TEST(with_limit("2000") == 0U);
+  BOOST_TEST(spare_with({{"proc/self/cgroup", "3:memory:/"},
+                         {"sys/fs/cgroup/memory/memory.limit_in_bytes", "8000"},
+                         {"sys/fs/cgroup/memory/memory.stat", "rss 1\ntotal_rss 1000"}}) == 7000U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

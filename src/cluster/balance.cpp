@@ -1,0 +1,159 @@
+#include "src/cluster/balance.hpp"
+
+#include "src/cluster/forced_shares.hpp"
+#include "src/cluster/jobs_in_flight.hpp"
+#include "src/cluster/spread.hpp"
+#include "src/queue/waiting.hpp"
+#include "src/running.hpp"
+#include "src/runtime/control_groups.hpp"
+#include "src/runtime/world.hpp"
+
+#include <asterism/detail/ranks.hpp>
+
+namespace asterism::detail {
+namespace {
+
+// Comparing times takes a few messages, and shorter periods are mostly noise.
+constexpr double seconds_of_a_period = 20e-3;
+constexpr double least_calls_in_a_period = 2;
+constexpr double most_calls_in_a_period = 1024;
+constexpr double most_growth_of_a_period = 4;
+
+// A call may be waiting for this thread to go on.
+constexpr double least_patience_seconds = 10;
+constexpr double not_ended = -1;
+
+constexpr std::size_t most_put_off = 16;
+constexpr std::size_t fine_rows = std::size_t{1} << 30;
+
+struct Balances {
+  std::uint64_t latest_number = 0;
+  bool has_async_calls = false; // since the latest wait
+  std::deque<std::shared_ptr<Balance>> put_off;
+  ForcedShares forced_shares;
+};
+
+Balances& balances() {
+  static Balances& all = *new Balances; // static containers may make calls until the very end
+  return all;
+}
+
+// A comparison waits for earlier calls, and for all ranks to come to it. But an async call or a farm's job may be
+// waiting for this thread to go on, and so may another rank, in an MPI call of the program's own.
+bool may_compare_at(Balance::CallKind kind) {
+  return !balances().has_async_calls && !JobsInFlight::may_exist() &&
+         (kind.waits_for_all_ranks || !world().transport->program_ends_mpi());
+}
+
+} // namespace
+
+ForcedShares force_shares(ForcedShares shares) { return std::exchange(balances().forced_shares, std::move(shares)); }
+
+Balance::Balance()
+    : number_(++balances().latest_number), partition_(met_world().home),
+      first_row_had_(partition_->border(world().rank, fine_rows)),
+      last_row_had_(partition_->border(world().rank + 1, fine_rows)) {}
+
+// Rows should not move because a new container has joined, and two balances must not take turns to win.
+bool Balance::takes_over(const Balance& other) const {
+  const auto order = [](const Balance& each) {
+    return std::tuple(!each.stays_at_home_, each.partition_ == world().home, each.number_);
+  };
+  return order(*this) < order(other);
+}
+
+Balance& Balance::for_call(std::span<Storage* const> containers, CallKind kind) {
+  std::shared_ptr<Balance> common;
+  for (const Storage* storage : containers)
+    if (const auto& own = storage->spread->balance; own && (!common || own->takes_over(*common))) common = own;
+  if (!common) common = std::make_shared<Balance>();
+  if (kind.stays_at_home || world().shares_are_given) {
+    common->stays_at_home_ = true;
+    common->go_home();
+  }
+  if (!common->stays_at_home_) common->count_call(containers, may_compare_at(kind));
+  for (const Storage* storage : containers) storage->spread->follow(common);
+  return *common;
+}
+
+void Balance::note_async_call() { balances().has_async_calls = true; }
+
+void Balance::compare_at_a_wait() {
+  balances().has_async_calls = false;
+  for (const std::shared_ptr<Balance>& balance : std::exchange(balances().put_off, {})) {
+    if (balance->stays_at_home_ || balance->open_.calls < balance->calls_in_a_period_) continue;
+    balance->closed_.reset();
+    balance->compare_times(std::exchange(balance->open_, {}));
+  }
+}
+
+void Balance::count_call(std::span<Storage* const> containers, bool may_compare) {
+  if (const ForcedShares& forced = balances().forced_shares) {
+    if (const std::vector<double> shares = forced(); !shares.empty()) move_to(shares);
+    return;
+  }
+  if (may_compare && open_.calls >= calls_in_a_period_) close_period();
+  if (!may_compare && open_.calls + 1 >= calls_in_a_period_) {
+    auto& put_off = balances().put_off;
+    if (std::ranges::count(put_off, shared_from_this()) == 0) put_off.push_back(shared_from_this());
+    if (put_off.size() > most_put_off) put_off.pop_front();
+  }
+  if (open_.calls++ == 0) {
+    open_.number = ++balances().latest_number;
+    open_.load = std::make_shared<Load>();
+    open_.partition = partition_->number();
+  }
+  for (const Storage* storage : containers)
+    if (std::exchange(storage->spread->latest_period, open_.number) != open_.number) open_.bytes += storage->bytes();
+}
+
+// The workers have the newer period to do while the ranks compare the older one.
+void Balance::close_period() {
+  open_.last_call = last_call();
+  const std::optional<Period> older = std::exchange(closed_, std::exchange(open_, {}));
+  if (older) compare_times(*older);
+  else start_own_calls();
+}
+
+void Balance::compare_times(const Period& period) {
+  const std::chrono::duration<double> patience(least_patience_seconds + 4 * latest_seconds_);
+  const bool has_ended = wait_for_own_calls(period.last_call, patience);
+  std::vector<double> seconds =
+      values_of_ranks("a comparison of the ranks' times", has_ended ? period.load->seconds() : not_ended);
+  const auto [least, most] = std::ranges::minmax(seconds);
+  latest_seconds_ = most;
+
+  const double growth = least < 0 || most == 0 ? most_growth_of_a_period : seconds_of_a_period / most;
+  calls_in_a_period_ =
+      static_cast<std::size_t>(std::clamp(std::min(growth * static_cast<double>(period.calls),
+                                                   most_growth_of_a_period * static_cast<double>(calls_in_a_period_)),
+                                          least_calls_in_a_period, most_calls_in_a_period));
+  // Rows that have moved must come back for each such view.
+  if (std::exchange(had_a_local_view_, period.has_a_local_view) && period.has_a_local_view) go_home();
+  if (least < 0 || period.partition != partition_->number() || period.has_a_local_view) return;
+
+  if (!balancer_) balancer_.emplace(world().shares);
+  const auto of_ranks = [&] { return values_of_ranks("a comparison of the ranks' memory", spare_bytes(period.bytes)); };
+  if (balancer_->observe(std::move(seconds), static_cast<double>(period.bytes), of_ranks)) move_to(balancer_->shares());
+}
+
+double Balance::spare_bytes(std::size_t bytes) const {
+  const double room = static_cast<double>(bytes) * static_cast<double>(last_row_had_ - first_row_had_) / fine_rows;
+  auto spare = static_cast<double>(spare_memory());
+  for (const Device kind : {Device::Cuda, Device::OpenCl})
+    spare = std::clamp(static_cast<double>(running_machine().workers[kind].usable_bytes) - room, 0.0, spare);
+  return spare;
+}
+
+void Balance::move_to(std::span<const double> shares) {
+  partition_ = std::make_shared<Partition>(shares);
+  first_row_had_ = std::min(first_row_had_, partition_->border(world().rank, fine_rows));
+  last_row_had_ = std::max(last_row_had_, partition_->border(world().rank + 1, fine_rows));
+}
+
+void Balance::go_home() {
+  partition_ = world().home;
+  balancer_.reset();
+}
+
+} // namespace asterism::detail

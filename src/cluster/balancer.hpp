@@ -1,0 +1,46 @@
+// Decides from the ranks' times how many rows each should compute. It reads no clock, so ranks that give it the same
+// times come to the same shares.
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <vector>
+
+namespace asterism::detail {
+
+class Balancer {
+public:
+  using ByRank = std::vector<double>;
+
+  // A guess at each rank's speed, above 0. The first shares are in proportion to them.
+  explicit Balancer(ByRank speeds);
+
+  // They add up to 1.
+  [[nodiscard]] const ByRank& shares() const { return shares_; }
+
+  // Takes the seconds that each rank has worked in one period, with the present shares and on containers of `bytes`.
+  // Returns whether the shares have changed. It asks for the ranks' spare memory only if they are about to.
+  bool observe(ByRank seconds, double bytes, const std::function<ByRank()>& spare_bytes);
+
+private:
+  // The time for which all would work if they ended together.
+  [[nodiscard]] double even_seconds(const ByRank& seconds) const;
+  // How much longer than that the slowest works, as a fraction.
+  [[nodiscard]] double imbalance(const ByRank& seconds) const;
+  // The sum of the latest periods. It leaves out each rank's longest, which may be an accident.
+  [[nodiscard]] ByRank usual_seconds(std::size_t periods) const;
+  [[nodiscard]] ByRank evened_shares(const ByRank& seconds) const;
+  void judge_latest_move(const ByRank& before, const ByRank& after);
+
+  ByRank speeds_; // they add up to 1
+  ByRank shares_;
+  std::deque<ByRank> periods_; // since the latest move, the newest first
+  std::optional<ByRank> before_latest_move_;
+  double gain_ = 1; // the part of the way to go, which is less after a move that went too far
+  int failed_moves_ = 0;
+  double tolerated_imbalance_ = 0;
+};
+
+} // namespace asterism::detail

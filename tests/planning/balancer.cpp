@@ -1,0 +1,115 @@
+// The balancer, with ranks on paper whose times follow from their rows.
+#include "src/cluster/balancer.hpp"
+
+#include <boost/test/unit_test.hpp>
+
+#include <cmath>
+#include <numeric>
+#include <random>
+
+using asterism::detail::Balancer;
+using ByRank = Balancer::ByRank;
+using std::size_t;
+
+namespace {
+
+struct PaperJob {
+  ByRank guessed_speeds = ByRank(4, 1);
+  ByRank speeds = guessed_speeds;
+  // Of the row at that fraction of the container, in that period.
+  std::function<double(double, int)> cost = [](double /*row*/, int /*period*/) { return 1; };
+  int rows = 1024;
+  double bytes = 1e7;
+  double spare_bytes = 1e12;
+};
+
+struct Outcome {
+  // The slowest rank's time, over that of an even split.
+  double mean = 0;
+  double last = 0;
+  int moves = 0;
+  int last_move = 0;
+  ByRank shares{};
+};
+
+ByRank seconds_of(const PaperJob& job, const ByRank& shares, int period) {
+  ByRank seconds(shares.size());
+  double work = 0;
+  double border = 0;
+  int row = 0;
+  for (size_t rank = 0; rank < shares.size(); ++rank) {
+    border += shares[rank] * job.rows;
+    for (; row < std::lround(border); ++row) seconds[rank] += job.cost((row + 0.5) / job.rows, period);
+    work += seconds[rank];
+    seconds[rank] /= job.speeds[rank];
+  }
+  for (double& each : seconds) each *= std::reduce(job.speeds.begin(), job.speeds.end()) / work;
+  return seconds;
+}
+
+// An even period takes 20 ms. Times are up to 5% off, and in every 7th period some rank is held up.
+Outcome run(const PaperJob& job, int periods = 150) {
+  Balancer balancer(job.guessed_speeds);
+  std::mt19937 engine(1);
+  Outcome outcome;
+  for (int period = 0; period < periods; ++period) {
+    ByRank seconds = seconds_of(job, balancer.shares(), period);
+    outcome.last = std::ranges::max(seconds);
+    outcome.mean += outcome.last / periods;
+    for (double& each : seconds) each *= 0.02 * (0.95 + static_cast<double>(engine() % 100) / 1000);
+    if (period % 7 == 0) seconds[static_cast<size_t>(period) % seconds.size()] *= 2;
+    if (!balancer.observe(seconds, job.bytes, [&] { return ByRank(seconds.size(), job.spare_bytes); })) continue;
+    ++outcome.moves;
+    outcome.last_move = period;
+  }
+  outcome.shares = balancer.shares();
+  return outcome;
+}
+
+double costly_quarter(double row, int /*period*/) { return row > 0.3 && row < 0.55 ? 30 : 1; }
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(balancer)
+
+BOOST_AUTO_TEST_CASE(even_work_moves_nothing) {
+  BOOST_TEST(run({}, 1000).moves == 0);
+  BOOST_TEST(run({.guessed_speeds = {35, 4, 4, 4}}, 1000).moves == 0);
+}
+
+BOOST_AUTO_TEST_CASE(costly_rows_are_spread_and_then_stay) {
+  const Outcome outcome = run({.cost = costly_quarter}, 500);
+  BOOST_TEST(outcome.last < 1.1);
+  BOOST_TEST(outcome.last_move < 150);
+  BOOST_TEST(std::reduce(outcome.shares.begin(), outcome.shares.end()) == 1, boost::test_tools::tolerance(1e-9));
+}
+
+BOOST_AUTO_TEST_CASE(wrong_guesses_at_the_speeds_are_made_up_for) {
+  BOOST_TEST(run({.speeds = {1, 0.5, 1, 1}}).last < 1.1);
+  for (const double gpu : {8, 150, 1000})
+    BOOST_TEST(run({.guessed_speeds = {35, 4, 4, 4}, .speeds = {gpu, 4, 4, 4}}).last < 1.15);
+}
+
+BOOST_AUTO_TEST_CASE(borders_follow_a_drifting_band) {
+  const auto drifting = [](double row, int period) { return costly_quarter(row + 0.3 - period / 200.0, period); };
+  BOOST_TEST(run({.cost = drifting}).mean < 1.6);
+  BOOST_TEST(run({.cost = drifting, .bytes = 1e15}).mean > 2.5);
+}
+
+BOOST_AUTO_TEST_CASE(it_gives_up_where_no_border_suits) {
+  BOOST_TEST(run({.guessed_speeds = {1, 1}, .rows = 3}, 1000).moves < 10);
+  const auto one_row = [](double row, int /*period*/) { return row > 0.3 && row < 0.301 ? 5000 : 1; };
+  BOOST_TEST(run({.cost = one_row}, 1000).moves < 10);
+}
+
+BOOST_AUTO_TEST_CASE(a_move_must_repay_its_transfers) {
+  BOOST_TEST(run({.cost = costly_quarter, .bytes = 1e12}).moves == 0);
+}
+
+BOOST_AUTO_TEST_CASE(a_rank_takes_no_rows_that_it_has_no_memory_for) {
+  const Outcome outcome = run({.cost = costly_quarter, .spare_bytes = 0});
+  BOOST_TEST(outcome.shares == ByRank(4, 0.25), boost::test_tools::per_element());
+  BOOST_TEST(outcome.moves < 10);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
