@@ -13,8 +13,9 @@
 namespace asterism::detail {
 namespace {
 
-// Comparing times takes a few messages, and shorter periods are mostly noise.
+// Comparing times takes a few messages, which only work that keeps shifting repays more often.
 constexpr double seconds_of_a_period = 20e-3;
+constexpr double seconds_of_a_period_after_a_move = 4e-3;
 constexpr double least_calls_in_a_period = 2;
 constexpr double most_calls_in_a_period = 1024;
 constexpr double most_growth_of_a_period = 4;
@@ -123,7 +124,9 @@ void Balance::compare_times(const Period& period) {
   const auto [least, most] = std::ranges::minmax(seconds);
   latest_seconds_ = most;
 
-  const double growth = least < 0 || most == 0 ? most_growth_of_a_period : seconds_of_a_period / most;
+  const double wanted =
+      balancer_ && balancer_->has_moved_lately() ? seconds_of_a_period_after_a_move : seconds_of_a_period;
+  const double growth = least < 0 || most == 0 ? most_growth_of_a_period : wanted / most;
   calls_in_a_period_ =
       static_cast<std::size_t>(std::clamp(std::min(growth * static_cast<double>(period.calls),
                                                    most_growth_of_a_period * static_cast<double>(calls_in_a_period_)),

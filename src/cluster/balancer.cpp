@@ -63,6 +63,8 @@ ByRank within_memory(const ByRank& from, ByRank to, double bytes, const ByRank& 
 
 Balancer::Balancer(ByRank speeds) : speeds_(normalised(std::move(speeds))), shares_(speeds_) {}
 
+bool Balancer::has_moved_lately() const { return before_latest_move_ && periods_.size() < most_periods / 2; }
+
 double Balancer::even_seconds(const ByRank& seconds) const {
   return std::inner_product(seconds.begin(), seconds.end(), speeds_.begin(), 0.0);
 }

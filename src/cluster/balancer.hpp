@@ -24,6 +24,9 @@ public:
   // Returns whether the shares have changed. It asks for the ranks' spare memory only if they are about to.
   bool observe(ByRank seconds, double bytes, const std::function<ByRank()>& spare_bytes);
 
+  // Then more moves are likely.
+  [[nodiscard]] bool has_moved_lately() const;
+
 private:
   // The time for which all would work if they ended together.
   [[nodiscard]] double even_seconds(const ByRank& seconds) const;

@@ -20,6 +20,7 @@ bool is_far_from(double expected, double measured) {
 } // namespace
 
 void RunningBatch::start_on_cpus(bool is_at_once) {
+  launch_time_ = Clock::now();
   failures_.begin(ops_, schedule(), *hold_, containers_);
   const Op& last = ops_.back();
   first_lines_ = {ops_.data(),
@@ -88,6 +89,7 @@ void RunningBatch::run_bands(const LaneSchedule::Step& step, std::size_t part,
 }
 
 void RunningBatch::finish_on_cpus() {
+  add_to_loads(launch_time_, Clock::now());
   const std::vector<BatchSchedule::Profile>& profiles = schedule().profiles;
   for (std::size_t index = 0; index < profiles.size(); ++index) {
     const BatchSchedule::Profile& profile = profiles[index];

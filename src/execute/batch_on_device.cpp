@@ -187,6 +187,7 @@ void RunningBatch::finish_on_device(Clock::time_point previous_end, Clock::time_
 
 // The device's time for the batch is divided among the calls as the models expect it to be.
 void RunningBatch::account_for_device(Clock::time_point start, Clock::time_point end) const {
+  add_to_loads(start, end);
   const std::vector<BatchSchedule::Profile>& profiles = schedule().profiles;
   double expected = 0;
   for (const BatchSchedule::Profile& profile : profiles) expected += profile.seconds * real(profile.calls);

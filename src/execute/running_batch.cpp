@@ -60,14 +60,15 @@ void RunningBatch::clear() {
   hold_ = nullptr;
 }
 
+void RunningBatch::add_to_loads(Clock::time_point start, Clock::time_point end) const {
+  for (const Op& op : ops_)
+    if (op.load) op.load->add(start, end);
+}
+
 void RunningBatch::add_to_report(const BatchSchedule::Profile& profile, std::size_t tasks, double seconds) const {
   const Signature& signature = *ops_[profile.first_call].signature;
   const Operands& cut = signature.by_positions ? *signature.by_positions : signature.operands;
   signature.account->add_tasks(schedule().team->kind, tasks, profile.calls * cut.workload().elements, seconds);
-  const std::size_t index = schedule().calls[profile.first_call].profile;
-  for (std::size_t call = profile.first_call; signature.context.is_ranks_share && call < ops_.size(); ++call)
-    if (ops_[call].load && schedule().calls[call].profile == index)
-      ops_[call].load->add(*schedule().team, seconds / static_cast<double>(profile.calls));
   if (profile.calls_in_place > 0) signature.account->add_calls_in_place(profile.calls_in_place);
 }
 

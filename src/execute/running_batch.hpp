@@ -69,6 +69,7 @@ private:
   void launch_fused(const KernelSchedule::Group& group, DeviceBuffers& buffers);
   void launch_on_trial(const KernelSchedule::Group& group, DeviceBuffers& buffers);
   void account_for_device(Clock::time_point start, Clock::time_point end) const;
+  void add_to_loads(Clock::time_point start, Clock::time_point end) const;
   void add_to_report(const BatchSchedule::Profile& profile, std::size_t tasks, double seconds) const;
 
   std::vector<Op> ops_;

@@ -176,7 +176,7 @@ void Task::record_time(Clock::time_point previous_end, Clock::time_point now) {
   const std::size_t done = pass_ == Pass::Fold && has_output(call_->signature.call) ? 0 : elements();
   trace::add_task(call_->signature.account->name(), started_, now);
   call_->signature.account->add_tasks(team_->kind, 1, done, seconds);
-  if (call_->op.load) call_->op.load->add(*team_, seconds);
+  if (call_->op.load) call_->op.load->add(started_, now);
   const bool is_cold = team_->kind != Device::Cpu && call_->signature.instance->take_first_turn(team_->node, pass_);
   const bool is_spoilt = !ended_ && seconds_spent_on_memory() - memory_seconds_at_start_ > seconds / 4;
   if (!is_cold && !is_spoilt) call_->meter.add_task(*team_, done, seconds);

@@ -283,8 +283,7 @@ void Operands::add_ranges(const Need& need, std::size_t first, std::size_t last,
 }
 
 std::vector<std::size_t> Operands::key_of_ranges(const Need& need) const {
-  const auto flags =
-      static_cast<std::size_t>((need.wraps ? 1 : 0) + (need.backwards ? 2 : 0) + (need.through_lines ? 4 : 0));
+  const std::size_t flags = (need.wraps ? 1U : 0U) | (need.backwards ? 2U : 0U) | (need.through_lines ? 4U : 0U);
   return {static_cast<std::size_t>(need.extent),
           flags,
           need.bytes.first,

@@ -27,10 +27,10 @@ size_t rows_done_here(const std::string& name, const std::function<void()>& call
   return so_far() - before;
 }
 
+bool is_set(const char* name) { return std::getenv(name) != nullptr; } // NOLINT(concurrency-mt-unsafe)
+
 boost::test_tools::assertion_result shares_are_free(boost::unit_test::test_unit_id /*test*/) {
-  // NOLINTNEXTLINE(concurrency-mt-unsafe)
-  const bool are_set =
-      std::getenv("ASTERISM_RANK_SHARE") != nullptr || std::getenv("ASTERISM_TEST_RANDOM_SHARES") != nullptr;
+  const bool are_set = is_set("ASTERISM_RANK_SHARE") || is_set("ASTERISM_TEST_RANDOM_SHARES");
   return cluster::size() > 1 && !are_set && devices_under_test() == std::vector{ast::Device::Cpu};
 }
 

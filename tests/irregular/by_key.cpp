@@ -284,13 +284,14 @@ BOOST_AUTO_TEST_CASE(unequal_inputs_are_refused) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-BOOST_FIXTURE_TEST_SUITE(alone, UsesEveryDevice)
+BOOST_AUTO_TEST_SUITE(alone)
 
 // With the device's memory capped at 64 MB.
 BOOST_AUTO_TEST_CASE(a_sort_of_the_pairs_larger_than_the_device) {
   const ast::Vector<int> keys(tabulate(5'000'000, [](size_t at) { return static_cast<int>(at % 50000 * 40009); }));
-  const auto counted = ast::ReduceByKey(std::plus<>{}).on(accelerators().at(0))(keys, 1);
+  const auto counted = ast::ReduceByKey(std::plus<>{}).name("crowded").on(accelerators().at(0))(keys, 1);
   check_elements(counted.totals, std::vector(50000, 100));
+  BOOST_TEST(sum_of_ranks(ast::report().at("crowded").on(accelerators().at(0)).tasks) > 0U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

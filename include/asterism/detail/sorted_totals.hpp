@@ -74,7 +74,7 @@ std::pair<Vector<K>, Vector<T>> sorted_totals(const Steps& steps, const Keys& ke
                                               std::uint64_t least, std::uint64_t span) {
   using Word = std::conditional_t<sizeof(K) <= 4, std::uint32_t, std::uint64_t>;
   const Shape shape = shape_of_inputs(keys);
-  Vector<Word> distances = steps.copy_of(lazy(std::minus<Word>{}, keys, static_cast<Word>(least)));
+  Vector<Word> distances = steps.copy_of(lazy(std::minus<>{}, keys, static_cast<Word>(least)));
   Vector<T> sorted(shape.size(), all_zero<T>());
   steps.map(Identity{}, viewed_as<T, rank_of_inputs<Keys>>(sorted, shape), values);
   sort_pairs(steps, distances, static_cast<std::size_t>(std::bit_width(span)), sorted);
