@@ -15,10 +15,19 @@ target_link_libraries(example-main PUBLIC Asterism::asterism example-image-files
 asterism_precompile(example-main PRIVATE <asterism/asterism.hpp>)
 asterism_warn(example-main)
 
+# With these headers precompiled, GCC 12 can crash in its garbage collector. An example needs about 1 GB without that.
+function(reuse_precompiled_headers target)
+  asterism_precompile(${target} REUSE_FROM example-main)
+  get_target_property(reused ${target} PRECOMPILE_HEADERS_REUSE_FROM)
+  if(reused AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    target_compile_options(${target} PRIVATE --param=ggc-min-heapsize=4000000)
+  endif()
+endfunction()
+
 add_executable(asterism-demo demo/main.cpp demo/filters.cpp demo/heat.cpp)
 target_link_libraries(asterism-demo PRIVATE Asterism::asterism example-image-files)
 asterism_enable_cuda(asterism-demo)
-asterism_precompile(asterism-demo REUSE_FROM example-main)
+reuse_precompiled_headers(asterism-demo)
 asterism_warn(asterism-demo)
 
 foreach(name conjugate_gradient coulomb cublas_call graph_tool heat_3d histogram image_farm inverted_index k_means
@@ -29,7 +38,7 @@ foreach(name conjugate_gradient coulomb cublas_call graph_tool heat_3d histogram
     asterism_translate(example-${name})
   else()
     asterism_enable_cuda(example-${name})
-    asterism_precompile(example-${name} REUSE_FROM example-main)
+    reuse_precompiled_headers(example-${name})
   endif()
   asterism_warn(example-${name})
 endforeach()
