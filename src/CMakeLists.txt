@@ -122,6 +122,7 @@ add_library(asterism SHARED
   portable/definition.cpp
   portable/fused_recipe.cpp
   portable/lookup.cpp
+  portable/region_reads.cpp
   portable/tokens.cpp
   queue/async_calls.cpp
   queue/call_queue.cpp
@@ -254,7 +255,6 @@ if(ASTERISM_HAS_OPENCL OR ASTERISM_HAS_CUDA)
     portable/kernel_calls.cpp
     portable/parameters.cpp
     portable/references.cpp
-    portable/region_reads.cpp
     portable/shapes.cpp
     portable/simplify.cpp
     portable/source.cpp
