@@ -92,17 +92,21 @@ target_link_libraries(asterism-first-call-benchmark PRIVATE Asterism::asterism)
 asterism_warn(asterism-first-call-benchmark)
 
 if(ASTERISM_HAS_MPI AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  add_library(benchmark-mpi-peer SHARED cluster/mpi_heat.cpp)
+  add_library(benchmark-mpi-peer SHARED cluster/mpi_cg.cpp cluster/mpi_heat.cpp cluster/mpi_threads.cpp)
   target_compile_features(benchmark-mpi-peer PRIVATE cxx_std_20)
   target_compile_options(benchmark-mpi-peer PRIVATE -O3 -march=native)
   target_link_libraries(benchmark-mpi-peer PRIVATE OpenMP::OpenMP_CXX MPI::MPI_CXX)
   asterism_warn(benchmark-mpi-peer)
 
-  add_executable(asterism-cluster-benchmark cluster/heat.cpp cluster/scaling.cpp)
+  add_executable(asterism-cluster-benchmark cluster/cg.cpp cluster/heat.cpp cluster/scaling.cpp)
   asterism_enable_cuda(asterism-cluster-benchmark)
   target_sources(asterism-cluster-benchmark PRIVATE cluster/main.cpp cluster/records.cpp)
   target_link_libraries(asterism-cluster-benchmark PRIVATE Asterism::asterism asterism-planning benchmark-mpi-peer MPI::MPI_CXX)
   asterism_warn(asterism-cluster-benchmark)
+
+  add_executable(asterism-memory-benchmark cluster/peak_memory.cpp)
+  target_link_libraries(asterism-memory-benchmark PRIVATE Asterism::asterism)
+  asterism_warn(asterism-memory-benchmark)
 
   add_executable(asterism-uneven-benchmark cluster/uneven.cpp)
   target_link_libraries(asterism-uneven-benchmark PRIVATE Asterism::asterism)

@@ -45,16 +45,20 @@ add_library(asterism SHARED
   calls/folds.cpp
   calls/rank_shares.cpp
   calls/red_black.cpp
+  calls/regrouping.cpp
+  calls/stretches.cpp
   calls/submit.cpp
   calls/teams.cpp
   calls/wait.cpp
   cluster/balance.cpp
   cluster/claims.cpp
+  cluster/collectives.cpp
   cluster/exchange.cpp
   cluster/jobs_in_flight.cpp
   cluster/joint_trace.cpp
   cluster/membership.cpp
   cluster/neighbours.cpp
+  cluster/notices.cpp
   cluster/spread.cpp
   cluster/step.cpp
   containers/making.cpp
@@ -89,8 +93,9 @@ add_library(asterism SHARED
   features/types.cpp
   features/value.cpp
   files/file_buffer.cpp
-  files/npy.cpp
   files/npy_header.cpp
+  files/npy_reading.cpp
+  files/npy_writing.cpp
   files/numbers.cpp
   files/replacing.cpp
   files/vti.cpp
@@ -98,6 +103,7 @@ add_library(asterism SHARED
   memory/host_block.cpp
   memory/host_view.cpp
   memory/page_pool.cpp
+  memory/partial_mapping.cpp
   memory/retile.cpp
   memory/selection.cpp
   memory/shape.cpp
@@ -169,6 +175,7 @@ add_library(asterism SHARED
   runtime/world.cpp
   sparse/edge_fields.cpp
   sparse/edge_list.cpp
+  sparse/entry_blocks.cpp
   sparse/form_choice.cpp
   sparse/line_reader.cpp
   sparse/matrix_market.cpp

@@ -170,6 +170,7 @@ cuda::State& cuda::state() { return *Runtime::get().cuda_state; }
 HelperPool& helper_pool() { return Runtime::get().helper_pool; }
 World& world() { return Runtime::get().world; }
 SpreadDirectory& spread_directory() { return Runtime::get().spread_directory; }
+Notices& notices() { return Runtime::get().notices; }
 ClaimQueue& claim_queue() { return Runtime::get().claim_queue; }
 trace::Recorder& trace::the_recorder() { return Runtime::get().trace_recorder; }
 trace::Destination& trace::destination() { return Runtime::get().trace_destination; }

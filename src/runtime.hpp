@@ -6,6 +6,7 @@
 
 #include "src/calls/copy.hpp"
 #include "src/cluster/claims.hpp"
+#include "src/cluster/notices.hpp"
 #include "src/cluster/spread.hpp"
 #include "src/cuda/backend.hpp"
 #include "src/execute/batch_workers.hpp"
@@ -76,6 +77,7 @@ public:
   HelperPool helper_pool;
   World world;
   SpreadDirectory spread_directory;
+  Notices notices;
   ClaimQueue claim_queue;
 
   trace::Recorder trace_recorder;

@@ -28,6 +28,7 @@ asterism_warn(test-harness)
 
 set(suite_sources
   cluster/balancing.cpp
+  cluster/distributed.cpp
   cluster/host_access.cpp
   cluster/sharing.cpp
   irregular/by_key.cpp

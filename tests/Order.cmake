@@ -12,12 +12,12 @@ endfunction()
 set_on_runs(LABELS slow
   .*benchmark.* package.deb files.numpy-and-vtk headers calibrate .*[.]calibrated examples.OpenCL embedded.* translator.wrapper
   simulated.sample fusion.background fusion.gpu-kernels opencl.gpu-kernels.sample cpu.one-worker ranks-[13].cpu ranks-2.cpu.opencl ranks-2.cpu.stress
-  ranks-3.cpu.random-shares)
+  ranks-3.cpu.random-shares ranks-2.tcp ranks.killed.tcp)
 # A policy can change only a part of the suite, and PoCL takes seconds for each kernel that is shaped for a GPU.
-# The last three build the library, or run the suite on ranks, once more.
+# The last four build the library, or run the suite on ranks, once more.
 list(JOIN policies "|" any_policy)
 set_on_runs(LABELS full "cpu.(opencl|cuda).(${any_policy})" opencl.gpu-kernels translator.gpu-kernels
-  package.fetched ranks-3.unequal ranks-3.cpu.opencl.random-shares)
+  package.fetched ranks-3.unequal ranks-3.cpu.opencl.random-shares ranks-2.tcp.delayed)
 # These take minutes to build their kernels.
 set_on_runs(LABELS full "simulated.(cuda|cpu.cuda|ranks-2|translator)")
 

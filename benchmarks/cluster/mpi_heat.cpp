@@ -1,9 +1,10 @@
 #include "mpi_heat.hpp"
 
+#include "mpi_threads.hpp"
+
 #include <immintrin.h>
 #include <mpi.h>
 #include <omp.h>
-#include <sched.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -22,22 +23,6 @@ constexpr size_t band_rows = 32;
 constexpr size_t stagger = 320;
 
 size_t padded(size_t floats) { return ((floats + stagger) * sizeof(float) / huge_page + 1) * huge_page; }
-
-// The first thread is the program's, and keeps all of its rank's cores.
-void bind_threads(int threads) {
-  cpu_set_t allowed;
-  sched_getaffinity(0, sizeof allowed, &allowed);
-  std::vector<size_t> cores;
-  for (size_t core = 0; core < CPU_SETSIZE; ++core)
-    if (CPU_ISSET(core, &allowed)) cores.push_back(core);
-#pragma omp parallel num_threads(threads)
-  if (const auto thread = static_cast<size_t>(omp_get_thread_num()); thread > 0) {
-    cpu_set_t own;
-    CPU_ZERO(&own);
-    CPU_SET(cores[thread % cores.size()], &own);
-    sched_setaffinity(0, sizeof own, &own);
-  }
-}
 
 } // namespace
 

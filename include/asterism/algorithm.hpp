@@ -89,11 +89,21 @@ decltype(auto) without_gaps([[maybe_unused]] const char* name, const In& in) {
   }
 }
 
+// Where a mask holds in this rank's stretch, counted from its start.
+struct OwnPlaces {
+  Stretches stretches;
+  Vector<std::size_t> places;
+};
+
 template <class Mask>
-Vector<std::size_t> places_of(const char* name, const Mask& mask) {
+OwnPlaces places_of(const char* name, const Mask& mask) {
   static_assert(rank_of_inputs<Mask> > 0, "the input must be element-wise: a container, a part of one, or a lazy()");
   if constexpr (requires { requires Dense<Mask> && std::is_arithmetic_v<typename Mask::value_type>; }) {
-    return places_where(Steps::near(name, {}, mask), mask.size(), is_not_zero_at, whole(flat(mask)));
+    const Steps steps = Steps::near(name, {}, mask);
+    const Stretches stretches(name, selection_of(mask));
+    stretches.bring(selection_of(mask));
+    const Alone alone;
+    return {stretches, places_where(steps, stretches.count(), is_not_zero_at, whole(stretches.own(mask)))};
   } else {
     Temporary<bool, rank_of_inputs<Mask>> flags(shape_of_inputs(mask).extent);
     // Map would refuse an explicit conversion.
@@ -103,10 +113,12 @@ Vector<std::size_t> places_of(const char* name, const Mask& mask) {
 }
 
 template <class In>
-Vector<ValueOf<In>> elements_at(const Vector<std::size_t>& places, const In& in) {
+Vector<ValueOf<In>> elements_at(const OwnPlaces& own, const In& in) {
   static_assert(rank_of_inputs<In> > 0, "the input must be element-wise: a container, a part of one, or a lazy()");
-  const Steps steps = Steps::near("copy_if", {}, places, in);
-  return steps.gathered(places, steps.in_memory(in));
+  const Steps steps = Steps::near("copy_if", {}, own.places, in);
+  const auto all = steps.in_memory(in);
+  own.stretches.bring(selection_of(all));
+  return concatenated("copy_if", alone([&] { return steps.gathered(own.places, own.stretches.own(all)); }));
 }
 
 } // namespace ASTERISM_COMPILER_NAMESPACE
@@ -189,7 +201,12 @@ inline namespace ASTERISM_COMPILER_NAMESPACE {
 // The flat indices at which `mask` is not 0, rising. It waits for their number.
 template <class Mask>
 [[nodiscard]] auto where(const Mask& mask) {
-  return detail::places_of("where", mask);
+  detail::OwnPlaces own = detail::places_of("where", mask);
+  if (detail::is_collective()) {
+    const detail::Alone alone;
+    detail::Later<detail::Steps, Mask>::near("where", {}, own.places).shift(flat(own.places), own.stretches.first());
+  }
+  return detail::concatenated("where", std::move(own.places));
 }
 
 } // namespace ASTERISM_COMPILER_NAMESPACE

@@ -27,16 +27,16 @@ struct ComponentOf<std::array<T, Count>> : std::type_identity<T> {};
 
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
-template <class Component, class In, class T = ValueOf<In>>
-SavedArray saved_array(const char* step, std::string name, const In& in) {
-  constexpr NumberType type = number_type_of<Component>();
+template <class In, class T = ValueOf<In>>
+SavedArray saved_array(std::string name, const In& in) {
+  constexpr NumberType type = number_type_of<typename ComponentOf<T>::type>();
   SavedArray array{std::move(name), type, sizeof(T) / type.bytes, shape_of_inputs(in), {}};
   const auto open = [&](const Selection& all) {
     if (const std::shared_ptr<void> view = open_on_rank(all, is_collective() ? 0 : cluster::rank()))
       array.elements = {view, static_cast<const T*>(view.get()) + all.first()};
   };
   if constexpr (Dense<In>) open(selection_of(in));
-  else open(selection_of(Steps::near(step, {}, in).copy_of(in)));
+  else open(selection_of(Steps::near("save_vti", {}, in).copy_of(in)));
   return array;
 }
 
@@ -44,7 +44,7 @@ template <class In, class... Others>
 void list_fields(std::vector<SavedArray>& fields, std::string_view name, const In& in, const Others&... others) {
   static_assert(rank_of_inputs<In> >= 1 && rank_of_inputs<In> <= 3, "a .vti file holds containers of 1 to 3 axes");
   static_assert(sizeof...(Others) % 2 == 0, "save_vti() takes a name before each container");
-  fields.push_back(saved_array<typename ComponentOf<ValueOf<In>>::type>("save_vti", std::string(name), in));
+  fields.push_back(saved_array(std::string(name), in));
   if constexpr (sizeof...(Others) > 0) list_fields(fields, others...);
 }
 
@@ -56,11 +56,7 @@ template <detail::OwnContainer Container>
 [[nodiscard]] Container load_npy(const std::filesystem::path& path) {
   using T = typename Container::value_type;
   Container container;
-  detail::read_npy(path, detail::number_type_of<T>(), Container::rank, [&](const detail::Shape& shape) {
-    const T zero = detail::all_zero<T>();
-    adopt(container, {detail::make_storage(shape, sizeof(T), &zero), shape});
-    return detail::open_on_host(selection_of(container).storage(), detail::HostAccess::Write);
-  });
+  adopt(container, detail::read_npy(path, detail::number_type_of<T>(), Container::rank));
   return container;
 }
 
@@ -70,7 +66,9 @@ inline namespace ASTERISM_COMPILER_NAMESPACE {
 // These two take any element-wise argument, and wait for it.
 template <class In>
 void save_npy(const std::filesystem::path& path, const In& in) {
-  detail::write_npy(path, detail::saved_array<detail::ValueOf<In>>("save_npy", {}, in));
+  const auto all = detail::Steps::near("save_npy", {}, in).in_memory(in);
+  detail::write_npy(path, detail::number_type_of<detail::ValueOf<In>>(), detail::shape_of_inputs(in),
+                    selection_of(all));
 }
 
 // save_vti(path, "name", container, "other", another): all have one shape, whose last axis is x.

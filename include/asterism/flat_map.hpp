@@ -14,10 +14,10 @@ struct Lists {
 
 namespace detail {
 
-// With no room, it only counts.
+// With no room, it only counts. The cursors start with that of position `first`.
 ASTERISM_DETAIL_GENERIC((class T), void, append_item,
-                        (T item, size_t position, size_t room, Shared<size_t> cursors, Shared<T> items), {
-                          const size_t at = cursors.data[position]++;
+                        (T item, size_t position, size_t first, size_t room, Shared<size_t> cursors, Shared<T> items), {
+                          const size_t at = cursors.data[position - first]++;
                           if (at < room) items.data[at] = item;
                         });
 
@@ -58,28 +58,47 @@ public:
                   "an argument must give the shape: a container, indices() or rows()");
     check_same_shapes(skeleton, this->options_, arguments...);
     const Steps steps = Steps::near(skeleton, this->options_, arguments...);
-    const std::size_t positions = shape_of_inputs(arguments...).size();
-    Lists<T> lists{steps.zeros<std::size_t>(positions + 1), {}};
-    if (positions == 0) return lists;
-    // Each goes from a list's length to its start, and so ends at the start of the next.
-    const auto cursors = slice(lists.offsets, 1, positions);
-    const auto append_all = [&] {
-      steps.for_each(
-          make_list,
-          closure<void(T)>(append_item, FlatIndex{}, lists.items.size(), shared(cursors), shared(lists.items)),
-          closure<void(Append)>(function_, arguments...));
+    OwnShare own{{}, 0, shape_of_inputs(arguments...).size()};
+    if (own.positions == 0) return {steps.zeros<std::size_t>(1), {}};
+    const auto call_for = [&](Lists<T>& lists) {
+      Call call = each_call(skeleton, steps.options(), {}, make_list,
+                            closure<void(T)>(append_item, FlatIndex{}, own.first_position, lists.items.size(),
+                                             shared(cursors_of(lists)), shared(lists.items)),
+                            closure<void(Append)>(function_, arguments...));
+      call.share = own.share;
+      return call;
     };
-    append_all();
-    const std::size_t items = steps.fold(Identity{}, std::plus<>{}, cursors);
-    if (items == 0) return lists;
-    lists.items = steps.zeros<T>(items);
-    steps.accumulate(cursors);
-    append_all();
-    return lists;
+    Lists<T> lists;
+    if (is_collective()) own = take_own_share(call_for(lists));
+    lists = alone([&] { return lists_of(steps, own.positions, call_for); });
+    if (!is_collective()) return lists;
+    const std::size_t earlier_items = sum_of_ranks(skeleton, lists.items.size()).earlier;
+    alone([&] { steps.shift(flat(lists.offsets), earlier_items); });
+    return {concatenated(skeleton, std::move(lists.offsets), cluster::rank() == 0 ? 0 : 1),
+            concatenated(skeleton, std::move(lists.items))};
   }
 
 private:
   static constexpr const char* skeleton = "FlatMap";
+
+  // Each goes from a list's length to its start, and so ends at the start of the next.
+  static Writable<std::size_t> cursors_of(Lists<T>& lists) {
+    return lists.offsets.empty() ? flat(lists.offsets) : slice(lists.offsets, 1, lists.offsets.size() - 1);
+  }
+
+  template <class CallFor>
+  static Lists<T> lists_of(const Steps& steps, std::size_t positions, const CallFor& call_for) {
+    Lists<T> lists{steps.zeros<std::size_t>(positions + 1), {}};
+    if (positions == 0) return lists;
+    const auto cursors = cursors_of(lists);
+    submit(call_for(lists));
+    const std::size_t items = steps.fold(Identity{}, std::plus<>{}, cursors);
+    if (items == 0) return lists;
+    lists.items = steps.zeros<T>(items);
+    steps.accumulate(cursors);
+    submit(call_for(lists));
+    return lists;
+  }
 
   F function_;
 };

@@ -46,6 +46,41 @@ constexpr void check_index_type() {
                 "the index must be an element-wise argument of integers");
 }
 
+inline namespace ASTERISM_COMPILER_NAMESPACE {
+
+template <class U, class Index, class In>
+void scatter_within_rank(const Steps& steps, const ErrorHandler& on_error, const Writable<U>& out, const Index& index,
+                         const In& in) {
+  const auto scatter_numbers = [&](const auto& vector, const auto& numbers) {
+    submit(each_call("scatter", steps.options(), on_error, scatter_number, index, numbers, out.size(), shared(vector)));
+  };
+  if constexpr (std::is_arithmetic_v<U> && sizeof(U) <= 8) {
+    scatter_numbers(out, in);
+  } else {
+    auto winners = steps.zeros<std::size_t>(out.size());
+    scatter_numbers(flat(winners), FlatIndex{});
+    steps.for_each(scatter_winner, index, in, FlatIndex{}, whole(winners), shared(out));
+  }
+}
+
+// Each value goes to the rank that has its place.
+template <class U, class Index, class In>
+void scatter_across_ranks(const Steps& steps, const ErrorHandler& on_error, const Writable<U>& out, const Index& index,
+                          const In& in) {
+  const Shape shape = shape_of_inputs(index);
+  auto places = steps.copy_as<std::size_t, rank_of_inputs<Index>>(shape, index);
+  auto values = steps.copy_as<ValueOf<In>, rank_of_inputs<Index>>(shape, in);
+  const std::array columns{selection_of(places), selection_of(values)};
+  const Stretches owners("scatter", selection_of(out));
+  Stretches pairs("scatter", columns[0]);
+  for (const Selection& column : columns) pairs.hand_over(column);
+  pairs.regroup_by_place(owners, columns);
+  owners.hand_over(selection_of(out));
+  const Alone alone;
+  scatter_within_rank(steps, on_error, owners.own(out), pairs.own(places), pairs.own(values));
+}
+
+} // namespace ASTERISM_COMPILER_NAMESPACE
 } // namespace detail
 
 namespace qualified {
@@ -79,18 +114,9 @@ void scatter(Out&& out, const Index& index, const In& in) {
   const std::size_t size = selection_of(out).shape().size();
   const detail::ErrorHandler on_error =
       detail::index_error("scatter", "output", size, detail::shape_of_inputs(index).size());
-  const auto scatter_numbers = [&](const auto& vector, const auto& numbers) {
-    detail::submit(detail::each_call("scatter", steps.options(), on_error, detail::scatter_number, index, numbers, size,
-                                     detail::shared(vector)));
-  };
-  steps.change_in_place(out, [&](const auto& vector) {
-    if constexpr (std::is_arithmetic_v<U> && sizeof(U) <= 8) {
-      scatter_numbers(vector, in);
-    } else {
-      auto winners = steps.template zeros<std::size_t>(size);
-      scatter_numbers(winners, detail::FlatIndex{});
-      steps.for_each(detail::scatter_winner, index, in, detail::FlatIndex{}, whole(winners), detail::shared(vector));
-    }
+  steps.change_in_place(out, [&](const detail::Writable<U>& vector) {
+    if (detail::is_collective()) detail::scatter_across_ranks(steps, on_error, vector, index, in);
+    else detail::scatter_within_rank(steps, on_error, vector, index, in);
   });
 }
 

@@ -85,20 +85,17 @@ struct NamedGraph {
 
 namespace detail {
 
-// Takes the first edge out, and with it the first two vertices.
+// Takes out the two vertices of the first edge, which the graph must then skip.
 inline void drop_header(FileEntries<double>& edges, std::vector<std::string>& names) {
   names.erase(names.begin(), names.begin() + 2);
-  edges.values.erase(edges.values.begin());
-  for (std::vector<std::uint32_t>* ends : {&edges.rows, &edges.cols}) {
-    ends->erase(ends->begin());
+  for (std::vector<std::uint32_t>* ends : {&edges.rows, &edges.cols})
     for (std::uint32_t& vertex : *ends) vertex -= 2;
-  }
 }
 
 template <class Compiler>
-Graph graph_of(std::size_t vertices, Later<FileEntries<double>, Compiler> edges) {
-  return {vertices, Vector(std::exchange(edges.rows, {})), Vector(std::exchange(edges.cols, {})),
-          Vector<double>(std::exchange(edges.values, {}))};
+Graph graph_of(std::size_t vertices, Later<FileEntries<double>, Compiler> edges, std::size_t skipped = 0) {
+  return {vertices, edges.take(edges.rows, skipped), edges.take(edges.cols, skipped),
+          edges.take(edges.values, skipped)};
 }
 
 } // namespace detail
@@ -119,7 +116,7 @@ template <class Compiler = detail::ThisCompiler>
   detail::FileEntries<double> found;
   auto [names, took_header_for_edge] = detail::parse_named_edge_list(path, options, std::ref(found));
   if (took_header_for_edge) detail::drop_header(found, names);
-  return {detail::graph_of<Compiler>(names.size(), std::move(found)), std::move(names)};
+  return {detail::graph_of<Compiler>(names.size(), std::move(found), took_header_for_edge ? 1 : 0), std::move(names)};
 }
 
 } // namespace ASTERISM_COMPILER_NAMESPACE

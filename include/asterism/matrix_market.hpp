@@ -1,6 +1,7 @@
 // Sparse matrices in Matrix Market files. The elements are numbers, Complex or ComplexF.
 #pragma once
 
+#include <asterism/detail/entry_blocks.hpp>
 #include <asterism/detail/sparse_files.hpp>
 #include <asterism/sparse_matrix.hpp>
 
@@ -45,19 +46,33 @@ FileNumber for_file(const T& value) {
   }
 }
 
-// What a parser has found.
+// What a parser has found. Where ranks call together each parses all, and keeps only its blocks.
 template <class T>
 struct FileEntries {
+  EntryBlocks blocks;
   std::vector<std::uint32_t> rows, cols;
   std::vector<T> values;
 
   bool operator()(std::uint32_t row, std::uint32_t col, const FileNumber& number) {
     const std::optional<T> value = from_file<T>(number);
     if (!value) return false;
+    if (!blocks.count_entry()) return true;
     rows.push_back(row);
     cols.push_back(col);
     values.push_back(*value);
     return true;
+  }
+
+  // One of its lists as a vector of all ranks, without the first `skipped` entries. The list is left empty.
+  template <class U>
+  Vector<U> take(std::vector<U>& list, std::size_t skipped = 0) const {
+    const std::vector<std::conditional_t<std::is_same_v<U, bool>, char, U>> kept = [&] {
+      if constexpr (std::is_same_v<U, bool>) return std::vector<char>(list.begin(), list.end());
+      else return std::exchange(list, {});
+    }();
+    Vector<U> all;
+    adopt(all, blocks.collect(kept.data(), sizeof(U), skipped));
+    return all;
   }
 };
 
@@ -70,9 +85,8 @@ template <class T>
 [[nodiscard]] SparseMatrix<T> read_matrix_market(const std::filesystem::path& path) {
   detail::FileEntries<T> found;
   const detail::FileExtents extents = detail::parse_matrix_market(path, detail::number_field<T>(), std::ref(found));
-  return SparseMatrix<T>::from_triplets(extents.rows, extents.cols, Vector(std::exchange(found.rows, {})),
-                                        Vector(std::exchange(found.cols, {})),
-                                        Vector<T>(std::exchange(found.values, {})));
+  return SparseMatrix<T>::from_triplets(extents.rows, extents.cols, found.take(found.rows), found.take(found.cols),
+                                        found.take(found.values));
 }
 
 } // namespace ASTERISM_COMPILER_NAMESPACE

@@ -16,6 +16,13 @@ ASTERISM_FUNCTION(Vec<char>, substring, (Vec<char> text, size_t first, size_t co
   return part;
 });
 
+class Strings;
+
+namespace detail {
+// The strings that each rank has made on its own, end to end, for calls of all.
+Strings concatenated(const char* what, Strings own);
+} // namespace detail
+
 // A sequence of strings that lie end to end. As an argument it gives each as a Vec<char>.
 class Strings {
 public:
@@ -47,6 +54,8 @@ public:
   }
 
 private:
+  friend Strings detail::concatenated(const char* what, Strings own);
+
   template <class Range>
   void assign(const Range& strings) {
     std::string text;

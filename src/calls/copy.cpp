@@ -32,6 +32,25 @@ private:
   std::size_t element_bytes_;
 };
 
+void submit_copy_of(ArgumentList arguments, KindMask kinds) {
+  const std::size_t element_bytes = arguments[0].storage->element_bytes();
+  submit({"Copy",
+          &copy_recipes().of(element_bytes),
+          make_recycled<CopyBody>(element_bytes),
+          {},
+          std::move(arguments),
+          false},
+         kinds);
+}
+
+KindMask kinds_near(const Storage& storage) {
+  KindMask with_workers = 0;
+  for (const Device kind : all_kinds)
+    if (!running_machine().workers[kind].ids.empty()) with_workers |= mask_of(kind);
+  const KindMask nearby = storage.written_by & with_workers;
+  return nearby != 0 ? nearby : with_workers;
+}
+
 } // namespace
 
 const Recipe& CopyRecipes::of(std::size_t element_bytes) {
@@ -53,25 +72,22 @@ const Recipe& CopyRecipes::of(std::size_t element_bytes) {
 
 void submit_copy(const std::shared_ptr<Storage>& to, const std::shared_ptr<Storage>& from, const Shape& shape,
                  KindMask kinds) {
-  const CallOptions options;
-  submit({"Copy",
-          &copy_recipes().of(from->element_bytes()),
-          make_recycled<CopyBody>(from->element_bytes()),
-          options,
-          {{to, shape}, {from, shape}},
-          false},
-         kinds);
+  submit_copy_of({{to, shape}, {from, shape}}, kinds);
+}
+
+void submit_copy(const Selection& to, const Selection& from) {
+  ArgumentList arguments;
+  add_argument(arguments, to);
+  add_argument(arguments, from);
+  submit_copy_of(std::move(arguments), kinds_near(*from.storage()));
 }
 
 std::shared_ptr<Storage> copy_storage(const std::shared_ptr<Storage>& original, const Shape& shape) {
   if (!original) return nullptr;
-  KindMask with_workers = 0;
-  for (const Device kind : all_kinds)
-    if (!running_machine().workers[kind].ids.empty()) with_workers |= mask_of(kind);
-  const KindMask nearby = original->written_by & with_workers;
+  const KindMask kinds = kinds_near(*original);
   hold_back_allocations();
-  auto copy = original->make_alike();
-  submit_copy(copy, original, shape, nearby != 0 ? nearby : with_workers);
+  auto copy = original->make_alike(mapping_of_new_containers());
+  submit_copy(copy, original, shape, kinds);
   return copy;
 }
 

@@ -4,6 +4,7 @@
 #include "src/memory/storage.hpp"
 
 #include <asterism/detail/recipe.hpp>
+#include <asterism/detail/selection.hpp>
 
 #include <map>
 
@@ -23,5 +24,7 @@ CopyRecipes& copy_recipes();
 // `shape` only guides the cut.
 void submit_copy(const std::shared_ptr<Storage>& to, const std::shared_ptr<Storage>& from, const Shape& shape,
                  KindMask kinds);
+// Of one dense part to another of its size, where the first was written.
+void submit_copy(const Selection& to, const Selection& from);
 
 } // namespace asterism::detail

@@ -92,7 +92,8 @@ std::size_t RankShares::border(std::size_t rank) const {
   return std::min(divide_up(byte - units_.first_byte, units_.stride), count) * units_.places;
 }
 
-std::vector<std::size_t> RankShares::key_of_ranges(const Need& need) const {
+std::optional<std::vector<std::size_t>> RankShares::key_of_ranges(const Need& need) const {
+  if (all_.places().rows) return std::nullopt;
   std::vector<std::size_t> key = all_.key_of_ranges(need);
   key.insert(key.end(),
              {static_cast<std::size_t>(way_), partition_->number(), all_.workload().elements, units_.places});
@@ -126,21 +127,18 @@ std::vector<ByteRange> RankShares::ranges_of(const Need& need, std::size_t rank)
 Turn RankShares::exchange(bool only_reads) {
   Exchange exchange;
   exchange.mention(all_.workload().elements);
-  const auto for_each_need = [&](bool Need::* wanted, auto of_all, auto of_each, auto of_one) {
+  const auto for_each_need = [&](bool Need::* wanted, auto of_all, auto of_each) {
     for (const Operand& operand : all_.all()) {
       for (const Need& need : operand.needs) {
         if (!(need.*wanted) || (only_reads && operand.written)) continue;
         const auto ranges_of_rank = [&](std::size_t rank) { return ranges_of(need, rank); };
         if (is_for_all_ranks(need)) (exchange.*of_all)(*operand.storage, need.bytes);
-        else if (!all_.places().rows) (exchange.*of_each)(*operand.storage, key_of_ranges(need), ranges_of_rank);
-        else
-          for (std::size_t rank = 0; rank < world().ranks; ++rank)
-            for (const ByteRange& bytes : ranges_of_rank(rank)) (exchange.*of_one)(*operand.storage, rank, bytes);
+        else (exchange.*of_each)(*operand.storage, key_of_ranges(need), ranges_of_rank);
       }
     }
   };
-  for_each_need(&Need::read, &Exchange::bring_to_all, &Exchange::bring_to_each, &Exchange::bring);
-  for_each_need(&Need::written, &Exchange::give_to_owners, &Exchange::give_to_each, &Exchange::give);
+  for_each_need(&Need::read, &Exchange::bring_to_all, &Exchange::bring_to_each);
+  for_each_need(&Need::written, &Exchange::give_to_owners, &Exchange::give_to_each);
   return exchange.start(name_);
 }
 
@@ -164,6 +162,11 @@ std::optional<Operands> make_room(Call& call, const Geometry& geometry) {
   const auto is_spread = [](const Argument& argument) { return argument.storage && argument.storage->is_spread; };
   if (std::ranges::none_of(call.arguments, is_spread)) return std::nullopt;
   Operands operands(call, geometry);
+  for (const Operand& operand : operands.all())
+    for (const Need& need : operand.needs)
+      if (operand.storage->host().is_partial())
+        for (const ByteRange& bytes : operands.ranges_of(need, 0, operands.workload().elements))
+          operand.storage->host().map(bytes);
   if (running_machine().teams.front().kind != Device::Cpu) {
     const std::lock_guard lock(submission_mutex());
     for (Operand& operand : operands.all())

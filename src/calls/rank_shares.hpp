@@ -46,7 +46,8 @@ private:
   [[nodiscard]] Units units_of(std::size_t places) const;
   // A rank has the places from its border to the next one's.
   [[nodiscard]] std::size_t border(std::size_t rank) const;
-  [[nodiscard]] std::vector<std::size_t> key_of_ranges(const Need& need) const;
+  // Sparse rows have none.
+  [[nodiscard]] std::optional<std::vector<std::size_t>> key_of_ranges(const Need& need) const;
   [[nodiscard]] bool follows_columns(const Need& need) const;
   [[nodiscard]] bool is_for_all_ranks(const Need& need) const;
   [[nodiscard]] std::vector<ByteRange> ranges_of(const Need& need, std::size_t rank) const;
@@ -64,7 +65,7 @@ private:
 // For a call that only this rank makes: waits for the spread containers among its operands.
 Turn claim_operands(const Operands& operands);
 
-// Gives spread containers room on devices for what the call needs. Returns the call's operands if there are any.
+// Gives spread containers room for what the call needs. Returns the call's operands if there are any.
 std::optional<Operands> make_room(Call& call, const Geometry& geometry);
 
 } // namespace asterism::detail

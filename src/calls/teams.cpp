@@ -1,9 +1,11 @@
 // Chooses teams for algorithms of several calls, whose containers must each stay with one team.
 #include "src/calls/rank_shares.hpp"
 #include "src/calls/submit.hpp"
+#include "src/cluster/spread.hpp"
 #include "src/plan/call_schedule.hpp"
 #include "src/record/fixed_split.hpp"
 #include "src/running.hpp"
+#include "src/runtime/world.hpp"
 
 #include <algorithm>
 #include <set>
@@ -20,38 +22,18 @@ std::size_t next_turn() {
   return turns++;
 }
 
+ByteRange own_bytes_of(const Storage& storage) {
+  return storage.is_spread && is_collective() ? home_of(storage, world().rank) : ByteRange{0, storage.bytes()};
+}
+
 std::size_t missing_on(unsigned node, const std::set<Storage*>& inputs) {
   std::size_t bytes = 0;
   for (Storage* input : inputs) {
     if (input->queue != nullptr) input->queue->settle();
     input->refresh_residency();
-    bytes += input->residency().missing_on(node, 0, input->bytes());
+    bytes += input->residency().missing_on(node, own_bytes_of(*input).first, own_bytes_of(*input).last);
   }
   return bytes;
-}
-
-Share nearest_team(const CallOptions& options, std::span<const Argument> inputs) {
-  const Machine& machine = running_machine();
-  const ByKind<double> shares = fixed_shares_of(options);
-  const KindMask wanted = wanted_kinds(options);
-  std::vector<const Team*> teams;
-  for (const Team& team : machine.teams)
-    if ((wanted & mask_of(team.kind)) != 0) teams.push_back(&team);
-  // The first call will say why.
-  if (teams.empty()) return share_of(machine, machine.teams.back());
-  if (forced_cut().deal_to_kinds) return share_of(machine, *teams[next_turn() % teams.size()]);
-
-  std::set<Storage*> containers;
-  std::size_t bytes = 0;
-  for (const Argument& input : inputs)
-    if (input.storage && containers.insert(input.storage.get()).second) bytes += input.storage->bytes();
-  const std::lock_guard lock(submission_mutex());
-  // A device that has nearly all is better than the host that has all.
-  const auto reluctance = [&](const Team* team) {
-    const bool is_cpu = team->kind == Device::Cpu;
-    return std::tuple(-shares[team->kind], missing_on(team->node, containers) + (is_cpu ? bytes / 8 : 0), !is_cpu);
-  };
-  return share_of(machine, *std::ranges::min(teams, {}, reluctance));
 }
 
 // They count from the start of the call's share.
@@ -90,8 +72,27 @@ std::vector<Share> divide_among_teams(Call call, const Geometry& geometry, std::
 } // namespace
 
 Share team_for(const CallOptions& options, std::span<const Argument> inputs) {
-  const Share share = nearest_team(options, inputs);
-  return {share.team, is_collective() ? Device::Cpu : share.kind};
+  const Machine& machine = running_machine();
+  const ByKind<double> shares = fixed_shares_of(options);
+  const KindMask wanted = wanted_kinds(options);
+  std::vector<const Team*> teams;
+  for (const Team& team : machine.teams)
+    if ((wanted & mask_of(team.kind)) != 0) teams.push_back(&team);
+  // The first call will say why.
+  if (teams.empty()) return share_of(machine, machine.teams.back());
+  if (forced_cut().deal_to_kinds) return share_of(machine, *teams[next_turn() % teams.size()]);
+
+  std::set<Storage*> containers;
+  std::size_t bytes = 0;
+  for (const Argument& input : inputs)
+    if (input.storage && containers.insert(input.storage.get()).second) bytes += own_bytes_of(*input.storage).size();
+  const std::lock_guard lock(submission_mutex());
+  // A device that has nearly all is better than the host that has all.
+  const auto reluctance = [&](const Team* team) {
+    const bool is_cpu = team->kind == Device::Cpu;
+    return std::tuple(-shares[team->kind], missing_on(team->node, containers) + (is_cpu ? bytes / 8 : 0), !is_cpu);
+  };
+  return share_of(machine, *std::ranges::min(teams, {}, reluctance));
 }
 
 bool may_go_to_any_one_team(const CallOptions& options) {
@@ -113,6 +114,15 @@ bool has_room(std::size_t team, std::size_t bytes) {
   const Machine& machine = running_machine();
   const Workers& workers = machine.workers[machine.teams[team].kind];
   return bytes <= workers.usable_bytes && bytes / 2 <= workers.largest_allocation;
+}
+
+OwnShare take_own_share(Call call) {
+  Geometry geometry = check_call(call);
+  RankShares ranks(call, geometry, RankShares::Way::Shared);
+  ranks.narrow(call, geometry);
+  ranks.exchange(true);
+  const std::size_t first = geometry.places.position_at(0);
+  return {call.share, first, geometry.places.position_at(geometry.shape.size()) - first};
 }
 
 std::vector<Share> divide(Call call, std::size_t merged_bytes) {

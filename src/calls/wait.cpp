@@ -1,7 +1,7 @@
 // The public functions that wait for all calls.
 #include "src/cluster/balance.hpp"
+#include "src/cluster/collectives.hpp"
 #include "src/cluster/jobs_in_flight.hpp"
-#include "src/cluster/step.hpp"
 #include "src/memory/view_wait.hpp"
 #include "src/queue/waiting.hpp"
 #include "src/running.hpp"

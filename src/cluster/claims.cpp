@@ -1,6 +1,7 @@
 #include "src/cluster/claims.hpp"
 
 #include "src/cluster/exchange.hpp"
+#include "src/running.hpp"
 
 #include <asterism/detail/ranks.hpp>
 #include <asterism/error.hpp>
@@ -27,7 +28,10 @@ bool is_met(const Access& access) {
 Turn claim(Claim accesses) {
   if (accesses.empty()) return {};
   Turn turn = take_turn();
-  if (!claim_queue().allows_writes && std::ranges::any_of(accesses, &Access::writes)) refuse_claim();
+  // Outside a job, the main thread is Alone only with the stretches that all ranks have agreed on.
+  const bool has_a_stretch =
+      world().is_together() && on_main_thread() && Job::current() == nullptr && !on_worker_thread();
+  if (!has_a_stretch && !claim_queue().allows_writes && std::ranges::any_of(accesses, &Access::writes)) refuse_claim();
   if (std::ranges::all_of(accesses, is_met)) return turn;
   if (claim_queue().open == 0) refuse_claim();
   claim_queue().waiting.push_back(std::move(accesses));

@@ -59,8 +59,9 @@ void cut_around(Storage& storage, std::span<const Move> moves, std::span<const B
 
 void post(Step& step, Storage& storage, const Move& move) {
   const auto [first, last] = move.bytes;
+  storage.host().map(move.bytes);
   Hold::request(storage, move.bytes, move.is_outward ? STARPU_R : STARPU_W,
-                step.prepare(move.is_outward, move.peer, {storage.host_data() + first, move.bytes.size()}));
+                step.prepare({move.is_outward, move.peer, {storage.host_data() + first, move.bytes.size()}}));
   if (move.is_outward) storage.residency().copy_to(host_node, first, last);
   else storage.residency().keep_on(mask_of_node(host_node), first, last);
 }
@@ -114,25 +115,29 @@ void Exchange::give(Storage& storage, std::size_t rank, ByteRange bytes) {
   storage.spread->holdings().give(rank, bytes);
 }
 
-Exchange::Entry& Exchange::apply(Storage& storage, const KnownChanges::Key& key, const KnownChanges::Change& change) {
+Exchange::Entry& Exchange::apply(Storage& storage, std::optional<KnownChanges::Key> key, starpu_data_access_mode mode,
+                                 const KnownChanges::Change& change) {
   Entry& entry = entry_of(storage, world().ranks, {});
-  for (const std::size_t word : key) mention(word);
-  spread_directory().known_changes.apply(key, change, storage.spread->holdings(), entry.moves);
+  if (!key) {
+    change(storage.spread->holdings(), entry.moves);
+    return entry;
+  }
+  key->push_back(mode);
+  for (const std::size_t word : *key) mention(word);
+  spread_directory().known_changes.apply(*key, change, storage.spread->holdings(), entry.moves);
   return entry;
 }
 
-void Exchange::bring_to_each(Storage& storage, KnownChanges::Key key, const RangesOfRank& ranges_of) {
-  key.push_back(STARPU_R);
-  Entry& entry = apply(storage, key, [&](Holdings& holdings, std::vector<Move>& moves) {
+void Exchange::bring_to_each(Storage& storage, std::optional<KnownChanges::Key> key, const RangesOfRank& ranges_of) {
+  Entry& entry = apply(storage, std::move(key), STARPU_R, [&](Holdings& holdings, std::vector<Move>& moves) {
     for (std::size_t rank = 0; rank < holdings.ranks(); ++rank)
       for (const ByteRange& bytes : ranges_of(rank)) holdings.bring(rank, bytes, moves);
   });
   std::ranges::copy(ranges_of(world().rank), std::back_inserter(entry.read_here));
 }
 
-void Exchange::give_to_each(Storage& storage, KnownChanges::Key key, const RangesOfRank& ranges_of) {
-  key.push_back(STARPU_W);
-  Entry& entry = apply(storage, key, [&](Holdings& holdings, std::vector<Move>& /*moves*/) {
+void Exchange::give_to_each(Storage& storage, std::optional<KnownChanges::Key> key, const RangesOfRank& ranges_of) {
+  Entry& entry = apply(storage, std::move(key), STARPU_W, [&](Holdings& holdings, std::vector<Move>& /*moves*/) {
     for (std::size_t rank = 0; rank < holdings.ranks(); ++rank)
       for (const ByteRange& bytes : ranges_of(rank)) holdings.give(rank, bytes);
   });
@@ -156,9 +161,11 @@ void Exchange::drop_copies(Storage& storage, std::size_t rank) {
 
 Turn Exchange::start(std::string_view what) {
   Step step(what, fingerprint_);
+  if (std::ranges::any_of(entries_, [](const Entry& entry) { return !entry.moves.empty(); })) step.count_as_running();
   const std::lock_guard lock(submission_mutex());
   for (Entry& entry : entries_) {
     Storage& storage = *entry.storage;
+    for (const ByteRange& bytes : entry.read_here) storage.host().map(bytes);
     const std::vector<ByteRange> dropped =
         entry.is_written ? outdated_remote_bytes(storage, entry.read_here) : std::vector<ByteRange>();
     if (entry.moves.empty() && dropped.empty()) continue;

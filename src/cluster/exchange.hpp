@@ -14,10 +14,10 @@ public:
   void bring(Storage& storage, std::size_t rank, ByteRange bytes);
   void bring_to_all(Storage& storage, ByteRange bytes);
   void give(Storage& storage, std::size_t rank, ByteRange bytes);
-  // These two do so for every rank. Only the first few calls with a key ask for the other ranks' ranges.
+  // These two do so for every rank. With a key, only the first few calls ask for the other ranks' ranges.
   using RangesOfRank = std::function<std::vector<ByteRange>(std::size_t)>;
-  void bring_to_each(Storage& storage, KnownChanges::Key key, const RangesOfRank& ranges_of);
-  void give_to_each(Storage& storage, KnownChanges::Key key, const RangesOfRank& ranges_of);
+  void bring_to_each(Storage& storage, std::optional<KnownChanges::Key> key, const RangesOfRank& ranges_of);
+  void give_to_each(Storage& storage, std::optional<KnownChanges::Key> key, const RangesOfRank& ranges_of);
   // Each to the rank that owns its row in the home partition.
   void give_to_owners(Storage& storage, ByteRange bytes);
   // That rank frees what it has been brought so far, apart from what this step brings it.
@@ -38,7 +38,8 @@ private:
   };
 
   Entry& entry_of(Storage& storage, std::size_t rank, ByteRange bytes);
-  Entry& apply(Storage& storage, const KnownChanges::Key& key, const KnownChanges::Change& change);
+  Entry& apply(Storage& storage, std::optional<KnownChanges::Key> key, starpu_data_access_mode mode,
+               const KnownChanges::Change& change);
 
   Turn turn_;
   Fingerprint fingerprint_;

@@ -1,6 +1,6 @@
 #include "src/cluster/joint_trace.hpp"
 
-#include "src/cluster/step.hpp"
+#include "src/cluster/collectives.hpp"
 #include "src/trace/recorder.hpp"
 #include "src/trace/saving.hpp"
 

@@ -1,8 +1,10 @@
 #include "src/cluster/membership.hpp"
 
+#include "src/cluster/collectives.hpp"
 #include "src/cluster/exchange.hpp"
 #include "src/cluster/joint_trace.hpp"
 #include "src/cluster/neighbours.hpp"
+#include "src/cluster/notices.hpp"
 #include "src/running.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/progress.hpp"
@@ -82,6 +84,7 @@ void meet_ranks(const Machine& machine) {
     all.transport->start();
   }
   all.has_met = true;
+  notices().start();
   for (const Parcel& parcel : parcels_of_ranks("the start", packed(own_member(machine)))) {
     const auto member = unpacked<Member>(parcel);
     all.shares.push_back(member.share);
@@ -114,6 +117,7 @@ void leave_ranks() {
   meet(what);
   all_have_ended = true;
   end_joint_trace();
+  notices().stop();
   all.has_parted = true;
   all.transport->stop();
   std::set_terminate(nullptr);

@@ -1,5 +1,5 @@
-// A step is anything that all ranks do together. Each tells the next rank which step it is at, before it waits for
-// anything of that step. Ranks that have gone different ways so end the job, rather than wait for each other.
+// A step is anything that all ranks do together. The tags of its messages follow from all steps so far, so ranks that
+// have gone different ways exchange no data. Their Notices then end the job.
 #pragma once
 
 #include "src/runtime/world.hpp"
@@ -19,7 +19,13 @@ private:
   std::uint64_t value_ = 0;
 };
 
-// It counts as a running call until its messages have ended.
+// One side of a message. Bytes that go out are only read.
+struct Transfer {
+  bool is_outward;
+  std::size_t peer;
+  std::span<std::byte> bytes;
+};
+
 class Step {
 public:
   // Sends or receives the bytes, from any thread, and keeps `kept` until that is done.
@@ -27,16 +33,21 @@ public:
 
   Step(std::string_view what, Fingerprint fingerprint);
 
+  // Of all steps up to this one.
+  [[nodiscard]] std::uint64_t history() const { return history_; }
+
+  // From here on the step counts as a running call, until all that it has prepared has ended. It must not have the
+  // submission mutex.
+  void count_as_running();
   // Two ranks must prepare the messages between them in the same order.
-  Post prepare(bool is_outward, std::size_t peer, std::span<std::byte> bytes);
+  Post prepare(const Transfer& transfer);
+  // Returns when all have ended. Those of a rank with itself are copied, the first outward one to the first inward one.
+  void carry_out(std::span<const Transfer> transfers);
 
 private:
   std::shared_ptr<void> running_;
-  std::uint64_t first_tag_;
+  std::uint64_t history_;
   std::map<std::pair<bool, std::size_t>, std::uint64_t> tags_used_;
 };
-
-// Returns when all ranks have come to it, and none has a message under way.
-void meet(const char* what);
 
 } // namespace asterism::detail

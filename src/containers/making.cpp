@@ -60,8 +60,8 @@ std::shared_ptr<Storage> make_storage(const Shape& shape, std::size_t element_by
   const std::size_t elements = checked_size(shape, element_bytes);
   if (elements == 0) return nullptr;
   hold_back_allocations();
-  auto storage =
-      Storage::make(elements, element_bytes, shape.extent[0], value != nullptr ? Clearing::Zeros : Clearing::None);
+  auto storage = Storage::make(elements, element_bytes, shape.extent[0], mapping_of_new_containers(),
+                               value != nullptr ? Clearing::Zeros : Clearing::None);
   if (is_collective()) Spread::of(storage);
   if (value == nullptr) return storage;
   const std::span element(static_cast<const std::byte*>(value), element_bytes);

@@ -32,6 +32,7 @@ std::shared_ptr<void> open_alone(const std::shared_ptr<Storage>& storage, HostAc
   help_with_calls_on(*storage);
   if (!storage->is_spread) return open_view(storage, access, {.is_partial = is_partial});
   check_view(*storage, access);
+  storage->host().map({0, storage->bytes()});
   return open_view(
       storage, access,
       {claim({{storage->spread->number, {0, storage->bytes()}, true, access == HostAccess::Write}}), is_partial});

@@ -15,7 +15,8 @@ bool is_current_on_the_host(Storage& viewed) {
 }
 
 std::shared_ptr<Storage> copy_from_host(const Storage& viewed) {
-  auto copy = viewed.make_alike();
+  auto copy = viewed.make_alike(Mapping::Whole);
+  viewed.host().map({0, viewed.bytes()});
   std::memcpy(copy->host_data(), viewed.host_data(), viewed.bytes());
   return copy;
 }

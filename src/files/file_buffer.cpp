@@ -15,6 +15,16 @@ std::uintmax_t FileBuffer::most_bytes() const {
   return has_no_size ? UINTMAX_MAX : gzdirect(file_.get()) != 0 ? bytes : best_compression * bytes;
 }
 
+void FileBuffer::skip(std::size_t count) {
+  while (count > 0 && sgetc() != traits_type::eof()) {
+    const auto buffered = std::min(count, static_cast<std::size_t>(egptr() - gptr()));
+    gbump(static_cast<int>(buffered));
+    count -= buffered;
+    // A pipe cannot seek.
+    if (count > 0 && gzseek(file_.get(), static_cast<z_off_t>(count), SEEK_CUR) >= 0) return;
+  }
+}
+
 FileBuffer::int_type FileBuffer::underflow() {
   const int count = gzread(file_.get(), bytes_.data(), static_cast<unsigned>(bytes_.size()));
   int status = Z_OK;

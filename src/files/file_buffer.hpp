@@ -18,6 +18,9 @@ public:
   // How many bytes it can give at most.
   [[nodiscard]] std::uintmax_t most_bytes() const;
 
+  // Passes over that many bytes, or as many as are left.
+  void skip(std::size_t count);
+
   [[noreturn]] void fail(const std::string& why) const;
 
 protected:

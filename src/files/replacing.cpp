@@ -6,26 +6,54 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <fstream>
 #include <random>
 
 namespace asterism::detail {
-namespace {
 
 namespace fs = std::filesystem;
-using Write = std::function<void(std::ostream&)>;
 
-// These give the number of the error, or 0.
-int write_straight(const fs::path& path, const Write& write) {
+Replacement::Replacement(fs::path path, Writing writing) : path_(std::move(path)) {
+  std::error_code ignored;
+  const fs::file_status earlier = fs::status(path_, ignored);
+  if (writing == Writing::ThroughADraft && can_be_replaced())
+    draft_ = fs::absolute(path_.parent_path() / (".asterism-draft-" + std::to_string(std::random_device{}())), ignored);
+  stream_.imbue(std::locale::classic());
   errno = 0;
-  std::ofstream file(path, std::ios::binary);
-  file.imbue(std::locale::classic());
-  if (file) write(file);
-  if (file) file.close();
-  return file ? 0 : errno != 0 ? errno : EIO;
+  if (draft_.empty() || !fs::exists(earlier) || access(path_.c_str(), W_OK) == 0)
+    stream_.open(draft_.empty() ? path_ : draft_, std::ios::binary);
+  if (!stream_.is_open()) {
+    error_ = errno != 0 ? errno : EIO;
+    draft_.clear();
+  }
+  if (!draft_.empty() && fs::exists(earlier)) fs::permissions(draft_, earlier.permissions(), ignored);
 }
 
-int flush_to_disk(const fs::path& path) {
+Replacement::~Replacement() {
+  std::error_code ignored;
+  if (!draft_.empty()) fs::remove(draft_, ignored);
+}
+
+// It also follows the path's links.
+bool Replacement::can_be_replaced() {
+  std::error_code ignored;
+  const fs::file_status earlier = fs::status(path_, ignored);
+  if (earlier.type() != fs::file_type::not_found && !fs::is_regular_file(earlier)) return false;
+  for (; fs::is_symlink(path_, ignored); path_ = path_.parent_path() / fs::read_symlink(path_, ignored))
+    // Such a link, as /dev/stdout is, stands for a file that is open already.
+    if (fs::canonical(path_.parent_path(), ignored).native().starts_with("/proc/")) return false;
+  return true;
+}
+
+int Replacement::finish() {
+  if (error_ == 0) error_ = close_file(stream_, draft_);
+  if (error_ == 0 && !draft_.empty() && std::rename(draft_.c_str(), path_.c_str()) != 0) error_ = errno;
+  return error_;
+}
+
+int close_file(std::ofstream& stream, const fs::path& path) {
+  if (stream) stream.close();
+  if (!stream) return errno != 0 ? errno : EIO;
+  if (path.empty()) return 0;
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (file < 0) return errno;
   const int error = fsync(file) == 0 || errno == EINVAL ? 0 : errno;
@@ -33,36 +61,22 @@ int flush_to_disk(const fs::path& path) {
   return error;
 }
 
-int write_through_a_draft(fs::path path, const Write& write) {
-  std::error_code error;
-  const fs::file_status earlier = fs::status(path, error);
-  // A pipe or a device cannot be replaced.
-  if (earlier.type() != fs::file_type::not_found && !fs::is_regular_file(earlier)) return write_straight(path, write);
-  if (fs::exists(earlier) && access(path.c_str(), W_OK) != 0) return errno;
-  for (; fs::is_symlink(path, error); path = path.parent_path() / fs::read_symlink(path, error))
-    // Such a link, as /dev/stdout is, stands for a file that is open already.
-    if (fs::canonical(path.parent_path(), error).native().starts_with("/proc/")) return write_straight(path, write);
-  const fs::path draft = path.parent_path() / (".asterism-draft-" + std::to_string(std::random_device{}()));
-  int number = write_straight(draft, [&](std::ostream& file) {
-    if (fs::exists(earlier)) fs::permissions(draft, earlier.permissions(), error);
-    write(file);
-  });
-  if (number == 0) number = flush_to_disk(draft);
-  if (number == 0 && std::rename(draft.c_str(), path.c_str()) != 0) number = errno;
-  fs::remove(draft, error);
-  return number;
-}
-
-} // namespace
-
-void replace_file(const char* step, const fs::path& path, Writing writing, const Write& write) {
+void replace_file(const char* step, const fs::path& path, Writing writing,
+                  const std::function<void(std::ostream&)>& write) {
   // No rank may still be reading the earlier one.
   values_of_ranks(step, 0);
   int error = 0;
-  if (!is_collective() || cluster::rank() == 0)
-    error = writing == Writing::InPlace ? write_straight(path, write) : write_through_a_draft(path, write);
-  error = values_of_ranks(step, error).front();
-  if (error != 0) refuse_to_write(path, std::generic_category().message(error));
+  if (!is_collective() || cluster::rank() == 0) {
+    Replacement file(path, writing);
+    write(file.stream());
+    error = file.finish();
+  }
+  throw_if_any_failed(step, path, error);
+}
+
+void throw_if_any_failed(const char* step, const fs::path& path, int error) {
+  for (const int each : values_of_ranks(step, error))
+    if (each != 0) refuse_to_write(path, std::generic_category().message(each));
 }
 
 void refuse_to_write(const fs::path& path, const std::string& why) {

@@ -1,6 +1,7 @@
 #include "src/memory/host_block.hpp"
 
 #include "src/cuda/backend.hpp"
+#include "src/runtime/world.hpp"
 
 #include <asterism/codelets/common/grid.hpp>
 #include <asterism/error.hpp>
@@ -37,13 +38,15 @@ std::size_t page_bytes() { return static_cast<std::size_t>(getpagesize()); }
 
 } // namespace
 
-HostBlock::HostBlock(std::size_t bytes, Clearing clearing) : bytes_(bytes) {
+HostBlock::HostBlock(std::size_t bytes, Clearing clearing, Mapping mapping) : bytes_(bytes) {
   std::size_t stagger = 0;
   if (bytes >= least_mapped_bytes) {
     stagger = next_stagger();
     allocated_bytes_ = bytes + stagger;
-    pages_ = take_pages(allocated_bytes_, clearing);
-    allocation_ = pages_.address;
+    if (mapping == Mapping::AsNeeded && bytes >= least_unpooled_bytes && PartialMapping::is_needed())
+      partial_ = std::make_unique<PartialMapping>(allocated_bytes_);
+    else pages_ = take_pages(allocated_bytes_, clearing);
+    allocation_ = partial_ ? partial_->address() : pages_.address;
   } else {
     constexpr std::size_t cache_line = 64;
     const std::size_t alignment = std::clamp(std::bit_ceil(bytes), cache_line, slab_alignment);
@@ -57,12 +60,25 @@ HostBlock::HostBlock(std::size_t bytes, Clearing clearing) : bytes_(bytes) {
 
 HostBlock::~HostBlock() {
   unpin();
-  if (is_mapped()) give_back_pages(pages_, stayed_on_host_);
-  else std::free(allocation_);
+  if (!is_mapped()) std::free(allocation_);
+  else if (!partial_) give_back_pages(pages_, stayed_on_host_);
   if (abandoned_) all_abandoned_bytes -= bytes_;
 }
 
 bool HostBlock::is_mapped() const { return bytes_ >= least_mapped_bytes && !is_the_users(); }
+
+bool HostBlock::try_to_map(ByteRange bytes) {
+  // It takes in the stagger, and the little that a kernel may load past what it needs.
+  constexpr std::size_t margin = std::size_t{256} << 10;
+  return !partial_ || bytes.size() == 0 ||
+         partial_->map({bytes.first - std::min(bytes.first, margin), bytes.last + margin});
+}
+
+void HostBlock::map(ByteRange bytes) {
+  if (try_to_map(bytes)) return;
+  end_program("it needs " + std::to_string(bytes.size()) + " bytes of a container of " + std::to_string(bytes_) +
+              ", which its limit on address space (ulimit -v) does not allow");
+}
 
 void HostBlock::discard(ByteRange bytes) {
   const std::lock_guard lock(pinning_);
@@ -93,6 +109,7 @@ void HostBlock::pin() {
   const std::size_t bytes = travelling_.size();
   const auto began = std::chrono::steady_clock::now();
   pinned_part_ = travelling_;
+  if (!try_to_map(pinned_part_)) return;
   pinned_ = cuda::pin(data_ + pinned_part_.first, bytes);
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
   if (pinned_ && bytes >= least_unpooled_bytes) pinning_seconds_a_byte = taken.count() / static_cast<double>(bytes);

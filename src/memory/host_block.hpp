@@ -3,9 +3,11 @@
 
 #include "src/memory/byte_range.hpp"
 #include "src/memory/page_pool.hpp"
+#include "src/memory/partial_mapping.hpp"
 
 #include <atomic>
 #include <cstddef>
+#include <memory>
 #include <mutex>
 
 namespace asterism::detail {
@@ -13,10 +15,13 @@ namespace asterism::detail {
 // Every slab starts on such a boundary, so an element's alignment is the same on all memory nodes.
 inline constexpr std::size_t slab_alignment = 256;
 
-// Zeroed. A large block takes no memory until it is written, so a container that stays on a GPU costs the host nothing.
+// A rank's block of a container of all ranks may have only the addresses that map() has asked for.
+enum class Mapping { Whole, AsNeeded };
+
+// A large block takes no memory until it is written, so a container that stays on a GPU costs the host nothing.
 class HostBlock {
 public:
-  HostBlock(std::size_t bytes, Clearing clearing);
+  HostBlock(std::size_t bytes, Clearing clearing, Mapping mapping = Mapping::Whole);
   // The user's memory, as it is. It is never pinned, since it may share its pages.
   HostBlock(std::size_t bytes, const void* data, bool is_read_only)
       : bytes_(bytes), data_(static_cast<std::byte*>(const_cast<void*>(data))), is_read_only_(is_read_only) {}
@@ -32,6 +37,11 @@ public:
   [[nodiscard]] bool is_read_only() const { return is_read_only_; }
   // Whether it has pages of its own.
   [[nodiscard]] bool is_mapped() const;
+
+  [[nodiscard]] bool is_partial() const { return partial_ != nullptr; }
+  // Call one of these before a partial block's bytes are touched. If the system refuses, the second ends the job.
+  [[nodiscard]] bool try_to_map(ByteRange bytes);
+  void map(ByteRange bytes);
 
   // Frees the whole pages among those bytes, unless they are pinned. Their contents are then unspecified.
   void discard(ByteRange bytes);
@@ -57,6 +67,7 @@ private:
   std::size_t allocated_bytes_ = 0;
   void* allocation_ = nullptr;
   Pages pages_;
+  std::unique_ptr<PartialMapping> partial_;
   std::byte* data_ = nullptr;
   bool is_read_only_ = false;
   std::mutex pinning_;

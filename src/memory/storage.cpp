@@ -5,7 +5,9 @@
 #include "src/running.hpp"
 #include "src/runtime/idle.hpp"
 #include "src/runtime/job.hpp"
+#include "src/runtime/world.hpp"
 
+#include <asterism/detail/ranks.hpp>
 #include <asterism/error.hpp>
 
 #include <algorithm>
@@ -42,8 +44,10 @@ void add_blocker(Storage::View& view, Storage::Blockers& blockers) {
 
 } // namespace
 
-Storage::Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows, Clearing clearing)
-    : Storage(element_bytes, rows, std::make_shared<HostBlock>(elements * element_bytes, clearing)) {}
+Mapping mapping_of_new_containers() { return is_collective() ? Mapping::AsNeeded : Mapping::Whole; }
+
+Storage::Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows, Mapping mapping, Clearing clearing)
+    : Storage(element_bytes, rows, std::make_shared<HostBlock>(elements * element_bytes, clearing, mapping)) {}
 
 Storage::Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows, const void* data, HostAccess access)
     : Storage(element_bytes, rows,
@@ -70,12 +74,21 @@ Storage::~Storage() {
   else host_->abandon(!may_be_on_a_device && !tiling_.tiles().empty());
 }
 
-std::shared_ptr<Storage> Storage::make_alike() const { return make(elements(), element_bytes_, rows_); }
+std::shared_ptr<Storage> Storage::make_alike(Mapping mapping) const {
+  return make(elements(), element_bytes_, rows_, mapping);
+}
 
 std::shared_ptr<Storage> Storage::make(std::size_t elements, std::size_t element_bytes, std::size_t rows,
-                                       Clearing clearing) {
+                                       Mapping mapping, Clearing clearing) {
   try {
-    auto storage = std::make_shared<Storage>(elements, element_bytes, rows, clearing);
+    auto storage = std::make_shared<Storage>(elements, element_bytes, rows, mapping, clearing);
+    if (storage->host().is_partial()) {
+      const std::size_t row_bytes = storage->bytes() / rows;
+      const Partition& home = home_partition();
+      if (!storage->host().try_to_map(
+              {home.border(world().rank, rows) * row_bytes, home.border(world().rank + 1, rows) * row_bytes}))
+        throw std::bad_alloc();
+    }
     check_headroom_after(storage->bytes());
     return storage;
   } catch (const std::bad_alloc&) {

@@ -35,10 +35,10 @@ public:
 
 class Storage {
 public:
-  // All zero. Throws an Error if the host has no memory.
+  // Throws an Error if the host has no memory.
   static std::shared_ptr<Storage> make(std::size_t elements, std::size_t element_bytes, std::size_t rows,
-                                       Clearing clearing = Clearing::Zeros);
-  Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows, Clearing clearing);
+                                       Mapping mapping, Clearing clearing = Clearing::Zeros);
+  Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows, Mapping mapping, Clearing clearing);
   // Over the user's memory.
   Storage(std::size_t elements, std::size_t element_bytes, std::size_t rows, const void* data, HostAccess access);
   Storage(const Storage&) = delete;
@@ -54,7 +54,7 @@ public:
   [[nodiscard]] HostBlock& host() const { return *host_; }
   [[nodiscard]] const std::shared_ptr<HostBlock>& shared_host() const { return host_; }
   // A new container of the same shape.
-  [[nodiscard]] std::shared_ptr<Storage> make_alike() const;
+  [[nodiscard]] std::shared_ptr<Storage> make_alike(Mapping mapping) const;
 
   // It is set before the flag is, and never again.
   std::shared_ptr<Spread> spread;
@@ -162,6 +162,9 @@ struct StorageRegistry {
 };
 
 StorageRegistry& storage_registry();
+
+// For those that this thread makes for its calls, which all ranks may be making together.
+Mapping mapping_of_new_containers();
 
 inline constinit std::atomic<std::size_t> open_views = 0;
 // Those that a call of another thread is waiting for.

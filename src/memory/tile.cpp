@@ -75,6 +75,7 @@ int copy(void* from, unsigned from_node, void* to, unsigned to_node, void* async
   const auto involves = [&](starpu_node_kind kind) {
     return starpu_node_get_kind(from_node) == kind || starpu_node_get_kind(to_node) == kind;
   };
+  if (involves(STARPU_CPU_RAM)) tile.window->host()->map({tile.first_byte, tile.last_byte});
   if (involves(STARPU_CUDA_RAM) && involves(STARPU_CPU_RAM)) tile.window->host()->before_cuda_transfer(bytes_of(tile));
   count_transfer(tile.account, bytes_of(tile), starpu_node_get_kind(to_node) == STARPU_CPU_RAM);
   const ByteRange pinned = tile.window->host()->pinned_part();

@@ -59,6 +59,8 @@ public:
     MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, when_mpi_ends, &key, nullptr);
     MPI_Comm_set_attr(MPI_COMM_SELF, key, this);
     MPI_Comm_dup(MPI_COMM_WORLD, &ranks_);
+    MPI_Comm_dup(MPI_COMM_WORLD, &collectives_);
+    MPI_Allreduce(&level, &lowest_level_, 1, MPI_INT, MPI_MIN, collectives_);
     return seat_in(ranks_);
   }
 
@@ -88,6 +90,18 @@ public:
   void send(Message message) override { post(starpu_mpi_isend_detached, std::move(message)); }
   void receive(Message message) override { post(starpu_mpi_irecv_detached, std::move(message)); }
 
+  [[nodiscard]] bool has_collectives() const override { return lowest_level_ >= MPI_THREAD_MULTIPLE; }
+
+  std::function<bool()> gather(std::span<const std::byte> own, std::span<std::byte> all) override {
+    const auto bytes = static_cast<int>(own.size());
+    MPI_Iallgather(own.data(), bytes, MPI_BYTE, all.data(), bytes, MPI_BYTE, collectives_, &gathering_);
+    return [this] {
+      int has_ended = 0;
+      MPI_Test(&gathering_, &has_ended, MPI_STATUS_IGNORE);
+      return has_ended != 0;
+    };
+  }
+
   void end_all_ranks() override { MPI_Abort(MPI_COMM_WORLD, 1); }
 
 private:
@@ -108,6 +122,9 @@ private:
   }
 
   MPI_Comm ranks_ = MPI_COMM_NULL;
+  MPI_Comm collectives_ = MPI_COMM_NULL;
+  MPI_Request gathering_ = MPI_REQUEST_NULL;
+  int lowest_level_ = MPI_THREAD_SINGLE;
   bool ends_mpi_ = false;
   void (*before_end_)() = nullptr;
 };

@@ -42,6 +42,11 @@ public:
   virtual void send(Message message) = 0;
   virtual void receive(Message message) = 0;
 
+  // A collective runs on the calling thread, beside StarPU-MPI's own. That needs MPI_THREAD_MULTIPLE on all ranks.
+  [[nodiscard]] virtual bool has_collectives() const = 0;
+  // Starts to give every rank the bytes of all. Call the result until it says that they have come.
+  virtual std::function<bool()> gather(std::span<const std::byte> own, std::span<std::byte> all) = 0;
+
   virtual void end_all_ranks() = 0;
 };
 

@@ -14,7 +14,7 @@ Scratch::Scratch(std::shared_ptr<Storage> output, std::size_t elements, std::siz
     storage_ = std::exchange(output->scratch, {}).lock();
   }
   if (!storage_ || storage_->elements() != elements || storage_->rows() != rows)
-    storage_ = Storage::make(elements, output->element_bytes(), rows);
+    storage_ = Storage::make(elements, output->element_bytes(), rows, mapping_of_new_containers());
 }
 
 Scratch::~Scratch() {

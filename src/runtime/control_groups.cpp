@@ -59,7 +59,9 @@ std::optional<std::size_t> cpu_quota(const std::filesystem::path& root) {
 }
 
 std::size_t spare_memory(const std::filesystem::path& root) {
-  const double available = 1024 * number_after("MemAvailable:", root / "proc/meminfo");
+  double available = 1024 * number_after("MemAvailable:", root / "proc/meminfo");
+  if (const double limit = number_after("space", root / "proc/self/limits"); limit > 0)
+    available = std::clamp(limit - 1024 * number_after("VmSize:", root / "proc/self/status"), 0.0, available);
   return static_cast<std::size_t>(std::clamp(least_of_groups(root, "memory", spare_in), 0.0, available));
 }
 

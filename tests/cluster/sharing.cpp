@@ -2,6 +2,7 @@
 #include "support/harness.hpp"
 #include "support/shares.hpp"
 #include "support/simple_functions.hpp"
+#include "support/traffic.hpp"
 
 #include <asterism/algorithm.hpp>
 #include <asterism/by_key.hpp>
@@ -33,15 +34,8 @@ ASTERISM_FUNCTION(Both, with_negation, (size_t i), {
   return both;
 });
 
-// Each step also sends a short notice.
+// Each step also counts a short notice, and a fold its totals.
 constexpr size_t notices = 1024;
-
-template <class Action>
-size_t bytes_sent_by(const Action& action) {
-  const size_t before = ast::report().bytes_to_ranks;
-  action();
-  return ast::report().bytes_to_ranks - before;
-}
 
 size_t elements_done_here(const std::string& name) {
   const ast::SkeletonReport done = ast::report().at(name);

@@ -1,10 +1,9 @@
 // The compiled half of the readers and writers of dense containers.
 #pragma once
 
-#include <asterism/detail/shape.hpp>
+#include <asterism/detail/selection.hpp>
 
 #include <filesystem>
-#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -26,10 +25,9 @@ struct SavedArray {
   std::shared_ptr<const void> elements; // on the rank that writes
 };
 
-// These three throw an Error with the file's name and the cause. `make` gives a view of a new container.
-void read_npy(const std::filesystem::path& path, NumberType wanted, int rank,
-              const std::function<std::shared_ptr<void>(const Shape&)>& make);
-void write_npy(const std::filesystem::path& path, const SavedArray& array);
+// These three throw an Error with the file's name and the cause, on all ranks alike.
+Contents read_npy(const std::filesystem::path& path, NumberType wanted, int rank);
+void write_npy(const std::filesystem::path& path, NumberType type, const Shape& shape, const Selection& elements);
 void write_vti(const std::filesystem::path& path, std::span<const SavedArray> arrays);
 
 } // namespace asterism::detail

@@ -176,8 +176,14 @@ void submit(Call&& call);
 // It gives no share if the call is empty. Otherwise it gives this rank's, which may be one that is empty, and brings
 // their inputs here.
 std::vector<Share> divide(Call call, std::size_t merged_bytes);
-// For several calls on those inputs: the team that holds them, within what the options allow. Ranks must make the
-// same calls whatever their devices, so where they call together its kind is given as CPU.
+// For a call that each rank is to make Alone, with containers of its own for what it writes. Nothing runs. It brings
+// the inputs here, and gives this rank's share with its positions. The call is not empty, and ranks call together.
+struct OwnShare {
+  std::optional<Share> share;
+  std::size_t first_position, positions;
+};
+OwnShare take_own_share(Call call);
+// For several calls on those inputs: the team that holds them, within what the options allow.
 Share team_for(const CallOptions& options, std::span<const Argument> inputs);
 // Whether a deposit may be left to the planner of batches, which gives all of it to one team.
 bool may_go_to_any_one_team(const CallOptions& options);

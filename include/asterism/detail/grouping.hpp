@@ -4,20 +4,12 @@
 
 #include <asterism/detail/key_survey.hpp>
 #include <asterism/detail/key_table.hpp>
+#include <asterism/detail/merged_totals.hpp>
 #include <asterism/detail/sorted_totals.hpp>
 
 #include <variant>
 
-namespace asterism {
-
-// The distinct keys in rising order, and the total of each.
-template <class Keys, class T>
-struct KeyTotals {
-  Keys keys;
-  Vector<T> totals;
-};
-
-namespace detail {
+namespace asterism::detail {
 
 ASTERISM_FUNCTION(bool, has_total, (size_t at, Vec<uint32_t> flags), { return flags(at) != 0; });
 ASTERISM_FUNCTION(uint64_t, with_bit_flipped, (uint64_t word, uint64_t bit), { return word ^ bit; });
@@ -94,7 +86,7 @@ public:
     const KeyRange range = std::get<KeyRange>(start);
     std::optional<Alone> alone(std::in_place);
     std::vector<Table> tables = filled_tables<false>(shares, range);
-    std::vector<std::pair<HostKey, V>> all;
+    KeyList<HostKey, V> all;
     for (std::size_t index = 0; index < tables.size(); ++index) {
       const Share& share = shares[index];
       if constexpr (std::is_integral_v<K>) {
@@ -112,7 +104,7 @@ public:
       }
     }
     alone.reset();
-    return merged(has_other_ranks ? of_all_ranks(all) : std::move(all));
+    return totals_of_ranks<decltype(Result::keys), T>(Pairs::skeleton, std::move(all), op_);
   }
 
   template <class Out>
@@ -168,15 +160,9 @@ private:
     return tables;
   }
 
-  static std::vector<std::pair<HostKey, V>> of_all_ranks(const std::vector<std::pair<HostKey, V>>& own) {
-    std::vector<std::pair<HostKey, V>> all;
-    for (const auto& some : values_of_ranks(Pairs::skeleton, own)) all.insert(all.end(), some.begin(), some.end());
-    return all;
-  }
-
   // A few are appended to `all` instead.
   std::pair<Vector<K>, Vector<V>> integer_totals(Table& table, const Share& share, bool may_be_full,
-                                                 std::vector<std::pair<HostKey, V>>& all) const {
+                                                 KeyList<HostKey, V>& all) const {
     const Steps steps = steps_for(share);
     if (const std::optional<KeyRange> scattered = may_be_full ? grow_until_it_fits(table, share) : std::nullopt)
       return Table::totals_by_sorting(steps, share, *scattered, *pairs_, op_);
@@ -224,7 +210,7 @@ private:
     return KeyNumbers<K>::hashed(few_keys, range.pool_words / (range.capacity / few_keys));
   }
 
-  static void append_hashed(const Steps& steps, Table& table, std::vector<std::pair<HostKey, V>>& all) {
+  static void append_hashed(const Steps& steps, Table& table, KeyList<HostKey, V>& all) {
     const auto totals =
         steps.template made<V>(table.numbers.count(), Identity{}, slice(table.totals, 0, table.numbers.count()))
             .to_vector();
@@ -235,7 +221,7 @@ private:
   }
 
   // The host is done with these before a device has started the calls that it would take.
-  static void append_few_integers(const Table& table, std::vector<std::pair<HostKey, V>>& all) {
+  static void append_few_integers(const Table& table, KeyList<HostKey, V>& all) {
     const auto totals = table.totals.read();
     if (table.numbers.is_hashed())
       return table.numbers.for_each_key([&](std::size_t number, std::string_view bytes) {
@@ -254,37 +240,8 @@ private:
     }
     const std::uint64_t sign = std::is_signed_v<K> ? std::uint64_t{1} << (8 * sizeof(K) - 1) : 0;
     Vector<std::uint64_t> keys = table.numbers.short_keys(steps, sign);
-    auto places = sort_keys(steps, keys, 0, 8 * sizeof(K));
+    auto places = sort_keys(steps, flat(keys), 0, 8 * sizeof(K));
     return {steps.made<K>(keys.size(), with_bit_flipped, keys, sign), std::move(places)};
-  }
-
-  [[nodiscard]] Result merged(std::vector<std::pair<HostKey, V>> all) const {
-    std::stable_sort(all.begin(), all.end(), [](const auto& a, const auto& b) { return precedes(a.first, b.first); });
-    std::vector<HostKey> keys;
-    std::vector<V> totals;
-    for (auto& [key, total] : all) {
-      if (!keys.empty() && !precedes(keys.back(), key)) {
-        totals.back() = static_cast<V>(op_(V(totals.back()), total));
-      } else {
-        keys.push_back(std::move(key));
-        totals.push_back(total);
-      }
-    }
-    Result result{decltype(Result::keys)(keys), Vector<T>(totals.size(), all_zero<T>())};
-    std::transform(totals.begin(), totals.end(), result.totals.write().begin(),
-                   [](const V& total) { return static_cast<T>(total); });
-    return result;
-  }
-
-  // Keys are equal only if their bytes are, whatever their operator< says.
-  static bool precedes(const HostKey& a, const HostKey& b) {
-    if constexpr (std::is_class_v<HostKey> && !is_string_key<K>) {
-      if constexpr (requires { a < b; })
-        if (a < b || b < a) return a < b;
-      return std::memcmp(&a, &b, sizeof(K)) < 0;
-    } else {
-      return a < b;
-    }
   }
 
   CallOptions options_;
@@ -294,5 +251,4 @@ private:
 };
 
 } // namespace ASTERISM_COMPILER_NAMESPACE
-} // namespace detail
-} // namespace asterism
+} // namespace asterism::detail

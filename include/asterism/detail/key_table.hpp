@@ -234,8 +234,9 @@ private:
     // The operator must not see the gaps that trouble leaves.
     if (!ByDistance && numbers.wider_range()) return {};
     cursors = {};
-    sort_pairs(steps, recorded, static_cast<std::size_t>(std::bit_width(numbers.range().capacity)), values);
-    fold_runs(steps, recorded, values, op);
+    sort_pairs(steps, flat(recorded), 0, static_cast<std::size_t>(std::bit_width(numbers.range().capacity)),
+               flat(values));
+    fold_runs(steps, flat(recorded), flat(values), op);
     return {std::move(recorded), std::move(values)};
   }
 

@@ -78,9 +78,6 @@ using UnsignedLike = std::tuple_element_t<std::countr_zero(sizeof(T)),
 template <class T>
 concept RadixKey = std::is_arithmetic_v<T> && sizeof(T) <= 8;
 
-template <class T>
-using Writable = Slice<T, 1, true>;
-
 template <RadixKey K>
 KeyCode key_code_of() {
   KeyCode code{std::is_signed_v<K> ? std::uint64_t{1} << (8 * sizeof(K) - 1) : 0, 0, 0};

@@ -14,7 +14,8 @@ std::size_t sharing_ranks();
 // Whether a container of all ranks is here used by one alone.
 bool is_borrowed_from_ranks(const std::shared_ptr<Storage>& storage);
 
-// While one exists, this thread's calls and new containers are its rank's own.
+// While one exists, this thread's calls and new containers are its rank's own. Of a container of all ranks, they may
+// use the part that Stretches have given it.
 class Alone {
 public:
   Alone();
@@ -24,7 +25,10 @@ public:
 };
 
 // Every rank's parcel, in order. `what` names the step if the ranks prove to be at different ones.
-std::vector<Parcel> parcels_of_ranks(const char* what, Parcel own);
+std::vector<Parcel> parcels_of_ranks(const char* what, const Parcel& own);
+
+// Sends each rank its parcel, and gives the one that each has sent here.
+std::vector<Parcel> parcels_from_ranks(const char* what, std::vector<Parcel> outgoing);
 
 // From here on, each rank's own container stands for that of `rank`. They must be of one size.
 void take_from_rank(const std::shared_ptr<Storage>& storage, std::size_t rank);

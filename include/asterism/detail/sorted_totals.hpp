@@ -75,9 +75,8 @@ std::pair<Vector<K>, Vector<T>> sorted_totals(const Steps& steps, const Keys& ke
   using Word = std::conditional_t<sizeof(K) <= 4, std::uint32_t, std::uint64_t>;
   const Shape shape = shape_of_inputs(keys);
   Vector<Word> distances = steps.copy_of(lazy(std::minus<>{}, keys, static_cast<Word>(least)));
-  Vector<T> sorted(shape.size(), all_zero<T>());
-  steps.map(Identity{}, viewed_as<T, rank_of_inputs<Keys>>(sorted, shape), values);
-  sort_pairs(steps, distances, static_cast<std::size_t>(std::bit_width(span)), sorted);
+  Vector<T> sorted = steps.copy_as<T, rank_of_inputs<Keys>>(shape, values);
+  sort_pairs(steps, flat(distances), 0, static_cast<std::size_t>(std::bit_width(span)), flat(sorted));
 
   const auto join = closure<V(V, V)>(op);
   Vector<V> blocks(shape.size() / run_block, all_zero<V>());

@@ -22,22 +22,24 @@ inline namespace ASTERISM_COMPILER_NAMESPACE {
 
 // Sorts by the bits [low_bit, high_bit), and gives the place that each key had.
 template <class Word>
-Vector<std::size_t> sort_keys(const Steps& steps, Vector<Word>& keys, std::size_t low_bit, std::size_t high_bit) {
+Vector<std::size_t> sort_keys(const Steps& steps, const Writable<Word>& keys, std::size_t low_bit,
+                              std::size_t high_bit) {
   auto order = steps.made<std::size_t>(keys.size(), Identity{}, indices(keys.size()));
-  sort_by_bits(steps, flat(keys), low_bit, high_bit, flat(order));
+  sort_by_bits(steps, keys, low_bit, high_bit, flat(order));
   return order;
 }
 
-// The same for the bits below `high_bit`, with a value for each key.
+// The same with a value for each key.
 template <class Word, class V>
-void sort_pairs(const Steps& steps, Vector<Word>& keys, std::size_t high_bit, Vector<V>& values) {
-  if constexpr (is_native_number<V>) sort_by_bits(steps, flat(keys), 0, high_bit, viewed_as<UnsignedLike<V>>(values));
-  else values = steps.gathered(sort_keys(steps, keys, 0, high_bit), values);
+void sort_pairs(const Steps& steps, const Writable<Word>& keys, std::size_t low_bit, std::size_t high_bit,
+                const Writable<V>& values) {
+  if constexpr (is_native_number<V>) sort_by_bits(steps, keys, low_bit, high_bit, viewed_as<UnsignedLike<V>>(values));
+  else steps.map(Identity{}, values, steps.gathered(sort_keys(steps, keys, low_bit, high_bit), values));
 }
 
 // The first value of each run of equal keys becomes its total. The tree depends on the run's length alone.
 template <class V, class Op>
-void fold_runs(const Steps& steps, const Vector<std::uint64_t>& keys, Vector<V>& values, const Op& op) {
+void fold_runs(const Steps& steps, const Writable<std::uint64_t>& keys, const Writable<V>& values, const Op& op) {
   auto starts = steps.made<std::size_t>(keys.size(), place_if_start, indices(keys.size()), whole(keys));
   steps.carry_maximum(starts);
   for (std::size_t stride = 1; stride < keys.size(); stride *= 256)

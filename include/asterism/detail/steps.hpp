@@ -5,6 +5,7 @@
 #include <asterism/detail/each_body.hpp>
 #include <asterism/detail/elements.hpp>
 #include <asterism/detail/generic.hpp>
+#include <asterism/detail/stretches.hpp>
 #include <asterism/scan.hpp>
 #include <asterism/vector.hpp>
 
@@ -73,8 +74,9 @@ public:
 
   [[nodiscard]] const char* skeleton() const { return skeleton_; }
   [[nodiscard]] const CallOptions& options() const { return options_; }
-  [[nodiscard]] Device kind() const { return kind_; }
-  [[nodiscard]] bool on_cpu() const { return kind_ == Device::Cpu; }
+  // Ranks must make the same calls whatever their devices, so where they call together it counts as CPU.
+  [[nodiscard]] Device kind() const { return is_collective() ? Device::Cpu : kind_; }
+  [[nodiscard]] bool on_cpu() const { return kind() == Device::Cpu; }
 
   template <class F, class Out, class... Arguments>
   void map(const F& function, Out&& out, const Arguments&... arguments) const {
@@ -109,9 +111,14 @@ public:
   template <class In>
   [[nodiscard]] Vector<ValueOf<In>> copy_of(const In& in) const {
     static_assert(rank_of_inputs<In> > 0, "the input must be element-wise: a container, a part of one, or a lazy()");
-    const Shape shape = shape_of_inputs(in);
-    auto copy = uninitialised<ValueOf<In>, In>(shape.size());
-    map(Identity{}, viewed_as<ValueOf<In>, rank_of_inputs<In>>(copy, shape), in);
+    return copy_as<ValueOf<In>, rank_of_inputs<In>>(shape_of_inputs(in), in);
+  }
+
+  // The same as another type, and also of a uniform value.
+  template <class T, int Rank, class In>
+  [[nodiscard]] Vector<T> copy_as(const Shape& shape, const In& in) const {
+    auto copy = uninitialised<T, In>(shape.size());
+    map(Identity{}, viewed_as<T, Rank>(copy, shape), in);
     return copy;
   }
 
@@ -160,14 +167,20 @@ public:
     ScanSkeleton<std::plus<>, typename Counts::value_type>({}, for_integers(), 0)(counts, counts);
   }
 
+  // Places in a rank's stretch become those in the whole vector.
+  template <class T>
+  void shift(const Writable<T>& places, T distance) const {
+    if (distance > 0) map(std::plus<>{}, places, places, distance);
+  }
+
   template <class T>
   void carry_maximum(Vector<T>& numbers) const {
     ScanSkeleton<Maximum>({}, for_integers(), {})(numbers, numbers);
   }
 
   // Moves nothing else to the host.
-  template <class T>
-  [[nodiscard]] T last_of(const Vector<T>& vector) const {
+  template <Dense In>
+  [[nodiscard]] typename In::value_type last_of(const In& vector) const {
     return fold(Identity{}, maximum, slice(vector, vector.size() - 1, 1));
   }
 

@@ -1,8 +1,8 @@
-// NumPy's .npy files.
+// Loads NumPy's .npy files. Each rank reads its own rows.
 #include "src/files/npy_header.hpp"
-#include "src/files/replacing.hpp"
 #include "src/memory/shape.hpp"
 
+#include <asterism/detail/ranks.hpp>
 #include <asterism/error.hpp>
 
 #include <algorithm>
@@ -35,11 +35,12 @@ Shape checked_shape(const FileBuffer& file, const NpyHeader& header, int rank) {
   return shape;
 }
 
-// The flat indices of a container, in the order of a file.
+// The flat indices of a container, in the order of a file. Only C's order can start in the middle.
 class FileOrder {
 public:
-  FileOrder(const Shape& shape, bool is_fortrans)
-      : shape_(is_fortrans ? shape : Shape{1, {shape.size()}}), strides_(strides_of(shape_)) {}
+  FileOrder(const Shape& shape, bool is_fortrans, std::size_t first)
+      : shape_(is_fortrans ? shape : Shape{1, {shape.size()}}), strides_(strides_of(shape_)), at_{first}, flat_(first) {
+  }
 
   std::size_t next() {
     const std::size_t given = flat_;
@@ -54,8 +55,8 @@ public:
 private:
   Shape shape_;
   Strides strides_;
-  std::array<std::size_t, max_rank> at_{};
-  std::size_t flat_ = 0;
+  std::array<std::size_t, max_rank> at_;
+  std::size_t flat_;
 };
 
 void read_numbers(FileBuffer& file, const NpyHeader& header, std::span<std::byte> into) {
@@ -67,17 +68,24 @@ void read_numbers(FileBuffer& file, const NpyHeader& header, std::span<std::byte
     std::ranges::reverse(into.subspan(at, word));
 }
 
+// Some flat indices, or some places in a file.
+struct Numbers {
+  std::size_t first, last;
+};
+
+// Keeps those of the numbers read that are this rank's own.
 void convert_numbers(FileBuffer& file, const NpyHeader& header, const Shape& shape, const NumberCodec& wanted,
-                     std::byte* elements) {
+                     Numbers read, Numbers own, std::byte* elements) {
   constexpr std::size_t at_once = 4096;
   const std::size_t bytes = header.codec->type.bytes;
   std::vector<std::byte> buffer(at_once * bytes);
-  FileOrder order(shape, header.is_in_fortran_order);
-  for (std::size_t done = 0; done < shape.size(); done += at_once) {
-    const std::span some = std::span(buffer).first(std::min(at_once, shape.size() - done) * bytes);
+  FileOrder order(shape, header.is_in_fortran_order, read.first);
+  for (std::size_t done = read.first; done < read.last; done += at_once) {
+    const std::span some = std::span(buffer).first(std::min(at_once, read.last - done) * bytes);
     read_numbers(file, header, some);
     for (std::size_t at = 0; at < some.size(); at += bytes) {
       const std::size_t index = order.next();
+      if (index < own.first || index >= own.last) continue;
       const WideNumber number = header.codec->decode(&some[at]);
       if (wanted.encode(number, elements + index * wanted.type.bytes)) continue;
       std::ostringstream value;
@@ -90,30 +98,52 @@ void convert_numbers(FileBuffer& file, const NpyHeader& header, const Shape& sha
   }
 }
 
-} // namespace
-
-void read_npy(const std::filesystem::path& path, NumberType wanted, int rank,
-              const std::function<std::shared_ptr<void>(const Shape&)>& make) {
-  FileBuffer file(path);
-  const NpyHeader header = read_npy_header(file);
-  const Shape shape = checked_shape(file, header, rank);
-  const std::shared_ptr<void> view = make(shape);
-  auto* const elements = static_cast<std::byte*>(view.get());
+// In Fortran's order a rank's rows lie all over the file.
+void read_own_rows(FileBuffer& file, const NpyHeader& header, NumberType wanted, const Shape& shape, OwnRows rows,
+                   std::byte* elements) {
+  const std::size_t row = shape.size() == 0 ? 0 : shape.size() / shape.extent[0];
+  const Numbers own{rows.first * row, (rows.first + rows.count) * row};
+  const bool is_in_order = !header.is_in_fortran_order || shape.rank == 1;
+  const Numbers read = is_in_order ? own : Numbers{0, shape.size()};
+  file.skip(read.first * header.codec->type.bytes);
   // A file may have any byte for true.
-  if (header.codec->type == wanted && wanted.kind != 'b' && (!header.is_in_fortran_order || rank == 1))
-    read_numbers(file, header, {elements, shape.size() * wanted.bytes});
-  else convert_numbers(file, header, shape, *codec_of(wanted), elements);
-  if (file.sgetc() != FileBuffer::traits_type::eof())
+  if (header.codec->type == wanted && wanted.kind != 'b' && is_in_order)
+    read_numbers(file, header, {elements + own.first * wanted.bytes, (own.last - own.first) * wanted.bytes});
+  else convert_numbers(file, header, shape, *codec_of(wanted), read, own, elements);
+  if (read.last == shape.size() && file.sgetc() != FileBuffer::traits_type::eof())
     file.fail("it goes on past the " + to_string(shape) +
               " numbers that its header announces. Save one array in a file");
 }
 
-void write_npy(const std::filesystem::path& path, const SavedArray& array) {
-  replace_file("save_npy()", path, Writing::ThroughADraft, [&](std::ostream& file) {
-    file << npy_header_of(array.type, array.shape);
-    file.write(static_cast<const char*>(array.elements.get()),
-               static_cast<std::streamsize>(array.shape.size() * array.type.bytes));
+// All ranks throw the first Error that any of them meets.
+void attempt_on_all_ranks(const std::function<void()>& work) {
+  std::string message;
+  try {
+    work();
+  } catch (const Error& error) {
+    message = error.what();
+  }
+  for (const std::string& each : values_of_ranks("load_npy()", message))
+    if (!each.empty()) throw Error(each);
+}
+
+} // namespace
+
+Contents read_npy(const std::filesystem::path& path, NumberType wanted, int rank) {
+  std::unique_ptr<FileBuffer> file;
+  NpyHeader header{};
+  Contents contents;
+  attempt_on_all_ranks([&] {
+    file = std::make_unique<FileBuffer>(path);
+    header = read_npy_header(*file);
+    contents.shape = checked_shape(*file, header, rank);
   });
+  contents.storage = make_storage(contents.shape, wanted.bytes, nullptr);
+  const std::shared_ptr<void> view = open_own_rows({&contents}, HostAccess::Write);
+  attempt_on_all_ranks([&] {
+    read_own_rows(*file, header, wanted, contents.shape, own_rows_of({&contents}), static_cast<std::byte*>(view.get()));
+  });
+  return contents;
 }
 
 } // namespace asterism::detail

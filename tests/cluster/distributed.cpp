@@ -1,0 +1,173 @@
+// Algorithms in which each rank works on its own stretch. A rank must send no more than leaves that stretch.
+#include "support/harness.hpp"
+#include "support/shares.hpp"
+#include "support/temporary_folder.hpp"
+#include "support/traffic.hpp"
+
+#include <asterism/by_key.hpp>
+#include <asterism/flat_map.hpp>
+#include <asterism/gather.hpp>
+#include <asterism/graph.hpp>
+#include <asterism/sort.hpp>
+
+#include <fstream>
+#include <map>
+#include <numeric>
+#include <random>
+
+using std::size_t;
+
+namespace {
+
+ASTERISM_FUNCTION(bool, is_even, (int x), { return x % 2 == 0; });
+ASTERISM_FUNCTION(void, once_or_twice, (ast::Appender<int> append, int x), {
+  append(x);
+  if (x % 2 == 0) append(-x);
+});
+
+constexpr size_t count = 300000;
+
+std::vector<int> shuffled(size_t size, unsigned seed) {
+  std::vector<int> values(size);
+  std::iota(values.begin(), values.end(), 0);
+  std::ranges::shuffle(values, std::mt19937(seed));
+  return values;
+}
+
+// A local view brings each row to its owner, so that what has yet to move counts too.
+template <class... Vectors>
+void bring_home(const Vectors&... vectors) {
+  (static_cast<void>(ast::cluster::read_local(vectors)), ...);
+}
+
+// What leaves this rank if that many bytes of each element go to a random place, with some to spare.
+size_t bytes_of_a_shuffle(size_t element_bytes) {
+  const size_t own = ast::cluster::read_local(ast::Vector<int>(count)).rows();
+  return (own * (count - own) / count + count / 40) * element_bytes + 32768;
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(distributed, *boost::unit_test::fixture<KeepsRowsAtHome>())
+
+BOOST_AUTO_TEST_CASE(a_sort_sends_each_element_straight_to_its_place) {
+  ast::Vector<int> keys(shuffled(count, 1));
+  const size_t sent = bytes_sent_by([&] {
+    ast::sort(keys);
+    bring_home(keys);
+  });
+  BOOST_TEST(sent <= bytes_of_a_shuffle(sizeof(int)));
+  check_elements(keys, tabulate(count, [](size_t at) { return static_cast<int>(at); }));
+}
+
+BOOST_AUTO_TEST_CASE(equal_keys_keep_their_order_and_their_ranks) {
+  const ast::Vector<int> keys(count, 7);
+  ast::Vector<size_t> order;
+  BOOST_TEST(bytes_sent_by([&] { bring_home(order = ast::argsort(keys)); }) <= count);
+  check_elements(order, tabulate(count, [](size_t at) { return at; }));
+}
+
+BOOST_AUTO_TEST_CASE(selections_and_lists_stay_where_they_are_made) {
+  const std::vector<int> values = shuffled(count, 2);
+  const ast::Vector<int> in(values);
+  ast::Vector<int> even;
+  ast::Vector<int> distinct;
+  ast::Vector<size_t> places;
+  ast::Lists<int> lists;
+  const size_t sent = bytes_sent_by([&] {
+    even = ast::copy_if(in, is_even);
+    distinct = ast::unique(in);
+    places = ast::where(ast::lazy(is_even, in));
+    lists = ast::FlatMap(once_or_twice)(in);
+    bring_home(even, distinct, places, lists.offsets, lists.items);
+  });
+  BOOST_TEST(sent <= count / 2);
+  std::vector<int> even_values;
+  std::vector<size_t> even_places;
+  std::vector<int> items;
+  std::vector<size_t> offsets{0};
+  for (size_t at = 0; at < count; ++at) {
+    items.push_back(values[at]);
+    if (values[at] % 2 == 0) {
+      even_values.push_back(values[at]);
+      even_places.push_back(at);
+      items.push_back(-values[at]);
+    }
+    offsets.push_back(items.size());
+  }
+  check_elements(even, even_values);
+  check_elements(distinct, values);
+  check_elements(places, even_places);
+  check_elements(lists.items, items);
+  check_elements(lists.offsets, offsets);
+}
+
+BOOST_AUTO_TEST_CASE(a_scatter_sends_each_value_straight_to_its_place) {
+  const std::vector<int> places = shuffled(count, 3);
+  const ast::Vector<int> index(places);
+  ast::Vector<int> out(count, -1);
+  const size_t sent = bytes_sent_by([&] {
+    ast::scatter(out, index, index);
+    bring_home(out);
+  });
+  BOOST_TEST(sent <= bytes_of_a_shuffle(sizeof(size_t) + sizeof(int)));
+  check_elements(out, tabulate(count, [](size_t at) { return static_cast<int>(at); }));
+}
+
+BOOST_AUTO_TEST_CASE(many_keys_go_to_one_rank_each) {
+  std::vector<int> given = shuffled(count, 4);
+  for (int& key : given) key /= 2;
+  const ast::Vector<int> keys(given);
+  ast::KeyTotals<ast::Vector<int>, int> result;
+  const size_t sent = bytes_sent_by([&] {
+    result = ast::ReduceByKey(std::plus<>{})(keys, keys);
+    bring_home(result.keys, result.totals);
+  });
+  BOOST_TEST(sent <= bytes_of_a_shuffle(2 * sizeof(int)));
+  check_elements(result.keys, tabulate(count / 2, [](size_t at) { return static_cast<int>(at); }));
+  check_elements(result.totals, tabulate(count / 2, [](size_t at) { return static_cast<int>(2 * at); }));
+}
+
+BOOST_AUTO_TEST_CASE(many_strings_come_out_in_order) {
+  std::vector<std::string> words;
+  std::map<std::string, int> expected;
+  for (const int number : shuffled(60000, 5)) ++expected[words.emplace_back(std::to_string(number % 25000))];
+  const auto [keys, totals] = ast::ReduceByKey(std::plus<>{})(ast::Strings(words), ast::Vector<int>(words.size(), 1));
+  BOOST_TEST(std::ranges::equal(keys.to_vector(), expected | std::views::keys));
+  BOOST_TEST(std::ranges::equal(totals.read(), expected | std::views::values));
+}
+
+// It is long enough for each rank to keep some of the file, and has repeated edges and vertices with none.
+BOOST_AUTO_TEST_CASE(a_graph_is_built_from_the_ranks_parts_of_a_file) {
+  constexpr std::uint32_t vertices = 900;
+  const TemporaryFolder folder;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, double> out_edges;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, double> in_edges;
+  {
+    std::ofstream file(folder.path / "edges.txt");
+    for (const int number : shuffled(count, 6)) {
+      const auto from = static_cast<std::uint32_t>(number) % 293 * 3;
+      const std::uint32_t to = vertices - 1 - static_cast<std::uint32_t>(number) % 701;
+      file << from << ' ' << to << ' ' << number << '\n';
+      double& least = out_edges.try_emplace({from, to}, number).first->second;
+      in_edges[{to, from}] = least = std::min<double>(least, number);
+    }
+  }
+  const auto check = [&](const ast::SparseMatrix<double>& matrix, const auto& edges) {
+    std::vector<size_t> offsets(vertices + 1);
+    std::vector<std::uint32_t> columns;
+    for (const auto& [row, col] : edges | std::views::keys) {
+      ++offsets[row + 1];
+      columns.push_back(col);
+    }
+    std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+    check_elements(matrix.offsets(), offsets);
+    check_elements(matrix.columns(), columns);
+    BOOST_TEST(std::ranges::equal(matrix.values().read(), edges | std::views::values));
+  };
+  const ast::Graph graph = ast::read_edge_list(folder.path / "edges.txt");
+  check(graph.out_edges(), out_edges);
+  check(graph.in_edges(), in_edges);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
