@@ -89,9 +89,10 @@ private:
   template <class CallFor>
   static Lists<T> lists_of(const Steps& steps, std::size_t positions, const CallFor& call_for) {
     Lists<T> lists{steps.zeros<std::size_t>(positions + 1), {}};
+    // A rank with no position must refuse misuse too.
+    submit(call_for(lists));
     if (positions == 0) return lists;
     const auto cursors = cursors_of(lists);
-    submit(call_for(lists));
     const std::size_t items = steps.fold(Identity{}, std::plus<>{}, cursors);
     if (items == 0) return lists;
     lists.items = steps.zeros<T>(items);

@@ -95,7 +95,7 @@ inline void drop_header(FileEntries<double>& edges, std::vector<std::string>& na
 template <class Compiler>
 Graph graph_of(std::size_t vertices, Later<FileEntries<double>, Compiler> edges, std::size_t skipped = 0) {
   return {vertices, edges.take(edges.rows, skipped), edges.take(edges.cols, skipped),
-          edges.take(edges.values, skipped)};
+          edges.template take<double>(edges.values, skipped)};
 }
 
 } // namespace detail

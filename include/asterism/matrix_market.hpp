@@ -49,9 +49,13 @@ FileNumber for_file(const T& value) {
 // What a parser has found. Where ranks call together each parses all, and keeps only its blocks.
 template <class T>
 struct FileEntries {
+  // A std::vector of bool has no data().
+  template <class U>
+  using Stored = std::conditional_t<std::is_same_v<U, bool>, std::uint8_t, U>;
+
   EntryBlocks blocks;
   std::vector<std::uint32_t> rows, cols;
-  std::vector<T> values;
+  std::vector<Stored<T>> values;
 
   bool operator()(std::uint32_t row, std::uint32_t col, const FileNumber& number) {
     const std::optional<T> value = from_file<T>(number);
@@ -64,12 +68,9 @@ struct FileEntries {
   }
 
   // One of its lists as a vector of all ranks, without the first `skipped` entries. The list is left empty.
-  template <class U>
-  Vector<U> take(std::vector<U>& list, std::size_t skipped = 0) const {
-    const std::vector<std::conditional_t<std::is_same_v<U, bool>, char, U>> kept = [&] {
-      if constexpr (std::is_same_v<U, bool>) return std::vector<char>(list.begin(), list.end());
-      else return std::exchange(list, {});
-    }();
+  template <class U = std::uint32_t>
+  Vector<U> take(std::vector<Stored<U>>& list, std::size_t skipped = 0) const {
+    const std::vector<Stored<U>> kept = std::exchange(list, {});
     Vector<U> all;
     adopt(all, blocks.collect(kept.data(), sizeof(U), skipped));
     return all;
@@ -86,7 +87,7 @@ template <class T>
   detail::FileEntries<T> found;
   const detail::FileExtents extents = detail::parse_matrix_market(path, detail::number_field<T>(), std::ref(found));
   return SparseMatrix<T>::from_triplets(extents.rows, extents.cols, found.take(found.rows), found.take(found.cols),
-                                        found.take(found.values));
+                                        found.template take<T>(found.values));
 }
 
 } // namespace ASTERISM_COMPILER_NAMESPACE

@@ -164,7 +164,8 @@ std::optional<Operands> make_room(Call& call, const Geometry& geometry) {
   Operands operands(call, geometry);
   for (const Operand& operand : operands.all())
     for (const Need& need : operand.needs)
-      if (operand.storage->host().is_partial())
+      // The exchange maps the columns that a rank's rows touch.
+      if (operand.storage->host().is_partial() && !(need.by_columns && is_collective()))
         for (const ByteRange& bytes : operands.ranges_of(need, 0, operands.workload().elements))
           operand.storage->host().map(bytes);
   if (running_machine().teams.front().kind != Device::Cpu) {

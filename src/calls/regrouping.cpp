@@ -83,10 +83,10 @@ void Stretches::regroup_in_order(const Precedes& precedes, Ties ties, std::span<
     }
   }
   const std::size_t count = count_;
-  const auto pack = [count](const std::byte* own, std::size_t element_bytes, std::byte* outgoing) {
+  const auto arrange = [count](const std::byte* own, std::size_t element_bytes, std::byte* outgoing) {
     std::copy_n(own, count * element_bytes, outgoing);
   };
-  regroup(counts, pack, columns);
+  regroup(counts, arrange, columns);
 } catch (...) {
   end_job(std::current_exception());
 }
@@ -106,19 +106,20 @@ void Stretches::regroup_by_place(const Stretches& owners, std::span<const Select
       ++counts[owner_of[index] = static_cast<std::uint32_t>(owner - borders.begin())];
     }
   }
-  const auto pack = [&](const std::byte* own, std::size_t element_bytes, std::byte* outgoing) {
+  const auto arrange = [&](const std::byte* own, std::size_t element_bytes, std::byte* outgoing) {
     std::vector<std::size_t> next(counts.size());
     std::exclusive_scan(counts.begin(), counts.end(), next.begin(), std::size_t{0});
     for (std::size_t index = 0; index < owner_of.size(); ++index)
       std::memcpy(outgoing + next[owner_of[index]]++ * element_bytes, own + index * element_bytes, element_bytes);
   };
-  regroup(counts, pack, columns);
+  regroup(counts, arrange, columns);
 } catch (...) {
   end_job(std::current_exception());
 }
 
 // One column at a time goes out from a copy, and comes straight into its new stretch.
-void Stretches::regroup(const std::vector<std::size_t>& counts, const Pack& pack, std::span<const Selection> columns) {
+void Stretches::regroup(const std::vector<std::size_t>& counts, const Arrange& arrange,
+                        std::span<const Selection> columns) {
   const Arrivals arrivals = arrivals_for(what_, counts);
   const std::size_t old_first = first_;
   const std::size_t old_count = count_;
@@ -131,7 +132,7 @@ void Stretches::regroup(const std::vector<std::size_t>& counts, const Pack& pack
       const std::size_t first_byte = (column.first() + first_) * element_bytes;
       storage->host().map({first_byte, first_byte + count_ * element_bytes});
       const std::shared_ptr<void> view = open_view(storage, HostAccess::Write, {{}, true});
-      pack(storage->host_data() + (column.first() + old_first) * element_bytes, element_bytes, copy.data());
+      arrange(storage->host_data() + (column.first() + old_first) * element_bytes, element_bytes, copy.data());
       std::byte* outgoing = copy.data();
       std::byte* incoming = storage->host_data() + first_byte;
       const auto take = [&](std::byte*& next, std::size_t count) {

@@ -137,7 +137,8 @@ void Balance::compare_times(const Period& period) {
 
   if (!balancer_) balancer_.emplace(world().shares);
   const auto of_ranks = [&] { return values_of_ranks("a comparison of the ranks' memory", spare_bytes(period.bytes)); };
-  if (balancer_->observe(std::move(seconds), static_cast<double>(period.bytes), of_ranks)) move_to(balancer_->shares());
+  if (balancer_->observe(std::move(seconds), period.calls, static_cast<double>(period.bytes), of_ranks))
+    move_to(balancer_->shares());
 }
 
 double Balance::spare_bytes(std::size_t bytes) const {

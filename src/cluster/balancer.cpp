@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <map>
 #include <numeric>
+#include <utility>
 
 namespace asterism::detail {
 namespace {
@@ -21,6 +23,8 @@ constexpr double periods_ahead = 4;
 
 constexpr double least_gain = 0.5;
 constexpr int most_failed_moves = 3;
+// The first after a move also bring the rows.
+constexpr int slow_periods_before_doubt = 4;
 
 // The imbalance that chance may bring about. The slowest of many ranks lies farther from their mean.
 double noise_of(std::size_t ranks, std::size_t periods) {
@@ -63,7 +67,7 @@ ByRank within_memory(const ByRank& from, ByRank to, double bytes, const ByRank& 
 
 Balancer::Balancer(ByRank speeds) : speeds_(normalised(std::move(speeds))), shares_(speeds_) {}
 
-bool Balancer::has_moved_lately() const { return before_latest_move_ && periods_.size() < most_periods / 2; }
+bool Balancer::has_moved_lately() const { return has_moved_ && periods_.size() < most_periods / 2; }
 
 double Balancer::even_seconds(const ByRank& seconds) const {
   return std::inner_product(seconds.begin(), seconds.end(), speeds_.begin(), 0.0);
@@ -103,13 +107,42 @@ ByRank Balancer::evened_shares(const ByRank& seconds) const {
   for (std::size_t rank = 0; rank < shares.size(); ++rank) {
     for (double lacking = wanted[rank]; lacking > 0 && giver < work.size();) {
       const double taken = std::min(lacking, left);
-      shares[rank] += shares_[giver] * taken / work[giver];
+      if (taken > 0) shares[rank] += shares_[giver] * taken / work[giver];
       lacking -= taken;
       left -= taken;
       if (left <= 0 && ++giver < work.size()) left = work[giver];
     }
   }
   return normalised(std::move(shares));
+}
+
+// What a GPU is worth in cores may be far from the guess, and would take many moves to find. A kind goes by its middle
+// rank, since the rows of another may be costly.
+void Balancer::measure_kinds(const ByRank& seconds) {
+  std::map<double, ByRank> seconds_of_kinds;
+  for (std::size_t rank = 0; rank < seconds.size(); ++rank) seconds_of_kinds[speeds_[rank]].push_back(seconds[rank]);
+  for (auto& [guess, of_kind] : seconds_of_kinds) std::ranges::sort(of_kind);
+  for (double& speed : speeds_) speed /= seconds_of_kinds[speed][(seconds_of_kinds[speed].size() - 1) / 2];
+  speeds_ = normalised(std::move(speeds_));
+}
+
+// Ranks that add next to nothing still cost the others their messages, and a GPU its batches.
+void Balancer::leave_out_slow_kinds(double bytes, const ByRank& spare_bytes) {
+  ByRank kept = speeds_;
+  const double fastest = std::ranges::max(speeds_);
+  std::ranges::replace_if(kept, [&](double speed) { return speed < fastest; }, 0.0);
+  if (std::accumulate(kept.begin(), kept.end(), 0.0) < 1 - least_imbalance) return;
+  kept = normalised(std::move(kept));
+  if (most_moved(within_memory(shares_, kept, bytes, spare_bytes), kept) > 1e-9) return;
+  speeds_ = std::move(kept);
+}
+
+// A kind's rows may have been costly rather than it slow, or the work may have changed.
+bool Balancer::doubts_measured_speeds(double seconds_a_call) {
+  if (!measurement_) return false;
+  int& slow_periods = measurement_->slow_periods;
+  slow_periods = seconds_a_call > 2 * measurement_->expected_seconds_a_call ? slow_periods + 1 : 0;
+  return slow_periods >= slow_periods_before_doubt;
 }
 
 void Balancer::judge_latest_move(const ByRank& before, const ByRank& after) {
@@ -132,8 +165,16 @@ void Balancer::judge_latest_move(const ByRank& before, const ByRank& after) {
   if (failed_moves_ >= most_failed_moves) tolerated_imbalance_ = 1.25 * std::max(imbalance(before), imbalance(after));
 }
 
-bool Balancer::observe(ByRank seconds, double bytes, const std::function<ByRank()>& spare_bytes) {
+bool Balancer::observe(ByRank seconds, std::size_t calls, double bytes, const std::function<ByRank()>& spare_bytes) {
   if (even_seconds(seconds) <= 0) return false;
+  if (doubts_measured_speeds(std::ranges::max(seconds) / static_cast<double>(calls))) {
+    speeds_ = std::exchange(measurement_, {}).value().guessed_speeds;
+    if (std::ranges::min(shares_) == 0) {
+      shares_ = speeds_;
+      periods_.clear();
+      return true;
+    }
+  }
   periods_.push_front(std::move(seconds));
   if (periods_.size() > most_periods) periods_.pop_back();
   if (periods_.size() == 2 && before_latest_move_) judge_latest_move(*before_latest_move_, usual_seconds(2));
@@ -146,8 +187,18 @@ bool Balancer::observe(ByRank seconds, double bytes, const std::function<ByRank(
     ByRank evened = evened_shares(usual);
     const double cost = seconds_to_plan_anew + most_moved(shares_, evened) * bytes * seconds_to_send_a_byte;
     if (periods_ahead * excess * even_seconds(usual) < cost) continue;
-    shares_ = within_memory(shares_, std::move(evened), bytes, spare_bytes());
-    before_latest_move_ = std::move(usual);
+    const ByRank spare = spare_bytes();
+    const bool has_kinds = std::ranges::min(speeds_) < std::ranges::max(speeds_);
+    if (!std::exchange(has_moved_, true) && has_kinds && std::ranges::min(usual) > 0) {
+      const ByRank guessed = speeds_;
+      measure_kinds(usual);
+      measurement_ = {guessed, even_seconds(periods_.front()) / static_cast<double>(calls)};
+      leave_out_slow_kinds(bytes, spare);
+      evened = speeds_;
+    } else {
+      before_latest_move_ = std::move(usual);
+    }
+    shares_ = within_memory(shares_, std::move(evened), bytes, spare);
     periods_.clear();
     return true;
   }

@@ -14,20 +14,29 @@ class Balancer {
 public:
   using ByRank = std::vector<double>;
 
-  // A guess at each rank's speed, above 0. The first shares are in proportion to them.
+  // A guess at each rank's speed, above 0. The first shares are in proportion to them. Ranks with the same guess are
+  // of one kind.
   explicit Balancer(ByRank speeds);
 
   // They add up to 1.
   [[nodiscard]] const ByRank& shares() const { return shares_; }
 
-  // Takes the seconds that each rank has worked in one period, with the present shares and on containers of `bytes`.
+  // Takes the seconds that each rank has worked in one period of so many calls, with the present shares and on
+  // containers of `bytes`.
   // Returns whether the shares have changed. It asks for the ranks' spare memory only if they are about to.
-  bool observe(ByRank seconds, double bytes, const std::function<ByRank()>& spare_bytes);
+  bool observe(ByRank seconds, std::size_t calls, double bytes, const std::function<ByRank()>& spare_bytes);
 
   // Then more moves are likely.
   [[nodiscard]] bool has_moved_lately() const;
 
 private:
+  // What it takes to check the measured speeds of the kinds, and to give them up.
+  struct Measurement {
+    ByRank guessed_speeds;
+    double expected_seconds_a_call;
+    int slow_periods = 0; // in a row
+  };
+
   // The time for which all would work if they ended together.
   [[nodiscard]] double even_seconds(const ByRank& seconds) const;
   // How much longer than that the slowest works, as a fraction.
@@ -35,12 +44,17 @@ private:
   // The sum of the latest periods. It leaves out each rank's longest, which may be an accident.
   [[nodiscard]] ByRank usual_seconds(std::size_t periods) const;
   [[nodiscard]] ByRank evened_shares(const ByRank& seconds) const;
+  void measure_kinds(const ByRank& seconds);
+  void leave_out_slow_kinds(double bytes, const ByRank& spare_bytes);
+  [[nodiscard]] bool doubts_measured_speeds(double seconds_a_call);
   void judge_latest_move(const ByRank& before, const ByRank& after);
 
   ByRank speeds_; // they add up to 1
   ByRank shares_;
   std::deque<ByRank> periods_; // since the latest move, the newest first
-  std::optional<ByRank> before_latest_move_;
+  bool has_moved_ = false;
+  std::optional<ByRank> before_latest_move_; // unless that was by new speeds
+  std::optional<Measurement> measurement_;
   double gain_ = 1; // the part of the way to go, which is less after a move that went too far
   int failed_moves_ = 0;
   double tolerated_imbalance_ = 0;

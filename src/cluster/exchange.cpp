@@ -57,13 +57,12 @@ void cut_around(Storage& storage, std::span<const Move> moves, std::span<const B
   storage.tiling().cut_at(std::move(boundaries));
 }
 
-void post(Step& step, Storage& storage, const Move& move) {
+Step::Post prepare(Step& step, Storage& storage, const Move& move) {
   const auto [first, last] = move.bytes;
   storage.host().map(move.bytes);
-  Hold::request(storage, move.bytes, move.is_outward ? STARPU_R : STARPU_W,
-                step.prepare({move.is_outward, move.peer, {storage.host_data() + first, move.bytes.size()}}));
   if (move.is_outward) storage.residency().copy_to(host_node, first, last);
   else storage.residency().keep_on(mask_of_node(host_node), first, last);
+  return step.prepare({move.is_outward, move.peer, {storage.host_data() + first, move.bytes.size()}});
 }
 
 std::vector<ByteRange> without(const std::vector<ByteRange>& ranges, ByteRange kept) {
@@ -112,6 +111,7 @@ void Exchange::bring_to_all(Storage& storage, ByteRange bytes) {
 
 void Exchange::give(Storage& storage, std::size_t rank, ByteRange bytes) {
   entry_of(storage, ~rank, bytes).is_written = true;
+  if (rank == world().rank) storage.host().map(bytes);
   storage.spread->holdings().give(rank, bytes);
 }
 
@@ -163,21 +163,46 @@ Turn Exchange::start(std::string_view what) {
   Step step(what, fingerprint_);
   if (std::ranges::any_of(entries_, [](const Entry& entry) { return !entry.moves.empty(); })) step.count_as_running();
   const std::lock_guard lock(submission_mutex());
+  HostMessages messages;
+  std::vector<Step::Post> posts;
+  bool drops_bytes = false;
   for (Entry& entry : entries_) {
     Storage& storage = *entry.storage;
     for (const ByteRange& bytes : entry.read_here) storage.host().map(bytes);
-    const std::vector<ByteRange> dropped =
-        entry.is_written ? outdated_remote_bytes(storage, entry.read_here) : std::vector<ByteRange>();
-    if (entry.moves.empty() && dropped.empty()) continue;
-    storage.settle();
+    if (entry.is_written) entry.dropped = outdated_remote_bytes(storage, entry.read_here);
+    if (entry.moves.empty() && entry.dropped.empty()) continue;
+    drops_bytes |= !entry.dropped.empty();
+    if (storage.queue != nullptr) storage.queue->settle();
     join_moves(entry.moves);
-    cut_around(storage, entry.moves, dropped);
-    for (const Move& move : entry.moves) post(step, storage, move);
-    for (const ByteRange& bytes : dropped)
-      Hold::request(storage, bytes, STARPU_W,
-                    [host = storage.shared_host(), bytes](const auto& /*hold*/) { host->discard(bytes); });
+    for (const Move& move : entry.moves) {
+      messages.uses.push_back({&storage, move.bytes, !move.is_outward});
+      posts.push_back(prepare(step, storage, move));
+    }
   }
+  if (!drops_bytes && !posts.empty()) {
+    messages.post = Step::together(posts);
+    const std::shared_ptr<PendingCalls> hold = messages.uses.front().storage->hold;
+    if (hold && hold->try_to_insert(messages)) return std::move(turn_);
+  }
+  hold_tiles(posts);
   return std::move(turn_);
+}
+
+void Exchange::hold_tiles(std::span<Step::Post> posts) {
+  auto post = posts.begin();
+  for (const Entry& entry : entries_) {
+    if (entry.moves.empty() && entry.dropped.empty()) continue;
+    Storage& storage = *entry.storage;
+    storage.end_hold();
+    cut_around(storage, entry.moves, entry.dropped);
+    for (const Move& move : entry.moves)
+      Hold::request(storage, move.bytes, move.is_outward ? STARPU_R : STARPU_W, std::move(*post++));
+    for (const ByteRange& bytes : entry.dropped)
+      Hold::request(storage, bytes, STARPU_W,
+                    [host = storage.shared_host(), bytes, decided = PartialMapping::now()](const auto& /*hold*/) {
+                      host->discard(bytes, decided);
+                    });
+  }
 }
 
 void complete_wrapped(Storage& storage) {

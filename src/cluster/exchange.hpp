@@ -35,8 +35,11 @@ private:
     std::vector<Move> moves{};
     bool is_written = false;
     std::vector<ByteRange> read_here{};
+    std::vector<ByteRange> dropped{};
   };
 
+  // Each message waits for its own tiles, in StarPU's order. There is one post for each move.
+  void hold_tiles(std::span<Step::Post> posts);
   Entry& entry_of(Storage& storage, std::size_t rank, ByteRange bytes);
   Entry& apply(Storage& storage, std::optional<KnownChanges::Key> key, starpu_data_access_mode mode,
                const KnownChanges::Change& change);

@@ -70,7 +70,7 @@ OwnGpus connect_to_ranks(bool may_use_cuda) {
   all.rank = seat.index;
   all.ranks = seat.count;
   std::set_terminate([] { end_job(std::current_exception()); });
-  take_own_cores(*all.transport);
+  all.shares_cores = !take_own_cores(*all.transport);
   return take_own_gpus(*all.transport, may_use_cuda);
 }
 

@@ -37,7 +37,7 @@ bool user_chooses_opencl_devices() {
 
 } // namespace
 
-void take_own_cores(Transport& transport) {
+bool take_own_cores(Transport& transport) {
   const Topology topology = load_topology();
   const Cpus allowed(hwloc_bitmap_alloc(), hwloc_bitmap_free);
   hwloc_get_cpubind(topology.get(), allowed.get(), HWLOC_CPUBIND_THREAD);
@@ -50,13 +50,13 @@ void take_own_cores(Transport& transport) {
     names += std::to_string(hwloc_bitmap_first(core->cpuset)) + ' ';
   }
   const Seat seat = transport.seat_among_alike(names);
-  if (seat.count == 1 || seat.count > cores.size() || is_set("STARPU_WORKERS_CPUID") || starpu_is_initialized() != 0)
-    return;
+  if (seat.count == 1) return true;
+  if (seat.count > cores.size() || is_set("STARPU_WORKERS_CPUID") || starpu_is_initialized() != 0) return false;
   const Cpus own(hwloc_bitmap_alloc(), hwloc_bitmap_free);
   for (std::size_t core = 0; core < cores.size(); ++core)
     if (core * seat.count / cores.size() == seat.index) hwloc_bitmap_or(own.get(), own.get(), cores[core]->cpuset);
   hwloc_bitmap_and(own.get(), own.get(), allowed.get());
-  hwloc_set_cpubind(topology.get(), own.get(), HWLOC_CPUBIND_THREAD);
+  return hwloc_set_cpubind(topology.get(), own.get(), HWLOC_CPUBIND_THREAD) == 0;
 }
 
 OwnGpus take_own_gpus(Transport& transport, bool may_use_cuda) {

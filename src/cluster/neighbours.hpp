@@ -7,7 +7,8 @@
 namespace asterism::detail {
 
 // Binds the calling thread, whose binding StarPU then takes for its own.
-void take_own_cores(Transport& transport);
+// It returns false if the rank is left to share them.
+bool take_own_cores(Transport& transport);
 
 OwnGpus take_own_gpus(Transport& transport, bool may_use_cuda);
 

@@ -9,7 +9,7 @@
 namespace asterism::detail {
 namespace {
 
-constexpr std::chrono::milliseconds longest_delay{50};
+constexpr std::chrono::milliseconds tick{50};
 
 std::size_t rank_before() { return (world().rank + world().ranks - 1) % world().ranks; }
 
@@ -18,7 +18,10 @@ std::size_t rank_before() { return (world().rank + world().ranks - 1) % world().
 void Notices::start() {
   timer_ = std::thread([this] {
     std::unique_lock lock(mutex_);
-    while (!stop_asked_.wait_for(lock, longest_delay, [this] { return is_stopping_; })) communicate(lock);
+    for (std::size_t a_tick_ago = 0; !stop_asked_.wait_for(lock, tick, [this] { return is_stopping_; });) {
+      due_ = std::max(due_, std::exchange(a_tick_ago, added_));
+      communicate(lock);
+    }
   });
 }
 
@@ -38,6 +41,7 @@ void Notices::add(std::uint64_t history, std::string_view what) {
   std::unique_lock lock(mutex_);
   if (!unsent_) unsent_ = std::make_shared<Bundle>();
   Notice& notice = unsent_->notices[unsent_->count++];
+  ++added_;
   notice.history = history;
   what.copy(notice.what.data(), notice.what.size() - 1);
   if (unsent_->count == unsent_->notices.size()) communicate(lock);
@@ -45,19 +49,17 @@ void Notices::add(std::uint64_t history, std::string_view what) {
 
 void Notices::send() {
   std::unique_lock lock(mutex_);
+  due_ = added_;
   communicate(lock);
 }
 
 void Notices::wait_until_confirmed() {
   std::unique_lock lock(mutex_);
-  while (!unconfirmed_.empty() || sends_under_way_ > 0 || is_listening_) {
-    if (!unconfirmed_.empty() && !is_listening_) communicate(lock);
-    else changed_.wait(lock);
-  }
+  changed_.wait(lock, [this] { return confirmed_ >= due_ && sends_under_way_ == 0; });
 }
 
-// A rank listens only for steps that it has taken itself, so that no receive is left open after a wait. A bundle's tag
-// is its number.
+// An open receive keeps StarPU-MPI's thread polling, on a worker's core. So a rank listens only for bundles that should
+// have come by now. A bundle's tag is its number.
 void Notices::communicate(std::unique_lock<std::mutex>& lock) {
   const std::shared_ptr<Bundle> outgoing = std::exchange(unsent_, nullptr);
   if (outgoing) {
@@ -66,7 +68,7 @@ void Notices::communicate(std::unique_lock<std::mutex>& lock) {
     ++sends_under_way_;
   }
   compare();
-  const bool listens = !unconfirmed_.empty() && !std::exchange(is_listening_, true);
+  const bool listens = confirmed_ < due_ && !std::exchange(is_listening_, true);
   if (listens) ++bundles_awaited_;
   const std::int64_t outgoing_tag = bundles_sent_;
   const std::int64_t incoming_tag = bundles_awaited_;
@@ -86,14 +88,14 @@ void Notices::communicate(std::unique_lock<std::mutex>& lock) {
                                   is_listening_ = false;
                                   compare();
                                   changed_.notify_all();
-                                  if (!unconfirmed_.empty()) communicate(guard);
+                                  if (confirmed_ < due_) communicate(guard);
                                 }});
   }
   lock.lock();
 }
 
 void Notices::compare() {
-  for (; !unconfirmed_.empty() && !heard_.empty(); unconfirmed_.pop_front(), heard_.pop_front()) {
+  for (; !unconfirmed_.empty() && !heard_.empty(); unconfirmed_.pop_front(), heard_.pop_front(), ++confirmed_) {
     const Notice& own = unconfirmed_.front();
     const Notice& other = heard_.front();
     if (own.history == other.history) continue;

@@ -46,6 +46,10 @@ private:
   std::shared_ptr<Bundle> unsent_;
   std::deque<Notice> unconfirmed_; // of those that have been sent
   std::deque<Notice> heard_;
+  // These count steps. A rank listens only until those that are due have been confirmed.
+  std::size_t added_ = 0;
+  std::size_t due_ = 0;
+  std::size_t confirmed_ = 0;
   std::int64_t bundles_sent_ = 0;
   std::int64_t bundles_awaited_ = 0;
   std::size_t sends_under_way_ = 0;

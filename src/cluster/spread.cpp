@@ -60,8 +60,8 @@ void Spread::follow(const std::shared_ptr<Balance>& common) {
 }
 
 ByteRange rows_in(const Partition& partition, const Storage& storage, std::size_t rank) {
-  const std::size_t row_bytes = storage.bytes() / storage.rows();
-  return {partition.border(rank, storage.rows()) * row_bytes, partition.border(rank + 1, storage.rows()) * row_bytes};
+  const auto [first, last] = partition.bytes_of(rank, storage.rows(), storage.bytes());
+  return {first, last};
 }
 
 ByteRange home_of(const Storage& storage, std::size_t rank) { return rows_in(home_partition(), storage, rank); }

@@ -62,16 +62,28 @@ Step::Post Step::prepare(const Transfer& transfer) {
   };
 }
 
+Step::Post Step::together(std::vector<Post> posts) {
+  return [all = std::make_shared<const std::vector<Post>>(std::move(posts))](const std::shared_ptr<void>& kept) {
+    if (all->size() == 1) all->front()(kept);
+    if (all->size() <= 1) return;
+    const auto held = std::make_shared<std::shared_ptr<void>>(kept);
+    const auto post_all = [all, held] {
+      for (const Post& post : *all) post(*held);
+    };
+    // What is kept goes before the posts, which keep the step running.
+    world().transport->hand_over(post_all, [all, held] { held->reset(); });
+  };
+}
+
 void Step::carry_out(std::span<const Transfer> transfers) {
-  const auto ended = std::make_shared<Countdown>(1);
   std::array<std::vector<std::span<std::byte>>, 2> own;
-  {
-    const std::shared_ptr<void> kept = counting_down_when_dropped(ended);
-    for (const Transfer& transfer : transfers) {
-      if (transfer.peer == world().rank) own[transfer.is_outward ? 0 : 1].push_back(transfer.bytes);
-      else prepare(transfer)(kept);
-    }
+  std::vector<Post> posts;
+  for (const Transfer& transfer : transfers) {
+    if (transfer.peer == world().rank) own[transfer.is_outward ? 0 : 1].push_back(transfer.bytes);
+    else if (!transfer.bytes.empty()) posts.push_back(prepare(transfer));
   }
+  const auto ended = std::make_shared<Countdown>(1);
+  together(std::move(posts))(counting_down_when_dropped(ended));
   for (std::size_t index = 0; index < own[0].size(); ++index) std::ranges::copy(own[0][index], own[1][index].begin());
   ended->wait();
 }

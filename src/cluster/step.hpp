@@ -41,6 +41,8 @@ public:
   void count_as_running();
   // Two ranks must prepare the messages between them in the same order.
   Post prepare(const Transfer& transfer);
+  // One post for all of those.
+  static Post together(std::vector<Post> posts);
   // Returns when all have ended. Those of a rank with itself are copied, the first outward one to the first inward one.
   void carry_out(std::span<const Transfer> transfers);
 

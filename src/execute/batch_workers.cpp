@@ -4,6 +4,8 @@
 #include "schedulers/policy.hpp"
 #include "src/execute/codelet.hpp"
 #include "src/runtime/idle.hpp"
+#include "src/runtime/launch.hpp"
+#include "src/runtime/world.hpp"
 
 #include <sched.h>
 
@@ -17,6 +19,8 @@ using namespace std::chrono_literals;
 
 // Bringing a worker back takes some 50 microseconds. A program's own StarPU tasks may be waiting meanwhile.
 constexpr auto longest_stay = 300us;
+// A rank also waits for the others, and would hold them up in turn if its workers had left.
+constexpr auto longest_stay_on_a_rank = 2000us;
 constexpr auto time_between_yields = 10us;
 
 std::size_t cores_without_a_job() { return cores::count() - std::min<std::size_t>(runnable_jobs, cores::count()); }
@@ -133,6 +137,7 @@ void BatchWorkers::serve(std::size_t worker) {
   const std::function<bool()> is_replaced = [this, worker] { return replaced_ == worker; };
   cores_[worker] = sched_getcpu();
   states_[worker] = State::Present;
+  const auto stay = is_one_of_several() && !world().shares_cores ? longest_stay_on_a_rank : longest_stay;
   std::uint64_t seen = 0;
   bool has_looked = false; // at every offer up to `seen`, and found no part ready
   for (Clock::time_point worked = Clock::now(); !is_replaced();) {
@@ -140,7 +145,7 @@ void BatchWorkers::serve(std::size_t worker) {
     has_looked = !work(worker, nullptr, is_replaced);
     const Clock::time_point now = Clock::now();
     if (!has_looked) worked = now;
-    if ((must_give_way() && (offers_ == 0 || offers_so_far_ != seen)) || now - worked > longest_stay) break;
+    if ((must_give_way() && (offers_ == 0 || offers_so_far_ != seen)) || now - worked > stay) break;
     if (!has_looked) continue;
     while (offers_ == 0 && Clock::now() - now < time_between_yields) pause_spinning();
     if (offers_so_far_ != seen) continue;

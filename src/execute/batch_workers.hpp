@@ -24,7 +24,10 @@ public:
   // `has_a_thread` if one has promised to see it through.
   void offer(RunningBatch& batch, bool has_a_thread);
   void withdraw(RunningBatch& batch);
-  [[nodiscard]] bool has_offers() const { return offers_ > 0; }
+  // While messages hold up a batch, a thread that waits for it stays to help.
+  void expect_an_offer() { ++expected_offers_; }
+  void stop_expecting_an_offer() { --expected_offers_; }
+  [[nodiscard]] bool has_offers() const { return offers_ > 0 || expected_offers_ > 0; }
   // Calls those that the offered batches can use and that are not there.
   void call_missing();
   void call(std::size_t lanes, bool needs_one);
@@ -68,6 +71,7 @@ private:
 
   alignas(64) std::atomic<std::size_t> replaced_ = LaneRunner::no_worker;
   alignas(64) std::atomic<int> helping_callers_ = 0;
+  std::atomic<std::size_t> expected_offers_ = 0;
   alignas(64) std::atomic<bool> caller_was_here_ = false;
 };
 

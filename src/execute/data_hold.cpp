@@ -53,7 +53,12 @@ void DataHold::add_containers(Batch& batch, const BatchSchedule& schedule) {
   uses_.reserve(batch.containers.size());
   for (std::size_t index = 0; index < batch.containers.size(); ++index) {
     std::shared_ptr<Storage>& storage = batch.containers[index];
-    const BatchSchedule::Access& access = schedule.accesses[index];
+    BatchSchedule::Access access = schedule.accesses[index];
+    // A rank's halos can then come and go within the hold. With no device, holding more costs nothing.
+    if (team_->kind == Device::Cpu && storage->is_spread && !storage->may_be_on_a_device) {
+      access.bytes = {0, storage->bytes()};
+      access.read = true;
+    }
     // What this team has just written has no other copy to lose. Containers that swap roles can so share one hold.
     // Other queues must not take that over, or their reads would run one at a time.
     const DataHold* const before = hold_on(*storage);

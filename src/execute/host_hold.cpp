@@ -1,5 +1,6 @@
 #include "src/execute/host_hold.hpp"
 
+#include "src/execute/batch_workers.hpp"
 #include "src/execute/running_batch.hpp"
 
 namespace asterism::detail {
@@ -25,7 +26,7 @@ bool HostHold::request(const Batch& batch) {
   const bool is_held = take_at_once(batch);
   holders_.reserve(batch.containers.size());
   for (const std::shared_ptr<Storage>& storage : batch.containers) ++*holders_.emplace_back(storage->host_holders());
-  if (is_held) return take_oldest() != nullptr;
+  if (is_held) return next_batch() != nullptr;
 
   const auto needs_workers = [](const std::shared_ptr<Storage>& storage) { return storage->may_be_on_a_device; };
   if (std::ranges::any_of(batch.containers, needs_workers)) awake_.emplace();
@@ -42,7 +43,7 @@ bool HostHold::request(const Batch& batch) {
           if (auto& hold = *static_cast<HostHold*>(self); hold.count_arrival()) hold.go_on();
         },
         this);
-  return count_arrival() && take_oldest() != nullptr;
+  return count_arrival() && next_batch() != nullptr;
 }
 
 bool HostHold::take_at_once(const Batch& batch) {
@@ -65,11 +66,50 @@ bool HostHold::count_arrival() {
   return true;
 }
 
-bool HostHold::join() { return !std::exchange(is_busy_, true) && take_oldest() != nullptr; }
+bool HostHold::join() {
+  ++batches_;
+  return !std::exchange(is_busy_, true) && next_batch() != nullptr;
+}
+
+RunningBatch* HostHold::next_batch() {
+  RunningBatch* const next = take_oldest();
+  if (next != nullptr) ++started_batches_;
+  return next;
+}
+
+bool HostHold::try_to_insert(HostMessages& messages) {
+  for (const auto& [storage, bytes, writes] : messages.uses) {
+    if (storage->hold.get() != this) return false;
+    const Held& own = held(storage->index_in_hold);
+    if ((writes && !own.is_writable) || hull_of(own.bytes, bytes) != own.bytes) return false;
+  }
+  std::unique_lock lock(mutex_);
+  if (is_closed_) return false;
+  messages_.push_back({batches_, std::move(messages.post)});
+  const bool was_busy = std::exchange(is_busy_, true);
+  lock.unlock();
+  if (!was_busy) go_on();
+  return true;
+}
+
+void HostHold::post(const Messages& messages) {
+  batch_workers().expect_an_offer();
+  const std::shared_ptr<void> kept(this, [self = shared_from_this()](HostHold* hold) {
+    hold->go_on();
+    batch_workers().stop_expecting_an_offer();
+  });
+  messages.post(kept);
+}
 
 void HostHold::go_on() {
   std::unique_lock lock(mutex_);
-  RunningBatch* const next = take_oldest();
+  if (!messages_.empty() && messages_.front().batches_before == started_batches_) {
+    const Messages next = std::move(messages_.front());
+    messages_.pop_front();
+    lock.unlock();
+    return post(next);
+  }
+  RunningBatch* const next = next_batch();
   is_busy_ = next != nullptr;
   const bool has_ended = !is_busy_ && is_closed_;
   lock.unlock();

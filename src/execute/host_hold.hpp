@@ -1,4 +1,5 @@
 // A hold for batches on CPUs. It acquires the tiles on the host, as a view does, and starts its batches one by one.
+// A rank's messages can take their turn among those, so that a loop keeps one hold and its workers.
 #pragma once
 
 #include "src/execute/data_hold.hpp"
@@ -11,21 +12,33 @@ public:
   explicit HostHold(const Team& cpus) : DataHold(cpus) {}
 
   void settle() noexcept override;
-  // The batch that was running has ended. Starts the next, if there is one.
+  [[nodiscard]] bool try_to_insert(HostMessages& messages) override;
+  // What was running has ended. Starts the next batch or messages, if there are any.
   void go_on();
 
 private:
+  struct Messages {
+    std::size_t batches_before;
+    decltype(HostMessages::post) post;
+  };
+
+  void post(const Messages& messages);
   bool request(const Batch& batch) override;
   bool join() override;
   bool take_at_once(const Batch& batch);
   // Returns true for the last.
   bool count_arrival();
+  // Needs the mutex, unless no other thread knows the hold. Null if there is none.
+  RunningBatch* next_batch();
   void release();
 
   RecycledVector<std::shared_ptr<std::atomic<int>>> holders_; // of each container
   std::atomic<std::size_t> awaited_ = 0;
-  std::optional<Awake> awake_; // while a worker may have to bring the tiles
-  bool is_busy_ = true;        // waiting for them, or running a batch
+  std::optional<Awake> awake_;   // while a worker may have to bring the tiles
+  bool is_busy_ = true;          // waiting for them, or for a batch or messages to end
+  std::list<Messages> messages_; // that have not been posted
+  std::size_t batches_ = 1;
+  std::size_t started_batches_ = 0;
 };
 
 } // namespace asterism::detail

@@ -69,13 +69,13 @@ void read_numbers(FileBuffer& file, const NpyHeader& header, std::span<std::byte
 }
 
 // Some flat indices, or some places in a file.
-struct Numbers {
+struct IndexRange {
   std::size_t first, last;
 };
 
 // Keeps those of the numbers read that are this rank's own.
 void convert_numbers(FileBuffer& file, const NpyHeader& header, const Shape& shape, const NumberCodec& wanted,
-                     Numbers read, Numbers own, std::byte* elements) {
+                     IndexRange read, IndexRange own, std::byte* elements) {
   constexpr std::size_t at_once = 4096;
   const std::size_t bytes = header.codec->type.bytes;
   std::vector<std::byte> buffer(at_once * bytes);
@@ -102,9 +102,9 @@ void convert_numbers(FileBuffer& file, const NpyHeader& header, const Shape& sha
 void read_own_rows(FileBuffer& file, const NpyHeader& header, NumberType wanted, const Shape& shape, OwnRows rows,
                    std::byte* elements) {
   const std::size_t row = shape.size() == 0 ? 0 : shape.size() / shape.extent[0];
-  const Numbers own{rows.first * row, (rows.first + rows.count) * row};
+  const IndexRange own{rows.first * row, (rows.first + rows.count) * row};
   const bool is_in_order = !header.is_in_fortran_order || shape.rank == 1;
-  const Numbers read = is_in_order ? own : Numbers{0, shape.size()};
+  const IndexRange read = is_in_order ? own : IndexRange{0, shape.size()};
   file.skip(read.first * header.codec->type.bytes);
   // A file may have any byte for true.
   if (header.codec->type == wanted && wanted.kind != 'b' && is_in_order)

@@ -5,6 +5,9 @@
 #include <asterism/cluster.hpp>
 #include <asterism/detail/stretches.hpp>
 
+#include <fcntl.h>
+#include <unistd.h>
+
 namespace asterism::detail {
 namespace {
 
@@ -14,7 +17,17 @@ void write_bytes(std::ostream& file, const void* bytes, std::size_t count) {
   file.write(static_cast<const char*>(bytes), static_cast<std::streamsize>(count));
 }
 
-// For a pipe, or a disk that only the first rank has. Gives the number of the error, or 0.
+// These two give the number of the error, or 0.
+int write_at(int file, std::size_t offset, std::span<const std::byte> bytes) {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t written = pwrite(file, bytes.data() + done, bytes.size() - done, static_cast<off_t>(offset + done));
+    if (written >= 0) done += static_cast<std::size_t>(written);
+    else if (errno != EINTR) return errno;
+  }
+  return 0;
+}
+
+// For a pipe, or a disk that only the first rank has.
 int write_through_first_rank(std::optional<Replacement>& file, const Selection& elements, std::size_t element_bytes) {
   const std::size_t at_once = (std::size_t{64} << 20) / element_bytes;
   const std::size_t size = elements.shape().size();
@@ -48,13 +61,14 @@ void write_npy(const std::filesystem::path& path, NumberType type, const Shape& 
   if (cluster::rank() == 0) file.emplace(path, Writing::ThroughADraft).stream() << header << std::flush;
   throw_if_any_failed(step, path, file && !file->stream() ? file->finish() : 0);
   const std::filesystem::path draft = values_of_ranks(step, file ? file->draft().native() : std::string()).front();
-  std::ofstream own_file(draft, std::ios::binary | std::ios::in);
-  int error = 0;
-  if (sum_of_ranks(step, own_file ? 0 : 1).all == 0) {
-    own_file.seekp(static_cast<std::streamoff>(header.size() + stretches.first() * type.bytes));
-    write_bytes(own_file, own.get(), own_bytes);
-    error = close_file(own_file, draft);
-  } else {
+  // Without O_DSYNC, NFS may round a write out to whole pages, and so overwrite a neighbour's rows.
+  const int own_file = open(draft.c_str(), O_WRONLY | O_DSYNC | O_CLOEXEC);
+  const bool all_see_the_draft = sum_of_ranks(step, own_file < 0 ? 1 : 0).all == 0;
+  int error = all_see_the_draft
+                  ? write_at(own_file, header.size() + stretches.first() * type.bytes, {own.get(), own_bytes})
+                  : 0;
+  if (own_file >= 0) close(own_file);
+  if (!all_see_the_draft) {
     own.reset();
     error = write_through_first_rank(file, elements, type.bytes);
   }

@@ -9,8 +9,20 @@
 #include <random>
 
 namespace asterism::detail {
+namespace {
 
 namespace fs = std::filesystem;
+
+// Gives the number of the error, or 0.
+int flush_to_disk(const fs::path& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return errno;
+  const int error = fsync(file) == 0 || errno == EINVAL ? 0 : errno;
+  close(file);
+  return error;
+}
+
+} // namespace
 
 Replacement::Replacement(fs::path path, Writing writing) : path_(std::move(path)) {
   std::error_code ignored;
@@ -23,6 +35,7 @@ Replacement::Replacement(fs::path path, Writing writing) : path_(std::move(path)
     stream_.open(draft_.empty() ? path_ : draft_, std::ios::binary);
   if (!stream_.is_open()) {
     error_ = errno != 0 ? errno : EIO;
+    stream_.setstate(std::ios::failbit);
     draft_.clear();
   }
   if (!draft_.empty() && fs::exists(earlier)) fs::permissions(draft_, earlier.permissions(), ignored);
@@ -45,20 +58,11 @@ bool Replacement::can_be_replaced() {
 }
 
 int Replacement::finish() {
-  if (error_ == 0) error_ = close_file(stream_, draft_);
+  if (stream_) stream_.close();
+  if (!stream_ && error_ == 0) error_ = errno != 0 ? errno : EIO;
+  if (error_ == 0 && !draft_.empty()) error_ = flush_to_disk(draft_);
   if (error_ == 0 && !draft_.empty() && std::rename(draft_.c_str(), path_.c_str()) != 0) error_ = errno;
   return error_;
-}
-
-int close_file(std::ofstream& stream, const fs::path& path) {
-  if (stream) stream.close();
-  if (!stream) return errno != 0 ? errno : EIO;
-  if (path.empty()) return 0;
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return errno;
-  const int error = fsync(file) == 0 || errno == EINVAL ? 0 : errno;
-  close(file);
-  return error;
 }
 
 void replace_file(const char* step, const fs::path& path, Writing writing,
@@ -68,7 +72,7 @@ void replace_file(const char* step, const fs::path& path, Writing writing,
   int error = 0;
   if (!is_collective() || cluster::rank() == 0) {
     Replacement file(path, writing);
-    write(file.stream());
+    if (file.stream()) write(file.stream());
     error = file.finish();
   }
   throw_if_any_failed(step, path, error);

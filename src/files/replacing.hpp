@@ -34,9 +34,6 @@ private:
   int error_ = 0;
 };
 
-// Closes the stream on that file, and has it written to the disk if there is a path. Gives the error's number, or 0.
-int close_file(std::ofstream& stream, const std::filesystem::path& path);
-
 // Where ranks call together the first writes, and all throw its Error. `step` names the call if the ranks prove to be
 // at different ones.
 void replace_file(const char* step, const std::filesystem::path& path, Writing writing,

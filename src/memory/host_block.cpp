@@ -20,6 +20,9 @@ namespace {
 
 constexpr std::size_t least_mapped_bytes = std::size_t{256} << 10;
 
+// It takes in the stagger, and the little that a kernel may load past what it needs.
+constexpr std::size_t mapped_margin = std::size_t{256} << 10;
+
 constexpr std::size_t trips_before_pinning = 2;
 
 constexpr double least_pinning_seconds = 0.5e-3;
@@ -68,10 +71,11 @@ HostBlock::~HostBlock() {
 bool HostBlock::is_mapped() const { return bytes_ >= least_mapped_bytes && !is_the_users(); }
 
 bool HostBlock::try_to_map(ByteRange bytes) {
-  // It takes in the stagger, and the little that a kernel may load past what it needs.
-  constexpr std::size_t margin = std::size_t{256} << 10;
-  return !partial_ || bytes.size() == 0 ||
-         partial_->map({bytes.first - std::min(bytes.first, margin), bytes.last + margin});
+  if (!partial_ || bytes.size() == 0) return true;
+  const ByteRange wider{bytes.first - std::min(bytes.first, mapped_margin), bytes.last + mapped_margin};
+  if (partial_->map(wider)) return true;
+  free_spare_pages();
+  return partial_->map(wider);
 }
 
 void HostBlock::map(ByteRange bytes) {
@@ -80,13 +84,15 @@ void HostBlock::map(ByteRange bytes) {
               ", which its limit on address space (ulimit -v) does not allow");
 }
 
-void HostBlock::discard(ByteRange bytes) {
+void HostBlock::discard(ByteRange bytes, PartialMapping::Moment decided) {
   const std::lock_guard lock(pinning_);
   if (!is_mapped() || pinned_) return;
   const auto stagger = static_cast<std::size_t>(data_ - static_cast<std::byte*>(allocation_));
   const std::size_t first = round_up(stagger + bytes.first, page_bytes());
   const std::size_t last = (stagger + bytes.last) / page_bytes() * page_bytes();
   if (first < last) madvise(static_cast<std::byte*>(allocation_) + first, last - first, MADV_DONTNEED);
+  if (partial_ && bytes.size() > 2 * mapped_margin)
+    partial_->unmap({bytes.first + mapped_margin, bytes.last - mapped_margin}, decided);
 }
 
 ByteRange HostBlock::confine(ByteRange bytes) {

@@ -43,8 +43,9 @@ public:
   [[nodiscard]] bool try_to_map(ByteRange bytes);
   void map(ByteRange bytes);
 
-  // Frees the whole pages among those bytes, unless they are pinned. Their contents are then unspecified.
-  void discard(ByteRange bytes);
+  // Frees the whole pages among those bytes, unless they are pinned. Their contents are then unspecified. A partial
+  // block also gives up their addresses, unless those have been asked for since this was decided.
+  void discard(ByteRange bytes, PartialMapping::Moment decided);
   // Only the pages with these bytes will go to devices, and so may be pinned. It gives their bytes.
   ByteRange confine(ByteRange bytes);
 

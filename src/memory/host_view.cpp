@@ -57,8 +57,8 @@ public:
     storage_->views().erase(entry_);
     lock.unlock();
     if (kept_ && !held.empty()) {
-      storage_->host().discard({0, kept_->first});
-      storage_->host().discard({kept_->last, storage_->bytes()});
+      storage_->host().discard({0, kept_->first}, opened_);
+      storage_->host().discard({kept_->last, storage_->bytes()}, opened_);
     }
     std::ranges::for_each(held, starpu_data_release);
     bytes_held_on_devices -= held_on_devices_;
@@ -125,6 +125,7 @@ private:
 
   std::shared_ptr<Storage> storage_;
   std::optional<ByteRange> kept_;
+  PartialMapping::Moment opened_ = PartialMapping::now();
   std::vector<const Tile*> tiles_;
   std::size_t held_on_devices_ = 0;
   std::list<Storage::View>::iterator entry_;

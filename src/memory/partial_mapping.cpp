@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-#include <cstdint>
+#include <atomic>
 #include <map>
 #include <new>
 
@@ -15,6 +15,8 @@ namespace {
 constexpr std::size_t huge_page = std::size_t{2} << 20;
 // With `ulimit -s unlimited` Linux maps from 0x2AAB or 0x1555 times 2^32 on, and a program itself lies at 0x5555.
 constexpr ByteRange region{0x3800'0000'0000, 0x5400'0000'0000};
+
+constinit std::atomic<PartialMapping::Moment> latest_request = 0;
 
 struct SetAside {
   std::mutex mutex;
@@ -53,6 +55,8 @@ std::byte* find_room(std::size_t bytes) {
 
 } // namespace
 
+PartialMapping::Moment PartialMapping::now() { return latest_request; }
+
 bool PartialMapping::is_needed() {
   static const bool has_the_region =
       map_at(at_address(region.last), huge_page) && munmap(at_address(region.last), huge_page) == 0;
@@ -61,29 +65,38 @@ bool PartialMapping::is_needed() {
 }
 
 PartialMapping::PartialMapping(std::size_t bytes)
-    : is_mapped_(divide_up(std::min(bytes, region.size() + 1), huge_page)),
-      address_(find_room(is_mapped_.size() * huge_page)) {}
+    : asked_for_(divide_up(std::min(bytes, region.size() + 1), huge_page)),
+      address_(find_room(asked_for_.size() * huge_page)) {}
 
 PartialMapping::~PartialMapping() {
-  munmap(address_, is_mapped_.size() * huge_page);
+  munmap(address_, asked_for_.size() * huge_page);
   const std::lock_guard lock(set_aside().mutex);
   set_aside().bytes_at.erase(reinterpret_cast<std::uintptr_t>(address_));
 }
 
 bool PartialMapping::map(ByteRange bytes) {
   const std::lock_guard lock(mutex_);
-  const auto begin = is_mapped_.begin();
-  const auto end = begin + static_cast<std::ptrdiff_t>(std::min(divide_up(bytes.last, huge_page), is_mapped_.size()));
-  for (auto page = begin + static_cast<std::ptrdiff_t>(bytes.first / huge_page);
-       (page = std::find(page, end, false)) != end;) {
-    const auto last = std::find(page, end, true);
-    std::byte* const start = address_ + static_cast<std::size_t>(page - begin) * huge_page;
-    const std::size_t count = static_cast<std::size_t>(last - page) * huge_page;
-    if (!map_at(start, count)) return false;
-    madvise(start, count, MADV_HUGEPAGE);
-    std::fill(page, last, true);
+  const Moment moment = ++latest_request;
+  const std::size_t end = std::min(divide_up(bytes.last, huge_page), asked_for_.size());
+  for (std::size_t page = bytes.first / huge_page; page < end;) {
+    std::size_t last = page + 1;
+    if (asked_for_[page] == 0) {
+      while (last < end && asked_for_[last] == 0) ++last;
+      if (!map_at(address_ + page * huge_page, (last - page) * huge_page)) return false;
+      madvise(address_ + page * huge_page, (last - page) * huge_page, MADV_HUGEPAGE);
+    }
+    for (; page < last; ++page) asked_for_[page] = moment;
   }
   return true;
+}
+
+void PartialMapping::unmap(ByteRange bytes, Moment since) {
+  const std::lock_guard lock(mutex_);
+  for (std::size_t page = divide_up(bytes.first, huge_page); page < bytes.last / huge_page; ++page) {
+    if (asked_for_[page] == 0 || asked_for_[page] > since) continue;
+    munmap(address_ + page * huge_page, huge_page);
+    asked_for_[page] = 0;
+  }
 }
 
 } // namespace asterism::detail

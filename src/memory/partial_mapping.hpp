@@ -4,6 +4,7 @@
 
 #include "src/memory/byte_range.hpp"
 
+#include <cstdint>
 #include <mutex>
 #include <vector>
 
@@ -11,6 +12,10 @@ namespace asterism::detail {
 
 class PartialMapping {
 public:
+  // The order of requests, to any mapping.
+  using Moment = std::uint64_t;
+  static Moment now();
+
   // Whether there is such a limit, and this machine has the region.
   static bool is_needed();
 
@@ -21,12 +26,14 @@ public:
   ~PartialMapping();
 
   [[nodiscard]] std::byte* address() const { return address_; }
-  // New pages are zero, and stay until the end. Returns false if the system refuses. Any thread may call it.
+  // New pages are zero. Returns false if the system refuses. Any thread may call it.
   [[nodiscard]] bool map(ByteRange bytes);
+  // The huge pages within those bytes that have not been asked for since then.
+  void unmap(ByteRange bytes, Moment since);
 
 private:
   std::mutex mutex_;
-  std::vector<bool> is_mapped_; // for each huge page
+  std::vector<Moment> asked_for_; // the latest request for each huge page, or 0 if it is not mapped
   std::byte* address_;
 };
 

@@ -83,11 +83,8 @@ std::shared_ptr<Storage> Storage::make(std::size_t elements, std::size_t element
   try {
     auto storage = std::make_shared<Storage>(elements, element_bytes, rows, mapping, clearing);
     if (storage->host().is_partial()) {
-      const std::size_t row_bytes = storage->bytes() / rows;
-      const Partition& home = home_partition();
-      if (!storage->host().try_to_map(
-              {home.border(world().rank, rows) * row_bytes, home.border(world().rank + 1, rows) * row_bytes}))
-        throw std::bad_alloc();
+      const auto [first, last] = home_partition().bytes_of(world().rank, rows, storage->bytes());
+      if (!storage->host().try_to_map({first, last})) throw std::bad_alloc();
     }
     check_headroom_after(storage->bytes());
     return storage;

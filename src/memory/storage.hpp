@@ -8,6 +8,7 @@
 
 #include <asterism/detail/storage.hpp>
 
+#include <functional>
 #include <list>
 #include <optional>
 #include <set>
@@ -16,9 +17,23 @@
 namespace asterism::detail {
 
 class Spread;
+class Storage;
 
 // See take_turn(). It is empty for a container that is not spread over ranks.
 using Turn = std::unique_lock<std::mutex>;
+
+// Messages that go out of some containers' host memory, or come into it.
+struct HostMessages {
+  struct Use {
+    const Storage* storage;
+    ByteRange bytes;
+    bool writes;
+  };
+
+  std::vector<Use> uses;
+  // Starts them, and keeps its argument until all have ended.
+  std::function<void(const std::shared_ptr<void>&)> post;
+};
 
 // Calls on a container that StarPU's order does not show in full: those in a queue, or those that may yet join a batch
 // that holds it.
@@ -31,6 +46,8 @@ public:
 
   // Whatever StarPU is then asked to do with the container comes after them.
   virtual void settle() noexcept = 0;
+  // Puts the messages after the calls so far and before later ones, if that needs no word to StarPU.
+  [[nodiscard]] virtual bool try_to_insert(HostMessages& /*messages*/) { return false; }
 };
 
 class Storage {

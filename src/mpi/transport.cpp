@@ -4,9 +4,15 @@
 
 #include <starpu_mpi.h>
 
+#include <algorithm>
+#include <array>
+#include <atomic>
 #include <climits>
+#include <deque>
 #include <iostream>
 #include <memory>
+#include <mutex>
+#include <utility>
 
 namespace asterism::detail {
 namespace {
@@ -27,14 +33,58 @@ void warn_of_thread_level(int level, bool has_no_calls_of_its_own) {
       << "Start it with MPI_Init_thread at that level, or call ast::wait() before each MPI call of your own\n";
 }
 
+// Making a handle takes longer than a small message does, and a loop sends from the same places again and again.
+class Handles {
+public:
+  starpu_data_handle_t take(std::span<std::byte> bytes) {
+    starpu_data_handle_t handle = nullptr;
+    const auto address = reinterpret_cast<std::uintptr_t>(bytes.data());
+    std::unique_lock lock(mutex_);
+    const auto found = std::ranges::find_if(spare_, [&](starpu_data_handle_t spare) {
+      const auto* const vector =
+          static_cast<starpu_vector_interface*>(starpu_data_get_interface_on_node(spare, STARPU_MAIN_RAM));
+      return vector->ptr == address && vector->nx == bytes.size();
+    });
+    if (found != spare_.end()) {
+      handle = *found;
+      spare_.erase(found);
+      return handle;
+    }
+    lock.unlock();
+    starpu_vector_data_register(&handle, STARPU_MAIN_RAM, address, static_cast<std::uint32_t>(bytes.size()), 1);
+    starpu_data_set_sequential_consistency_flag(handle, 0);
+    return handle;
+  }
+
+  void give_back(starpu_data_handle_t handle) {
+    std::unique_lock lock(mutex_);
+    spare_.push_front(handle);
+    if (spare_.size() <= most_spare) return;
+    starpu_data_handle_t oldest = spare_.back();
+    spare_.pop_back();
+    lock.unlock();
+    starpu_data_unregister_submit(oldest);
+  }
+
+  // No message may be under way.
+  void clear() { std::ranges::for_each(std::exchange(spare_, {}), starpu_data_unregister); }
+
+private:
+  static constexpr std::size_t most_spare = 64;
+
+  std::mutex mutex_;
+  std::deque<starpu_data_handle_t> spare_; // newest first
+};
+
 struct Posted {
+  Handles* handles;
   starpu_data_handle_t handle;
   std::function<void()> on_end;
 };
 
 void end_message(void* argument) {
   const std::unique_ptr<Posted> posted(static_cast<Posted*>(argument));
-  starpu_data_unregister_submit(posted->handle);
+  posted->handles->give_back(posted->handle);
   posted->on_end();
 }
 
@@ -61,6 +111,7 @@ public:
     MPI_Comm_dup(MPI_COMM_WORLD, &ranks_);
     MPI_Comm_dup(MPI_COMM_WORLD, &collectives_);
     MPI_Allreduce(&level, &lowest_level_, 1, MPI_INT, MPI_MIN, collectives_);
+    rank_ = seat_in(ranks_).index;
     return seat_in(ranks_);
   }
 
@@ -83,12 +134,22 @@ public:
 
   void stop() override {
     starpu_mpi_shutdown_comm(ranks_);
+    handles_.clear();
     before_end_ = nullptr;
     if (ends_mpi_) MPI_Finalize();
   }
 
   void send(Message message) override { post(starpu_mpi_isend_detached, std::move(message)); }
   void receive(Message message) override { post(starpu_mpi_irecv_detached, std::move(message)); }
+
+  // The end of a message is all that StarPU-MPI calls back for, so the rank sends itself one.
+  void hand_over(std::function<void()> work, std::function<void()> on_end) override {
+    const std::int64_t tag = first_own_tag + own_messages_++;
+    send({std::span(own_bytes_).first(1), rank_, tag, [this, tag, work = std::move(work), on_end = std::move(on_end)] {
+            work();
+            receive({std::span(own_bytes_).last(1), rank_, tag, on_end});
+          }});
+  }
 
   [[nodiscard]] bool has_collectives() const override { return lowest_level_ >= MPI_THREAD_MULTIPLE; }
 
@@ -112,15 +173,17 @@ private:
     return MPI_SUCCESS;
   }
 
-  void post(decltype(starpu_mpi_isend_detached) transfer, Message message) const {
-    auto* const posted = new Posted{nullptr, std::move(message.on_end)};
-    starpu_vector_data_register(&posted->handle, STARPU_MAIN_RAM,
-                                reinterpret_cast<std::uintptr_t>(message.bytes.data()),
-                                static_cast<std::uint32_t>(message.bytes.size()), 1);
-    starpu_data_set_sequential_consistency_flag(posted->handle, 0);
+  void post(decltype(starpu_mpi_isend_detached) transfer, Message message) {
+    auto* const posted = new Posted{&handles_, handles_.take(message.bytes), std::move(message.on_end)};
     transfer(posted->handle, static_cast<int>(message.peer), message.tag, ranks_, end_message, posted);
   }
 
+  static constexpr std::int64_t first_own_tag = std::int64_t{1} << 61;
+
+  std::size_t rank_ = 0;
+  std::atomic<std::int64_t> own_messages_ = 0;
+  std::array<std::byte, 2> own_bytes_{};
+  Handles handles_;
   MPI_Comm ranks_ = MPI_COMM_NULL;
   MPI_Comm collectives_ = MPI_COMM_NULL;
   MPI_Request gathering_ = MPI_REQUEST_NULL;

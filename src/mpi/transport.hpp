@@ -41,6 +41,9 @@ public:
   // Both return at once, and may be called on any thread.
   virtual void send(Message message) = 0;
   virtual void receive(Message message) = 0;
+  // Has StarPU-MPI's thread do the work. That thread takes the core of whoever posts a message, and polls for it before
+  // the next can be posted. A receive could so hold up the send that its peer is waiting for.
+  virtual void hand_over(std::function<void()> work, std::function<void()> on_end) = 0;
 
   // A collective runs on the calling thread, beside StarPU-MPI's own. That needs MPI_THREAD_MULTIPLE on all ranks.
   [[nodiscard]] virtual bool has_collectives() const = 0;

@@ -1,6 +1,7 @@
 #include "src/runtime/idle.hpp"
 
 #include "schedulers/policy.hpp"
+#include "src/runtime/launch.hpp"
 
 #include <starpu.h>
 
@@ -22,7 +23,8 @@ void Idling::start(const Machine& machine) {
   else if (!machine.oversubscribed && policy::is_active()) spinning_ = Spinning::BesideAWorker;
   is_stopping_ = false;
   watcher_ = std::thread([this] { watch(); });
-  if (machine.oversubscribed) yield_hook_ = starpu_progression_hook_register(yield_core, nullptr);
+  if (machine.oversubscribed || is_one_of_several())
+    yield_hook_ = starpu_progression_hook_register(yield_core, nullptr);
 }
 
 void Idling::stop() {

@@ -13,7 +13,8 @@ namespace asterism::detail {
 
 class Idling {
 public:
-  // On an oversubscribed machine, spinning workers also give way to threads that share their core.
+  // On an oversubscribed machine, or beside MPI's thread, spinning workers also give way to threads that share their
+  // core.
   void start(const Machine& machine);
   void stop();
 

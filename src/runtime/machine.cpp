@@ -4,6 +4,7 @@
 #include "src/opencl/backend.hpp"
 #include "src/runtime/launch.hpp"
 #include "src/runtime/variables.hpp"
+#include "src/runtime/world.hpp"
 
 #include <hwloc.h>
 #include <starpu.h>
@@ -155,7 +156,7 @@ Machine survey_machine(const std::string& why_no_cuda) {
   machine.core_cache_bytes = core_cache_bytes();
   machine.may_fuse = variable("ASTERISM_FUSE") != "0";
   const std::size_t cores = usable_cores();
-  machine.oversubscribed = starpu_worker_get_count() > cores || is_one_of_several();
+  machine.oversubscribed = starpu_worker_get_count() > cores || world().shares_cores;
   Workers& opencl_workers = machine.workers[Device::OpenCl];
   for (const int id : opencl_workers.ids) {
     const opencl::DeviceFacts facts = opencl::facts_of_worker(id);
@@ -164,7 +165,8 @@ Machine survey_machine(const std::string& why_no_cuda) {
   }
   const std::size_t cpus = machine.workers[Device::Cpu].ids.size();
   machine.cores_for_jobs = cpus > 0 ? cpus : cores - std::min<std::size_t>(starpu_worker_get_count(), cores - 1);
-  machine.has_free_core = !machine.oversubscribed && starpu_worker_get_count() < cores;
+  // StarPU-MPI's thread would take the first.
+  machine.has_free_core = !machine.oversubscribed && starpu_worker_get_count() + (is_one_of_several() ? 1 : 0) < cores;
   return machine;
 }
 

@@ -73,7 +73,7 @@ struct Machine {
   bool cuda_serves_for_opencl = false;
   std::size_t cores_for_jobs = 1; // those of the CPU workers, or without any those that no device takes
   bool has_free_core = false;     // that no worker is on
-  bool oversubscribed = false;    // workers share cores with each other, an OpenCL driver's threads or MPI's
+  bool oversubscribed = false;    // workers share cores with each other, an OpenCL driver's threads or another rank
 };
 
 // For these two, StarPU must be running.

@@ -23,6 +23,12 @@ public:
   // The first of that many rows that a rank owns. For the rank past the last it is their number.
   [[nodiscard]] std::size_t border(std::size_t rank, std::size_t rows) const;
 
+  // That rank's part of so many bytes, which that many rows fill.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> bytes_of(std::size_t rank, std::size_t rows,
+                                                             std::size_t bytes) const {
+    return {border(rank, rows) * (bytes / rows), border(rank + 1, rows) * (bytes / rows)};
+  }
+
 private:
   std::vector<double> before_; // the fraction that the earlier ranks own
   std::size_t largest_;

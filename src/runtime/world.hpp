@@ -15,6 +15,7 @@ struct World {
   Transport* transport = nullptr;
   std::size_t rank = 0;
   std::size_t ranks = 1;
+  bool shares_cores = false; // with another rank
   // These four are set when the ranks have met.
   std::vector<double> shares;
   bool shares_are_given = false;         // by the user, so that no rows move

@@ -58,7 +58,7 @@ Outcome run(const PaperJob& job, int periods = 150) {
     outcome.mean += outcome.last / periods;
     for (double& each : seconds) each *= 0.02 * (0.95 + static_cast<double>(engine() % 100) / 1000);
     if (period % 7 == 0) seconds[static_cast<size_t>(period) % seconds.size()] *= 2;
-    if (!balancer.observe(seconds, job.bytes, [&] { return ByRank(seconds.size(), job.spare_bytes); })) continue;
+    if (!balancer.observe(seconds, 1, job.bytes, [&] { return ByRank(seconds.size(), job.spare_bytes); })) continue;
     ++outcome.moves;
     outcome.last_move = period;
   }
@@ -88,6 +88,26 @@ BOOST_AUTO_TEST_CASE(wrong_guesses_at_the_speeds_are_made_up_for) {
   BOOST_TEST(run({.speeds = {1, 0.5, 1, 1}}).last < 1.1);
   for (const double gpu : {8, 150, 1000})
     BOOST_TEST(run({.guessed_speeds = {35, 4, 4, 4}, .speeds = {gpu, 4, 4, 4}}).last < 1.15);
+}
+
+BOOST_AUTO_TEST_CASE(one_move_finds_what_a_gpu_is_worth) {
+  const Outcome outcome = run({.guessed_speeds = {4, 35, 4, 4}, .speeds = {4, 120, 4, 4}}, 4);
+  BOOST_TEST(outcome.moves == 1);
+  BOOST_TEST(outcome.last < 1.15);
+}
+
+BOOST_AUTO_TEST_CASE(ranks_that_add_next_to_nothing_get_no_rows) {
+  const PaperJob job{.guessed_speeds = {4, 35, 4, 4}, .speeds = {4, 1000, 4, 4}};
+  BOOST_TEST(run(job).shares == (ByRank{0, 1, 0, 0}), boost::test_tools::per_element());
+  BOOST_TEST(run(job).moves == 1);
+  PaperJob crowded = job;
+  crowded.spare_bytes = 1e5;
+  BOOST_TEST(std::ranges::min(run(crowded, 4).shares) > 0);
+}
+
+BOOST_AUTO_TEST_CASE(ranks_that_only_seemed_slow_get_rows_again) {
+  const auto costly_end = [](double row, int /*period*/) { return row > 0.75 ? 300 : 1; };
+  BOOST_TEST(run({.guessed_speeds = {35, 4, 4, 4}, .speeds = {4, 4, 4, 4}, .cost = costly_end}, 500).last < 1.5);
 }
 
 BOOST_AUTO_TEST_CASE(borders_follow_a_drifting_band) {

@@ -71,7 +71,11 @@ void check(const char* path) {
 // They take 4 GB in all. A view of each on every rank then goes past the limit on address space.
 void use_large_containers() {
   std::vector<ast::Matrix<int>> grids;
-  for (int count = 0; count < 62; ++count) grids.emplace_back(4096, 4096);
+  for (int count = 0; count < 62; ++count) grids.emplace_back(4096, 4096, count < 24 ? 1 : 0);
+  // Rank 0 could not keep the addresses of all these slices.
+  for (const ast::Matrix<int>& each : std::span(grids).first(24))
+    for (size_t row = 0; row < 4096; row += 1024)
+      static_cast<void>(ast::cluster::gather(ast::slice(each, 3072 - row, 1024)));
   ast::Matrix<int> grid = first_grid(4096, 4096);
   advance(grid);
   const int step = step_of(grid);

@@ -115,8 +115,12 @@ bool sort_with_cub([[maybe_unused]] const Steps& steps, [[maybe_unused]] const W
                    [[maybe_unused]] std::size_t low_bit, [[maybe_unused]] std::size_t high_bit,
                    [[maybe_unused]] const Writable<V>&... values) {
 #ifdef __CUDACC__
-  const std::size_t bytes = ((selection_of(keys).container().size() * sizeof(K)) + ... +
-                             (selection_of(values).container().size() * sizeof(V)));
+  // A slice takes its whole container to the device, unless it is a rank's stretch.
+  const auto room_for = [](const Selection& part) {
+    return (is_borrowed_from_ranks(part.storage()) ? part.shape() : part.container()).size();
+  };
+  const std::size_t bytes =
+      ((room_for(selection_of(keys)) * sizeof(K)) + ... + (room_for(selection_of(values)) * sizeof(V)));
   if (steps.kind() != Device::Cuda || keys.size() > INT32_MAX || !has_room(steps.options().team.value(), 2 * bytes))
     return false;
   CallOptions options;

@@ -40,7 +40,8 @@ public:
 
   // These two move elements between the stretches, which so change their lengths. The columns have been handed over,
   // and move as the first does. A rank gets the elements of earlier ranks first, and each rank's in their order.
-  // Each stretch is sorted. Afterwards no key comes before one of an earlier stretch.
+  //
+  // For this one each stretch must be sorted. Afterwards no key comes before one of an earlier stretch.
   void regroup_in_order(const Precedes& precedes, Ties ties, std::span<const Selection> columns) noexcept;
   // The first column holds places. Each goes to the owner of that place, and then counts from that one's first.
   void regroup_by_place(const Stretches& owners, std::span<const Selection> columns) noexcept;
@@ -49,14 +50,14 @@ public:
   static Contents concatenate(const char* what, const Selection& own, std::size_t element_bytes);
 
 private:
-  using Pack = std::function<void(const std::byte* own, std::size_t element_bytes, std::byte* outgoing)>;
+  using Arrange = std::function<void(const std::byte* own, std::size_t element_bytes, std::byte* outgoing)>;
 
   void set_borders(std::vector<std::size_t> borders);
   void set_counts(const std::vector<std::size_t>& counts);
   void share_out(const Selection& elements, std::size_t earlier, bool reads, bool writes) const;
   void hand_over_unread(const Selection& elements) const;
-  // `pack` puts the elements in the order of the ranks that get them. `counts` has how many each gets.
-  void regroup(const std::vector<std::size_t>& counts, const Pack& pack, std::span<const Selection> columns);
+  // `arrange` puts the elements in the order of the ranks that get them. `counts` has how many each gets.
+  void regroup(const std::vector<std::size_t>& counts, const Arrange& arrange, std::span<const Selection> columns);
 
   const char* what_;
   std::vector<std::size_t> borders_; // each rank's first, and then the size. It is empty if there is one stretch
