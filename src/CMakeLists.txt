@@ -22,6 +22,7 @@ add_library(asterism-planning OBJECT
   cluster/balancer.cpp
   cluster/holdings.cpp
   cluster/known_changes.cpp
+  cluster/work_profile.cpp
   cuda/graph_cache.cpp
   cuda/launch_list.cpp
   plan/bands.cpp

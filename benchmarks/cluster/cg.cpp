@@ -21,21 +21,21 @@ constexpr int rounds = 9;
 
 class Cg {
 public:
-  explicit Cg(size_t side) : right_side(side, side), x_(side, side), r_(side, side), p_(side, side), q_(side, side) {
+  explicit Cg(size_t side) : right_side(side, side), x(side, side), r_(side, side), p_(side, side), q_(side, side) {
     ast::Map(source)(right_side, ast::indices(side, side));
   }
 
   double solve(int iterations) {
     const auto dot = ast::MapReduce(std::multiplies<>{}, std::plus<>{});
     const auto update = ast::Map(plus_scaled);
-    ast::fill(x_, 0);
+    ast::fill(x, 0);
     ast::copy(r_, right_side);
     ast::copy(p_, r_);
     double norm = dot(r_, r_);
     for (int iteration = 0; iteration < iterations; ++iteration) {
       ast::MapOverlap(laplacian).radius(1, 1).edge(ast::Edge::Pad)(q_, p_);
       const double alpha = norm / dot(p_, q_);
-      update(x_, x_, alpha, p_);
+      update(x, x, alpha, p_);
       update(r_, r_, -alpha, q_);
       const double next = dot(r_, r_);
       update(p_, r_, next / norm, p_);
@@ -45,10 +45,10 @@ public:
     return norm;
   }
 
-  ast::Matrix<double> right_side;
+  ast::Matrix<double> right_side, x;
 
 private:
-  ast::Matrix<double> x_, r_, p_, q_;
+  ast::Matrix<double> r_, p_, q_;
 };
 
 } // namespace
@@ -67,7 +67,10 @@ void compare_cg(size_t side) {
     times[0].push_back(milliseconds_a_step(iterations, [&] { norms[0] = ours.solve(iterations); }));
     times[1].push_back(milliseconds_a_step(iterations, [&] { norms[1] = peer.solve(iterations); }));
   }
-  if (!(std::abs(norms[0] - norms[1]) <= 1e-6 * norms[1])) throw std::runtime_error("the two solvers differ");
+  const auto are_close = [](double a, double b) { return std::abs(a - b) <= 1e-6 * std::abs(b); };
+  if (!are_close(norms[0], norms[1]) ||
+      !std::ranges::equal(ast::cluster::read_local(ours.x), peer.solution(), are_close))
+    throw std::runtime_error("the two solvers differ");
   if (ast::cluster::rank() == 0)
     std::printf("conjugate gradient, %zu^2, ms an iteration: Asterism %.3f, MPI %.3f; ratio %.2f (target 1.25)\n", side,
                 median_of(times[0]), median_of(times[1]), median_of(times[0]) / median_of(times[1]));

@@ -14,6 +14,7 @@ public:
 
   // Starts from 0, and gives the square of the residual's norm.
   double solve(int iterations);
+  [[nodiscard]] std::span<const double> solution() const { return x_; }
 
 private:
   [[nodiscard]] double apply_to_row(std::size_t row);

@@ -138,7 +138,7 @@ Turn RankShares::exchange(bool only_reads) {
     }
   };
   for_each_need(&Need::read, &Exchange::bring_to_all, &Exchange::bring_to_each);
-  for_each_need(&Need::written, &Exchange::give_to_owners, &Exchange::give_to_each);
+  for_each_need(&Need::written, &Exchange::write_on_all, &Exchange::give_to_each);
   return exchange.start(name_);
 }
 

@@ -15,7 +15,7 @@ namespace {
 
 // Comparing times takes a few messages, which only work that keeps shifting repays more often.
 constexpr double seconds_of_a_period = 20e-3;
-constexpr double seconds_of_a_period_after_a_move = 4e-3;
+constexpr double seconds_of_a_short_period = 4e-3;
 constexpr double least_calls_in_a_period = 2;
 constexpr double most_calls_in_a_period = 1024;
 constexpr double most_growth_of_a_period = 4;
@@ -124,21 +124,23 @@ void Balance::compare_times(const Period& period) {
   const auto [least, most] = std::ranges::minmax(seconds);
   latest_seconds_ = most;
 
-  const double wanted =
-      balancer_ && balancer_->has_moved_lately() ? seconds_of_a_period_after_a_move : seconds_of_a_period;
+  // Rows that have moved must come back for each such view.
+  if (std::exchange(had_a_local_view_, period.has_a_local_view) && period.has_a_local_view) go_home();
+  if (least >= 0 && period.partition == partition_->number() && !period.has_a_local_view) {
+    if (!balancer_) balancer_.emplace(world().shares);
+    const auto of_ranks = [&] {
+      return values_of_ranks("a comparison of the ranks' memory", spare_bytes(period.bytes));
+    };
+    if (balancer_->observe(std::move(seconds), period.calls, static_cast<double>(period.bytes), of_ranks))
+      move_to(balancer_->shares());
+  }
+
+  const double wanted = balancer_ && balancer_->expects_a_move() ? seconds_of_a_short_period : seconds_of_a_period;
   const double growth = least < 0 || most == 0 ? most_growth_of_a_period : wanted / most;
   calls_in_a_period_ =
       static_cast<std::size_t>(std::clamp(std::min(growth * static_cast<double>(period.calls),
                                                    most_growth_of_a_period * static_cast<double>(calls_in_a_period_)),
                                           least_calls_in_a_period, most_calls_in_a_period));
-  // Rows that have moved must come back for each such view.
-  if (std::exchange(had_a_local_view_, period.has_a_local_view) && period.has_a_local_view) go_home();
-  if (least < 0 || period.partition != partition_->number() || period.has_a_local_view) return;
-
-  if (!balancer_) balancer_.emplace(world().shares);
-  const auto of_ranks = [&] { return values_of_ranks("a comparison of the ranks' memory", spare_bytes(period.bytes)); };
-  if (balancer_->observe(std::move(seconds), period.calls, static_cast<double>(period.bytes), of_ranks))
-    move_to(balancer_->shares());
 }
 
 double Balance::spare_bytes(std::size_t bytes) const {

@@ -15,6 +15,7 @@ using ByRank = Balancer::ByRank;
 constexpr std::size_t most_periods = 64;
 // Less than this is never evened out.
 constexpr double least_imbalance = 0.06;
+constexpr double striking_imbalance = 0.3;
 
 constexpr double seconds_to_plan_anew = 1e-3;
 constexpr double seconds_to_send_a_byte = 1e-9;
@@ -25,10 +26,14 @@ constexpr double least_gain = 0.5;
 constexpr int most_failed_moves = 3;
 // The first after a move also bring the rows.
 constexpr int slow_periods_before_doubt = 4;
+constexpr int most_measurements = 8;
+constexpr double least_part_to_measure = 0.1; // of a rank's first share
+constexpr double least_slowness_to_be_left_out = 8;
 
 // The imbalance that chance may bring about. The slowest of many ranks lies farther from their mean.
-double noise_of(std::size_t ranks, std::size_t periods) {
-  return 0.2 * static_cast<double>(std::bit_width(ranks)) / static_cast<double>(periods);
+// Even work should stay where it is on a busy machine too, so the first move takes more.
+double noise_of(std::size_t ranks, std::size_t periods, bool has_moved) {
+  return (has_moved ? 0.2 : 0.6) * static_cast<double>(std::bit_width(ranks)) / static_cast<double>(periods);
 }
 
 ByRank normalised(ByRank values) {
@@ -65,9 +70,14 @@ ByRank within_memory(const ByRank& from, ByRank to, double bytes, const ByRank& 
 
 } // namespace
 
-Balancer::Balancer(ByRank speeds) : speeds_(normalised(std::move(speeds))), shares_(speeds_) {}
+Balancer::Balancer(ByRank speeds)
+    : guessed_speeds_(normalised(std::move(speeds))), speeds_(guessed_speeds_), shares_(speeds_),
+      measurements_left_(std::ranges::min(speeds_) < std::ranges::max(speeds_) ? most_measurements : 0) {}
 
-bool Balancer::has_moved_lately() const { return has_moved_ && periods_.size() < most_periods / 2; }
+bool Balancer::expects_a_move() const {
+  if (has_moved_) return periods_.size() < most_periods / 2;
+  return !periods_.empty() && periods_.size() < most_periods / 2 && imbalance(periods_.front()) > striking_imbalance;
+}
 
 double Balancer::even_seconds(const ByRank& seconds) const {
   return std::inner_product(seconds.begin(), seconds.end(), speeds_.begin(), 0.0);
@@ -89,40 +99,34 @@ ByRank Balancer::usual_seconds(std::size_t periods) const {
   return sum;
 }
 
-// A rank's work is its time multiplied by its speed, and is taken to lie evenly over its rows.
-ByRank Balancer::evened_shares(const ByRank& seconds) const {
+// A rank's work is its time multiplied by its speed.
+WorkProfile Balancer::profile_for(const ByRank& seconds) const {
   const double even = even_seconds(seconds);
   ByRank work(shares_.size());
-  ByRank wanted(shares_.size());
-  for (std::size_t rank = 0; rank < work.size(); ++rank) {
+  for (std::size_t rank = 0; rank < work.size(); ++rank)
     work[rank] = speeds_[rank] * std::max(seconds[rank], even / 1000);
-    wanted[rank] = speeds_[rank] * std::max(seconds[rank] + gain_ * (even - seconds[rank]), seconds[rank] / 16);
-  }
-  work = normalised(std::move(work));
-  wanted = normalised(std::move(wanted));
+  return profile_.refitted(shares_, normalised(std::move(work)));
+}
 
-  ByRank shares(shares_.size());
-  std::size_t giver = 0;
-  double left = work[0];
-  for (std::size_t rank = 0; rank < shares.size(); ++rank) {
-    for (double lacking = wanted[rank]; lacking > 0 && giver < work.size();) {
-      const double taken = std::min(lacking, left);
-      if (taken > 0) shares[rank] += shares_[giver] * taken / work[giver];
-      lacking -= taken;
-      left -= taken;
-      if (left <= 0 && ++giver < work.size()) left = work[giver];
-    }
-  }
-  return normalised(std::move(shares));
+ByRank Balancer::evened_shares(const ByRank& seconds) const {
+  const double even = even_seconds(seconds);
+  ByRank wanted(shares_.size());
+  for (std::size_t rank = 0; rank < wanted.size(); ++rank)
+    wanted[rank] = speeds_[rank] * std::max(seconds[rank] + gain_ * (even - seconds[rank]), seconds[rank] / 16);
+  return normalised(profile_for(seconds).rows_for(normalised(std::move(wanted))));
 }
 
 // What a GPU is worth in cores may be far from the guess, and would take many moves to find. A kind goes by its middle
 // rank, since the rows of another may be costly.
 void Balancer::measure_kinds(const ByRank& seconds) {
-  std::map<double, ByRank> seconds_of_kinds;
-  for (std::size_t rank = 0; rank < seconds.size(); ++rank) seconds_of_kinds[speeds_[rank]].push_back(seconds[rank]);
-  for (auto& [guess, of_kind] : seconds_of_kinds) std::ranges::sort(of_kind);
-  for (double& speed : speeds_) speed /= seconds_of_kinds[speed][(seconds_of_kinds[speed].size() - 1) / 2];
+  std::map<double, ByRank> speeds_of_kinds;
+  for (std::size_t rank = 0; rank < seconds.size(); ++rank)
+    speeds_of_kinds[guessed_speeds_[rank]].push_back(shares_[rank] / seconds[rank]);
+  for (auto& [guess, of_kind] : speeds_of_kinds) std::ranges::sort(of_kind);
+  for (std::size_t rank = 0; rank < seconds.size(); ++rank) {
+    const ByRank& of_kind = speeds_of_kinds[guessed_speeds_[rank]];
+    speeds_[rank] = of_kind[of_kind.size() / 2];
+  }
   speeds_ = normalised(std::move(speeds_));
 }
 
@@ -130,8 +134,8 @@ void Balancer::measure_kinds(const ByRank& seconds) {
 void Balancer::leave_out_slow_kinds(double bytes, const ByRank& spare_bytes) {
   ByRank kept = speeds_;
   const double fastest = std::ranges::max(speeds_);
-  std::ranges::replace_if(kept, [&](double speed) { return speed < fastest; }, 0.0);
-  if (std::accumulate(kept.begin(), kept.end(), 0.0) < 1 - least_imbalance) return;
+  std::ranges::replace_if(kept, [&](double speed) { return least_slowness_to_be_left_out * speed < fastest; }, 0.0);
+  if (kept == speeds_ || std::accumulate(kept.begin(), kept.end(), 0.0) < 1 - least_imbalance) return;
   kept = normalised(std::move(kept));
   if (most_moved(within_memory(shares_, kept, bytes, spare_bytes), kept) > 1e-9) return;
   speeds_ = std::move(kept);
@@ -139,18 +143,48 @@ void Balancer::leave_out_slow_kinds(double bytes, const ByRank& spare_bytes) {
 
 // A kind's rows may have been costly rather than it slow, or the work may have changed.
 bool Balancer::doubts_measured_speeds(double seconds_a_call) {
-  if (!measurement_) return false;
-  int& slow_periods = measurement_->slow_periods;
-  slow_periods = seconds_a_call > 2 * measurement_->expected_seconds_a_call ? slow_periods + 1 : 0;
-  return slow_periods >= slow_periods_before_doubt;
+  const bool is_slow = expected_seconds_a_call_ > 0 && seconds_a_call > 2 * expected_seconds_a_call_;
+  slow_periods_ = is_slow ? slow_periods_ + 1 : 0;
+  return slow_periods_ >= slow_periods_before_doubt && measurements_left_ > 0;
+}
+
+// Only a rank that has rows can be measured. It has had more than it now gets.
+void Balancer::prepare_to_measure() {
+  for (std::size_t rank = 0; rank < shares_.size(); ++rank)
+    shares_[rank] = std::max(shares_[rank], guessed_speeds_[rank] * least_part_to_measure);
+  shares_ = normalised(std::move(shares_));
+  // These count if the measurement fails.
+  speeds_ = guessed_speeds_;
+  expected_seconds_a_call_ = 0;
+  measures_next_ = true;
+  before_latest_move_.reset();
+  periods_.clear();
+}
+
+void Balancer::move(ByRank usual, std::size_t calls, double bytes, const ByRank& spare_bytes) {
+  const bool measures = std::exchange(measures_next_, false) && measurements_left_ > 0 && std::ranges::min(usual) > 0 &&
+                        std::ranges::min(shares_) > 0;
+  if (measures) {
+    measure_kinds(usual);
+    expected_seconds_a_call_ = even_seconds(periods_.front()) / static_cast<double>(calls);
+    if (--measurements_left_ > 0) leave_out_slow_kinds(bytes, spare_bytes);
+  }
+  ByRank wanted = measures ? speeds_ : evened_shares(usual);
+  profile_ = measures ? WorkProfile() : profile_for(usual);
+  shares_ = within_memory(shares_, std::move(wanted), bytes, spare_bytes);
+  before_latest_move_ = measures ? std::nullopt : std::optional(std::move(usual));
+  has_moved_ = true;
+  periods_.clear();
 }
 
 void Balancer::judge_latest_move(const ByRank& before, const ByRank& after) {
   const double even_before = even_seconds(before);
   const double even_after = even_seconds(after);
+  if (even_after <= 0) return;
   double squares = 0;
   double products = 0;
   for (std::size_t rank = 0; rank < before.size(); ++rank) {
+    if (speeds_[rank] == 0) continue;
     const double error = before[rank] / even_before - 1;
     squares += error * error;
     products += error * (after[rank] / even_after - 1);
@@ -160,6 +194,7 @@ void Balancer::judge_latest_move(const ByRank& before, const ByRank& after) {
   gain_ = std::clamp(gain_ / (1 - left), least_gain, 1.0);
 
   const bool has_helped = imbalance(after) < 0.8 * imbalance(before);
+  if (has_helped) tolerated_imbalance_ = 0;
   failed_moves_ = has_helped ? 0 : failed_moves_ + 1;
   // No border may suit, as when one row is most of the work.
   if (failed_moves_ >= most_failed_moves) tolerated_imbalance_ = 1.25 * std::max(imbalance(before), imbalance(after));
@@ -168,12 +203,8 @@ void Balancer::judge_latest_move(const ByRank& before, const ByRank& after) {
 bool Balancer::observe(ByRank seconds, std::size_t calls, double bytes, const std::function<ByRank()>& spare_bytes) {
   if (even_seconds(seconds) <= 0) return false;
   if (doubts_measured_speeds(std::ranges::max(seconds) / static_cast<double>(calls))) {
-    speeds_ = std::exchange(measurement_, {}).value().guessed_speeds;
-    if (std::ranges::min(shares_) == 0) {
-      shares_ = speeds_;
-      periods_.clear();
-      return true;
-    }
+    prepare_to_measure();
+    return true;
   }
   periods_.push_front(std::move(seconds));
   if (periods_.size() > most_periods) periods_.pop_back();
@@ -181,25 +212,20 @@ bool Balancer::observe(ByRank seconds, std::size_t calls, double bytes, const st
 
   for (std::size_t periods = 2; periods <= periods_.size(); periods *= 2) {
     ByRank usual = usual_seconds(periods);
+    // Different ranks may have had all of the work in turn.
+    if (even_seconds(usual) <= 0) continue;
     const double excess = imbalance(usual);
-    if (periods == most_periods && excess < tolerated_imbalance_ / 4) tolerated_imbalance_ = 0;
-    if (excess < std::max(least_imbalance + noise_of(shares_.size(), periods), tolerated_imbalance_)) continue;
-    ByRank evened = evened_shares(usual);
-    const double cost = seconds_to_plan_anew + most_moved(shares_, evened) * bytes * seconds_to_send_a_byte;
-    if (periods_ahead * excess * even_seconds(usual) < cost) continue;
-    const ByRank spare = spare_bytes();
-    const bool has_kinds = std::ranges::min(speeds_) < std::ranges::max(speeds_);
-    if (!std::exchange(has_moved_, true) && has_kinds && std::ranges::min(usual) > 0) {
-      const ByRank guessed = speeds_;
-      measure_kinds(usual);
-      measurement_ = {guessed, even_seconds(periods_.front()) / static_cast<double>(calls)};
-      leave_out_slow_kinds(bytes, spare);
-      evened = speeds_;
-    } else {
-      before_latest_move_ = std::move(usual);
+    if (measures_next_ && has_moved_) {
+      move(std::move(usual), calls, bytes, spare_bytes());
+      return true;
     }
-    shares_ = within_memory(shares_, std::move(evened), bytes, spare);
-    periods_.clear();
+    if (periods == most_periods && excess < tolerated_imbalance_ / 4) tolerated_imbalance_ = 0;
+    if (excess < std::max(least_imbalance + noise_of(shares_.size(), periods, has_moved_), tolerated_imbalance_))
+      continue;
+    const double cost =
+        seconds_to_plan_anew + most_moved(shares_, evened_shares(usual)) * bytes * seconds_to_send_a_byte;
+    if (periods_ahead * excess * even_seconds(usual) < cost) continue;
+    move(std::move(usual), calls, bytes, spare_bytes());
     return true;
   }
   return false;

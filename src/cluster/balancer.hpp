@@ -2,6 +2,8 @@
 // times come to the same shares.
 #pragma once
 
+#include "src/cluster/work_profile.hpp"
+
 #include <cstddef>
 #include <deque>
 #include <functional>
@@ -26,36 +28,37 @@ public:
   // Returns whether the shares have changed. It asks for the ranks' spare memory only if they are about to.
   bool observe(ByRank seconds, std::size_t calls, double bytes, const std::function<ByRank()>& spare_bytes);
 
-  // Then more moves are likely.
-  [[nodiscard]] bool has_moved_lately() const;
+  // It has moved lately, or has yet to make sure of a large imbalance.
+  [[nodiscard]] bool expects_a_move() const;
 
 private:
-  // What it takes to check the measured speeds of the kinds, and to give them up.
-  struct Measurement {
-    ByRank guessed_speeds;
-    double expected_seconds_a_call;
-    int slow_periods = 0; // in a row
-  };
-
   // The time for which all would work if they ended together.
   [[nodiscard]] double even_seconds(const ByRank& seconds) const;
   // How much longer than that the slowest works, as a fraction.
   [[nodiscard]] double imbalance(const ByRank& seconds) const;
   // The sum of the latest periods. It leaves out each rank's longest, which may be an accident.
   [[nodiscard]] ByRank usual_seconds(std::size_t periods) const;
+  [[nodiscard]] WorkProfile profile_for(const ByRank& seconds) const;
   [[nodiscard]] ByRank evened_shares(const ByRank& seconds) const;
   void measure_kinds(const ByRank& seconds);
   void leave_out_slow_kinds(double bytes, const ByRank& spare_bytes);
   [[nodiscard]] bool doubts_measured_speeds(double seconds_a_call);
+  void prepare_to_measure();
+  void move(ByRank usual, std::size_t calls, double bytes, const ByRank& spare_bytes);
   void judge_latest_move(const ByRank& before, const ByRank& after);
 
-  ByRank speeds_; // they add up to 1
+  ByRank guessed_speeds_;
+  ByRank speeds_; // they add up to 1. That of a rank that is left out counts as 0
   ByRank shares_;
+  WorkProfile profile_;
   std::deque<ByRank> periods_; // since the latest move, the newest first
   bool has_moved_ = false;
   std::optional<ByRank> before_latest_move_; // unless that was by new speeds
-  std::optional<Measurement> measurement_;
-  double gain_ = 1; // the part of the way to go, which is less after a move that went too far
+  int measurements_left_;
+  bool measures_next_ = true;          // the next move goes by the kinds' measured speeds
+  double expected_seconds_a_call_ = 0; // by those, or 0
+  int slow_periods_ = 0;               // in a row
+  double gain_ = 1;                    // the part of the way to go, which is less after a move that went too far
   int failed_moves_ = 0;
   double tolerated_imbalance_ = 0;
 };

@@ -10,21 +10,21 @@ namespace asterism::detail {
 namespace {
 
 // Holds some tiles on the host, in order with the calls, from when they are ready until it is dropped.
-class Hold {
+class TileHold {
 public:
-  using Use = std::function<void(const std::shared_ptr<Hold>&)>;
+  using Use = std::function<void(const std::shared_ptr<TileHold>&)>;
 
-  Hold(Storage& storage, Use use) : holders_(storage.host_holders()), use_(std::move(use)) { ++*holders_; }
-  Hold(const Hold&) = delete;
-  Hold& operator=(const Hold&) = delete;
-  ~Hold() {
+  TileHold(Storage& storage, Use use) : holders_(storage.host_holders()), use_(std::move(use)) { ++*holders_; }
+  TileHold(const TileHold&) = delete;
+  TileHold& operator=(const TileHold&) = delete;
+  ~TileHold() {
     std::ranges::for_each(handles_, starpu_data_release);
     --*holders_;
   }
 
   // Needs the submission mutex.
   static void request(Storage& storage, ByteRange bytes, starpu_data_access_mode mode, Use use) {
-    const auto hold = std::make_shared<Hold>(storage, std::move(use));
+    const auto hold = std::make_shared<TileHold>(storage, std::move(use));
     for (const Tile* tile : covering(storage.tiling().tiles(), bytes.first, bytes.last))
       hold->handles_.push_back(tile->handle);
     hold->awaited_ = hold->handles_.size();
@@ -34,7 +34,7 @@ public:
 
 private:
   static void count_arrival(void* argument) {
-    const std::unique_ptr<std::shared_ptr<Hold>> hold(static_cast<std::shared_ptr<Hold>*>(argument));
+    const std::unique_ptr<std::shared_ptr<TileHold>> hold(static_cast<std::shared_ptr<TileHold>*>(argument));
     if (--(*hold)->awaited_ == 0) (*hold)->use_(*hold);
   }
 
@@ -75,10 +75,10 @@ std::vector<ByteRange> without(const std::vector<ByteRange>& ranges, ByteRange k
 }
 
 // The step may give another rank bytes that this one has yet to read: those in the gaps of a strided output.
-std::vector<ByteRange> outdated_remote_bytes(Storage& storage, std::span<const ByteRange> read_here) {
+std::vector<ByteRange> outdated_remote_bytes(Storage& storage, std::span<const ByteRange> used_here) {
   if (!std::exchange(storage.spread->caches_remote_bytes, false) || !storage.host().is_mapped()) return {};
   std::vector<ByteRange> outdated = storage.spread->holdings().lacking();
-  for (const ByteRange& bytes : read_here) outdated = without(outdated, bytes);
+  for (const ByteRange& bytes : used_here) outdated = without(outdated, bytes);
   return outdated;
 }
 
@@ -100,13 +100,13 @@ Exchange::Entry& Exchange::entry_of(Storage& storage, std::size_t rank, ByteRang
 void Exchange::bring(Storage& storage, std::size_t rank, ByteRange bytes) {
   Entry& entry = entry_of(storage, rank, bytes);
   storage.spread->holdings().bring(rank, bytes, entry.moves);
-  if (rank == world().rank) entry.read_here.push_back(bytes);
+  if (rank == world().rank) entry.used_here.push_back(bytes);
 }
 
 void Exchange::bring_to_all(Storage& storage, ByteRange bytes) {
   Entry& entry = entry_of(storage, world().ranks, bytes);
   storage.spread->holdings().bring_to_all(bytes, entry.moves);
-  entry.read_here.push_back(bytes);
+  entry.used_here.push_back(bytes);
 }
 
 void Exchange::give(Storage& storage, std::size_t rank, ByteRange bytes) {
@@ -133,7 +133,7 @@ void Exchange::bring_to_each(Storage& storage, std::optional<KnownChanges::Key> 
     for (std::size_t rank = 0; rank < holdings.ranks(); ++rank)
       for (const ByteRange& bytes : ranges_of(rank)) holdings.bring(rank, bytes, moves);
   });
-  std::ranges::copy(ranges_of(world().rank), std::back_inserter(entry.read_here));
+  std::ranges::copy(ranges_of(world().rank), std::back_inserter(entry.used_here));
 }
 
 void Exchange::give_to_each(Storage& storage, std::optional<KnownChanges::Key> key, const RangesOfRank& ranges_of) {
@@ -152,6 +152,11 @@ void Exchange::give_to_owners(Storage& storage, ByteRange bytes) {
   }
 }
 
+void Exchange::write_on_all(Storage& storage, ByteRange bytes) {
+  give_to_owners(storage, bytes);
+  entry_of(storage, world().ranks, bytes).used_here.push_back(bytes);
+}
+
 void Exchange::drop_copies(Storage& storage, std::size_t rank) {
   Entry& entry = entry_of(storage, ~rank, {});
   storage.spread->holdings().drop_copies(rank);
@@ -163,46 +168,48 @@ Turn Exchange::start(std::string_view what) {
   Step step(what, fingerprint_);
   if (std::ranges::any_of(entries_, [](const Entry& entry) { return !entry.moves.empty(); })) step.count_as_running();
   const std::lock_guard lock(submission_mutex());
-  HostMessages messages;
-  std::vector<Step::Post> posts;
-  bool drops_bytes = false;
   for (Entry& entry : entries_) {
     Storage& storage = *entry.storage;
-    for (const ByteRange& bytes : entry.read_here) storage.host().map(bytes);
-    if (entry.is_written) entry.dropped = outdated_remote_bytes(storage, entry.read_here);
-    if (entry.moves.empty() && entry.dropped.empty()) continue;
-    drops_bytes |= !entry.dropped.empty();
-    if (storage.queue != nullptr) storage.queue->settle();
+    for (const ByteRange& bytes : entry.used_here) storage.host().map(bytes);
+    if (entry.is_written) entry.dropped = outdated_remote_bytes(storage, entry.used_here);
+  }
+  std::erase_if(entries_, [](const Entry& entry) { return entry.moves.empty() && entry.dropped.empty(); });
+  for (Entry& entry : entries_) {
+    if (entry.storage->queue != nullptr) entry.storage->queue->settle();
     join_moves(entry.moves);
-    for (const Move& move : entry.moves) {
-      messages.uses.push_back({&storage, move.bytes, !move.is_outward});
-      posts.push_back(prepare(step, storage, move));
-    }
+    for (const Move& move : entry.moves) entry.posts.push_back(prepare(step, *entry.storage, move));
   }
-  if (!drops_bytes && !posts.empty()) {
-    messages.post = Step::together(posts);
-    const std::shared_ptr<PendingCalls> hold = messages.uses.front().storage->hold;
-    if (hold && hold->try_to_insert(messages)) return std::move(turn_);
-  }
-  hold_tiles(posts);
+  if (!try_to_join_a_hold()) std::ranges::for_each(entries_, hold_tiles);
   return std::move(turn_);
 }
 
-void Exchange::hold_tiles(std::span<Step::Post> posts) {
-  auto post = posts.begin();
+// Later calls of the hold wait for all of the messages. A rank that only sends has no cause to.
+bool Exchange::try_to_join_a_hold() {
+  const std::shared_ptr<PendingCalls> hold = entries_.empty() ? nullptr : entries_.front().storage->hold;
+  if (!hold) return false;
+  HostMessages messages;
+  std::vector<Step::Post> posts;
   for (const Entry& entry : entries_) {
-    if (entry.moves.empty() && entry.dropped.empty()) continue;
-    Storage& storage = *entry.storage;
-    storage.end_hold();
-    cut_around(storage, entry.moves, entry.dropped);
-    for (const Move& move : entry.moves)
-      Hold::request(storage, move.bytes, move.is_outward ? STARPU_R : STARPU_W, std::move(*post++));
-    for (const ByteRange& bytes : entry.dropped)
-      Hold::request(storage, bytes, STARPU_W,
-                    [host = storage.shared_host(), bytes, decided = PartialMapping::now()](const auto& /*hold*/) {
-                      host->discard(bytes, decided);
-                    });
+    if (!entry.dropped.empty()) return false;
+    for (const Move& move : entry.moves) messages.uses.push_back({entry.storage, move.bytes, !move.is_outward});
+    posts.insert(posts.end(), entry.posts.begin(), entry.posts.end());
   }
+  if (std::ranges::none_of(messages.uses, &HostMessages::Use::writes)) return false;
+  messages.post = Step::together(std::move(posts));
+  return hold->try_to_insert(messages);
+}
+
+void Exchange::hold_tiles(Entry& entry) {
+  Storage& storage = *entry.storage;
+  storage.end_hold();
+  cut_around(storage, entry.moves, entry.dropped);
+  for (std::size_t index = 0; const Move& move : entry.moves)
+    TileHold::request(storage, move.bytes, move.is_outward ? STARPU_R : STARPU_W, std::move(entry.posts[index++]));
+  for (const ByteRange& bytes : entry.dropped)
+    TileHold::request(storage, bytes, STARPU_W,
+                      [host = storage.shared_host(), bytes, decided = PartialMapping::now()](const auto& /*hold*/) {
+                        host->discard(bytes, decided);
+                      });
 }
 
 void complete_wrapped(Storage& storage) {

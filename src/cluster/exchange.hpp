@@ -20,6 +20,8 @@ public:
   void give_to_each(Storage& storage, std::optional<KnownChanges::Key> key, const RangesOfRank& ranges_of);
   // Each to the rank that owns its row in the home partition.
   void give_to_owners(Storage& storage, ByteRange bytes);
+  // The same for bytes that every rank writes.
+  void write_on_all(Storage& storage, ByteRange bytes);
   // That rank frees what it has been brought so far, apart from what this step brings it.
   void drop_copies(Storage& storage, std::size_t rank);
 
@@ -34,12 +36,14 @@ private:
     Storage* storage;
     std::vector<Move> moves{};
     bool is_written = false;
-    std::vector<ByteRange> read_here{};
+    std::vector<ByteRange> used_here{};
     std::vector<ByteRange> dropped{};
+    std::vector<Step::Post> posts{}; // one for each move
   };
 
-  // Each message waits for its own tiles, in StarPU's order. There is one post for each move.
-  void hold_tiles(std::span<Step::Post> posts);
+  // Two ways to put the messages in order with the calls: within an open hold of the CPUs, or each on its own tiles.
+  [[nodiscard]] bool try_to_join_a_hold();
+  static void hold_tiles(Entry& entry);
   Entry& entry_of(Storage& storage, std::size_t rank, ByteRange bytes);
   Entry& apply(Storage& storage, std::optional<KnownChanges::Key> key, starpu_data_access_mode mode,
                const KnownChanges::Change& change);

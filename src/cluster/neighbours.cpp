@@ -2,6 +2,7 @@
 
 #include "src/cuda/backend.hpp"
 #include "src/opencl/backend.hpp"
+#include "src/runtime/control_groups.hpp"
 
 #include <hwloc.h>
 #include <starpu.h>
@@ -56,7 +57,8 @@ bool take_own_cores(Transport& transport) {
   for (std::size_t core = 0; core < cores.size(); ++core)
     if (core * seat.count / cores.size() == seat.index) hwloc_bitmap_or(own.get(), own.get(), cores[core]->cpuset);
   hwloc_bitmap_and(own.get(), own.get(), allowed.get());
-  return hwloc_set_cpubind(topology.get(), own.get(), HWLOC_CPUBIND_THREAD) == 0;
+  return hwloc_set_cpubind(topology.get(), own.get(), HWLOC_CPUBIND_THREAD) == 0 &&
+         cpu_quota().value_or(SIZE_MAX) >= cores.size();
 }
 
 OwnGpus take_own_gpus(Transport& transport, bool may_use_cuda) {

@@ -54,8 +54,9 @@ void DataHold::add_containers(Batch& batch, const BatchSchedule& schedule) {
   for (std::size_t index = 0; index < batch.containers.size(); ++index) {
     std::shared_ptr<Storage>& storage = batch.containers[index];
     BatchSchedule::Access access = schedule.accesses[index];
-    // A rank's halos can then come and go within the hold. With no device, holding more costs nothing.
-    if (team_->kind == Device::Cpu && storage->is_spread && !storage->may_be_on_a_device) {
+    // A rank's halos can then come and go within the hold. With no device or job, holding more costs nothing.
+    if (team_->kind == Device::Cpu && storage->is_spread && !storage->may_be_on_a_device &&
+        batch.ops.front().id.job == 0) {
       access.bytes = {0, storage->bytes()};
       access.read = true;
     }
@@ -83,6 +84,8 @@ void DataHold::add_containers(Batch& batch, const BatchSchedule& schedule) {
 }
 
 void DataHold::append(const Batch& batch, RunningBatch& running) {
+  ++turns_;
+  for (const std::shared_ptr<Storage>& storage : batch.containers) held_[storage->index_in_hold].last_turn = turns_;
   running.take(batch, shared_from_this());
   if (oldest_ == nullptr) oldest_ = &running;
   else newest_->next_in_hold = &running;

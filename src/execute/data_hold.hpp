@@ -17,6 +17,8 @@ public:
     ByteRange bytes;
     bool is_writable;
     std::size_t first_tile, last_tile; // among the uses
+    std::size_t last_turn = 0;         // that uses it
+    bool is_released = false;
   };
 
   // Adds the batch to the open hold on its containers, or to a new one. Returns true if CPUs can start it at once,
@@ -37,6 +39,8 @@ protected:
   void charge_transfers(bool charges) const;
 
   const Team* team_;
+  RecycledVector<Held> held_;
+  std::size_t turns_ = 0; // so far. Each batch has one, and so have the messages of a step
   RecycledVector<TileUse> uses_;
   RecycledVector<Account*> accounts_; // for each container
   SpinLock mutex_;
@@ -56,7 +60,6 @@ private:
   [[nodiscard]] bool is_of(const void* owner) const { return owner != nullptr && owner == owner_; }
 
   const void* owner_ = nullptr; // that of its batches
-  RecycledVector<Held> held_;
   RunningBatch* newest_ = nullptr;
 };
 

@@ -66,14 +66,11 @@ bool HostHold::count_arrival() {
   return true;
 }
 
-bool HostHold::join() {
-  ++batches_;
-  return !std::exchange(is_busy_, true) && next_batch() != nullptr;
-}
+bool HostHold::join() { return !std::exchange(is_busy_, true) && next_batch() != nullptr; }
 
 RunningBatch* HostHold::next_batch() {
   RunningBatch* const next = take_oldest();
-  if (next != nullptr) ++started_batches_;
+  if (next != nullptr) ++started_turns_;
   return next;
 }
 
@@ -85,48 +82,58 @@ bool HostHold::try_to_insert(HostMessages& messages) {
   }
   std::unique_lock lock(mutex_);
   if (is_closed_) return false;
-  messages_.push_back({batches_, std::move(messages.post)});
+  messages_.push_back({++turns_, std::move(messages.post)});
+  for (const HostMessages::Use& use : messages.uses) held_[use.storage->index_in_hold].last_turn = turns_;
   const bool was_busy = std::exchange(is_busy_, true);
   lock.unlock();
   if (!was_busy) go_on();
   return true;
 }
 
-void HostHold::post(const Messages& messages) {
+// Another rank may post its side only after this one has used the other containers, if the program has MPI calls of
+// its own. So those do not wait for the messages.
+void HostHold::start_messages(const Messages& messages, bool is_closed) {
   batch_workers().expect_an_offer();
   const std::shared_ptr<void> kept(this, [self = shared_from_this()](HostHold* hold) {
     hold->go_on();
     batch_workers().stop_expecting_an_offer();
   });
+  if (is_closed) release(messages.turn);
   messages.post(kept);
 }
 
 void HostHold::go_on() {
   std::unique_lock lock(mutex_);
-  if (!messages_.empty() && messages_.front().batches_before == started_batches_) {
+  const bool is_closed = is_closed_;
+  awaits_messages_ = !messages_.empty() && messages_.front().turn == started_turns_ + 1;
+  if (awaits_messages_) {
     const Messages next = std::move(messages_.front());
     messages_.pop_front();
+    ++started_turns_;
     lock.unlock();
-    return post(next);
+    return start_messages(next, is_closed);
   }
   RunningBatch* const next = next_batch();
   is_busy_ = next != nullptr;
-  const bool has_ended = !is_busy_ && is_closed_;
   lock.unlock();
   if (next != nullptr) next->start_on_cpus(false);
-  else if (has_ended) release();
+  else if (is_closed) release();
 }
 
 void HostHold::settle() noexcept {
   std::unique_lock lock(mutex_);
-  const bool has_ended = !is_closed_.exchange(true) && !is_busy_;
+  if (is_closed_.exchange(true) || (is_busy_ && !awaits_messages_)) return;
+  const std::size_t turn = is_busy_ ? started_turns_ : SIZE_MAX;
   lock.unlock();
-  if (has_ended) release();
+  release(turn);
 }
 
-void HostHold::release() {
-  for (const TileUse& use : uses_) starpu_data_release(use.tile->handle);
-  for (const auto& holders : holders_) --*holders;
+void HostHold::release(std::size_t turn) {
+  for (std::size_t index = 0; index < held_.size(); ++index) {
+    if (held_[index].last_turn >= turn || std::atomic_ref(held_[index].is_released).exchange(true)) continue;
+    for (const TileUse& use : tiles_of(index)) starpu_data_release(use.tile->handle);
+    --*holders_[index];
+  }
 }
 
 } // namespace asterism::detail

@@ -18,11 +18,11 @@ public:
 
 private:
   struct Messages {
-    std::size_t batches_before;
+    std::size_t turn;
     decltype(HostMessages::post) post;
   };
 
-  void post(const Messages& messages);
+  void start_messages(const Messages& messages, bool is_closed);
   bool request(const Batch& batch) override;
   bool join() override;
   bool take_at_once(const Batch& batch);
@@ -30,15 +30,16 @@ private:
   bool count_arrival();
   // Needs the mutex, unless no other thread knows the hold. Null if there is none.
   RunningBatch* next_batch();
-  void release();
+  // The containers that have no use in that turn or a later one. The hold must be closed.
+  void release(std::size_t turn = SIZE_MAX);
 
   RecycledVector<std::shared_ptr<std::atomic<int>>> holders_; // of each container
   std::atomic<std::size_t> awaited_ = 0;
   std::optional<Awake> awake_;   // while a worker may have to bring the tiles
   bool is_busy_ = true;          // waiting for them, or for a batch or messages to end
   std::list<Messages> messages_; // that have not been posted
-  std::size_t batches_ = 1;
-  std::size_t started_batches_ = 0;
+  std::size_t started_turns_ = 0;
+  bool awaits_messages_ = false;
 };
 
 } // namespace asterism::detail

@@ -33,6 +33,21 @@ void warn_of_thread_level(int level, bool has_no_calls_of_its_own) {
       << "Start it with MPI_Init_thread at that level, or call ast::wait() before each MPI call of your own\n";
 }
 
+// Whether a small send to the rank itself ends before it is received. MPI does not promise that.
+bool buffers_own_messages() {
+  MPI_Comm self = MPI_COMM_NULL;
+  MPI_Comm_dup(MPI_COMM_SELF, &self);
+  std::array<char, 2> bytes{};
+  MPI_Request sending = MPI_REQUEST_NULL;
+  MPI_Isend(bytes.data(), 1, MPI_BYTE, 0, 0, self, &sending);
+  int has_ended = 0;
+  MPI_Request_get_status(sending, &has_ended, MPI_STATUS_IGNORE);
+  MPI_Recv(&bytes[1], 1, MPI_BYTE, 0, 0, self, MPI_STATUS_IGNORE);
+  MPI_Wait(&sending, MPI_STATUS_IGNORE);
+  MPI_Comm_free(&self);
+  return has_ended != 0;
+}
+
 // Making a handle takes longer than a small message does, and a loop sends from the same places again and again.
 class Handles {
 public:
@@ -111,6 +126,7 @@ public:
     MPI_Comm_dup(MPI_COMM_WORLD, &ranks_);
     MPI_Comm_dup(MPI_COMM_WORLD, &collectives_);
     MPI_Allreduce(&level, &lowest_level_, 1, MPI_INT, MPI_MIN, collectives_);
+    buffers_own_messages_ = buffers_own_messages();
     rank_ = seat_in(ranks_).index;
     return seat_in(ranks_);
   }
@@ -133,8 +149,8 @@ public:
   }
 
   void stop() override {
-    starpu_mpi_shutdown_comm(ranks_);
     handles_.clear();
+    starpu_mpi_shutdown_comm(ranks_);
     before_end_ = nullptr;
     if (ends_mpi_) MPI_Finalize();
   }
@@ -144,6 +160,10 @@ public:
 
   // The end of a message is all that StarPU-MPI calls back for, so the rank sends itself one.
   void hand_over(std::function<void()> work, std::function<void()> on_end) override {
+    if (!buffers_own_messages_) {
+      work();
+      return on_end();
+    }
     const std::int64_t tag = first_own_tag + own_messages_++;
     send({std::span(own_bytes_).first(1), rank_, tag, [this, tag, work = std::move(work), on_end = std::move(on_end)] {
             work();
@@ -188,6 +208,7 @@ private:
   MPI_Comm collectives_ = MPI_COMM_NULL;
   MPI_Request gathering_ = MPI_REQUEST_NULL;
   int lowest_level_ = MPI_THREAD_SINGLE;
+  bool buffers_own_messages_ = false;
   bool ends_mpi_ = false;
   void (*before_end_)() = nullptr;
 };

@@ -103,11 +103,11 @@ BOOST_AUTO_TEST_CASE(selections_and_lists_stay_where_they_are_made) {
 }
 
 BOOST_AUTO_TEST_CASE(a_rank_with_no_element_refuses_misuse_too) {
-  ast::Vector<int> one{1};
-  const auto view = one.write();
-  check_refused([&] { static_cast<void>(ast::FlatMap(once_or_twice)(one)); }, {"view"});
-  check_refused([&] { static_cast<void>(ast::where(one)); }, {"view"});
-  check_refused([&] { ast::sort(one); }, {"view"});
+  ast::Vector<int> two{2, 1};
+  const auto view = two.write();
+  check_refused([&] { static_cast<void>(ast::FlatMap(once_or_twice)(two)); }, {"view"});
+  check_refused([&] { static_cast<void>(ast::where(two)); }, {"view"});
+  check_refused([&] { ast::sort(two); }, {"view"});
 }
 
 BOOST_AUTO_TEST_CASE(a_scatter_sends_each_value_straight_to_its_place) {

@@ -21,6 +21,7 @@ struct PaperJob {
   int rows = 1024;
   double bytes = 1e7;
   double spare_bytes = 1e12;
+  double noise = 0.05;
 };
 
 struct Outcome {
@@ -47,7 +48,7 @@ ByRank seconds_of(const PaperJob& job, const ByRank& shares, int period) {
   return seconds;
 }
 
-// An even period takes 20 ms. Times are up to 5% off, and in every 7th period some rank is held up.
+// An even period takes 20 ms. Times are off by up to the noise, and in every 7th period some rank is held up.
 Outcome run(const PaperJob& job, int periods = 150) {
   Balancer balancer(job.guessed_speeds);
   std::mt19937 engine(1);
@@ -56,7 +57,7 @@ Outcome run(const PaperJob& job, int periods = 150) {
     ByRank seconds = seconds_of(job, balancer.shares(), period);
     outcome.last = std::ranges::max(seconds);
     outcome.mean += outcome.last / periods;
-    for (double& each : seconds) each *= 0.02 * (0.95 + static_cast<double>(engine() % 100) / 1000);
+    for (double& each : seconds) each *= 0.02 * (1 + job.noise * (static_cast<double>(engine() % 100) / 50 - 1));
     if (period % 7 == 0) seconds[static_cast<size_t>(period) % seconds.size()] *= 2;
     if (!balancer.observe(seconds, 1, job.bytes, [&] { return ByRank(seconds.size(), job.spare_bytes); })) continue;
     ++outcome.moves;
@@ -84,6 +85,13 @@ BOOST_AUTO_TEST_CASE(costly_rows_are_spread_and_then_stay) {
   BOOST_TEST(std::reduce(outcome.shares.begin(), outcome.shares.end()) == 1, boost::test_tools::tolerance(1e-9));
 }
 
+BOOST_AUTO_TEST_CASE(borders_settle_at_a_narrow_band_on_a_noisy_machine) {
+  const auto narrow_band = [](double row, int /*period*/) { return row > 0.6 && row < 0.65 ? 60 : 1; };
+  const Outcome outcome = run({.cost = narrow_band, .noise = 0.2});
+  BOOST_TEST(outcome.mean < 1.17);
+  BOOST_TEST(outcome.moves <= 12);
+}
+
 BOOST_AUTO_TEST_CASE(wrong_guesses_at_the_speeds_are_made_up_for) {
   BOOST_TEST(run({.speeds = {1, 0.5, 1, 1}}).last < 1.1);
   for (const double gpu : {8, 150, 1000})
@@ -108,6 +116,20 @@ BOOST_AUTO_TEST_CASE(ranks_that_add_next_to_nothing_get_no_rows) {
 BOOST_AUTO_TEST_CASE(ranks_that_only_seemed_slow_get_rows_again) {
   const auto costly_end = [](double row, int /*period*/) { return row > 0.75 ? 300 : 1; };
   BOOST_TEST(run({.guessed_speeds = {35, 4, 4, 4}, .speeds = {4, 4, 4, 4}, .cost = costly_end}, 500).last < 1.5);
+}
+
+BOOST_AUTO_TEST_CASE(a_rank_that_is_a_little_slower_keeps_its_rows) {
+  ByRank speeds(20, 16);
+  speeds[0] = 15;
+  const auto costly_row = [](double row, int /*period*/) { return row > 0.5 && row < 0.55 ? 5 : 1; };
+  BOOST_TEST(run({.guessed_speeds = speeds, .cost = costly_row}).shares[0] > 0.04);
+}
+
+BOOST_AUTO_TEST_CASE(ranks_that_work_in_turn_keep_sound_shares) {
+  Balancer balancer({1, 1});
+  for (size_t period = 0; period < 20; ++period)
+    balancer.observe(period % 2 == 0 ? ByRank{0.02, 0} : ByRank{0, 0.02}, 1, 1e7, [] { return ByRank(2, 1e12); });
+  BOOST_TEST(balancer.shares() == ByRank(2, 0.5), boost::test_tools::per_element());
 }
 
 BOOST_AUTO_TEST_CASE(borders_follow_a_drifting_band) {

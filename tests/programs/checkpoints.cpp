@@ -1,5 +1,6 @@
 // usage: test-checkpoints save FILE | run FILE | check FILE | copy FILE OTHER | large. For checkpoints.sh and
 // killed_rank.sh.
+#include <asterism/call.hpp>
 #include <asterism/cluster.hpp>
 #include <asterism/error.hpp>
 #include <asterism/files.hpp>
@@ -76,6 +77,9 @@ void use_large_containers() {
   for (const ast::Matrix<int>& each : std::span(grids).first(24))
     for (size_t row = 0; row < 4096; row += 1024)
       static_cast<void>(ast::cluster::gather(ast::slice(each, 3072 - row, 1024)));
+  // Every rank writes all of it, just as it would drop what the view has brought.
+  static_cast<void>(grids[0].read());
+  ast::Call([](ast::Buffer<int> all) { std::fill_n(all.data, 4096 * 4096, 2); })(ast::writes(grids[0]));
   ast::Matrix<int> grid = first_grid(4096, 4096);
   advance(grid);
   const int step = step_of(grid);

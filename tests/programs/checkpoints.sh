@@ -16,7 +16,7 @@ expect 0 '(whole at step 0.*){2}' "${mpirun[@]}" -n 1 env ASTERISM_RANK_SHARE=1 
 
 # The other ranks cannot write into a pipe, so their rows pass through the first.
 mkfifo pipe
-cat pipe >piped.npy &
+timeout 120 cat pipe >piped.npy &
 expect 0 'rank 2 has sent [1-9]00 kB' "${mpirun[@]}" -n 3 "$program" copy first.npy pipe
 wait $!
 cmp first.npy piped.npy

@@ -25,7 +25,7 @@ fi
 mount -t tmpfs none /run
 exec {ready}< <(exec "$1" "$2" $((NETWORK_HOSTS + 1)))
 link=$!
-trap 'kill $link' EXIT
+trap 'ip netns list | cut -d" " -f1 | xargs -rn1 ip netns pids | xargs -r kill -KILL 2>/dev/null || true; kill $link' EXIT
 read -ru "$ready"
 hosts=()
 for ((number = 1; number <= NETWORK_HOSTS + 1; ++number)); do

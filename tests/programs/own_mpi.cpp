@@ -4,6 +4,7 @@
 #include <asterism/arguments.hpp>
 #include <asterism/cluster.hpp>
 #include <asterism/map.hpp>
+#include <asterism/map_overlap.hpp>
 #include <asterism/reduce.hpp>
 #include <asterism/vector.hpp>
 #include <asterism/wait.hpp>
@@ -19,6 +20,20 @@ namespace ast = asterism;
 namespace {
 
 ast::Vector<int> made_before_main(1000, 1); // NOLINT(bugprone-throwing-static-initialization)
+
+// A view must not wait for the halos of another container, which rank 0 sends only once it has heard from rank 1.
+void view_beside_a_stencil() {
+  ast::Vector<int> viewed(1000, 1);
+  ast::Vector<int> between(1000);
+  ast::Vector<int> out(1000);
+  for (int step = 0; step < 50; ++step) {
+    ast::Map(count_up)(between, viewed);
+    if (ast::cluster::rank() == 0) MPI_Recv(nullptr, 0, MPI_INT, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    ast::MapOverlap(slope).radius(1)(out, between);
+    static_cast<void>(ast::cluster::write_local(viewed));
+    if (ast::cluster::rank() == 1) MPI_Send(nullptr, 0, MPI_INT, 0, 0, MPI_COMM_WORLD);
+  }
+}
 
 } // namespace
 
@@ -46,6 +61,7 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
     if (!is_funneled && ast::cluster::rank() + 1 < ast::cluster::size())
       MPI_Send(nullptr, 0, MPI_INT, rank + 1, 0, MPI_COMM_WORLD);
     if (is_funneled) ast::wait();
+    else view_beside_a_stencil();
     MPI_Finalize();
   }
   const int total = std::reduce(memory.begin(), memory.end());
