@@ -108,9 +108,16 @@ private:
   T* held() { return reinterpret_cast<T*>(buffer_); }
 
   void flush() {
-    const std::size_t count = held_end_ - held_begin_;
-    if (count == strip) store_past_cache(out_ + held_begin_, buffer_, sizeof buffer_);
-    else std::memcpy(static_cast<void*>(out_ + held_begin_), held() + held_begin_ % strip, count * sizeof(T));
+    if (held_end_ - held_begin_ == strip) return store_past_cache(out_ + held_begin_, buffer_, sizeof buffer_);
+    // Of a part of a strip, the whole cache lines go past the cache.
+    auto* const to = reinterpret_cast<std::byte*>(out_ + held_begin_ / strip * strip);
+    const std::size_t first = held_begin_ % strip * sizeof(T);
+    const std::size_t last = first + (held_end_ - held_begin_) * sizeof(T);
+    const std::size_t first_whole = std::min(round_up(first, cache_line), last);
+    const std::size_t last_whole = std::max(last / cache_line * cache_line, first_whole);
+    std::memcpy(to + first, buffer_ + first, first_whole - first);
+    store_past_cache(to + first_whole, buffer_ + first_whole, last_whole - first_whole);
+    std::memcpy(to + last_whole, buffer_ + last_whole, last - last_whole);
   }
 
   T* out_;

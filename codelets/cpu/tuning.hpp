@@ -12,7 +12,7 @@ inline constexpr std::size_t scan_block = 4096;
 inline constexpr std::size_t cache_line = 64;
 inline constexpr std::size_t prefetch_distance = 2048;
 inline constexpr std::size_t strip_bytes = 512;
-// The strips at a stencil's line ends go through the cache.
+// A stencil's line ends go through the cache, and on shorter lines cost more than the rest saves.
 inline constexpr std::size_t least_streamed_line = 4 * strip_bytes;
 
 enum class Traffic {
