@@ -16,6 +16,7 @@ using std::size_t;
 ASTERISM_FUNCTION(float, axpy, (float x, float y), { return x + y / 2; });
 ASTERISM_FUNCTION(float, blur, (ast::Region3D<float> t),
                   { return (t(-1, 0, 0) + t(1, 0, 0) + t(0, -1, 0) + t(0, 1, 0) + t(0, 0, -1) + t(0, 0, 1)) / 6; });
+ASTERISM_FUNCTION(float, mean_of_sides, (ast::Region1D<float> r), { return (r(-1) + r(1)) / 2; });
 ASTERISM_FUNCTION(float, pull, (float a, float b), { return rsqrt((a - b) * (a - b) + 1); });
 ASTERISM_FUNCTION(size_t, scattered, (size_t at, size_t count), { return (at * 0x9E3779B97F4A7C15UL >> 20) % count; });
 ASTERISM_FUNCTION(size_t, row_of_entry, (size_t at), { return at / 16; });
@@ -40,13 +41,13 @@ double seconds_a_call(int calls, const std::function<void()>& call) {
 // In seconds.
 struct Network {
   double message; // L + 2o
+  double round;   // R, of a collective
   double gap;     // g, between small messages
   double byte;    // G
   double record;  // c
 
-  [[nodiscard]] double call() const { return 2 * gap + record; }
   [[nodiscard]] double of_totals(double ranks, double bytes) const {
-    return std::ceil(std::log2(ranks)) * message + (ranks - 1) * bytes * byte;
+    return std::ceil(std::log2(ranks)) * round + (ranks - 1) * bytes * byte;
   }
   [[nodiscard]] double of_whole(double ranks, double bytes) const { return 2 * (ranks - 1) * gap + bytes * byte; }
 };
@@ -61,8 +62,14 @@ Network measure_network(size_t elements) {
     const auto renew = [&] { ast::fill(v, 1); };
     return seconds_a_call(calls, [&] { renew(), ast::Map(first)(out, ast::whole(v)); }) - seconds_a_call(calls, renew);
   };
-  // Each rank sends to and receives from each other, and passes on one notice.
-  return {seconds_a_call(200, ast::wait) / std::ceil(std::log2(ranks)), seconds_to_share(200, few) / (2 * ranks),
+  const auto swap_halos = [&] {
+    ast::MapOverlap(mean_of_sides).radius(1)(out, few);
+    swap(out, few);
+  };
+  // To share a container, each rank sends to and receives from each other.
+  return {seconds_a_call(200, swap_halos),
+          seconds_a_call(200, [&] { ast::Reduce(std::plus<>{})(few); }) / std::ceil(std::log2(ranks)),
+          seconds_to_share(200, few) / (2 * (ranks - 1)),
           seconds_to_share(4, many) / (real(elements) * sizeof(float) * (ranks - 1) / ranks),
           seconds_of_records(1000).later};
 }
@@ -122,32 +129,34 @@ void estimate_scaling(size_t elements) {
   std::printf("a stencil's records on paper, in us for 4 and 1,000 ranks: %.2f and %.2f (target: twice at most); in "
               "its first steps %.1f and %.1f\n",
               1e6 * few.later, 1e6 * many.later, 1e6 * few.first, 1e6 * many.first);
-  std::printf("L + 2o = %.1f us, g = %.1f us, G = %.3f ns a byte, c = %.3f us, k = %.3f us a key\n", 1e6 * net.message,
-              1e6 * net.gap, 1e9 * net.byte, 1e6 * net.record, 1e6 * work.merged_key);
+  std::printf("L + 2o = %.1f us, R = %.1f us, g = %.1f us, G = %.3f ns a byte, c = %.3f us, k = %.3f us a key\n", 1e6 * net.message,
+              1e6 * net.round, 1e6 * net.gap, 1e9 * net.byte, 1e6 * net.record, 1e6 * work.merged_key);
   std::printf("An estimate, in ms a call:\n| skeleton | 1 rank, measured | 10 | 100 | 1,000 |\n");
   const double rows = real(elements) / 16;
   const auto with_borders = [&](double seconds, double bytes) {
-    return [=](double /*p*/) { return std::max(seconds, net.message + 2 * bytes * net.byte) + net.call(); };
+    return [=](double /*p*/) { return std::max(seconds, net.message + 2 * bytes * net.byte) + net.record; };
   };
   const auto with_totals = [&](double seconds) {
-    return [=](double p) { return seconds + 2 * net.call() + net.of_totals(p, 16); };
+    return [=](double p) { return seconds + 2 * net.record + net.of_totals(p, 16); };
   };
-  print_row("Map", work.map, [&](double /*p*/) { return work.map + net.call(); });
+  print_row("Map", work.map, [&](double /*p*/) { return work.map + net.record; });
   print_row("Reduce", work.reduce, with_totals(work.reduce));
   print_row("Scan", work.scan, with_totals(work.scan));
   print_row("3D stencil", work.stencil, with_borders(work.stencil, real(side * side * sizeof(float))));
   print_row("pairs", work.pair * bodies * bodies,
-            [&](double p) { return work.pair * bodies * bodies / p + net.of_whole(p, 4 * bodies) + net.call(); });
+            [&](double p) { return work.pair * bodies * bodies / p + net.of_whole(p, 4 * bodies) + net.record; });
   print_row("spmv, banded", work.spmv, [&](double p) { return work.spmv + with_borders(0, 4 * rows / 100)(p); });
   print_row("spmv, scattered", work.spmv,
-            [&](double p) { return work.spmv + net.of_whole(p, 4 * rows * (p - 1)) + net.call(); });
+            [&](double p) { return work.spmv + net.of_whole(p, 4 * rows * (p - 1)) + net.record; });
   print_row("by key", work.by_key, [&](double p) {
-    return with_totals(work.by_key)(p) + 3 * net.call() + net.of_totals(p, 16 * keys) + p * keys * work.merged_key;
+    const double samples = std::max(8192 / p, 64.0);
+    return work.by_key + net.of_totals(p, 16 * samples + 8 * p) + net.of_whole(p, 16 * keys) +
+           (p * samples + keys) * work.merged_key;
   });
   print_row("Pregel, scattered", work.superstep, [&](double p) {
-    return with_totals(work.superstep)(p) + 4 * net.call() + 2 * net.of_whole(p, 4.5 * rows * (p - 1));
+    return with_totals(work.superstep)(p) + 4 * net.record + 2 * net.of_whole(p, 4.5 * rows * (p - 1));
   });
-  print_row("farm", job_seconds, [&](double p) { return job_seconds + net.call() + net.of_totals(p, 64); });
+  print_row("farm", job_seconds, [&](double p) { return job_seconds + net.record + net.of_totals(p, 64); });
 }
 
 } // namespace benchmark

@@ -64,7 +64,8 @@ test_folder=$source_dir/build/test
 # configure_tests [CMAKE_OPTION...]
 configure_tests() {
   set_up "${demo_packages[@]}" "${command_packages[@]}" "${benchmark_packages[@]}" "${translator_packages[@]}" \
-    libboost-{test,context}-dev pocl-opencl-icd libclblast1 netpbm libxml2-utils pajeng ccache git clang-19 dpkg-dev file
+    libboost-{test,context}-dev pocl-opencl-icd libclblast1 netpbm libxml2-utils pajeng ccache git clang-19 dpkg-dev file \
+    iproute2
   configure "$test_folder" -DASTERISM_WERROR=ON -DASTERISM_BUILD_BENCHMARKS=ON "-DASTERISM_TEST_KERNEL_CACHE=$cache_dir/test-kernels" \
     -DASTERISM_QUICK=ON "-DASTERISM_USE_NVCC=$(has_gpu && echo ON || echo SAMPLE)" -DASTERISM_TEST_FILES= "$@"
 }
