@@ -129,8 +129,9 @@ void estimate_scaling(size_t elements) {
   std::printf("a stencil's records on paper, in us for 4 and 1,000 ranks: %.2f and %.2f (target: twice at most); in "
               "its first steps %.1f and %.1f\n",
               1e6 * few.later, 1e6 * many.later, 1e6 * few.first, 1e6 * many.first);
-  std::printf("L + 2o = %.1f us, R = %.1f us, g = %.1f us, G = %.3f ns a byte, c = %.3f us, k = %.3f us a key\n", 1e6 * net.message,
-              1e6 * net.round, 1e6 * net.gap, 1e9 * net.byte, 1e6 * net.record, 1e6 * work.merged_key);
+  std::printf("L + 2o = %.1f us, R = %.1f us, g = %.1f us, G = %.3f ns a byte, c = %.3f us, k = %.3f us a key\n",
+              1e6 * net.message, 1e6 * net.round, 1e6 * net.gap, 1e9 * net.byte, 1e6 * net.record,
+              1e6 * work.merged_key);
   std::printf("An estimate, in ms a call:\n| skeleton | 1 rank, measured | 10 | 100 | 1,000 |\n");
   const double rows = real(elements) / 16;
   const auto with_borders = [&](double seconds, double bytes) {

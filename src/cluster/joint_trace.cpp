@@ -1,6 +1,7 @@
 #include "src/cluster/joint_trace.hpp"
 
 #include "src/cluster/collectives.hpp"
+#include "src/runtime/world.hpp"
 #include "src/trace/recorder.hpp"
 #include "src/trace/saving.hpp"
 

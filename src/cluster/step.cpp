@@ -71,7 +71,7 @@ Step::Post Step::together(std::vector<Post> posts) {
       for (const Post& post : *all) post(*held);
     };
     // What is kept goes before the posts, which keep the step running.
-    world().transport->hand_over(post_all, [all, held] { held->reset(); });
+    world().transport->hand_over(post_all, [all, held] { *held = nullptr; });
   };
 }
 

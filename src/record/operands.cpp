@@ -164,7 +164,7 @@ Operands::Operands(const Call& call, const Geometry& geometry)
     operand.is_shared |= type.kind == ArgumentKind::Shared;
     // Rows differ too much for a bound on a task's memory.
     operand.may_stream &= !places_.rows;
-    operand.needs_its_lines |= type.read || !need.is_dense;
+    operand.is_input |= type.read;
     operand.read |= type.read || geometry.skips_border || argument.shape.size() < argument.storage->elements();
     // Lines need not end where planes do.
     operand.may_stream &= !folds_lines || extent == Extent::Own ||
@@ -233,7 +233,8 @@ bool Operands::share_planes() const {
 
 cpu::Traffic Operands::traffic_past_the_cache() const {
   const auto output = std::ranges::find(operands_, true, &Operand::written);
-  if (output != operands_.end() && !output->needs_its_lines) return cpu::Traffic::Streamed;
+  if (output != operands_.end() && !output->is_input && std::ranges::all_of(output->needs, &Need::is_dense))
+    return cpu::Traffic::Streamed;
   // With only vector loads to do, a map in place already runs as far ahead as a prefetch would.
   return workload_.two_passes ? cpu::Traffic::Prefetched : cpu::Traffic::Cached;
 }

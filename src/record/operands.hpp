@@ -41,8 +41,8 @@ struct Operand {
   bool is_spread = false;         // over ranks
   std::size_t room_bytes = bytes; // that it takes on a device
   std::vector<Need> needs{};
-  bool read = false;            // or written only in part
-  bool needs_its_lines = false; // in the cache: it is an input, or is written with gaps
+  bool read = false; // or written only in part
+  bool is_input = false;
   bool written = false;
   bool is_shared = false;         // tasks write anywhere in it
   bool waits_for_carries = false; // the output of a scan
