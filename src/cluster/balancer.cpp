@@ -30,12 +30,10 @@ constexpr int most_measurements = 8;
 constexpr double least_part_to_measure = 0.1; // of a rank's first share
 constexpr double least_slowness_to_be_left_out = 8;
 
-// The least imbalance that is acted on after so many periods. The slowest of many ranks lies farther from their mean by
-// chance. Even work should stay where it is on a busy machine too, so the first move takes more.
-double threshold_of(std::size_t ranks, std::size_t periods, bool has_moved) {
-  const double noise = 0.2 * static_cast<double>(std::bit_width(ranks)) / static_cast<double>(periods);
-  if (has_moved || periods == most_periods) return least_imbalance + noise;
-  return std::max(least_imbalance + 3 * noise, striking_imbalance);
+// The imbalance that chance may bring about. The slowest of many ranks lies farther from their mean.
+// Even work should stay where it is on a busy machine too, so the first move takes more.
+double noise_of(std::size_t ranks, std::size_t periods, bool has_moved) {
+  return (has_moved ? 0.2 : 0.6) * static_cast<double>(std::bit_width(ranks)) / static_cast<double>(periods);
 }
 
 ByRank normalised(ByRank values) {
@@ -222,7 +220,8 @@ bool Balancer::observe(ByRank seconds, std::size_t calls, double bytes, const st
       return true;
     }
     if (periods == most_periods && excess < tolerated_imbalance_ / 4) tolerated_imbalance_ = 0;
-    if (excess < std::max(threshold_of(shares_.size(), periods, has_moved_), tolerated_imbalance_)) continue;
+    if (excess < std::max(least_imbalance + noise_of(shares_.size(), periods, has_moved_), tolerated_imbalance_))
+      continue;
     const double cost =
         seconds_to_plan_anew + most_moved(shares_, evened_shares(usual)) * bytes * seconds_to_send_a_byte;
     if (periods_ahead * excess * even_seconds(usual) < cost) continue;
