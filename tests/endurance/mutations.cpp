@@ -177,10 +177,7 @@ int main(int count, char** words) { // NOLINT(bugprone-exception-escape)
                  });
                }) &&
       survives(".npy", rounds,
-               [&](std::size_t round) {
-                 detail::read_npy(damaged_file(arrays, round), {'f', 8}, 2,
-                                  [&](const detail::Shape& shape) { return std::make_shared<double[]>(shape.size()); });
-               }) &&
+               [&](std::size_t round) { detail::read_npy(damaged_file(arrays, round), {'f', 8}, 2); }) &&
       survives("translator", rounds, [&](std::size_t round) {
         detail::Definition copy = *originals.at(round % originals.size());
         const std::string text = mutator.damaged(copy.text);
