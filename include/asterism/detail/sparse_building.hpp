@@ -1,4 +1,5 @@
 // Every sparse matrix is built from keys that hold an entry's row above its column, and so sort into CSR order.
+// A function's text is part of its stored model's key, so a changed one loses what users' machines have measured.
 #pragma once
 
 #include <asterism/blas.hpp>
@@ -15,13 +16,17 @@ ASTERISM_FUNCTION(uint64_t, key_of_entry, (uint64_t row, uint64_t col, KeyLayout
                   { return row < layout.rows && col < layout.cols ? row << layout.column_bits | col : ~0UL; });
 ASTERISM_DETAIL_GENERIC((class I, class J), uint64_t, key_of_indices, (I row, J col, KeyLayout layout),
                         { return key_of_entry((uint64_t)row, (uint64_t)col, layout); });
-ASTERISM_FUNCTION(uint64_t, key_of_cell, (size_t cell, size_t first, KeyLayout layout),
-                  { return key_of_entry((first + cell) / layout.cols, (first + cell) % layout.cols, layout); });
+ASTERISM_FUNCTION(uint64_t, key_of_cell, (size_t cell, KeyLayout layout),
+                  { return key_of_entry(cell / layout.cols, cell % layout.cols, layout); });
 ASTERISM_FUNCTION(uint64_t, column_of_key, (uint64_t key, KeyLayout layout),
                   { return key & ((1UL << layout.column_bits) - 1); });
-ASTERISM_FUNCTION(size_t, offset_of_row,
+ASTERISM_FUNCTION(size_t, offset_of_row, (size_t row, Vec<uint64_t> keys, KeyLayout layout),
+                  { return rank_among(row << layout.column_bits, keys); });
+ASTERISM_FUNCTION(size_t, offset_from_stretch,
                   (size_t row, size_t first_row, size_t first_key, Vec<uint64_t> keys, KeyLayout layout),
-                  { return first_key + rank_among((first_row + row) << layout.column_bits, keys); });
+                  { return first_key + offset_of_row(first_row + row, keys, layout); });
+ASTERISM_FUNCTION(size_t, offset_within_stretch, (size_t offset, size_t first, size_t count),
+                  { return offset < first ? 0 : min(offset - first, count); });
 
 // 1 if a key is not above the one before it. If it is outside the matrix, the complement of its place.
 ASTERISM_FUNCTION(size_t, fault_of_key, (size_t at, Vec<uint64_t> keys), {
@@ -29,18 +34,16 @@ ASTERISM_FUNCTION(size_t, fault_of_key, (size_t at, Vec<uint64_t> keys), {
   return at > 0 && keys(at) <= keys(at - 1) ? 1 : 0;
 });
 
-// Gives the row of each of `count` entries, from `first` on.
-ASTERISM_FUNCTION(size_t, label_entries,
-                  (size_t block, size_t first, size_t count, Vec<size_t> offsets, Shared<uint32_t> rows), {
-                    const size_t end = first + min(32 * block + 32, count);
-                    size_t row = 0;
-                    for (size_t entry = first + 32 * block; entry < end; ++entry) {
-                      if (offsets(row + 1) <= entry) ++row;
-                      if (offsets(row + 1) <= entry) row = rank_among(entry + 1, offsets) - 1;
-                      rows.data[entry - first] = (uint32_t)row;
-                    }
-                    return 0;
-                  });
+ASTERISM_FUNCTION(size_t, label_entries, (size_t block, Vec<size_t> offsets, Shared<uint32_t> rows), {
+  const size_t end = min(32 * block + 32, offsets(offsets.size - 1));
+  size_t row = 0;
+  for (size_t entry = 32 * block; entry < end; ++entry) {
+    if (offsets(row + 1) <= entry) ++row;
+    if (offsets(row + 1) <= entry) row = rank_among(entry + 1, offsets) - 1;
+    rows.data[entry] = (uint32_t)row;
+  }
+  return 0;
+});
 
 ASTERISM_DETAIL_GENERIC((class T), size_t, store_cell,
                         (uint32_t row, uint32_t col, T value, size_t cols, Shared<T> cells), {
@@ -76,9 +79,14 @@ Vector<std::uint32_t> rows_of_entries(const TeamModel& steps, const Vector<std::
   stretches.hand_over(selection_of(rows));
   // Every rank has them, unless they are new.
   if (is_collective()) static_cast<void>(offsets.read());
+  const auto label = [&](const Vector<std::size_t>& own_offsets) {
+    steps.for_each(label_entries, indices(divide_up(stretches.count(), 32)), whole(own_offsets),
+                   shared(stretches.own(rows)));
+  };
   alone([&] {
-    steps.for_each(label_entries, indices(divide_up(stretches.count(), 32)), stretches.first(), stretches.count(),
-                   whole(offsets), shared(stretches.own(rows)));
+    if (stretches.count() == entries) return label(offsets);
+    label(steps.template made<std::size_t>(offsets.size(), offset_within_stretch, offsets, stretches.first(),
+                                           stretches.count()));
   });
   return rows;
 }
@@ -99,10 +107,13 @@ Vector<std::size_t> offsets_of_rows(const TeamModel& steps, const KeyLayout& lay
     if (cluster::rank() + 1 < ends.size()) last_row = std::max(first_row, ends[cluster::rank()]);
   }
   const std::size_t rows = last_row - first_row;
-  return concatenated(steps.skeleton(), alone([&] {
-                        return steps.template made<std::size_t>(rows, offset_of_row, indices(rows), first_row,
-                                                                stretches.first(), whole(own), layout);
-                      }));
+  const auto own_offsets = [&] {
+    if (stretches.first() == 0)
+      return steps.template made<std::size_t>(rows, offset_of_row, indices(rows), whole(own), layout);
+    return steps.template made<std::size_t>(rows, offset_from_stretch, indices(rows), first_row, stretches.first(),
+                                            whole(own), layout);
+  };
+  return concatenated(steps.skeleton(), alone(own_offsets));
 }
 
 template <class T>
@@ -169,9 +180,10 @@ SparseParts<T> from_cells(const Steps& steps, const In& dense) {
   stretches.bring(selection_of(dense));
   auto [own_keys, own_values] = alone([&] {
     const auto own = stretches.own(dense);
-    const auto cells = places_where(steps, own.size(), is_nonzero_at, whole(own), size_closure<T>());
-    return std::pair(steps.made<std::uint64_t>(cells.size(), key_of_cell, cells, stretches.first(), layout),
-                     steps.gathered(cells, own));
+    auto cells = places_where(steps, own.size(), is_nonzero_at, whole(own), size_closure<T>());
+    auto values = steps.gathered(cells, own);
+    steps.shift(flat(cells), stretches.first());
+    return std::pair(steps.made<std::uint64_t>(cells.size(), key_of_cell, cells, layout), std::move(values));
   });
   const auto keys = concatenated(steps.skeleton(), std::move(own_keys));
   return from_sorted_keys(steps, layout, keys, concatenated(steps.skeleton(), std::move(own_values)));
