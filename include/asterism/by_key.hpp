@@ -160,7 +160,7 @@ public:
         [&](const Steps& steps, bool has_all) { return grouping.start_for(steps, has_all, keys, values); });
   }
 
-  // Folds each value into dense[key], and returns at once.
+  // Folds each value into dense[key], and does not wait for the result.
   template <class Out, class Keys, class Values>
   void into(Out&& dense, const Keys& keys, const Values& values) const {
     check_pair_inputs("ReduceByKey", this->options_, keys, values);

@@ -122,11 +122,7 @@ std::shared_ptr<const Signature> record_anew(const Call& call, const CallContext
 // For a call that is new, or that needs copies of its arguments, or that involves other ranks.
 void prepare_and_queue(Call& call, CallContext context) {
   Geometry geometry = check_call(call);
-  if (open_views > 0) {
-    const std::lock_guard lock(submission_mutex());
-    for (std::size_t index = 0; index < call.arguments.size(); ++index)
-      if (call.arguments[index].storage) check_views(call, index, *call.arguments[index].storage);
-  }
+  check_views(call);
   const std::vector<PendingCopy> copies = separate_from_outputs(call, geometry);
   std::optional<RankShares> ranks;
   if (is_collective() && geometry.shape.size() > 0) ranks.emplace(call, geometry).narrow(call, geometry);

@@ -3,6 +3,7 @@
 #include "src/calls/submit.hpp"
 #include "src/cluster/spread.hpp"
 #include "src/plan/call_schedule.hpp"
+#include "src/queue/enqueue.hpp"
 #include "src/record/fixed_split.hpp"
 #include "src/running.hpp"
 #include "src/runtime/world.hpp"
@@ -125,11 +126,13 @@ OwnShare take_own_share(Call call) {
   return {call.share, first, geometry.places.position_at(geometry.shape.size()) - first};
 }
 
-std::vector<Share> divide(Call call, std::size_t merged_bytes) {
+std::vector<Share> divide(Call call, std::size_t merged_bytes, Ranks sharing) {
   Geometry geometry = check_call(call);
   const bool is_empty = geometry.shape.size() == 0;
   if (is_collective() && !is_empty) {
-    RankShares ranks(call, geometry, call.options.reproducible ? RankShares::Way::OneRank : RankShares::Way::Shared);
+    // A rank with an empty share must refuse it too.
+    check_views(call);
+    RankShares ranks(call, geometry, sharing == Ranks::All ? RankShares::Way::Shared : RankShares::Way::OneRank);
     ranks.narrow(call, geometry);
     ranks.exchange(true);
   }

@@ -48,6 +48,8 @@ bool may_compare_at(Balance::CallKind kind) {
 
 } // namespace
 
+bool ranks_have_async_calls() { return balances().has_async_calls; }
+
 ForcedShares force_shares(ForcedShares shares) { return std::exchange(balances().forced_shares, std::move(shares)); }
 
 Balance::Balance()

@@ -189,6 +189,7 @@ void Balancer::judge_latest_move(const ByRank& before, const ByRank& after) {
     squares += error * error;
     products += error * (after[rank] / even_after - 1);
   }
+  if (squares == 0) return;
   // The part of the error that is left, which is negative if the move went too far.
   const double left = std::min(products / squares, 0.5);
   gain_ = std::clamp(gain_ / (1 - left), least_gain, 1.0);

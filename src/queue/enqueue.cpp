@@ -10,6 +10,12 @@ namespace {
 constexpr double long_call_seconds = 500e-6;
 constexpr std::size_t elements_of_a_long_new_call = std::size_t{1} << 20;
 
+void check_views_of_argument(const Call& call, std::size_t argument, const Storage& storage) {
+  if (storage.blocks_this_thread(call.recipe->arguments[argument].written ? HostAccess::Write : HostAccess::Read))
+    refuse(call, (call.recipe->pattern == Pattern::Copy ? "the container" : argument_label(call, argument)) +
+                     " has a host view open on this thread; close it before the call");
+}
+
 // A call that waits for a view must not take others with it.
 bool may_wait_for_a_view(const Op& op) {
   if (open_views == 0) return false;
@@ -18,7 +24,7 @@ bool may_wait_for_a_view(const Op& op) {
   for (std::size_t argument = 0; argument < signature.call.arguments.size(); ++argument) {
     const std::size_t operand = signature.operands.of_arguments()[argument];
     if (operand == Operands::none) continue;
-    check_views(signature.call, argument, *op.containers[operand]);
+    check_views_of_argument(signature.call, argument, *op.containers[operand]);
     waits |= op.containers[operand]->has_a_view_against(signature.operands.all()[operand].written ? HostAccess::Write
                                                                                                   : HostAccess::Read);
   }
@@ -57,10 +63,11 @@ bool is_long(const Signature& signature) {
 
 } // namespace
 
-void check_views(const Call& call, std::size_t argument, const Storage& storage) {
-  if (storage.blocks_this_thread(call.recipe->arguments[argument].written ? HostAccess::Write : HostAccess::Read))
-    refuse(call, (call.recipe->pattern == Pattern::Copy ? "the container" : argument_label(call, argument)) +
-                     " has a host view open on this thread; close it before the call");
+void check_views(const Call& call) {
+  if (open_views == 0) return;
+  const std::lock_guard lock(submission_mutex());
+  for (std::size_t index = 0; index < call.arguments.size(); ++index)
+    if (call.arguments[index].storage) check_views_of_argument(call, index, *call.arguments[index].storage);
 }
 
 void enqueue(Op op, Turn turn) {

@@ -5,8 +5,8 @@
 
 namespace asterism::detail {
 
-// Throws if that argument of the call would wait for a view that this thread has open. Needs the submission mutex.
-void check_views(const Call& call, std::size_t argument, const Storage& storage);
+// Throws if the call would wait for a view that this thread has open.
+void check_views(const Call& call);
 
 // Adds the op to this thread's queue, and starts what should wait no longer. If the op has a result or directions,
 // that includes the op. `turn` is given up once the op has its place in the order.

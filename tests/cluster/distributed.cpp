@@ -1,4 +1,5 @@
 // Algorithms in which each rank works on its own stretch. A rank must send no more than leaves that stretch.
+#include "support/elements.hpp"
 #include "support/harness.hpp"
 #include "support/shares.hpp"
 #include "support/temporary_folder.hpp"
@@ -11,6 +12,7 @@
 #include <asterism/sort.hpp>
 
 #include <fstream>
+#include <future>
 #include <map>
 #include <numeric>
 #include <random>
@@ -25,7 +27,35 @@ ASTERISM_FUNCTION(void, once_or_twice, (ast::Appender<int> append, int x), {
   if (x % 2 == 0) append(-x);
 });
 
+// It is not associative, so any other tree or order gives other bits.
+ASTERISM_FUNCTION(uint32_t, stir, (uint32_t a, uint32_t b), { return a * 31 + b * 7 + (a >> 9); });
+
 constexpr size_t count = 300000;
+
+// As docs/skeletons.md describes it.
+std::uint32_t reproducible_total(std::vector<std::uint32_t> values) {
+  while (values.size() > 1) {
+    std::vector<std::uint32_t> totals;
+    for (size_t at = 0; at < values.size(); ++at)
+      if (at % 256 == 0) totals.push_back(values[at]);
+      else totals.back() = stir(totals.back(), values[at]);
+    values = std::move(totals);
+  }
+  return values.front();
+}
+
+template <class Key>
+std::map<Key, std::uint32_t> reproducible_totals(const std::vector<Key>& keys) {
+  std::map<Key, std::vector<std::uint32_t>> places;
+  for (std::uint32_t at = 0; at < keys.size(); ++at) places[keys[at]].push_back(at);
+  std::map<Key, std::uint32_t> totals;
+  for (const auto& [key, values] : places) totals[key] = reproducible_total(values);
+  return totals;
+}
+
+ast::Vector<std::uint32_t> places_below(size_t size) {
+  return ast::Vector(tabulate(size, [](size_t at) { return static_cast<std::uint32_t>(at); }));
+}
 
 std::vector<int> shuffled(size_t size, unsigned seed) {
   std::vector<int> values(size);
@@ -108,6 +138,8 @@ BOOST_AUTO_TEST_CASE(a_rank_with_no_element_refuses_misuse_too) {
   check_refused([&] { static_cast<void>(ast::FlatMap(once_or_twice)(two)); }, {"view"});
   check_refused([&] { static_cast<void>(ast::where(two)); }, {"view"});
   check_refused([&] { ast::sort(two); }, {"view"});
+  ast::Vector<int> counts(3);
+  check_refused([&] { ast::ReduceByKey(std::plus<>{}).into(counts, two, 1); }, {"view"});
 }
 
 BOOST_AUTO_TEST_CASE(a_scatter_sends_each_value_straight_to_its_place) {
@@ -143,6 +175,79 @@ BOOST_AUTO_TEST_CASE(many_strings_come_out_in_order) {
   const auto [keys, totals] = ast::ReduceByKey(std::plus<>{})(ast::Strings(words), ast::Vector<int>(words.size(), 1));
   BOOST_TEST(std::ranges::equal(keys.to_vector(), expected | std::views::keys));
   BOOST_TEST(std::ranges::equal(totals.read(), expected | std::views::values));
+}
+
+BOOST_AUTO_TEST_CASE(reproducible_totals_do_not_depend_on_the_ranks) {
+  // They go into an array, a hash table that has to grow, and runs of over 256 times 256.
+  const std::vector<std::pair<int, int>> kinds{{5000, 1}, {90000, -20011}, {2, 1}};
+  for (const auto& [distinct, gap] : kinds) {
+    std::vector<int> keys = shuffled(count, 7);
+    for (int& key : keys) key = (key % distinct - 1) * gap;
+    const auto expected = reproducible_totals(keys);
+    for (const ast::Device kind : devices_under_test()) {
+      const auto result = ast::ReduceByKey(stir).reproducible().on(kind)(ast::Vector(keys), places_below(count));
+      BOOST_TEST(std::ranges::equal(result.keys.read(), expected | std::views::keys));
+      BOOST_TEST(std::ranges::equal(result.totals.read(), expected | std::views::values));
+    }
+  }
+  for (const size_t size : {1UL, 3000UL}) {
+    const auto words = tabulate(size, [](size_t at) { return std::string(at % 12, 'w') + std::to_string(at % 5); });
+    const auto result = ast::ReduceByKey(stir).reproducible()(ast::Strings(words), places_below(size));
+    const auto expected = reproducible_totals(words);
+    BOOST_TEST(std::ranges::equal(result.keys.to_vector(), expected | std::views::keys));
+    BOOST_TEST(std::ranges::equal(result.totals.read(), expected | std::views::values));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(reproducible_values_go_straight_to_the_rank_of_their_key) {
+  ast::wait(); // which ends the earlier tests' async calls
+  std::vector<int> given = shuffled(count, 8);
+  for (int& key : given) key %= 500;
+  const ast::Vector<int> keys(given);
+  const auto values = places_below(count);
+  const auto fold = ast::ReduceByKey(stir).reproducible();
+  BOOST_TEST(bytes_sent_by([&] { static_cast<void>(fold(keys, values)); }) <= bytes_of_a_shuffle(sizeof(int)));
+  std::vector<std::uint32_t> expected;
+  for (const auto& [key, total] : reproducible_totals(given)) expected.push_back(stir(3, total));
+  ast::Vector<std::uint32_t> dense(500, 3);
+  BOOST_TEST(bytes_sent_by([&] { fold.into(dense, keys, values); }) <= bytes_of_a_shuffle(sizeof(int)));
+  check_elements(dense, expected);
+  ast::Vector<std::uint32_t> by_one_rank(500, 3);
+  fold.async().into(by_one_rank, keys, values);
+  check_elements(by_one_rank, expected);
+}
+
+BOOST_AUTO_TEST_CASE(few_pairs_for_a_large_output_travel_without_their_tables) {
+  ast::wait(); // which ends the earlier tests' async calls
+  for (const size_t pairs : {1UL, 6000UL}) {
+    // Half of them have one key.
+    const auto keys = tabulate(pairs, [](size_t at) { return at % 2 == 0 ? count - 8 : at * 7919 % 900 * 333; });
+    std::vector<Interval> expected(count, unit_interval(0));
+    const ast::Vector values(
+        tabulate(pairs, [&](size_t at) { return unit_interval(static_cast<size_t>(expected[7 + keys[at]].last++)); }));
+    const ast::Vector<size_t> places(keys);
+    for (const ast::Device kind : devices_under_test()) {
+      ast::Vector<Interval> dense(count, unit_interval(0));
+      const auto fold = ast::ReduceByKey(join).on(kind);
+      BOOST_TEST(bytes_sent_by([&] { fold.into(ast::slice(dense, 7, count - 7), places, values); }) <= 32768U);
+      check_elements(dense, expected);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(into_does_not_wait_for_an_async_call, *boost::unit_test::precondition(Needs{ast::Device::Cpu})) {
+  std::promise<void> signal;
+  const std::shared_future<void> has_gone_on = signal.get_future();
+  const auto key_once_signalled = [&](size_t at) {
+    return has_gone_on.wait_for(std::chrono::seconds(20)) == std::future_status::ready ? at : 0;
+  };
+  ast::Vector<size_t> keys(6);
+  ast::Vector<int> dense(count);
+  ast::Map(key_once_signalled).async()(keys, ast::indices(keys.size()));
+  ast::ReduceByKey(std::plus<>{}).into(dense, keys, 1);
+  signal.set_value();
+  ast::wait();
+  check_elements(dense, tabulate(count, [&](size_t at) { return at < keys.size() ? 1 : 0; }));
 }
 
 // It is long enough for each rank to keep some of the file, and has repeated edges and vertices with none.

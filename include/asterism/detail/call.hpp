@@ -175,7 +175,8 @@ void submit(Call&& call);
 // For a call in which each team fills containers of its own, which then take so many bytes to merge. Nothing runs.
 // It gives no share if the call is empty. Otherwise it gives this rank's, which may be one that is empty, and brings
 // their inputs here.
-std::vector<Share> divide(Call call, std::size_t merged_bytes);
+enum class Ranks { All, One };
+std::vector<Share> divide(Call call, std::size_t merged_bytes, Ranks sharing = Ranks::All);
 // For a call that each rank is to make Alone, with containers of its own for what it writes. Nothing runs. It brings
 // the inputs here, and gives this rank's share with its positions. The call is not empty, and ranks call together.
 struct OwnShare {

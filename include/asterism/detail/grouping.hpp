@@ -1,11 +1,11 @@
 // What a fold by key means: each team fills a table for its share of the pairs, and the tables are joined in order,
-// those of other ranks too.
+// those of other ranks too. Where tables would not do, ranks trade their pairs instead.
 #pragma once
 
 #include <asterism/detail/key_survey.hpp>
 #include <asterism/detail/key_table.hpp>
-#include <asterism/detail/merged_totals.hpp>
 #include <asterism/detail/sorted_totals.hpp>
+#include <asterism/detail/travelling_pairs.hpp>
 
 #include <variant>
 
@@ -35,10 +35,13 @@ class Grouping {
   // A float stops counting at 2^24.
   using V = std::conditional_t<is_sum && std::is_same_v<T, float>, double, T>;
   using Op = std::conditional_t<is_sum, std::plus<>, GivenOp>;
-  using HostKey = std::conditional_t<is_string_key<K>, std::string, K>;
+  using HostKey = HostKeyFor<K>;
   using Table = KeyTable<K, V, false>;
   static constexpr std::size_t few_keys = 2048;
   static constexpr std::size_t many_keys = 1 << 18;
+  // For a rank that can send either its pairs or a table as large as the output.
+  static constexpr std::size_t elements_as_costly_as_a_pair = 16;
+  static constexpr std::size_t small_table = 1 << 14;
 
 public:
   using Result = KeyTotals<std::conditional_t<is_string_key<K>, Strings, Vector<K>>, T>;
@@ -78,12 +81,19 @@ public:
   // `start_for(steps, has_all)` gives a Start.
   template <class StartFor>
   Result totals(const StartFor& start_for) {
-    const std::vector<Share> shares = shares_for<false>(work_.weight / 16);
+    const std::vector<Share> shares = shares_for<false>(work_.weight / 16, options_.reproducible, Ranks::All);
     if (shares.empty()) return {};
     const bool has_other_ranks = is_collective();
     Start start = start_for(steps_for(shares.back()), shares.size() == 1 && !has_other_ranks);
     if (Result* const result = std::get_if<Result>(&start)) return std::move(*result);
     const KeyRange range = std::get<KeyRange>(start);
+    // A reproducible total cannot be made of the ranks' totals.
+    if (has_other_ranks && options_.reproducible) {
+      const Share& share = shares.front();
+      const auto wider = [&](const Table& table) { return next_range(table, share); };
+      return totals_of_ranges<decltype(Result::keys), T>(
+          Pairs::skeleton, totals_of_own_keys<K, V>(steps_for(share), share, *pairs_, op_, range, wider), op_);
+    }
     std::optional<Alone> alone(std::in_place);
     std::vector<Table> tables = filled_tables<false>(shares, range);
     KeyList<HostKey, V> all;
@@ -110,7 +120,10 @@ public:
   template <class Out>
   void into(Out& dense) {
     const std::size_t size = dense.size();
-    const std::vector<Share> shares = shares_for<true>(size * (sizeof(V) + 4));
+    const bool by_pairs = trades_pairs_for(size);
+    const std::vector<Share> shares = shares_for<true>(size * (sizeof(V) + 4), options_.reproducible || by_pairs,
+                                                       options_.reproducible && !by_pairs ? Ranks::One : Ranks::All);
+    if (by_pairs && !shares.empty()) return into_by_pairs(dense, shares.front());
     std::optional<Alone> alone(std::in_place);
     // All come first, since the output may be an input.
     std::vector<KeyTable<K, V, true>> tables = filled_tables<true>(shares, {0, size, 0, 0});
@@ -127,9 +140,7 @@ public:
         auto& table = index < tables.size() ? tables[index] : none;
         const auto flags = of_rank(rank, sizes_of_ranks[rank][index], table.flags);
         const auto totals = of_rank(rank, sizes_of_ranks[rank][index], table.totals);
-        steps_for(shares[std::min(index, shares.size() - 1)])
-            .map(with_total, flat(dense), flat(dense), slice(flags, 0, size), slice(totals, 0, size),
-                 closure<V(V, V)>(op_));
+        add_table(shares[std::min(index, shares.size() - 1)], flat(dense), flags, totals);
       }
     }
   }
@@ -143,9 +154,10 @@ private:
   [[nodiscard]] Steps steps_for(const Share& share) const { return {Pairs::skeleton, options_, share}; }
 
   template <bool ByDistance>
-  [[nodiscard]] std::vector<Share> shares_for(std::size_t merged_bytes) const {
-    std::vector<Share> shares = divide(KeyTable<K, V, ByDistance>().fold_call(options_, *pairs_, op_), merged_bytes);
-    if (options_.reproducible && !shares.empty())
+  [[nodiscard]] std::vector<Share> shares_for(std::size_t merged_bytes, bool is_for_one_team, Ranks sharing) const {
+    std::vector<Share> shares =
+        divide(KeyTable<K, V, ByDistance>().fold_call(options_, *pairs_, op_), merged_bytes, sharing);
+    if (is_for_one_team && !shares.empty())
       shares = {{shares.front().team, shares.front().kind, shares.front().first, shares.back().last}};
     return shares;
   }
@@ -158,6 +170,41 @@ private:
       if (share.first < share.last)
         tables.emplace_back(steps_for(share), share, work_, first_try(range, share), *pairs_, op_);
     return tables;
+  }
+
+  // Trading waits for the pairs. Emitted ones may be far more than their inputs suggest.
+  [[nodiscard]] bool trades_pairs_for(std::size_t output_size) const {
+    if (!is_collective() || options_.async || ranks_have_async_calls()) return false;
+    return options_.reproducible ||
+           (Pairs::one_for_each_position && output_size > elements_as_costly_as_a_pair * work_.weight + small_table);
+  }
+
+  template <class Out>
+  void into_by_pairs(Out& dense, const Share& share) const {
+    const Stretches owners(Pairs::skeleton, selection_of(dense));
+    const auto own = totals_of_own_places<K, V>(steps_for(share), share, *pairs_, op_, dense.size(), owners);
+    owners.hand_over(selection_of(dense));
+    if (own.empty()) return;
+    const Alone alone;
+    const std::size_t first = own.front().first;
+    Vector<std::uint32_t> flags(own.back().first + 1 - first);
+    Vector<V> totals(flags.size(), all_zero<V>());
+    {
+      const auto flag_view = flags.write();
+      const auto total_view = totals.write();
+      for (const auto& [place, total] : own) {
+        flag_view[place - first] = 1;
+        total_view[place - first] = total;
+      }
+    }
+    add_table(share, slice(flat(dense), first, flags.size()), flags, totals);
+  }
+
+  template <class Out>
+  void add_table(const Share& share, const Out& out, const Vector<std::uint32_t>& flags,
+                 const Vector<V>& totals) const {
+    steps_for(share).map(with_total, out, out, slice(flags, 0, out.size()), slice(totals, 0, out.size()),
+                         closure<V(V, V)>(op_));
   }
 
   // A few are appended to `all` instead.
@@ -214,10 +261,8 @@ private:
     const auto totals =
         steps.template made<V>(table.numbers.count(), Identity{}, slice(table.totals, 0, table.numbers.count()))
             .to_vector();
-    table.numbers.for_each_key([&](std::size_t number, std::string_view bytes) {
-      if constexpr (is_string_key<K>) all.emplace_back(bytes, totals[number]);
-      else all.emplace_back(from_bytes<K>(bytes.data()), totals[number]);
-    });
+    table.numbers.for_each_key(
+        [&](std::size_t number, std::string_view bytes) { all.emplace_back(host_key<K>(bytes), totals[number]); });
   }
 
   // The host is done with these before a device has started the calls that it would take.

@@ -141,6 +141,16 @@ ASTERISM_FUNCTION(size_t, list_short_keys, (size_t cell, Vec<uint64_t> cells, ui
 template <class K>
 inline constexpr bool is_string_key = std::is_same_v<K, Vec<char>>;
 
+// A key that owns its bytes.
+template <class K>
+using HostKeyFor = std::conditional_t<is_string_key<K>, std::string, K>;
+
+template <class K>
+HostKeyFor<K> host_key(std::string_view bytes) {
+  if constexpr (is_string_key<K>) return std::string(bytes);
+  else return from_bytes<K>(bytes.data());
+}
+
 inline namespace ASTERISM_COMPILER_NAMESPACE {
 
 template <class K>

@@ -164,6 +164,39 @@ public:
             steps.gathered(starts, values)};
   }
 
+  // The number and the value of each pair, sorted, with no table. There are none if the range proves too small.
+  template <class Pairs>
+  std::pair<Vector<std::uint64_t>, Vector<V>> sorted_pairs(const Steps& steps, const Share& share, const Pairs& pairs) {
+    const std::size_t positions = share.last - share.first;
+    Vector<std::size_t> cursors;
+    Vector<std::uint64_t> recorded;
+    Vector<V> values;
+    const auto record = [&] {
+      submit_share(pairs.call(steps.options(), numbers.tally(),
+                              closure<void(K, V)>(record_pair, number_of(), FlatIndex{}, share.first, values.size(),
+                                                  shared(cursors), shared(recorded), shared(values))),
+                   share, 0);
+    };
+    std::size_t count = positions;
+    if constexpr (Pairs::one_for_each_position) {
+      cursors = steps.made<std::size_t>(positions, Identity{}, indices(positions));
+    } else {
+      cursors = steps.zeros<std::size_t>(positions + 1);
+      record();
+      steps.accumulate(cursors);
+      count = steps.last_of(cursors);
+    }
+    recorded = steps.zeros<std::uint64_t>(count);
+    values = steps.zeros<V>(count);
+    record();
+    // The operator must not see the gaps that trouble leaves.
+    if (!ByDistance && numbers.wider_range()) return {};
+    cursors = {};
+    sort_pairs(steps, flat(recorded), 0, static_cast<std::size_t>(std::bit_width(numbers.range().capacity)),
+               flat(values));
+    return {std::move(recorded), std::move(values)};
+  }
+
   KeyNumbers<K> numbers;
   Vector<std::uint32_t> flags;
   Vector<V> totals;
@@ -205,39 +238,13 @@ private:
                    shared(totals));
   }
 
-  // The number and the value of each pair, sorted. The first value of a run is its total.
+  // The first value of each run of sorted_pairs() is its total.
   template <class Pairs, class Op>
   std::pair<Vector<std::uint64_t>, Vector<V>> sorted_runs(const Steps& steps, const Share& share, const Pairs& pairs,
                                                           const Op& op) {
-    const std::size_t positions = share.last - share.first;
-    Vector<std::size_t> cursors;
-    Vector<std::uint64_t> recorded;
-    Vector<V> values;
-    const auto record = [&] {
-      submit_share(pairs.call(steps.options(), numbers.tally(),
-                              closure<void(K, V)>(record_pair, number_of(), FlatIndex{}, share.first, values.size(),
-                                                  shared(cursors), shared(recorded), shared(values))),
-                   share, 0);
-    };
-    std::size_t count = positions;
-    if constexpr (Pairs::one_for_each_position) {
-      cursors = steps.made<std::size_t>(positions, Identity{}, indices(positions));
-    } else {
-      cursors = steps.zeros<std::size_t>(positions + 1);
-      record();
-      steps.accumulate(cursors);
-      count = steps.last_of(cursors);
-    }
-    recorded = steps.zeros<std::uint64_t>(count);
-    values = steps.zeros<V>(count);
-    record();
-    // The operator must not see the gaps that trouble leaves.
-    if (!ByDistance && numbers.wider_range()) return {};
-    cursors = {};
-    sort_pairs(steps, flat(recorded), 0, static_cast<std::size_t>(std::bit_width(numbers.range().capacity)),
-               flat(values));
-    fold_runs(steps, flat(recorded), flat(values), op);
-    return {std::move(recorded), std::move(values)};
+    auto sorted = sorted_pairs(steps, share, pairs);
+    fold_runs(steps, flat(sorted.first), flat(sorted.second), op);
+    return sorted;
   }
 
   Lanes lanes_{};

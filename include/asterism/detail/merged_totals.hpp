@@ -56,25 +56,41 @@ KeyTotals<Keys, T> merged_totals(KeyList<Key, V> list, const Op& op) {
   return result;
 }
 
-// Gives each rank the entries of one range of keys, from all ranks in order. Both lists are sorted, and a sample stands
-// for its number of entries.
-template <class Key, class V>
-KeyList<Key, V> own_range_of_keys(const char* what, KeyList<Key, V> own, const KeyList<Key, std::size_t>& samples) {
+// Rising keys, each with the rank that gets it and those since the key before. Later keys go to the last rank.
+template <class Key>
+using KeyBorders = KeyList<Key, std::size_t>;
+
+inline std::size_t most_key_samples() { return std::max<std::size_t>(8192 / sharing_ranks(), 64); }
+
+// Each sample has the weight of all that it stands for. The ranks get about equal weights.
+template <class Key>
+KeyBorders<Key> borders_from_samples(KeyList<Key, std::size_t> samples) {
+  sort_key_list(samples);
   std::size_t all = 0;
   for (const auto& sample : samples) all += sample.second;
-  std::vector<Parcel> outgoing(sharing_ranks());
-  auto entry = own.begin();
   std::size_t before = 0;
-  for (const auto& [key, entries] : samples) {
-    Parcel& parcel = outgoing[before * outgoing.size() / all];
-    for (; entry != own.end() && !key_precedes(key, entry->first); ++entry) detail::pack(*entry, parcel);
-    before += entries;
+  for (auto& sample : samples) before += std::exchange(sample.second, before * sharing_ranks() / all);
+  return samples;
+}
+
+// Sends each entry of a sorted list to the rank of its key, and gives what has come from each rank.
+template <class Key, class V, class Pack>
+std::vector<Parcel> deal_by_key(const char* what, KeyList<Key, V> own, const KeyBorders<Key>& borders,
+                                const Pack& pack_entry) {
+  std::vector<Parcel> outgoing(sharing_ranks());
+  auto border = borders.begin();
+  for (const auto& entry : std::exchange(own, {})) {
+    while (border != borders.end() && key_precedes(border->first, entry.first)) ++border;
+    pack_entry(entry, border != borders.end() ? outgoing[border->second] : outgoing.back());
   }
-  for (; entry != own.end(); ++entry) detail::pack(*entry, outgoing.back());
-  own.clear();
-  for (const Parcel& parcel : parcels_from_ranks(what, std::move(outgoing)))
-    for (std::span<const std::byte> rest(parcel); !rest.empty();) own.push_back(unpack<std::pair<Key, V>>(rest));
-  return own;
+  return parcels_from_ranks(what, std::move(outgoing));
+}
+
+// Each rank's list has one range of the keys.
+template <class Keys, class T, class Key, class V, class Op>
+KeyTotals<Keys, T> totals_of_ranges(const char* what, KeyList<Key, V> own, const Op& op) {
+  auto [keys, totals] = alone([&] { return merged_totals<Keys, T>(std::move(own), op); });
+  return {concatenated(what, std::move(keys)), concatenated(what, std::move(totals))};
 }
 
 // The ranks first show each other samples of their lists. A short list is its own sample, so few keys take one step.
@@ -82,8 +98,8 @@ template <class Keys, class T, class Key, class V, class Op>
 KeyTotals<Keys, T> totals_of_ranks(const char* what, KeyList<Key, V> own, const Op& op) {
   if (!is_collective()) return merged_totals<Keys, T>(std::move(own), op);
   sort_key_list(own);
-  const std::size_t most_samples = std::max<std::size_t>(8192 / sharing_ranks(), 64);
-  std::pair<std::size_t, KeyList<Key, V>> shown{std::max<std::size_t>(divide_up(own.size(), most_samples), 1), {}};
+  std::pair<std::size_t, KeyList<Key, V>> shown{std::max<std::size_t>(divide_up(own.size(), most_key_samples()), 1),
+                                                {}};
   for (std::size_t at = shown.first - 1; at < own.size(); at += shown.first) shown.second.push_back(own[at]);
   KeyList<Key, V> all;
   KeyList<Key, std::size_t> samples;
@@ -94,10 +110,11 @@ KeyTotals<Keys, T> totals_of_ranks(const char* what, KeyList<Key, V> own, const 
     for (const auto& entry : entries) samples.emplace_back(entry.first, gap);
   }
   if (is_all) return merged_totals<Keys, T>(std::move(all), op);
-  sort_key_list(samples);
-  own = own_range_of_keys(what, std::move(own), samples);
-  auto [keys, totals] = alone([&] { return merged_totals<Keys, T>(std::move(own), op); });
-  return {concatenated(what, std::move(keys)), concatenated(what, std::move(totals))};
+  KeyList<Key, V> range;
+  for (const Parcel& parcel :
+       deal_by_key(what, std::move(own), borders_from_samples(std::move(samples)), pack<std::pair<Key, V>>))
+    for (std::span<const std::byte> rest(parcel); !rest.empty();) range.push_back(unpack<std::pair<Key, V>>(rest));
+  return totals_of_ranges<Keys, T>(what, std::move(range), op);
 }
 
 } // namespace detail

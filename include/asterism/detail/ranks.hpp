@@ -11,6 +11,9 @@ bool is_collective();
 // Those that share this thread's calls: all, or 1.
 std::size_t sharing_ranks();
 
+// Whether the ranks have made an async() call since their latest wait. It may be waiting for the program to go on.
+bool ranks_have_async_calls();
+
 // Whether a container of all ranks is here used by one alone.
 bool is_borrowed_from_ranks(const std::shared_ptr<Storage>& storage);
 

@@ -84,7 +84,7 @@ Vector<std::uint32_t> rows_of_entries(const TeamModel& steps, const Vector<std::
                    shared(stretches.own(rows)));
   };
   alone([&] {
-    if (stretches.count() == entries) return label(offsets);
+    if (stretches.count() == entries || stretches.count() == 0) return label(offsets);
     label(steps.template made<std::size_t>(offsets.size(), offset_within_stretch, offsets, stretches.first(),
                                            stretches.count()));
   });
