@@ -31,9 +31,10 @@ KeyBorders<Key> borders_for_runs(const char* what, const KeyRuns<Key>& own) {
   const std::size_t gap = bytes / most_key_samples();
   KeyList<Key, std::size_t> shown;
   std::size_t passed = 0;
-  for (const auto& run : own)
-    if ((passed += run.second.size()) > gap || &run == &own.back())
-      shown.emplace_back(run.first, std::exchange(passed, 0));
+  for (const auto& run : own) {
+    passed += run.second.size();
+    if (passed > gap || &run == &own.back()) shown.emplace_back(run.first, std::exchange(passed, 0));
+  }
   KeyList<Key, std::size_t> samples;
   for (const auto& of_rank : values_of_ranks(what, shown))
     samples.insert(samples.end(), of_rank.begin(), of_rank.end());
