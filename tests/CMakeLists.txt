@@ -123,7 +123,9 @@ function(add_run name devices)
   # Boost.Test would go on in a worker's thread after its crash, and hang.
   set(environment BOOST_TEST_CATCH_SYSTEM_ERRORS=no
     ASTERISM_TEST_DEVICES=${devices} STARPU_HOME=${homes}/${name} XDG_CACHE_HOME=${homes}/${name}
-    ASTERISM_CACHE_DIR=${ASTERISM_TEST_KERNEL_CACHE} POCL_CACHE_DIR=${ASTERISM_TEST_KERNEL_CACHE}/pocl ${run_WITH})
+    ASTERISM_CACHE_DIR=${ASTERISM_TEST_KERNEL_CACHE} POCL_CACHE_DIR=${ASTERISM_TEST_KERNEL_CACHE}/pocl
+    POCL_WORK_GROUP_SPECIALIZATION=0 # or it would compile each kernel again, for its size of work-group
+    ${run_WITH})
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "${environment}" FIXTURES_REQUIRED fresh-models SKIP_RETURN_CODE 77 TIMEOUT 1800)
 endfunction()
