@@ -1,5 +1,6 @@
 #include "src/cluster/balance.hpp"
 
+#include "schedulers/cuts.hpp"
 #include "src/cluster/forced_shares.hpp"
 #include "src/cluster/jobs_in_flight.hpp"
 #include "src/cluster/spread.hpp"
@@ -9,6 +10,8 @@
 #include "src/runtime/world.hpp"
 
 #include <asterism/detail/ranks.hpp>
+
+#include <cmath>
 
 namespace asterism::detail {
 namespace {
@@ -24,6 +27,9 @@ constexpr double most_growth_of_a_period = 4;
 constexpr double least_patience_seconds = 10;
 constexpr double not_ended = -1;
 
+// Touching so much new memory takes far longer than asking the ranks how much is left.
+constexpr double most_unchecked_bytes_a_rank = 64e6;
+
 constexpr std::size_t most_put_off = 16;
 constexpr std::size_t fine_rows = std::size_t{1} << 30;
 
@@ -37,6 +43,19 @@ struct Balances {
 Balances& balances() {
   static Balances& all = *new Balances; // static containers may make calls until the very end
   return all;
+}
+
+// As fractions of a container.
+struct RowsOfRank {
+  double all;
+  double of_others; // that it computes, but does not own
+};
+
+RowsOfRank rows_of_this_rank(const Partition& partition) {
+  const auto [first, last] = partition.bytes_of(world().rank, fine_rows, fine_rows);
+  const auto [home_first, home_last] = world().home->bytes_of(world().rank, fine_rows, fine_rows);
+  const std::size_t own = std::clamp(last, home_first, home_last) - std::clamp(first, home_first, home_last);
+  return {real(last - first) / fine_rows, real(last - first - own) / fine_rows};
 }
 
 // A comparison waits for earlier calls, and for all ranks to come to it. But an async call or a farm's job may be
@@ -70,10 +89,7 @@ Balance& Balance::for_call(std::span<Storage* const> containers, CallKind kind) 
   for (const Storage* storage : containers)
     if (const auto& own = storage->spread->balance; own && (!common || own->takes_over(*common))) common = own;
   if (!common) common = std::make_shared<Balance>();
-  if (kind.stays_at_home || world().shares_are_given) {
-    common->stays_at_home_ = true;
-    common->go_home();
-  }
+  if (kind.stays_at_home || world().shares_are_given) common->stay_at_home();
   if (!common->stays_at_home_) common->count_call(containers, may_compare_at(kind));
   for (const Storage* storage : containers) storage->spread->follow(common);
   return *common;
@@ -96,6 +112,7 @@ void Balance::count_call(std::span<Storage* const> containers, bool may_compare)
     return;
   }
   if (may_compare && open_.calls >= calls_in_a_period_) close_period();
+  admit(containers, may_compare);
   if (!may_compare && open_.calls + 1 >= calls_in_a_period_) {
     auto& put_off = balances().put_off;
     if (std::ranges::count(put_off, shared_from_this()) == 0) put_off.push_back(shared_from_this());
@@ -110,6 +127,41 @@ void Balance::count_call(std::span<Storage* const> containers, bool may_compare)
     if (std::exchange(storage->spread->latest_period, open_.number) != open_.number) open_.bytes += storage->bytes();
 }
 
+// A container whose home shares fit must not end the job because a rank has taken on other containers' rows. They stay
+// at home then, since a large temporary would send them back again and again.
+void Balance::admit(std::span<Storage* const> containers, bool may_compare) {
+  if (partition_ == world().home) return;
+  std::size_t bytes = 0;
+  for (const Storage* storage : containers)
+    if (storage->spread->balance.get() != this) bytes += storage->bytes();
+  if (may_compare && should_measure_room(bytes)) measure_room();
+  joined_bytes_ += bytes;
+  if (real(bytes) > room_) stay_at_home();
+}
+
+bool Balance::should_measure_room(std::size_t joining_bytes) const {
+  return real(joined_bytes_ + joining_bytes) > std::min(room_ / 2, most_unchecked_bytes_a_rank * real(world().ranks));
+}
+
+void Balance::measure_room() {
+  // Memory counts as used only once a call has touched it.
+  if (std::exchange(joined_bytes_, 0) > 0) wait_for_own_calls(last_call(), patience());
+  const RowsOfRank rows = rows_of_this_rank(*partition_);
+  // A rank that computes none of the others' rows would gain nothing if all went home.
+  const double own = rows.of_others == 0 ? HUGE_VAL : unpromised_memory() / 2 / rows.all;
+  room_ = std::ranges::min(values_of_ranks("a comparison of the ranks' room", own));
+}
+
+// Resting members follow the moves when they are next used. As much again is kept free.
+double Balance::unpromised_memory() const {
+  const std::size_t resting = std::max(member_bytes_.load(), used_bytes_) - used_bytes_;
+  return std::max(real(spare_memory()) - 2 * real(resting) * rows_of_this_rank(*partition_).of_others, 0.0);
+}
+
+std::chrono::duration<double> Balance::patience() const {
+  return std::chrono::duration<double>(least_patience_seconds + 4 * latest_seconds_);
+}
+
 // The workers have the newer period to do while the ranks compare the older one.
 void Balance::close_period() {
   open_.last_call = last_call();
@@ -119,37 +171,38 @@ void Balance::close_period() {
 }
 
 void Balance::compare_times(const Period& period) {
-  const std::chrono::duration<double> patience(least_patience_seconds + 4 * latest_seconds_);
-  const bool has_ended = wait_for_own_calls(period.last_call, patience);
+  const bool has_ended = wait_for_own_calls(period.last_call, patience());
   std::vector<double> seconds =
       values_of_ranks("a comparison of the ranks' times", has_ended ? period.load->seconds() : not_ended);
   const auto [least, most] = std::ranges::minmax(seconds);
   latest_seconds_ = most;
+  used_bytes_ = period.bytes;
 
   // Rows that have moved must come back for each such view.
   if (std::exchange(had_a_local_view_, period.has_a_local_view) && period.has_a_local_view) go_home();
   if (least >= 0 && period.partition == partition_->number() && !period.has_a_local_view) {
     if (!balancer_) balancer_.emplace(world().shares);
-    const auto of_ranks = [&] {
-      return values_of_ranks("a comparison of the ranks' memory", spare_bytes(period.bytes));
-    };
-    if (balancer_->observe(std::move(seconds), period.calls, static_cast<double>(period.bytes), of_ranks))
+    const auto of_ranks = [&] { return values_of_ranks("a comparison of the ranks' memory", spare_bytes()); };
+    if (balancer_->observe(std::move(seconds), period.calls, real(period.bytes), of_ranks)) {
       move_to(balancer_->shares());
+      measure_room();
+    }
   }
+  if (partition_ != world().home && should_measure_room(0)) measure_room();
 
   const double wanted = balancer_ && balancer_->expects_a_move() ? seconds_of_a_short_period : seconds_of_a_period;
   const double growth = least < 0 || most == 0 ? most_growth_of_a_period : wanted / most;
-  calls_in_a_period_ =
-      static_cast<std::size_t>(std::clamp(std::min(growth * static_cast<double>(period.calls),
-                                                   most_growth_of_a_period * static_cast<double>(calls_in_a_period_)),
-                                          least_calls_in_a_period, most_calls_in_a_period));
+  calls_in_a_period_ = static_cast<std::size_t>(
+      std::clamp(std::min(growth * real(period.calls), most_growth_of_a_period * real(calls_in_a_period_)),
+                 least_calls_in_a_period, most_calls_in_a_period));
 }
 
-double Balance::spare_bytes(std::size_t bytes) const {
-  const double room = static_cast<double>(bytes) * static_cast<double>(last_row_had_ - first_row_had_) / fine_rows;
-  auto spare = static_cast<double>(spare_memory());
+// The part of it that the members in use may take.
+double Balance::spare_bytes() const {
+  const double room = real(used_bytes_) * real(last_row_had_ - first_row_had_) / fine_rows;
+  double spare = unpromised_memory() * real(used_bytes_) / real(std::max(member_bytes_.load(), used_bytes_));
   for (const Device kind : {Device::Cuda, Device::OpenCl})
-    spare = std::clamp(static_cast<double>(running_machine().workers[kind].usable_bytes) - room, 0.0, spare);
+    spare = std::clamp(real(running_machine().workers[kind].usable_bytes) - room, 0.0, spare);
   return spare;
 }
 
@@ -162,6 +215,11 @@ void Balance::move_to(std::span<const double> shares) {
 void Balance::go_home() {
   partition_ = world().home;
   balancer_.reset();
+}
+
+void Balance::stay_at_home() {
+  stays_at_home_ = true;
+  go_home();
 }
 
 } // namespace asterism::detail

@@ -31,6 +31,9 @@ public:
   [[nodiscard]] const std::shared_ptr<Load>& load() const { return open_.load; }
 
   void note_local_view() { open_.has_a_local_view = true; }
+  // A container has come to follow it, or has ceased to. The latter may be on any thread.
+  void add_member(std::size_t bytes) { member_bytes_ += bytes; }
+  void remove_member(std::size_t bytes) { member_bytes_ -= bytes; }
 
 private:
   // Some successive calls, whose times the ranks compare.
@@ -46,11 +49,17 @@ private:
 
   [[nodiscard]] bool takes_over(const Balance& other) const;
   void count_call(std::span<Storage* const> containers, bool may_compare);
+  void admit(std::span<Storage* const> containers, bool may_compare);
+  [[nodiscard]] bool should_measure_room(std::size_t joining_bytes) const;
+  void measure_room();
+  [[nodiscard]] std::chrono::duration<double> patience() const;
   void close_period();
   void compare_times(const Period& period);
-  [[nodiscard]] double spare_bytes(std::size_t bytes) const;
+  [[nodiscard]] double unpromised_memory() const;
+  [[nodiscard]] double spare_bytes() const;
   void move_to(std::span<const double> shares);
   void go_home();
+  void stay_at_home();
 
   std::uint64_t number_;
   std::shared_ptr<const Partition> partition_;
@@ -58,7 +67,11 @@ private:
   bool stays_at_home_ = false;
   // Of `fine_rows`, all that this rank has had. A device keeps room for them.
   std::size_t first_row_had_, last_row_had_;
-  bool had_a_local_view_ = false; // the period that was compared last
+  std::atomic<std::size_t> member_bytes_ = 0; // ranks differ in it, since containers end when their calls have
+  std::size_t used_bytes_ = 0;                // by the period that was compared last
+  double room_ = 0;                           // for the bytes of further containers, while rows are away from home
+  std::size_t joined_bytes_ = 0;              // since that was measured
+  bool had_a_local_view_ = false;             // the period that was compared last
   Period open_;
   std::optional<Period> closed_;
   std::size_t calls_in_a_period_ = 2;

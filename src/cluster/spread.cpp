@@ -44,6 +44,7 @@ std::vector<std::shared_ptr<Storage>> Spread::all_wrapped() {
 }
 
 Spread::~Spread() {
+  if (balance) balance->remove_member(bytes_);
   auto& directory = spread_directory();
   const std::lock_guard lock(directory.mutex);
   directory.by_number.erase(number);
@@ -52,7 +53,11 @@ Spread::~Spread() {
 Holdings& Spread::holdings() { return holdings_ ? *holdings_ : holdings_.emplace(bytes_, world().rank, world().ranks); }
 
 void Spread::follow(const std::shared_ptr<Balance>& common) {
-  balance = common;
+  if (balance != common) {
+    if (balance) balance->remove_member(bytes_);
+    common->add_member(bytes_);
+    balance = common;
+  }
   const std::uint64_t before = std::exchange(latest_partition_, common->partition()->number());
   if ((before == 0 ? home_partition().number() : before) == latest_partition_) return;
   const Turn turn = take_turn();
