@@ -1,6 +1,5 @@
 #include "src/cluster/balance.hpp"
 
-#include "schedulers/cuts.hpp"
 #include "src/cluster/forced_shares.hpp"
 #include "src/cluster/jobs_in_flight.hpp"
 #include "src/cluster/spread.hpp"
@@ -55,7 +54,7 @@ RowsOfRank rows_of_this_rank(const Partition& partition) {
   const auto [first, last] = partition.bytes_of(world().rank, fine_rows, fine_rows);
   const auto [home_first, home_last] = world().home->bytes_of(world().rank, fine_rows, fine_rows);
   const std::size_t own = std::clamp(last, home_first, home_last) - std::clamp(first, home_first, home_last);
-  return {real(last - first) / fine_rows, real(last - first - own) / fine_rows};
+  return {static_cast<double>(last - first) / fine_rows, static_cast<double>(last - first - own) / fine_rows};
 }
 
 // A comparison waits for earlier calls, and for all ranks to come to it. But an async call or a farm's job may be
@@ -136,11 +135,12 @@ void Balance::admit(std::span<Storage* const> containers, bool may_compare) {
     if (storage->spread->balance.get() != this) bytes += storage->bytes();
   if (may_compare && should_measure_room(bytes)) measure_room();
   joined_bytes_ += bytes;
-  if (real(bytes) > room_) stay_at_home();
+  if (static_cast<double>(bytes) > room_) stay_at_home();
 }
 
 bool Balance::should_measure_room(std::size_t joining_bytes) const {
-  return real(joined_bytes_ + joining_bytes) > std::min(room_ / 2, most_unchecked_bytes_a_rank * real(world().ranks));
+  return static_cast<double>(joined_bytes_ + joining_bytes) >
+         std::min(room_ / 2, most_unchecked_bytes_a_rank * static_cast<double>(world().ranks));
 }
 
 void Balance::measure_room() {
@@ -155,7 +155,9 @@ void Balance::measure_room() {
 // Resting members follow the moves when they are next used. As much again is kept free.
 double Balance::unpromised_memory() const {
   const std::size_t resting = std::max(member_bytes_.load(), used_bytes_) - used_bytes_;
-  return std::max(real(spare_memory()) - 2 * real(resting) * rows_of_this_rank(*partition_).of_others, 0.0);
+  return std::max(static_cast<double>(spare_memory()) -
+                      2 * static_cast<double>(resting) * rows_of_this_rank(*partition_).of_others,
+                  0.0);
 }
 
 std::chrono::duration<double> Balance::patience() const {
@@ -183,7 +185,7 @@ void Balance::compare_times(const Period& period) {
   if (least >= 0 && period.partition == partition_->number() && !period.has_a_local_view) {
     if (!balancer_) balancer_.emplace(world().shares);
     const auto of_ranks = [&] { return values_of_ranks("a comparison of the ranks' memory", spare_bytes()); };
-    if (balancer_->observe(std::move(seconds), period.calls, real(period.bytes), of_ranks)) {
+    if (balancer_->observe(std::move(seconds), period.calls, static_cast<double>(period.bytes), of_ranks)) {
       move_to(balancer_->shares());
       measure_room();
     }
@@ -192,17 +194,20 @@ void Balance::compare_times(const Period& period) {
 
   const double wanted = balancer_ && balancer_->expects_a_move() ? seconds_of_a_short_period : seconds_of_a_period;
   const double growth = least < 0 || most == 0 ? most_growth_of_a_period : wanted / most;
-  calls_in_a_period_ = static_cast<std::size_t>(
-      std::clamp(std::min(growth * real(period.calls), most_growth_of_a_period * real(calls_in_a_period_)),
-                 least_calls_in_a_period, most_calls_in_a_period));
+  calls_in_a_period_ =
+      static_cast<std::size_t>(std::clamp(std::min(growth * static_cast<double>(period.calls),
+                                                   most_growth_of_a_period * static_cast<double>(calls_in_a_period_)),
+                                          least_calls_in_a_period, most_calls_in_a_period));
 }
 
 // The part of it that the members in use may take.
 double Balance::spare_bytes() const {
-  const double room = real(used_bytes_) * real(last_row_had_ - first_row_had_) / fine_rows;
-  double spare = unpromised_memory() * real(used_bytes_) / real(std::max(member_bytes_.load(), used_bytes_));
+  const double room =
+      static_cast<double>(used_bytes_) * static_cast<double>(last_row_had_ - first_row_had_) / fine_rows;
+  double spare = unpromised_memory() * static_cast<double>(used_bytes_) /
+                 static_cast<double>(std::max(member_bytes_.load(), used_bytes_));
   for (const Device kind : {Device::Cuda, Device::OpenCl})
-    spare = std::clamp(real(running_machine().workers[kind].usable_bytes) - room, 0.0, spare);
+    spare = std::clamp(static_cast<double>(running_machine().workers[kind].usable_bytes) - room, 0.0, spare);
   return spare;
 }
 
