@@ -52,9 +52,12 @@ Parcel gather_in_rounds(Step& step, std::span<const std::byte> own, std::vector<
 // A collective moves on only while it is asked, so this thread cannot simply sleep.
 void poll_until(const std::function<bool()>& has_ended) {
   constexpr std::chrono::microseconds longest_nap{250};
+  // Getting the core back from a worker takes longer than a collective among ranks that come together.
+  constexpr std::chrono::microseconds time_between_yields{10};
   const Clock::time_point began = Clock::now();
   for (; !cores::are_rationed() && Clock::now() - began < longest_spin(); std::this_thread::yield())
-    if (has_ended()) return;
+    for (const Clock::time_point resumed = Clock::now(); Clock::now() - resumed < time_between_yields;)
+      if (has_ended()) return;
   const cores::Lent lent;
   while (!has_ended()) std::this_thread::sleep_for(std::min<Clock::duration>((Clock::now() - began) / 4, longest_nap));
 }

@@ -147,7 +147,8 @@ void BatchWorkers::serve(std::size_t worker) {
     if (!has_looked) worked = now;
     if ((must_give_way() && (offers_ == 0 || offers_so_far_ != seen)) || now - worked > stay) break;
     if (!has_looked) continue;
-    while (offers_ == 0 && Clock::now() - now < time_between_yields) pause_spinning();
+    const bool may_hold_up_the_program = cores_.size() == 1 && helping_callers_ > 0;
+    while (!may_hold_up_the_program && offers_ == 0 && Clock::now() - now < time_between_yields) pause_spinning();
     if (offers_so_far_ != seen) continue;
     std::this_thread::yield();
     if (const int core = sched_getcpu(); cores_[worker] != core) cores_[worker] = core;
@@ -171,7 +172,9 @@ bool BatchWorkers::is_present(std::size_t worker) const {
 }
 
 std::size_t BatchWorkers::replace_worker_on_this_core() {
-  if (cores::are_rationed() || cores_.size() < 2) return LaneRunner::no_worker;
+  if (cores::are_rationed() || cores_.empty()) return LaneRunner::no_worker;
+  // The only worker has to stay, for when the program goes on. The two then take turns at its lanes.
+  if (cores_.size() == 1) return cores_[0] == sched_getcpu() ? 0 : LaneRunner::no_worker;
   cores::note_core_of_the_program();
   const auto found =
       std::ranges::find(cores_, sched_getcpu(), [](const std::atomic<int>& core) { return core.load(); });
