@@ -6,6 +6,8 @@
 #include "src/runtime/job.hpp"
 #include "src/runtime/world.hpp"
 
+#include <condition_variable>
+#include <mutex>
 #include <thread>
 
 namespace asterism::detail {
@@ -15,10 +17,25 @@ using Clock = std::chrono::steady_clock;
 
 constinit std::atomic<CallNumber> latest_call_number = 0;
 
+// An atomic has no timed wait, and a thread that polls takes a tenth of a worker's core.
+struct TimedWaits {
+  std::mutex mutex;
+  std::condition_variable one_has_ended;
+};
+
+TimedWaits& timed_waits() {
+  static TimedWaits& all = *new TimedWaits; // static containers may make calls until the very end
+  return all;
+}
+
 } // namespace
 
 void Countdown::count_down() {
-  if (--left_ == 0) left_.notify_all();
+  if (--left_ != 0) return;
+  left_.notify_all();
+  if (!has_a_timed_wait_) return;
+  const std::lock_guard lock(timed_waits().mutex);
+  timed_waits().one_has_ended.notify_all();
 }
 
 void Countdown::count_down_and_drop(void* argument) {
@@ -43,10 +60,12 @@ void Countdown::wait() const {
   for (int left = left_; left != 0; left = left_) left_.wait(left);
 }
 
-// An atomic has no timed wait.
 void Countdown::wait_until(Clock::time_point deadline) const {
   const cores::Lent lent;
-  for (spin(); !is_done() && Clock::now() < deadline;) std::this_thread::sleep_for(std::chrono::microseconds(50));
+  spin();
+  std::unique_lock lock(timed_waits().mutex);
+  has_a_timed_wait_ = true;
+  timed_waits().one_has_ended.wait_until(lock, deadline, [this] { return is_done(); });
 }
 
 CallId new_call_id() {

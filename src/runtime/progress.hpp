@@ -32,6 +32,7 @@ private:
   void spin() const;
 
   std::atomic<int> left_;
+  mutable std::atomic<bool> has_a_timed_wait_ = false;
 };
 
 struct CallId {
