@@ -50,6 +50,7 @@ set(suite_sources
   runtime/own_process.cpp
   runtime/shaped_kernels.cpp
   runtime/sharing.cpp
+  runtime/waiting.cpp
   skeletons/arguments.cpp
   skeletons/blocks.cpp
   skeletons/call.cpp

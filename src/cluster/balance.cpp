@@ -44,18 +44,21 @@ Balances& balances() {
   return all;
 }
 
-// As fractions of a container.
-struct RowsOfRank {
-  double all;
-  double of_others; // that it computes, but does not own
-};
-
-RowsOfRank rows_of_this_rank(const Partition& partition) {
+// The fraction of a container that this rank computes.
+double rows_of_this_rank(const Partition& partition) {
   const auto [first, last] = partition.bytes_of(world().rank, fine_rows, fine_rows);
-  const auto [home_first, home_last] = world().home->bytes_of(world().rank, fine_rows, fine_rows);
-  const std::size_t own = std::clamp(last, home_first, home_last) - std::clamp(first, home_first, home_last);
-  return {static_cast<double>(last - first) / fine_rows, static_cast<double>(last - first - own) / fine_rows};
+  return static_cast<double>(last - first) / fine_rows;
 }
+
+// The fraction of a container that this rank computes in the new partition, and did not in the old one.
+double rows_gained(const Partition& old_partition, const Partition& new_partition) {
+  const auto [first, last] = new_partition.bytes_of(world().rank, fine_rows, fine_rows);
+  const auto [old_first, old_last] = old_partition.bytes_of(world().rank, fine_rows, fine_rows);
+  const std::size_t kept = std::clamp(last, old_first, old_last) - std::clamp(first, old_first, old_last);
+  return static_cast<double>(last - first - kept) / fine_rows;
+}
+
+double memory_beside(double bytes) { return std::max(static_cast<double>(spare_memory()) - bytes, 0.0); }
 
 // A comparison waits for earlier calls, and for all ranks to come to it. But an async call or a farm's job may be
 // waiting for this thread to go on, and so may another rank, in an MPI call of the program's own.
@@ -127,7 +130,8 @@ void Balance::count_call(std::span<Storage* const> containers, bool may_compare)
 }
 
 // A container whose home shares fit must not end the job because a rank has taken on other containers' rows. They stay
-// at home then, since a large temporary would send them back again and again.
+// at home then, since a large temporary would send them back again and again. Each call's new containers are held
+// against the room by themselves, since earlier ones may have been temporaries, and ranks differ in which have ended.
 void Balance::admit(std::span<Storage* const> containers, bool may_compare) {
   if (partition_ == world().home) return;
   std::size_t bytes = 0;
@@ -146,18 +150,37 @@ bool Balance::should_measure_room(std::size_t joining_bytes) const {
 void Balance::measure_room() {
   // Memory counts as used only once a call has touched it.
   if (std::exchange(joined_bytes_, 0) > 0) wait_for_own_calls(last_call(), patience());
-  const RowsOfRank rows = rows_of_this_rank(*partition_);
   // A rank that computes none of the others' rows would gain nothing if all went home.
-  const double own = rows.of_others == 0 ? HUGE_VAL : unpromised_memory() / 2 / rows.all;
+  const bool has_rows_of_others = rows_gained(*world().home, *partition_) > 0;
+  const double own =
+      has_rows_of_others ? memory_beside(promised_bytes()) / 2 / rows_of_this_rank(*partition_) : HUGE_VAL;
   room_ = std::ranges::min(values_of_ranks("a comparison of the ranks' room", own));
 }
 
-// Resting members follow the moves when they are next used. As much again is kept free.
-double Balance::unpromised_memory() const {
-  const std::size_t resting = std::max(member_bytes_.load(), used_bytes_) - used_bytes_;
-  return std::max(static_cast<double>(spare_memory()) -
-                      2 * static_cast<double>(resting) * rows_of_this_rank(*partition_).of_others,
-                  0.0);
+void Balance::add_member(const std::shared_ptr<const Partition>& latest, std::size_t bytes) {
+  const std::lock_guard lock(members_mutex_);
+  if (bytes > 0) member_bytes_[latest] += bytes;
+}
+
+void Balance::remove_member(const std::shared_ptr<const Partition>& latest, std::size_t bytes) {
+  const std::lock_guard lock(members_mutex_);
+  if ((member_bytes_[latest] -= bytes) == 0) member_bytes_.erase(latest);
+}
+
+std::size_t Balance::bytes_of_members() const {
+  const std::lock_guard lock(members_mutex_);
+  std::size_t total = 0;
+  for (const auto& [latest, bytes] : member_bytes_) total += bytes;
+  return total;
+}
+
+// A member gets its new rows only when it is next used.
+double Balance::promised_bytes() const {
+  const std::lock_guard lock(members_mutex_);
+  double total = 0;
+  for (const auto& [latest, bytes] : member_bytes_)
+    total += static_cast<double>(bytes) * rows_gained(*latest, *partition_);
+  return total;
 }
 
 std::chrono::duration<double> Balance::patience() const {
@@ -204,8 +227,9 @@ void Balance::compare_times(const Period& period) {
 double Balance::spare_bytes() const {
   const double room =
       static_cast<double>(used_bytes_) * static_cast<double>(last_row_had_ - first_row_had_) / fine_rows;
-  double spare = unpromised_memory() * static_cast<double>(used_bytes_) /
-                 static_cast<double>(std::max(member_bytes_.load(), used_bytes_));
+  // Rows that arrive before a rank has asked for them take room twice, since StarPU-MPI buffers them.
+  double spare = memory_beside(2 * promised_bytes()) * static_cast<double>(used_bytes_) /
+                 static_cast<double>(std::max(bytes_of_members(), used_bytes_));
   for (const Device kind : {Device::Cuda, Device::OpenCl})
     spare = std::clamp(static_cast<double>(running_machine().workers[kind].usable_bytes) - room, 0.0, spare);
   return spare;

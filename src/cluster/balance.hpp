@@ -8,6 +8,9 @@
 #include "src/runtime/partition.hpp"
 #include "src/runtime/progress.hpp"
 
+#include <map>
+#include <mutex>
+
 namespace asterism::detail {
 
 class Balance : public std::enable_shared_from_this<Balance> {
@@ -31,9 +34,10 @@ public:
   [[nodiscard]] const std::shared_ptr<Load>& load() const { return open_.load; }
 
   void note_local_view() { open_.has_a_local_view = true; }
-  // A container has come to follow it, or has ceased to. The latter may be on any thread.
-  void add_member(std::size_t bytes) { member_bytes_ += bytes; }
-  void remove_member(std::size_t bytes) { member_bytes_ -= bytes; }
+  // A container's latest call was cut by that partition of this balance, or that is no longer so. The latter may be
+  // said on any thread.
+  void add_member(const std::shared_ptr<const Partition>& latest, std::size_t bytes);
+  void remove_member(const std::shared_ptr<const Partition>& latest, std::size_t bytes);
 
 private:
   // Some successive calls, whose times the ranks compare.
@@ -55,7 +59,8 @@ private:
   [[nodiscard]] std::chrono::duration<double> patience() const;
   void close_period();
   void compare_times(const Period& period);
-  [[nodiscard]] double unpromised_memory() const;
+  [[nodiscard]] std::size_t bytes_of_members() const;
+  [[nodiscard]] double promised_bytes() const;
   [[nodiscard]] double spare_bytes() const;
   void move_to(std::span<const double> shares);
   void go_home();
@@ -67,11 +72,13 @@ private:
   bool stays_at_home_ = false;
   // Of `fine_rows`, all that this rank has had. A device keeps room for them.
   std::size_t first_row_had_, last_row_had_;
-  std::atomic<std::size_t> member_bytes_ = 0; // ranks differ in it, since containers end when their calls have
-  std::size_t used_bytes_ = 0;                // by the period that was compared last
-  double room_ = 0;                           // for the bytes of further containers, while rows are away from home
-  std::size_t joined_bytes_ = 0;              // since that was measured
-  bool had_a_local_view_ = false;             // the period that was compared last
+  // By the partition of their latest call. Ranks differ in it, since containers end when their calls have.
+  std::map<std::shared_ptr<const Partition>, std::size_t> member_bytes_;
+  mutable std::mutex members_mutex_;
+  std::size_t used_bytes_ = 0;    // by the period that was compared last
+  double room_ = 0;               // for the bytes of further containers, while rows are away from home
+  std::size_t joined_bytes_ = 0;  // since that was measured
+  bool had_a_local_view_ = false; // the period that was compared last
   Period open_;
   std::optional<Period> closed_;
   std::size_t calls_in_a_period_ = 2;

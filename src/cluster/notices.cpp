@@ -9,7 +9,8 @@
 namespace asterism::detail {
 namespace {
 
-constexpr std::chrono::milliseconds tick{50};
+// A bundle takes some 0.3 ms from a worker's core, since StarPU-MPI's thread polls until the next rank has taken it.
+constexpr std::chrono::milliseconds tick{200};
 
 std::size_t rank_before() { return (world().rank + world().ranks - 1) % world().ranks; }
 

@@ -44,7 +44,7 @@ std::vector<std::shared_ptr<Storage>> Spread::all_wrapped() {
 }
 
 Spread::~Spread() {
-  if (balance) balance->remove_member(bytes_);
+  if (balance) balance->remove_member(latest_partition_, bytes_);
   auto& directory = spread_directory();
   const std::lock_guard lock(directory.mutex);
   directory.by_number.erase(number);
@@ -53,13 +53,13 @@ Spread::~Spread() {
 Holdings& Spread::holdings() { return holdings_ ? *holdings_ : holdings_.emplace(bytes_, world().rank, world().ranks); }
 
 void Spread::follow(const std::shared_ptr<Balance>& common) {
-  if (balance != common) {
-    if (balance) balance->remove_member(bytes_);
-    common->add_member(bytes_);
-    balance = common;
-  }
-  const std::uint64_t before = std::exchange(latest_partition_, common->partition()->number());
-  if ((before == 0 ? home_partition().number() : before) == latest_partition_) return;
+  if (balance == common && latest_partition_ == common->partition()) return;
+  const bool rows_move = (latest_partition_ ? latest_partition_ : world().home) != common->partition();
+  if (balance) balance->remove_member(latest_partition_, bytes_);
+  balance = common;
+  latest_partition_ = common->partition();
+  balance->add_member(latest_partition_, bytes_);
+  if (!rows_move) return;
   const Turn turn = take_turn();
   caches_remote_bytes = true;
 }

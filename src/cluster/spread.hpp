@@ -40,8 +40,8 @@ public:
 
 private:
   std::size_t bytes_;
-  std::uint64_t latest_partition_ = 0; // the number of that which its latest call was cut by
-  std::optional<Holdings> holdings_;   // made late, since a static container must not start MPI before main() can
+  std::shared_ptr<const Partition> latest_partition_; // that its latest call was cut by
+  std::optional<Holdings> holdings_; // made late, since a static container must not start MPI before main() can
 };
 
 struct SpreadDirectory {

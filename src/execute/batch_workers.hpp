@@ -37,7 +37,8 @@ public:
   [[nodiscard]] bool is_present(std::size_t worker) const;
 
   // With a worker on every core, the program's thread shares one. It takes that worker's lanes, and the worker stays
-  // away, or each would keep the other from the core. Returns that worker, or LaneRunner::no_worker.
+  // away, unless it is the only one. Otherwise each would keep the other from the core. Returns that worker, or
+  // LaneRunner::no_worker.
   std::size_t replace_worker_on_this_core();
   void begin_helping() { ++helping_callers_; }
   void end_helping() { --helping_callers_; }

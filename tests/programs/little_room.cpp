@@ -1,6 +1,6 @@
 // usage: test-little-room joins | rests. For 4 ranks with 2.5 GB of address space each, which is enough for a quarter
 // of the large matrix but not for the rows that the last rank takes on. That matrix is first used after the rows have
-// moved, or rests while they move.
+// moved, or rests while they move. Small temporaries still fit then, and must not send the rows back.
 #include <asterism/block.hpp>
 #include <asterism/cluster.hpp>
 #include <asterism/map.hpp>
@@ -24,7 +24,9 @@ void step(ast::Matrix<int>& small) {
     if (at.row < rows / 4) std::this_thread::sleep_for(std::chrono::microseconds(500));
     return value + 1;
   };
-  ast::Map(slow_at_the_top).name("step")(small, ast::indices(rows, 1), small);
+  ast::Matrix<int> next(rows, 1);
+  ast::Map(slow_at_the_top).name("step")(next, ast::indices(rows, 1), small);
+  small = std::move(next);
 }
 
 size_t rows_of_a_step(ast::Matrix<int>& small) {
