@@ -20,6 +20,13 @@ bool rises_with_the_call(const Need& need) {
   return !need.backwards && need.extent != Need::Extent::All && need.extent != Need::Extent::Entries;
 }
 
+// Or nearly all, as a grid's interior does.
+bool spans_all_rows(const Operand& operand) {
+  const std::size_t bytes = operand.storage->bytes();
+  return std::ranges::any_of(
+      operand.needs, [&](const Need& need) { return need.bytes.last - need.bytes.first >= bytes - bytes / 16; });
+}
+
 struct Leader {
   const Operand* operand = nullptr;
   const Need* need = nullptr;
@@ -60,14 +67,13 @@ RankShares::RankShares(const Call& call, const Geometry& geometry, std::optional
 // The columns that each rank needs of a sparse matrix are found once, for the home partition.
 void RankShares::take_balance() {
   const bool is_sparse = all_.places().rows != nullptr;
-  std::vector<Storage*> containers;
+  std::vector<Balance::Use> uses;
   for (const Operand& operand : all_.all())
     if (std::ranges::any_of(operand.needs,
                             [](const Need& need) { return rises_with_the_call(need) || need.by_columns; }))
-      containers.push_back(operand.storage.get());
-  if (containers.empty()) return;
-  const Balance& balance =
-      Balance::for_call(containers, {.stays_at_home = is_sparse, .waits_for_all_ranks = joins_totals_});
+      uses.push_back({operand.storage.get(), spans_all_rows(operand)});
+  if (uses.empty()) return;
+  const Balance& balance = Balance::for_call(uses, {.stays_at_home = is_sparse, .waits_for_all_ranks = joins_totals_});
   partition_ = balance.partition();
   load_ = balance.load();
 }

@@ -86,14 +86,14 @@ bool Balance::takes_over(const Balance& other) const {
   return order(*this) < order(other);
 }
 
-Balance& Balance::for_call(std::span<Storage* const> containers, CallKind kind) {
+Balance& Balance::for_call(std::span<const Use> uses, CallKind kind) {
   std::shared_ptr<Balance> common;
-  for (const Storage* storage : containers)
-    if (const auto& own = storage->spread->balance; own && (!common || own->takes_over(*common))) common = own;
+  for (const Use& use : uses)
+    if (const auto& own = use.storage->spread->balance; own && (!common || own->takes_over(*common))) common = own;
   if (!common) common = std::make_shared<Balance>();
   if (kind.stays_at_home || world().shares_are_given) common->stay_at_home();
-  if (!common->stays_at_home_) common->count_call(containers, may_compare_at(kind));
-  for (const Storage* storage : containers) storage->spread->follow(common);
+  if (!common->stays_at_home_) common->count_call(uses, may_compare_at(kind));
+  for (const Use& use : uses) use.storage->spread->follow(common, use.of_all_rows);
   return *common;
 }
 
@@ -108,13 +108,13 @@ void Balance::compare_at_a_wait() {
   }
 }
 
-void Balance::count_call(std::span<Storage* const> containers, bool may_compare) {
+void Balance::count_call(std::span<const Use> uses, bool may_compare) {
   if (const ForcedShares& forced = balances().forced_shares) {
     if (const std::vector<double> shares = forced(); !shares.empty()) move_to(shares);
     return;
   }
   if (may_compare && open_.calls >= calls_in_a_period_) close_period();
-  admit(containers, may_compare);
+  admit(uses, may_compare);
   if (!may_compare && open_.calls + 1 >= calls_in_a_period_) {
     auto& put_off = balances().put_off;
     if (std::ranges::count(put_off, shared_from_this()) == 0) put_off.push_back(shared_from_this());
@@ -125,19 +125,20 @@ void Balance::count_call(std::span<Storage* const> containers, bool may_compare)
     open_.load = std::make_shared<Load>();
     open_.partition = partition_->number();
   }
-  for (const Storage* storage : containers)
-    if (std::exchange(storage->spread->latest_period, open_.number) != open_.number) open_.bytes += storage->bytes();
+  for (const Use& use : uses)
+    if (std::exchange(use.storage->spread->latest_period, open_.number) != open_.number)
+      open_.bytes += use.storage->bytes();
 }
 
 // A container whose home shares fit must not end the job because a rank has taken on other containers' rows. They stay
 // at home then, since a large temporary would send them back again and again. Each call's new containers are held
 // against the room by themselves, since earlier ones may have been temporaries, and ranks differ in which have ended.
-void Balance::admit(std::span<Storage* const> containers, bool may_compare) {
+void Balance::admit(std::span<const Use> uses, bool may_compare) {
   if (partition_ == world().home) return;
   std::size_t bytes = 0;
-  for (const Storage* storage : containers)
-    if (storage->spread->balance.get() != this) bytes += storage->bytes();
-  if (may_compare && should_measure_room(bytes)) measure_room();
+  for (const Use& use : uses)
+    if (use.storage->spread->balance.get() != this) bytes += use.storage->bytes();
+  if (may_compare && should_measure_room(bytes)) measure_room(bytes);
   joined_bytes_ += bytes;
   if (static_cast<double>(bytes) > room_) stay_at_home();
 }
@@ -147,9 +148,9 @@ bool Balance::should_measure_room(std::size_t joining_bytes) const {
          std::min(room_ / 2, most_unchecked_bytes_a_rank * static_cast<double>(world().ranks));
 }
 
-void Balance::measure_room() {
+void Balance::measure_room(std::size_t joining_bytes) {
   // Memory counts as used only once a call has touched it.
-  if (std::exchange(joined_bytes_, 0) > 0) wait_for_own_calls(last_call(), patience());
+  if (std::exchange(joined_bytes_, 0) + joining_bytes > 0) wait_for_own_calls(last_call(), patience());
   // A rank that computes none of the others' rows would gain nothing if all went home.
   const bool has_rows_of_others = rows_gained(*world().home, *partition_) > 0;
   const double own =
@@ -157,29 +158,28 @@ void Balance::measure_room() {
   room_ = std::ranges::min(values_of_ranks("a comparison of the ranks' room", own));
 }
 
-void Balance::add_member(const std::shared_ptr<const Partition>& latest, std::size_t bytes) {
+void Balance::add_member(const std::shared_ptr<const Partition>& held, std::size_t bytes) {
   const std::lock_guard lock(members_mutex_);
-  if (bytes > 0) member_bytes_[latest] += bytes;
+  if (bytes > 0) member_bytes_[held] += bytes;
 }
 
-void Balance::remove_member(const std::shared_ptr<const Partition>& latest, std::size_t bytes) {
+void Balance::remove_member(const std::shared_ptr<const Partition>& held, std::size_t bytes) {
   const std::lock_guard lock(members_mutex_);
-  if ((member_bytes_[latest] -= bytes) == 0) member_bytes_.erase(latest);
+  if ((member_bytes_[held] -= bytes) == 0) member_bytes_.erase(held);
 }
 
 std::size_t Balance::bytes_of_members() const {
   const std::lock_guard lock(members_mutex_);
   std::size_t total = 0;
-  for (const auto& [latest, bytes] : member_bytes_) total += bytes;
+  for (const auto& [held, bytes] : member_bytes_) total += bytes;
   return total;
 }
 
-// A member gets its new rows only when it is next used.
+// A member gets its new rows only when a call uses them.
 double Balance::promised_bytes() const {
   const std::lock_guard lock(members_mutex_);
   double total = 0;
-  for (const auto& [latest, bytes] : member_bytes_)
-    total += static_cast<double>(bytes) * rows_gained(*latest, *partition_);
+  for (const auto& [held, bytes] : member_bytes_) total += static_cast<double>(bytes) * rows_gained(*held, *partition_);
   return total;
 }
 

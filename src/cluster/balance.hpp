@@ -20,11 +20,16 @@ public:
     bool waits_for_all_ranks;
   };
 
+  struct Use {
+    Storage* storage;
+    bool of_all_rows;
+  };
+
   Balance();
 
   // Gives the containers of a call one balance, and counts the call. They must be spread, and there must be one. This
   // may wait for earlier calls and for the other ranks, so it must come before the turn.
-  static Balance& for_call(std::span<Storage* const> containers, CallKind kind);
+  static Balance& for_call(std::span<const Use> uses, CallKind kind);
   static void note_async_call();
   // All calls have ended. This makes up for the comparisons that had to be put off.
   static void compare_at_a_wait();
@@ -34,10 +39,9 @@ public:
   [[nodiscard]] const std::shared_ptr<Load>& load() const { return open_.load; }
 
   void note_local_view() { open_.has_a_local_view = true; }
-  // A container's latest call was cut by that partition of this balance, or that is no longer so. The latter may be
-  // said on any thread.
-  void add_member(const std::shared_ptr<const Partition>& latest, std::size_t bytes);
-  void remove_member(const std::shared_ptr<const Partition>& latest, std::size_t bytes);
+  // A container follows it and has its rows of that partition, or no longer. The latter may be said on any thread.
+  void add_member(const std::shared_ptr<const Partition>& held, std::size_t bytes);
+  void remove_member(const std::shared_ptr<const Partition>& held, std::size_t bytes);
 
 private:
   // Some successive calls, whose times the ranks compare.
@@ -52,10 +56,10 @@ private:
   };
 
   [[nodiscard]] bool takes_over(const Balance& other) const;
-  void count_call(std::span<Storage* const> containers, bool may_compare);
-  void admit(std::span<Storage* const> containers, bool may_compare);
+  void count_call(std::span<const Use> uses, bool may_compare);
+  void admit(std::span<const Use> uses, bool may_compare);
   [[nodiscard]] bool should_measure_room(std::size_t joining_bytes) const;
-  void measure_room();
+  void measure_room(std::size_t joining_bytes = 0);
   [[nodiscard]] std::chrono::duration<double> patience() const;
   void close_period();
   void compare_times(const Period& period);
@@ -72,7 +76,7 @@ private:
   bool stays_at_home_ = false;
   // Of `fine_rows`, all that this rank has had. A device keeps room for them.
   std::size_t first_row_had_, last_row_had_;
-  // By the partition of their latest call. Ranks differ in it, since containers end when their calls have.
+  // By the partition whose rows they have. Ranks differ in it, since containers end when their calls have.
   std::map<std::shared_ptr<const Partition>, std::size_t> member_bytes_;
   mutable std::mutex members_mutex_;
   std::size_t used_bytes_ = 0;    // by the period that was compared last

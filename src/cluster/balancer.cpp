@@ -148,11 +148,12 @@ bool Balancer::doubts_measured_speeds(double seconds_a_call) {
   return slow_periods_ >= slow_periods_before_doubt && measurements_left_ > 0;
 }
 
-// Only a rank that has rows can be measured. It has had more than it now gets.
-void Balancer::prepare_to_measure() {
+// Only a rank that has rows can be measured.
+void Balancer::prepare_to_measure(double bytes, const ByRank& spare_bytes) {
+  ByRank wanted(shares_.size());
   for (std::size_t rank = 0; rank < shares_.size(); ++rank)
-    shares_[rank] = std::max(shares_[rank], guessed_speeds_[rank] * least_part_to_measure);
-  shares_ = normalised(std::move(shares_));
+    wanted[rank] = std::max(shares_[rank], guessed_speeds_[rank] * least_part_to_measure);
+  shares_ = within_memory(shares_, normalised(std::move(wanted)), bytes, spare_bytes);
   // These count if the measurement fails.
   speeds_ = guessed_speeds_;
   expected_seconds_a_call_ = 0;
@@ -204,7 +205,7 @@ void Balancer::judge_latest_move(const ByRank& before, const ByRank& after) {
 bool Balancer::observe(ByRank seconds, std::size_t calls, double bytes, const std::function<ByRank()>& spare_bytes) {
   if (even_seconds(seconds) <= 0) return false;
   if (doubts_measured_speeds(std::ranges::max(seconds) / static_cast<double>(calls))) {
-    prepare_to_measure();
+    prepare_to_measure(bytes, spare_bytes());
     return true;
   }
   periods_.push_front(std::move(seconds));

@@ -43,7 +43,7 @@ private:
   void measure_kinds(const ByRank& seconds);
   void leave_out_slow_kinds(double bytes, const ByRank& spare_bytes);
   [[nodiscard]] bool doubts_measured_speeds(double seconds_a_call);
-  void prepare_to_measure();
+  void prepare_to_measure(double bytes, const ByRank& spare_bytes);
   void move(ByRank usual, std::size_t calls, double bytes, const ByRank& spare_bytes);
   void judge_latest_move(const ByRank& before, const ByRank& after);
 

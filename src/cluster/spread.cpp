@@ -44,7 +44,7 @@ std::vector<std::shared_ptr<Storage>> Spread::all_wrapped() {
 }
 
 Spread::~Spread() {
-  if (balance) balance->remove_member(latest_partition_, bytes_);
+  if (balance) balance->remove_member(held_partition_, bytes_);
   auto& directory = spread_directory();
   const std::lock_guard lock(directory.mutex);
   directory.by_number.erase(number);
@@ -52,14 +52,17 @@ Spread::~Spread() {
 
 Holdings& Spread::holdings() { return holdings_ ? *holdings_ : holdings_.emplace(bytes_, world().rank, world().ranks); }
 
-void Spread::follow(const std::shared_ptr<Balance>& common) {
-  if (balance == common && latest_partition_ == common->partition()) return;
-  const bool rows_move = (latest_partition_ ? latest_partition_ : world().home) != common->partition();
-  if (balance) balance->remove_member(latest_partition_, bytes_);
-  balance = common;
-  latest_partition_ = common->partition();
-  balance->add_member(latest_partition_, bytes_);
-  if (!rows_move) return;
+void Spread::follow(const std::shared_ptr<Balance>& common, bool uses_all_rows) {
+  const std::shared_ptr<const Partition>& partition = common->partition();
+  if (!balance) latest_partition_ = held_partition_ = world().home;
+  if (balance != common || (uses_all_rows && held_partition_ != partition)) {
+    if (balance) balance->remove_member(held_partition_, bytes_);
+    balance = common;
+    if (uses_all_rows) held_partition_ = partition;
+    balance->add_member(held_partition_, bytes_);
+  }
+  if (latest_partition_ == partition) return;
+  latest_partition_ = partition;
   const Turn turn = take_turn();
   caches_remote_bytes = true;
 }

@@ -30,7 +30,7 @@ public:
   Holdings& holdings();
 
   // Its rows go with that balance's from here on.
-  void follow(const std::shared_ptr<Balance>& common);
+  void follow(const std::shared_ptr<Balance>& common, bool uses_all_rows);
 
   const std::uint64_t number;
   // Bytes of other ranks that calls will not want again: they came for a view or a job, or their rows have moved.
@@ -41,6 +41,7 @@ public:
 private:
   std::size_t bytes_;
   std::shared_ptr<const Partition> latest_partition_; // that its latest call was cut by
+  std::shared_ptr<const Partition> held_partition_;   // the same, of the calls that used all its rows
   std::optional<Holdings> holdings_; // made late, since a static container must not start MPI before main() can
 };
 

@@ -27,7 +27,7 @@ add_test_program(test-checkpoints programs/checkpoints.cpp)
 add_run(ranks.checkpoints cpu COMMAND ${scripts}/checkpoints.sh $<TARGET_FILE:test-checkpoints> WITH ${cpus_only})
 add_run(ranks.killed cpu COMMAND ${scripts}/killed_rank.sh $<TARGET_FILE:test-checkpoints> ${mpirun} WITH ${cpus_only})
 add_test_program(test-little-room programs/little_room.cpp)
-foreach(case joins rests)
+foreach(case joins rests sliced)
   add_run(ranks.little-room.${case} cpu COMMAND ${mpirun} -n 4 prlimit --as=2560000000 $<TARGET_FILE:test-little-room> ${case}
     WITH ${cpus_only} STARPU_NCPU=1 MALLOC_ARENA_MAX=2)
 endforeach()

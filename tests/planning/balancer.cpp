@@ -154,4 +154,21 @@ BOOST_AUTO_TEST_CASE(a_rank_takes_no_rows_that_it_has_no_memory_for) {
   BOOST_TEST(outcome.moves < 10);
 }
 
+BOOST_AUTO_TEST_CASE(a_rank_that_was_left_out_gets_no_rows_that_it_has_no_memory_for) {
+  const PaperJob job{.guessed_speeds = {35, 4, 4, 4}, .speeds = {1000, 1, 1, 1}};
+  const ByRank only_the_first{1, 0, 0, 0};
+  Balancer balancer(job.guessed_speeds);
+  const auto observe = [&](double even_seconds, double spare_bytes) {
+    ByRank seconds = seconds_of(job, balancer.shares(), 0);
+    for (double& each : seconds) each *= even_seconds;
+    balancer.observe(seconds, 1, job.bytes, [&] { return ByRank(4, spare_bytes); });
+  };
+  for (int period = 0; period < 20; ++period) observe(0.02, job.spare_bytes);
+  BOOST_REQUIRE(balancer.shares() == only_the_first);
+  for (int period = 0; period < 50; ++period) {
+    observe(0.2, 0);
+    BOOST_REQUIRE(balancer.shares() == only_the_first);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,6 +1,7 @@
-// usage: test-little-room joins | rests. For 4 ranks with 2.5 GB of address space each, which is enough for a quarter
-// of the large matrix but not for the rows that the last rank takes on. That matrix is first used after the rows have
-// moved, or rests while they move. Small temporaries still fit then, and must not send the rows back.
+// usage: test-little-room joins | rests | sliced. For 4 ranks with 2.5 GB of address space each, which is enough for a
+// quarter of the large matrix but not for the rows that the last rank takes on. That matrix is first used after the
+// rows have moved, or rests while they move, or rests but for its first row. Small temporaries still fit then, and must
+// not send the rows back.
 #include <asterism/block.hpp>
 #include <asterism/cluster.hpp>
 #include <asterism/map.hpp>
@@ -44,14 +45,22 @@ bool copies_into(ast::Matrix<int>& large, const ast::Matrix<int>& small, int exp
   return back.to_vector() == std::vector(rows, expected);
 }
 
+void copy_first_row(ast::Matrix<int>& large, ast::Matrix<int>& small) {
+  ast::Map([](int value) { return value; })(ast::block(large, {0, 0}, {1, 1}), ast::block(small, {0, 0}, {1, 1}));
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
-  const bool rests = argc == 2 && std::string_view(argv[1]) == "rests";
+  const std::string_view use = argc == 2 ? argv[1] : "joins";
+  const bool rests = use != "joins";
   ast::Matrix<int> small(rows, 1);
   ast::Matrix<int> large(rows, 10'000'000);
   if (rests && !copies_into(large, small, 0)) return 1;
-  for (int done = 1; done < steps; ++done) step(small);
+  for (int done = 1; done < steps; ++done) {
+    step(small);
+    if (use == "sliced" && done % 16 == 0) copy_first_row(large, small);
+  }
   const size_t own = rows_of_a_step(small);
   std::printf("rank %zu computes %zu rows\n", ast::cluster::rank(), own);
   const bool is_last = ast::cluster::rank() + 1 == ast::cluster::size();
