@@ -165,7 +165,8 @@ void Balance::add_member(const std::shared_ptr<const Partition>& held, std::size
 
 void Balance::remove_member(const std::shared_ptr<const Partition>& held, std::size_t bytes) {
   const std::lock_guard lock(members_mutex_);
-  if ((member_bytes_[held] -= bytes) == 0) member_bytes_.erase(held);
+  member_bytes_[held] -= bytes;
+  if (member_bytes_[held] == 0) member_bytes_.erase(held);
 }
 
 std::size_t Balance::bytes_of_members() const {
