@@ -18,18 +18,17 @@ public:
   TileHold(const TileHold&) = delete;
   TileHold& operator=(const TileHold&) = delete;
   ~TileHold() {
-    std::ranges::for_each(handles_, starpu_data_release);
+    std::ranges::for_each(tiles_, &Tile::release);
     --*holders_;
   }
 
   // Needs the submission mutex.
   static void request(Storage& storage, ByteRange bytes, starpu_data_access_mode mode, Use use) {
     const auto hold = std::make_shared<TileHold>(storage, std::move(use));
-    for (const Tile* tile : covering(storage.tiling().tiles(), bytes.first, bytes.last))
-      hold->handles_.push_back(tile->handle);
-    hold->awaited_ = hold->handles_.size();
-    for (starpu_data_handle_t handle : hold->handles_)
-      starpu_data_acquire_cb(handle, mode, count_arrival, new std::shared_ptr(hold));
+    std::ranges::copy(covering(storage.tiling().tiles(), bytes.first, bytes.last), std::back_inserter(hold->tiles_));
+    hold->awaited_ = hold->tiles_.size();
+    for (const Tile* tile : hold->tiles_)
+      starpu_data_acquire_cb(tile->handle, mode, count_arrival, new std::shared_ptr(hold));
   }
 
 private:
@@ -41,7 +40,7 @@ private:
   Awake awake_; // a device's worker may have to bring the tiles
   std::shared_ptr<std::atomic<int>> holders_;
   Use use_;
-  std::vector<starpu_data_handle_t> handles_;
+  std::vector<const Tile*> tiles_;
   std::atomic<std::size_t> awaited_ = 0;
 };
 

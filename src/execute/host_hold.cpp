@@ -55,7 +55,7 @@ bool HostHold::take_at_once(const Batch& batch) {
       break;
   }
   if (taken == batch.containers.size()) return true;
-  for (const TileUse& use : std::span(uses_).first(held(taken).first_tile)) starpu_data_release(use.tile->handle);
+  for (const TileUse& use : std::span(uses_).first(held(taken).first_tile)) use.tile->release();
   return false;
 }
 
@@ -131,7 +131,7 @@ void HostHold::settle() noexcept {
 void HostHold::release(std::size_t turn) {
   for (std::size_t index = 0; index < held_.size(); ++index) {
     if (held_[index].last_turn >= turn || std::atomic_ref(held_[index].is_released).exchange(true)) continue;
-    for (const TileUse& use : tiles_of(index)) starpu_data_release(use.tile->handle);
+    for (const TileUse& use : tiles_of(index)) use.tile->release();
     --*holders_[index];
   }
 }

@@ -52,7 +52,7 @@ public:
 
   ~OpenView() {
     std::unique_lock lock(submission_mutex());
-    const std::vector<starpu_data_handle_t> held = std::move(entry_->held);
+    const std::vector<const Tile*> held = std::move(entry_->held);
     if (entry_->holds_back_a_call) --views_holding_back_calls;
     storage_->views().erase(entry_);
     lock.unlock();
@@ -60,7 +60,7 @@ public:
       storage_->host().discard({0, kept_->first}, opened_);
       storage_->host().discard({kept_->last, storage_->bytes()}, opened_);
     }
-    std::ranges::for_each(held, starpu_data_release);
+    std::ranges::for_each(held, &Tile::release);
     bytes_held_on_devices -= held_on_devices_;
     --open_views;
   }
@@ -106,13 +106,13 @@ private:
     tiles_.assign(tiling.tiles().begin(), tiling.tiles().end());
     entry_ = storage_->views().insert(storage_->views().end(), {own_a_view(), access, {}, terms.is_partial, is_held});
     ++open_views;
-    for (const Tile* tile : tiles_) entry_->held.push_back(tile->handle);
+    entry_->held = tiles_;
     if (is_held) return nullptr;
     waiting.awake.emplace();
     auto arrivals = std::make_shared<Countdown>(tiles_.size());
-    for (starpu_data_handle_t handle : entry_->held)
-      starpu_data_acquire_cb(handle, access == HostAccess::Write ? STARPU_RW : STARPU_R, Countdown::count_down_and_drop,
-                             new std::shared_ptr(arrivals));
+    for (const Tile* tile : tiles_)
+      starpu_data_acquire_cb(tile->handle, access == HostAccess::Write ? STARPU_RW : STARPU_R,
+                             Countdown::count_down_and_drop, new std::shared_ptr(arrivals));
     return arrivals;
   }
 

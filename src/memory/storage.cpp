@@ -175,7 +175,7 @@ bool Storage::try_to_hold(HostAccess access) {
            starpu_data_acquire_try(tile->handle, access == HostAccess::Write ? STARPU_RW : STARPU_R) != 0;
   });
   if (refused == tiles.end()) return true;
-  std::for_each(tiles.begin(), refused, [](const Tile* tile) { starpu_data_release(tile->handle); });
+  std::ranges::for_each(tiles.begin(), refused, &Tile::release);
   return false;
 }
 
@@ -214,10 +214,8 @@ bool Storage::is_idle() const {
 // An acquisition, unlike a prefetch, keeps its place among the calls.
 void Storage::start_moving_to_host() {
   if (!is_idle() || !may_be_on_a_device) return;
-  for (const Tile* tile : tiling_.tiles())
-    starpu_data_acquire_cb(
-        tile->handle, STARPU_R, [](void* handle) { starpu_data_release(static_cast<starpu_data_handle_t>(handle)); },
-        tile->handle);
+  for (Tile* tile : tiling_.tiles())
+    starpu_data_acquire_cb(tile->handle, STARPU_R, [](void* held) { static_cast<Tile*>(held)->release(); }, tile);
 }
 
 bool Storage::try_to_drop_tiles() {
@@ -227,7 +225,7 @@ bool Storage::try_to_drop_tiles() {
   bool has_a_mark = false;
   for (const Tile* tile : tiling_.tiles()) {
     has_a_mark |= tile->mark.counts_after(acknowledged);
-    starpu_data_release(tile->handle);
+    tile->release();
   }
   residency_.keep_on(mask_of_node(host_node), 0, bytes());
   if (has_a_mark) return false;
@@ -273,7 +271,7 @@ void Storage::close_all_views() {
   const std::scoped_lock lock(submission_mutex(), registry.mutex);
   for (Storage* storage : registry.storages)
     for (View& view : storage->views_)
-      if (view.has_arrived) std::ranges::for_each(std::exchange(view.held, {}), starpu_data_release);
+      if (view.has_arrived) std::ranges::for_each(std::exchange(view.held, {}), &Tile::release);
 }
 
 void Storage::leave_runtime() {

@@ -80,7 +80,7 @@ public:
   struct View {
     ViewOwner owner;
     HostAccess access;
-    std::vector<starpu_data_handle_t> held;
+    std::vector<const Tile*> held;
     bool is_partial = false;
     bool has_arrived = false;
     bool holds_back_a_call = false; // of another thread

@@ -61,7 +61,7 @@ starpu_ssize_t allocate(void* interface, unsigned node) {
   return here.slab == 0 ? -ENOMEM : static_cast<starpu_ssize_t>(bytes_of(*here.tile));
 }
 
-void release(void* interface, unsigned node) {
+void deallocate(void* interface, unsigned node) {
   Replica& here = replica(interface);
   here.tile->window->leave(node);
   here.slab = 0;
@@ -101,7 +101,7 @@ starpu_data_interface_ops make_interface() {
   ops.register_data_handle = register_replicas;
   ops.unregister_data_handle = delete_tile;
   ops.allocate_data_on_node = allocate;
-  ops.free_data_on_node = release;
+  ops.free_data_on_node = deallocate;
   ops.copy_methods = &copy_methods;
   ops.get_size = size_of;
   ops.footprint = [](starpu_data_handle_t handle) { return static_cast<std::uint32_t>(size_of(handle)); };
@@ -142,6 +142,16 @@ void Tile::unregister_now() const { starpu_data_unregister(handle); }
 
 void Tile::wait_until_all_are_gone() {
   while (live_tiles > 0) std::this_thread::yield();
+}
+
+// StarPU counts the holders that waited, but subtracts also those that only tried. If one of each releases at the same
+// time, its count wraps, and a later writer waits for ever. A lock would not do, since a release runs callbacks.
+void Tile::release() const {
+  const std::shared_ptr<std::atomic<int>> pending = pending_releases;
+  if ((*pending)++ > 0) return;
+  starpu_data_handle_t released = handle;
+  do starpu_data_release(released);
+  while (--*pending > 0);
 }
 
 bool Tile::is_valid_on(unsigned node) const {

@@ -17,6 +17,10 @@ struct Tile {
   void unregister_now() const;
   static void wait_until_all_are_gone();
 
+  // Ends one acquisition on the host, and may delete the tile. If another thread is ending one, that thread ends this
+  // one too, so it may outlast the call by a moment.
+  void release() const;
+
   // Only a hint, unless the tile is held or has no task pending.
   [[nodiscard]] bool is_valid_on(unsigned node) const;
 
@@ -30,6 +34,7 @@ struct Tile {
   std::atomic<bool> is_vacant = false;       // other tiles own its bytes, still or by now, so it must not be copied
   std::atomic<bool> host_is_current = false; // though StarPU thinks not, since it has taken over from other tiles
   std::uint64_t start_needed_at = 0;         // the last use of its container that wanted a boundary here
+  std::shared_ptr<std::atomic<int>> pending_releases = std::make_shared<std::atomic<int>>(0);
 };
 
 // How long this thread has been kept busy by transfers and allocations. A device's thread cannot see a kernel end
