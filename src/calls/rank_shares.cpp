@@ -23,8 +23,7 @@ bool rises_with_the_call(const Need& need) {
 // Or nearly all, as a grid's interior does.
 bool spans_all_rows(const Operand& operand) {
   const std::size_t bytes = operand.storage->bytes();
-  return std::ranges::any_of(
-      operand.needs, [&](const Need& need) { return need.bytes.last - need.bytes.first >= bytes - bytes / 16; });
+  return operand.covered_bytes() >= bytes - bytes / 16;
 }
 
 struct Leader {
