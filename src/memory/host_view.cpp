@@ -52,7 +52,7 @@ public:
 
   ~OpenView() {
     std::unique_lock lock(submission_mutex());
-    const std::vector<const Tile*> held = std::move(entry_->held);
+    const std::span held = entry_->held;
     if (entry_->holds_back_a_call) --views_holding_back_calls;
     storage_->views().erase(entry_);
     lock.unlock();
@@ -104,9 +104,9 @@ private:
     note_use(access);
     const bool is_held = storage_->try_to_hold(access);
     tiles_.assign(tiling.tiles().begin(), tiling.tiles().end());
-    entry_ = storage_->views().insert(storage_->views().end(), {own_a_view(), access, {}, terms.is_partial, is_held});
+    entry_ =
+        storage_->views().insert(storage_->views().end(), {own_a_view(), access, tiles_, terms.is_partial, is_held});
     ++open_views;
-    entry_->held = tiles_;
     if (is_held) return nullptr;
     waiting.awake.emplace();
     auto arrivals = std::make_shared<Countdown>(tiles_.size());

@@ -12,6 +12,7 @@
 #include <list>
 #include <optional>
 #include <set>
+#include <span>
 #include <unordered_set>
 
 namespace asterism::detail {
@@ -80,7 +81,7 @@ public:
   struct View {
     ViewOwner owner;
     HostAccess access;
-    std::vector<const Tile*> held;
+    std::span<const Tile* const> held; // the open view owns the list
     bool is_partial = false;
     bool has_arrived = false;
     bool holds_back_a_call = false; // of another thread
