@@ -30,11 +30,12 @@ constexpr int most_measurements = 8;
 constexpr double least_part_to_measure = 0.1; // of a rank's first share
 constexpr double least_slowness_to_be_left_out = 8;
 
-// The imbalance that chance may bring about. The slowest of many ranks lies farther from their mean.
-// Even work should stay where it is on a busy machine too, so the first move takes more.
-double noise_of(std::size_t ranks, std::size_t periods, bool has_moved) {
-  return (has_moved ? 0.2 : 0.6) * static_cast<double>(std::bit_width(ranks)) / static_cast<double>(periods);
-}
+// How far chance is taken to put a rank's time off in one period. Even work should stay where it is on a busy machine
+// too, so the first move takes more, unless it replaces a guess.
+constexpr double noise_before_a_move = 0.8;
+constexpr double least_noise = 0.2;
+constexpr double most_noise = 3.2;
+constexpr double part_of_the_noise_left_after_a_calm_period = 0.995;
 
 ByRank normalised(ByRank values) {
   const double sum = std::accumulate(values.begin(), values.end(), 0.0);
@@ -72,10 +73,11 @@ ByRank within_memory(const ByRank& from, ByRank to, double bytes, const ByRank& 
 
 Balancer::Balancer(ByRank speeds)
     : guessed_speeds_(normalised(std::move(speeds))), speeds_(guessed_speeds_), shares_(speeds_),
-      measurements_left_(std::ranges::min(speeds_) < std::ranges::max(speeds_) ? most_measurements : 0) {}
+      measurements_left_(std::ranges::min(speeds_) < std::ranges::max(speeds_) ? most_measurements : 0),
+      noise_(measurements_left_ > 0 ? least_noise : noise_before_a_move) {}
 
 bool Balancer::expects_a_move() const {
-  if (has_moved_) return periods_.size() < most_periods / 2;
+  if (has_moved_) return noise_ <= 2 * least_noise && periods_.size() < most_periods / 2;
   return !periods_.empty() && periods_.size() < most_periods / 2 && imbalance(periods_.front()) > striking_imbalance;
 }
 
@@ -85,6 +87,11 @@ double Balancer::even_seconds(const ByRank& seconds) const {
 
 double Balancer::imbalance(const ByRank& seconds) const {
   return std::ranges::max(seconds) / even_seconds(seconds) - 1;
+}
+
+// The slowest of many ranks lies farther from their mean.
+double Balancer::imbalance_by_chance(std::size_t periods) const {
+  return noise_ * static_cast<double>(std::bit_width(shares_.size())) / static_cast<double>(periods);
 }
 
 ByRank Balancer::usual_seconds(std::size_t periods) const {
@@ -159,10 +166,14 @@ void Balancer::prepare_to_measure(double bytes, const ByRank& spare_bytes) {
   expected_seconds_a_call_ = 0;
   measures_next_ = true;
   before_latest_move_.reset();
+  given_up_at_.reset();
   periods_.clear();
 }
 
 void Balancer::move(ByRank usual, std::size_t calls, double bytes, const ByRank& spare_bytes) {
+  // Other programs slow each rank in turn, and borders that followed every slight imbalance would never rest.
+  const double next_noise = imbalance(usual) > striking_imbalance ? noise_ / 2 : 2 * noise_;
+  noise_ = has_moved_ ? std::clamp(next_noise, least_noise, most_noise) : least_noise;
   const bool measures = std::exchange(measures_next_, false) && measurements_left_ > 0 && std::ranges::min(usual) > 0 &&
                         std::ranges::min(shares_) > 0;
   if (measures) {
@@ -195,11 +206,22 @@ void Balancer::judge_latest_move(const ByRank& before, const ByRank& after) {
   const double left = std::min(products / squares, 0.5);
   gain_ = std::clamp(gain_ / (1 - left), least_gain, 1.0);
 
-  const bool has_helped = imbalance(after) < 0.8 * imbalance(before);
-  if (has_helped) tolerated_imbalance_ = 0;
-  failed_moves_ = has_helped ? 0 : failed_moves_ + 1;
+  failed_moves_ = imbalance(after) < 0.8 * imbalance(before) ? 0 : failed_moves_ + 1;
   // No border may suit, as when one row is most of the work.
-  if (failed_moves_ >= most_failed_moves) tolerated_imbalance_ = 1.25 * std::max(imbalance(before), imbalance(after));
+  if (failed_moves_ >= most_failed_moves) given_up_at_ = after;
+}
+
+// The moves may only have failed because the work kept ahead of them.
+void Balancer::resume_if_the_work_has_shifted(const ByRank& before, const ByRank& now) {
+  const double even_before = even_seconds(before);
+  const double even_now = even_seconds(now);
+  bool has_shifted = false;
+  for (std::size_t rank = 0; even_now > 0 && rank < now.size(); ++rank)
+    has_shifted |= std::abs(now[rank] / even_now - before[rank] / even_before) > striking_imbalance;
+  if (!has_shifted) return;
+  given_up_at_.reset();
+  failed_moves_ = 0;
+  gain_ = 1;
 }
 
 bool Balancer::observe(ByRank seconds, std::size_t calls, double bytes, const std::function<ByRank()>& spare_bytes) {
@@ -209,8 +231,13 @@ bool Balancer::observe(ByRank seconds, std::size_t calls, double bytes, const st
     return true;
   }
   periods_.push_front(std::move(seconds));
-  if (periods_.size() > most_periods) periods_.pop_back();
+  if (periods_.size() > most_periods) {
+    periods_.pop_back();
+    if (has_moved_) noise_ = std::max(noise_ * part_of_the_noise_left_after_a_calm_period, least_noise);
+  }
   if (periods_.size() == 2 && before_latest_move_) judge_latest_move(*before_latest_move_, usual_seconds(2));
+  if (given_up_at_) resume_if_the_work_has_shifted(*given_up_at_, usual_seconds(2));
+  if (given_up_at_) return false;
 
   for (std::size_t periods = 2; periods <= periods_.size(); periods *= 2) {
     ByRank usual = usual_seconds(periods);
@@ -221,9 +248,7 @@ bool Balancer::observe(ByRank seconds, std::size_t calls, double bytes, const st
       move(std::move(usual), calls, bytes, spare_bytes());
       return true;
     }
-    if (periods == most_periods && excess < tolerated_imbalance_ / 4) tolerated_imbalance_ = 0;
-    if (excess < std::max(least_imbalance + noise_of(shares_.size(), periods, has_moved_), tolerated_imbalance_))
-      continue;
+    if (excess < least_imbalance + imbalance_by_chance(periods)) continue;
     const double cost =
         seconds_to_plan_anew + most_moved(shares_, evened_shares(usual)) * bytes * seconds_to_send_a_byte;
     if (periods_ahead * excess * even_seconds(usual) < cost) continue;

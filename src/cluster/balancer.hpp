@@ -28,7 +28,7 @@ public:
   // Returns whether the shares have changed. It asks for the ranks' spare memory only if they are about to.
   bool observe(ByRank seconds, std::size_t calls, double bytes, const std::function<ByRank()>& spare_bytes);
 
-  // It has moved lately, or has yet to make sure of a large imbalance.
+  // It has moved lately and not for noise, or has yet to make sure of a large imbalance.
   [[nodiscard]] bool expects_a_move() const;
 
 private:
@@ -36,6 +36,7 @@ private:
   [[nodiscard]] double even_seconds(const ByRank& seconds) const;
   // How much longer than that the slowest works, as a fraction.
   [[nodiscard]] double imbalance(const ByRank& seconds) const;
+  [[nodiscard]] double imbalance_by_chance(std::size_t periods) const;
   // The sum of the latest periods. It leaves out each rank's longest, which may be an accident.
   [[nodiscard]] ByRank usual_seconds(std::size_t periods) const;
   [[nodiscard]] WorkProfile profile_for(const ByRank& seconds) const;
@@ -46,6 +47,7 @@ private:
   void prepare_to_measure(double bytes, const ByRank& spare_bytes);
   void move(ByRank usual, std::size_t calls, double bytes, const ByRank& spare_bytes);
   void judge_latest_move(const ByRank& before, const ByRank& after);
+  void resume_if_the_work_has_shifted(const ByRank& before, const ByRank& now);
 
   ByRank guessed_speeds_;
   ByRank speeds_; // they add up to 1. That of a rank that is left out counts as 0
@@ -55,12 +57,13 @@ private:
   bool has_moved_ = false;
   std::optional<ByRank> before_latest_move_; // unless that was by new speeds
   int measurements_left_;
+  double noise_;
   bool measures_next_ = true;          // the next move goes by the kinds' measured speeds
   double expected_seconds_a_call_ = 0; // by those, or 0
   int slow_periods_ = 0;               // in a row
   double gain_ = 1;                    // the part of the way to go, which is less after a move that went too far
   int failed_moves_ = 0;
-  double tolerated_imbalance_ = 0;
+  std::optional<ByRank> given_up_at_; // the times after the last of too many failed moves
 };
 
 } // namespace asterism::detail

@@ -22,6 +22,8 @@ struct PaperJob {
   double bytes = 1e7;
   double spare_bytes = 1e12;
   double noise = 0.05;
+  // By which other programs make that rank slower in that period.
+  std::function<double(size_t, int)> slowdown = [](size_t /*rank*/, int /*period*/) { return 1; };
 };
 
 struct Outcome {
@@ -58,6 +60,7 @@ Outcome run(const PaperJob& job, int periods = 150) {
     outcome.last = std::ranges::max(seconds);
     outcome.mean += outcome.last / periods;
     for (double& each : seconds) each *= 0.02 * (1 + job.noise * (static_cast<double>(engine() % 100) / 50 - 1));
+    for (size_t rank = 0; rank < seconds.size(); ++rank) seconds[rank] *= job.slowdown(rank, period);
     if (period % 7 == 0) seconds[static_cast<size_t>(period) % seconds.size()] *= 2;
     if (!balancer.observe(seconds, 1, job.bytes, [&] { return ByRank(seconds.size(), job.spare_bytes); })) continue;
     ++outcome.moves;
@@ -90,6 +93,22 @@ BOOST_AUTO_TEST_CASE(borders_settle_at_a_narrow_band_on_a_noisy_machine) {
   const Outcome outcome = run({.cost = narrow_band, .noise = 0.2});
   BOOST_TEST(outcome.mean < 1.17);
   BOOST_TEST(outcome.moves <= 12);
+}
+
+BOOST_AUTO_TEST_CASE(borders_rest_although_ranks_are_slowed_in_turn) {
+  const auto in_turn = [](size_t rank, int period) { return static_cast<size_t>(period) / 10 % 4 == rank ? 1.35 : 1; };
+  const Outcome outcome = run({.cost = costly_quarter, .slowdown = in_turn}, 1000);
+  BOOST_TEST(outcome.moves < 20);
+  BOOST_TEST(outcome.mean < 1.15);
+}
+
+BOOST_AUTO_TEST_CASE(borders_that_have_come_to_rest_still_follow_the_work) {
+  const auto in_turn_at_first = [](size_t rank, int period) {
+    return period < 300 && static_cast<size_t>(period) / 10 % 4 == rank ? 1.35 : 1;
+  };
+  const auto jumping = [](double row, int period) { return costly_quarter(period < 300 ? row : 1 - row, period); };
+  BOOST_TEST(run({.cost = jumping, .slowdown = in_turn_at_first}, 340).last < 1.2);
+  BOOST_TEST(run({.cost = jumping, .slowdown = in_turn_at_first}, 1000).last < 1.1);
 }
 
 BOOST_AUTO_TEST_CASE(wrong_guesses_at_the_speeds_are_made_up_for) {
@@ -136,6 +155,15 @@ BOOST_AUTO_TEST_CASE(borders_follow_a_drifting_band) {
   const auto drifting = [](double row, int period) { return costly_quarter(row + 0.3 - period / 200.0, period); };
   BOOST_TEST(run({.cost = drifting}).mean < 1.6);
   BOOST_TEST(run({.cost = drifting, .bytes = 1e15}).mean > 2.5);
+}
+
+BOOST_AUTO_TEST_CASE(borders_never_give_up_on_a_band_that_outruns_some_moves) {
+  for (int periods = 100; periods <= 400; periods += 10) {
+    const auto drifting = [&](double row, int period) {
+      return costly_quarter(row + 0.3 - 0.75 * period / periods, period);
+    };
+    BOOST_TEST(run({.cost = drifting}, periods).mean < 1.55, "it crosses in " << periods << " periods");
+  }
 }
 
 BOOST_AUTO_TEST_CASE(it_gives_up_where_no_border_suits) {
