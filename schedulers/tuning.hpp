@@ -105,6 +105,8 @@ inline constexpr double shortest_added_part = 4e-6;
 inline constexpr double lane_wait = 0.8e-6; // what a call loses to waiting, for each doubling of its cores
 // Of all its containers. The calls then find more of a lane in the cache, where one has just left it for the next.
 inline constexpr std::size_t most_bytes_of_a_lane = std::size_t{512} << 10;
+// On a rank, fewer rows then wait for a halo, and the others can take over from a worker that has lost its core.
+inline constexpr std::size_t lanes_of_a_ranks_worker = 4;
 inline constexpr std::size_t most_lanes = 256;
 
 // Fusion by bands. A cache fill is as many bytes as one core has cache to itself.

@@ -27,6 +27,7 @@ add_library(asterism-planning OBJECT
   cuda/launch_list.cpp
   plan/bands.cpp
   plan/kernel_groups.cpp
+  plan/lane_bytes.cpp
   plan/lane_schedule.cpp
   plan/team_choice.cpp
   runtime/control_groups.cpp

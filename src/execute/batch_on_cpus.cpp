@@ -19,8 +19,26 @@ bool is_far_from(double expected, double measured) {
 
 } // namespace
 
-void RunningBatch::start_on_cpus(bool is_at_once) {
+RecycledVector<std::size_t> RunningBatch::lanes_behind(std::span<const DataHold::MessageUse> uses) const {
+  const LaneSchedule& lanes = *schedule().lanes;
+  const auto must_be_timed = [](const Op& op) { return op.load && op.load->needs_a_whole_batch(); };
+  if (!lanes.bytes || std::ranges::any_of(ops_, must_be_timed)) return {};
+  RecycledVector<std::size_t> behind;
+  for (std::size_t lane = 0; lane < lanes.lanes; ++lane) {
+    const auto conflicts = [&](const DataHold::MessageUse& use) {
+      const auto found = std::ranges::find(containers_, use.index_in_hold, &BatchFailures::Container::index_in_hold);
+      return found != containers_.end() &&
+             lanes.bytes->conflicts(lane, static_cast<std::size_t>(found - containers_.begin()), use.bytes, use.writes);
+    };
+    if (std::ranges::any_of(uses, conflicts)) behind.push_back(lane);
+  }
+  if (behind.size() == lanes.lanes) behind.clear();
+  return behind;
+}
+
+void RunningBatch::start_on_cpus(bool is_at_once, std::span<const std::size_t> held_back_lanes) {
   launch_time_ = Clock::now();
+  runs_beside_messages_ = !held_back_lanes.empty();
   failures_.begin(ops_, schedule(), *hold_, containers_);
   const Op& last = ops_.back();
   first_lines_ = {ops_.data(),
@@ -32,7 +50,7 @@ void RunningBatch::start_on_cpus(bool is_at_once) {
                   last.body.get(),
                   &failures_};
   const bool has_a_thread = is_at_once && HelpingCaller::take(*this);
-  lanes_.reset(*this, has_a_thread);
+  lanes_.reset(*this, has_a_thread, held_back_lanes);
   if (!has_a_thread || schedule().lanes->lanes > 1) batch_workers().offer(*this, has_a_thread);
 }
 
@@ -89,11 +107,13 @@ void RunningBatch::run_bands(const LaneSchedule::Step& step, std::size_t part,
 }
 
 void RunningBatch::finish_on_cpus() {
-  add_to_loads(launch_time_, Clock::now());
+  const Clock::time_point now = Clock::now();
   const std::vector<BatchSchedule::Profile>& profiles = schedule().profiles;
+  double core_seconds = 0;
   for (std::size_t index = 0; index < profiles.size(); ++index) {
     const BatchSchedule::Profile& profile = profiles[index];
     const double seconds = lanes_.seconds_of(index);
+    core_seconds += seconds;
     const LaneSchedule::Count& count = schedule().lanes->counts[index];
     add_to_report(profile, count.parts, seconds);
     if (count.fused_calls > 0) ops_[profile.first_call].signature->account->add_fused_calls(count.fused_calls);
@@ -104,6 +124,7 @@ void RunningBatch::finish_on_cpus() {
                   {real(signature.placement.workload.elements), seconds / real(profile.calls)});
     if (is_unexpected) schedule().is_outdated = true;
   }
+  add_to_loads(launch_time_, now, core_seconds);
   failures_.end();
   batch_workers().withdraw(*this);
   // Once it has counted down, its queue may clear this.

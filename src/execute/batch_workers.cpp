@@ -67,6 +67,11 @@ void BatchWorkers::offer(RunningBatch& batch, bool has_a_thread) {
   call(lanes, !has_a_thread);
 }
 
+void BatchWorkers::offer_again(std::size_t lanes) {
+  ++offers_so_far_;
+  call(lanes, true);
+}
+
 void BatchWorkers::withdraw(RunningBatch& batch) {
   if (!batch.lanes().are_offered.load(std::memory_order_relaxed)) return;
   batch.lanes().are_offered = false;

@@ -23,6 +23,8 @@ public:
 
   // `has_a_thread` if one has promised to see it through.
   void offer(RunningBatch& batch, bool has_a_thread);
+  // More of an offered batch has become ready, by no doing of its workers.
+  void offer_again(std::size_t lanes);
   void withdraw(RunningBatch& batch);
   // While messages hold up a batch, a thread that waits for it stays to help.
   void expect_an_offer() { ++expected_offers_; }

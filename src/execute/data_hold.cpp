@@ -18,10 +18,13 @@ bool DataHold::enter(Batch& batch, RunningBatch& running) {
   const BatchSchedule& schedule = running.schedule();
   DataHold* const open = batch.containers.empty() ? nullptr : hold_on(*batch.containers.front());
   if (open != nullptr && open->is_of(running.owner()) && open->covers(batch, schedule)) {
-    const std::lock_guard lock(open->mutex_);
+    std::unique_lock lock(open->mutex_);
     if (!open->is_closed_) {
       open->append(batch, running);
-      return open->join();
+      if (open->join()) return true;
+      lock.unlock();
+      open->note_waiting_batch();
+      return false;
     }
   }
   Storage::drop_tiles_of_idle_small_ones();

@@ -21,6 +21,12 @@ public:
     bool is_released = false;
   };
 
+  struct MessageUse {
+    std::size_t index_in_hold;
+    ByteRange bytes;
+    bool writes;
+  };
+
   // Adds the batch to the open hold on its containers, or to a new one. Returns true if CPUs can start it at once,
   // which is then left to the caller. Needs the submission mutex.
   [[nodiscard]] static bool enter(Batch& batch, RunningBatch& running);
@@ -52,6 +58,8 @@ private:
   virtual bool request(const Batch& batch) = 0;
   // The mutex is held, and the batch is the last of the list. Returns as enter() does.
   virtual bool join() = 0;
+  // The same once the mutex is free, if the batch could not start.
+  virtual void note_waiting_batch() {}
 
   [[nodiscard]] bool covers(const Batch& batch, const BatchSchedule& schedule) const;
   void add_containers(Batch& batch, const BatchSchedule& schedule);

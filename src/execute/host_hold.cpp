@@ -75,44 +75,74 @@ RunningBatch* HostHold::next_batch() {
 }
 
 bool HostHold::try_to_insert(HostMessages& messages) {
+  RecycledVector<MessageUse> uses;
   for (const auto& [storage, bytes, writes] : messages.uses) {
     if (storage->hold.get() != this) return false;
     const Held& own = held(storage->index_in_hold);
     if ((writes && !own.is_writable) || hull_of(own.bytes, bytes) != own.bytes) return false;
+    uses.push_back({storage->index_in_hold, bytes, writes});
   }
   std::unique_lock lock(mutex_);
   if (is_closed_) return false;
-  messages_.push_back({++turns_, std::move(messages.post)});
-  for (const HostMessages::Use& use : messages.uses) held_[use.storage->index_in_hold].last_turn = turns_;
+  ++turns_;
+  for (const MessageUse& use : uses) held_[use.index_in_hold].last_turn = turns_;
+  messages_.push_back({turns_, std::move(uses), std::move(messages.post)});
   const bool was_busy = std::exchange(is_busy_, true);
   lock.unlock();
   if (!was_busy) go_on();
   return true;
 }
 
+bool HostHold::messages_are_next() const { return !messages_.empty() && messages_.front().turn == started_turns_ + 1; }
+
 // Another rank may post its side only after this one has used the other containers, if the program has MPI calls of
 // its own. So those do not wait for the messages.
-void HostHold::start_messages(const Messages& messages, bool is_closed) {
-  batch_workers().expect_an_offer();
+void HostHold::start_messages(std::unique_lock<SpinLock>& lock) {
+  Messages messages = std::move(messages_.front());
+  messages_.pop_front();
+  ++started_turns_;
   const std::shared_ptr<void> kept(this, [self = shared_from_this()](HostHold* hold) {
-    hold->go_on();
+    hold->end_messages();
     batch_workers().stop_expecting_an_offer();
   });
+  running_messages_ = {messages.turn, std::move(messages.uses), kept};
+  const bool is_closed = is_closed_;
+  lock.unlock();
+  batch_workers().expect_an_offer();
   if (is_closed) release(messages.turn);
+  start_batch_beside_messages();
   messages.post(kept);
+}
+
+// Some lane always waits for the messages, so the batch ends after them.
+void HostHold::start_batch_beside_messages() {
+  std::shared_ptr<void> kept;
+  std::unique_lock lock(mutex_);
+  if (!running_messages_ || running_messages_->batch != nullptr || oldest_ == nullptr || messages_are_next()) return;
+  RunningMessages& running = *running_messages_;
+  kept = running.kept.lock();
+  if (!kept) return;
+  running.held_back_lanes = oldest_.load()->lanes_behind(running.uses);
+  if (running.held_back_lanes.empty()) return;
+  running.batch = next_batch();
+  lock.unlock();
+  running.batch->start_on_cpus(false, running.held_back_lanes);
+}
+
+void HostHold::end_messages() {
+  std::unique_lock lock(mutex_);
+  const RunningMessages ended = std::exchange(running_messages_, std::nullopt).value();
+  lock.unlock();
+  if (ended.batch == nullptr) return go_on();
+  const std::size_t lanes = ended.batch->schedule().lanes->lanes;
+  for (const std::size_t lane : ended.held_back_lanes) ended.batch->lanes().let_go(lane);
+  batch_workers().offer_again(lanes);
 }
 
 void HostHold::go_on() {
   std::unique_lock lock(mutex_);
+  if (messages_are_next()) return start_messages(lock);
   const bool is_closed = is_closed_;
-  awaits_messages_ = !messages_.empty() && messages_.front().turn == started_turns_ + 1;
-  if (awaits_messages_) {
-    const Messages next = std::move(messages_.front());
-    messages_.pop_front();
-    ++started_turns_;
-    lock.unlock();
-    return start_messages(next, is_closed);
-  }
   RunningBatch* const next = next_batch();
   is_busy_ = next != nullptr;
   lock.unlock();
@@ -122,8 +152,8 @@ void HostHold::go_on() {
 
 void HostHold::settle() noexcept {
   std::unique_lock lock(mutex_);
-  if (is_closed_.exchange(true) || (is_busy_ && !awaits_messages_)) return;
-  const std::size_t turn = is_busy_ ? started_turns_ : SIZE_MAX;
+  if (is_closed_.exchange(true) || (is_busy_ && !running_messages_)) return;
+  const std::size_t turn = running_messages_ ? running_messages_->turn : SIZE_MAX;
   lock.unlock();
   release(turn);
 }

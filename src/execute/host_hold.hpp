@@ -1,5 +1,6 @@
 // A hold for batches on CPUs. It acquires the tiles on the host, as a view does, and starts its batches one by one.
-// A rank's messages can take their turn among those, so that a loop keeps one hold and its workers.
+// A rank's messages can take their turn among those, so that a loop keeps one hold and its workers. The batch after
+// them starts beside them, with the lanes that they do not concern.
 #pragma once
 
 #include "src/execute/data_hold.hpp"
@@ -13,16 +14,30 @@ public:
 
   void settle() noexcept override;
   [[nodiscard]] bool try_to_insert(HostMessages& messages) override;
-  // What was running has ended. Starts the next batch or messages, if there are any.
+  // All that was running has ended. Starts the next batch or messages, if there are any.
   void go_on();
 
 private:
   struct Messages {
     std::size_t turn;
+    RecycledVector<MessageUse> uses;
     decltype(HostMessages::post) post;
   };
 
-  void start_messages(const Messages& messages, bool is_closed);
+  struct RunningMessages {
+    std::size_t turn;
+    RecycledVector<MessageUse> uses;
+    std::weak_ptr<void> kept;      // they do not end while anything owns this
+    RunningBatch* batch = nullptr; // that has started beside them
+    RecycledVector<std::size_t> held_back_lanes{};
+  };
+
+  // It gives the lock up.
+  void start_messages(std::unique_lock<SpinLock>& lock);
+  void start_batch_beside_messages();
+  void end_messages();
+  [[nodiscard]] bool messages_are_next() const;
+  void note_waiting_batch() override { start_batch_beside_messages(); }
   bool request(const Batch& batch) override;
   bool join() override;
   bool take_at_once(const Batch& batch);
@@ -39,7 +54,7 @@ private:
   bool is_busy_ = true;          // waiting for them, or for a batch or messages to end
   std::list<Messages> messages_; // that have not been posted
   std::size_t started_turns_ = 0;
-  bool awaits_messages_ = false;
+  std::optional<RunningMessages> running_messages_;
 };
 
 } // namespace asterism::detail

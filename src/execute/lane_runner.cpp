@@ -20,7 +20,7 @@ constexpr auto time_to_claim = 1500ns;
 
 } // namespace
 
-void LaneRunner::reset(RunningBatch& batch, bool has_a_thread) {
+void LaneRunner::reset(RunningBatch& batch, bool has_a_thread, std::span<const std::size_t> held_back) {
   has_a_thread_ = has_a_thread;
   batch_ = &batch;
   schedule_ = batch.schedule().lanes.get();
@@ -29,11 +29,14 @@ void LaneRunner::reset(RunningBatch& batch, bool has_a_thread) {
                                            real(schedule_->steps.size() * schedule_->lanes));
   time_before_stealing_ = std::clamp<Clock::duration>(std::chrono::duration_cast<Clock::duration>(2 * part),
                                                       least_time_before_stealing, most_time_before_stealing);
+  // StarPU-MPI's thread is about to take some worker's core.
+  if (!held_back.empty()) time_before_stealing_ = least_time_before_stealing;
   timings_of_a_lane_ = divide_up(batch.schedule().profiles.size() + 1, Timings::size);
   if (states_.size() < schedule_->lanes) states_ = std::vector<State>(schedule_->lanes);
   if (timings_.size() < schedule_->lanes * timings_of_a_lane_) timings_.resize(schedule_->lanes * timings_of_a_lane_);
   for (std::size_t lane = 0; lane < schedule_->lanes; ++lane)
     states_[lane].value.store(2 * schedule_->next_step(lane, 0), std::memory_order_relaxed);
+  for (const std::size_t lane : held_back) states_[lane].value.fetch_add(1, std::memory_order_relaxed);
   unfinished_.store(schedule_->lanes, std::memory_order_relaxed);
 }
 

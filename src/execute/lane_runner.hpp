@@ -8,6 +8,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <span>
 
 namespace asterism::detail {
 
@@ -18,8 +19,11 @@ public:
   static constexpr std::size_t no_worker = SIZE_MAX;
 
   // No thread may be in work(). With `has_a_thread`, that one will finish the batch, since it has the memory for that
-  // in its cache. Otherwise whoever runs the last part does.
-  void reset(RunningBatch& batch, bool has_a_thread);
+  // in its cache. Otherwise whoever runs the last part does. No thread runs a lane that is held back, until it is let
+  // go.
+  void reset(RunningBatch& batch, bool has_a_thread, std::span<const std::size_t> held_back);
+  // By the time that the last lane has been let go, the batch may have ended.
+  void let_go(std::size_t lane) { states_[lane].value.fetch_sub(1, std::memory_order_release); }
 
   // Runs parts as that worker, until the batch has ended, `must_stop` says so, or no part has been ready for a while.
   // In the last case another thread is running one. Returns whether it
@@ -37,7 +41,7 @@ public:
 private:
   using Clock = std::chrono::steady_clock;
 
-  // Twice the number of a lane's next step, plus one while a thread has claimed it.
+  // Twice the number of a lane's next step, plus one while a thread has claimed it or it is held back.
   struct alignas(64) State {
     std::atomic<std::size_t> value;
   };

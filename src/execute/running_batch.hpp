@@ -27,7 +27,9 @@ public:
   RunningBatch* next_in_hold = nullptr;
 
   // `is_at_once` if this is the thread that has just started it.
-  void start_on_cpus(bool is_at_once);
+  void start_on_cpus(bool is_at_once, std::span<const std::size_t> held_back_lanes = {});
+  // Those that must wait for the messages, if it is worth starting the others. Otherwise none.
+  [[nodiscard]] RecycledVector<std::size_t> lanes_behind(std::span<const DataHold::MessageUse> uses) const;
   [[nodiscard]] LaneRunner& lanes() { return lanes_; }
   // Null if it is for workers only.
   [[nodiscard]] const void* owner() const { return owner_; }
@@ -69,7 +71,7 @@ private:
   void launch_fused(const KernelSchedule::Group& group, DeviceBuffers& buffers);
   void launch_on_trial(const KernelSchedule::Group& group, DeviceBuffers& buffers);
   void account_for_device(Clock::time_point start, Clock::time_point end) const;
-  void add_to_loads(Clock::time_point start, Clock::time_point end) const;
+  void add_to_loads(Clock::time_point start, Clock::time_point end, double core_seconds = 0) const;
   void add_to_report(const BatchSchedule::Profile& profile, std::size_t tasks, double seconds) const;
 
   std::vector<Op> ops_;
@@ -91,6 +93,7 @@ private:
   WatchedTotal last_total_;
   Clock::time_point launch_time_;
   bool has_a_mark_ = false;
+  bool runs_beside_messages_ = false;
 };
 
 } // namespace asterism::detail

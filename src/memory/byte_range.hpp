@@ -14,6 +14,8 @@ struct ByteRange {
 
 inline ByteRange hull_of(ByteRange a, ByteRange b) { return {std::min(a.first, b.first), std::max(a.last, b.last)}; }
 
+inline bool overlap(ByteRange a, ByteRange b) { return std::max(a.first, b.first) < std::min(a.last, b.last); }
+
 // How a call goes through a container in order. Its element i needs the `bytes` from first_byte + i * bytes on, and at
 // most those of the `radius` elements on each side.
 struct Stride {

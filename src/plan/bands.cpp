@@ -11,8 +11,6 @@
 namespace asterism::detail {
 namespace {
 
-bool overlap(ByteRange a, ByteRange b) { return std::max(a.first, b.first) < std::min(a.last, b.last); }
-
 bool has_totals(const CallProfile& profile) { return profile.workload.folds; }
 
 bool can_be_banded(const CallProfile& profile) {

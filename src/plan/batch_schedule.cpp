@@ -153,6 +153,7 @@ private:
     situation_.policy_is_ours = policy::is_active();
     situation_.least_lanes = std::max<std::size_t>(first_.context.least_lanes, 1);
     situation_.may_fuse = first_.machine->may_fuse;
+    situation_.is_ranks_share = first_.context.is_ranks_share;
     const std::size_t forced = first_.context.core_cache_bytes;
     situation_.core_cache_bytes = forced > 0 ? forced : first_.machine->core_cache_bytes;
     if (forced == 0)

@@ -43,6 +43,7 @@ struct BatchSituation {
   bool policy_is_ours = true;  // otherwise long calls are left for StarPU's policy to place
   std::size_t least_lanes = 1; // for tests, whose calls are too short to be worth several
   bool may_fuse = false;
+  bool is_ranks_share = false;
   std::size_t core_cache_bytes = 0; // that a core has to itself
   std::size_t cached_bytes = 0;     // up to which the data stays near the cores from one call to the next
 };

@@ -157,8 +157,7 @@ private:
     for (std::size_t part = 0; part < spans.size(); ++part) {
       const ByteRange own = later.of_parts[part];
       for (std::uint32_t other = 0; other < earlier.of_parts.size(); ++other) {
-        if (std::max(own.first, earlier.of_parts[other].first) >= std::min(own.last, earlier.of_parts[other].last))
-          continue;
+        if (!overlap(own, earlier.of_parts[other])) continue;
         spans[part] = {spans[part].last == 0 ? other : spans[part].first, other + 1};
         crosses_lanes |= schedule_.splits[later.split].lane_of[part] != schedule_.splits[earlier.split].lane_of[other];
       }
@@ -192,10 +191,12 @@ std::size_t worthwhile_parts(const BatchSituation& situation, const Workload& wo
   const std::size_t parts = count_of(situation.jobs > 1 ? tuning::shared_piece : tuning::shortest_part, workers);
   if (parts < workers) return std::bit_floor(parts);
   const std::size_t most_for_each = std::clamp<std::size_t>(tuning::most_lanes / workers, 2, 32);
-  const std::size_t for_the_cache = std::min(bytes / workers / tuning::most_bytes_of_a_lane,
-                                             count_of(real(workers) * tuning::shortest_added_part, most_for_each));
-  return workers * std::bit_floor(std::max(count_of(real(workers) * tuning::part_worth_adding, most_for_each),
-                                           bytes / workers > 2 * tuning::most_bytes_of_a_lane ? for_the_cache : 1));
+  const std::size_t for_the_cache =
+      bytes / workers > 2 * tuning::most_bytes_of_a_lane ? bytes / workers / tuning::most_bytes_of_a_lane : 1;
+  const std::size_t wanted = std::max(for_the_cache, situation.is_ranks_share ? tuning::lanes_of_a_ranks_worker : 1);
+  return workers * std::bit_floor(std::max(
+                       count_of(real(workers) * tuning::part_worth_adding, most_for_each),
+                       std::min(wanted, count_of(real(workers) * tuning::shortest_added_part, most_for_each))));
 }
 
 // Calls of one size are cut alike, whatever each costs, since rows that change lanes change caches.
@@ -270,6 +271,7 @@ LaneSchedule schedule_lanes(const BatchSituation& situation, std::vector<std::si
   for_each_call_or_group(
       situation, schedule.fusion, [&](std::size_t call) { finder.add(call); },
       [&](std::size_t group) { finder.add_group(group); });
+  if (situation.is_ranks_share && schedule.lanes > 1) schedule.bytes.emplace(situation, schedule);
   return schedule;
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "src/plan/bands.hpp"
+#include "src/plan/lane_bytes.hpp"
 
 #include <cstdint>
 
@@ -62,7 +63,8 @@ struct LaneSchedule {
   std::vector<Split> splits; // one for each profile, the one of the joins, and one for each group of fused calls
   std::vector<std::vector<Span>> overlaps;
   std::vector<Step> steps;
-  std::vector<Count> counts; // of each profile
+  std::vector<Count> counts;      // of each profile
+  std::optional<LaneBytes> bytes; // if a rank's messages may be under way as it starts
 };
 
 // These need CPUs as the situation's last team.

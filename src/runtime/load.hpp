@@ -14,22 +14,46 @@ class Load {
 public:
   using Clock = std::chrono::steady_clock;
 
-  // From any thread, as a task or a batch ends. Where those overlap, the time counts once.
-  void add(Clock::time_point start, Clock::time_point end) {
+  // From any thread, as a task or a batch ends. Where those overlap, the time counts once. A batch on CPUs
+  // also gives the sum of its workers' times.
+  void add(Clock::time_point start, Clock::time_point end, double core_seconds = 0) {
     const std::lock_guard lock(mutex_);
     if (end <= latest_end_) return;
     total_ += end - std::max(start, latest_end_);
     latest_end_ = end;
+    if (core_seconds == 0) return;
+    of_whole_batches_ += end - start;
+    core_seconds_of_whole_batches_ += core_seconds;
+  }
+
+  // Some of such a batch has waited for other ranks, and a fast rank would seem as slow as they are. So its workers'
+  // times are scaled as those of the batches that ran whole.
+  void add_beside_messages(Clock::time_point end, double core_seconds) {
+    const std::lock_guard lock(mutex_);
+    if (end <= latest_end_) return;
+    latest_end_ = end;
+    core_seconds_beside_messages_ += core_seconds;
+  }
+
+  [[nodiscard]] bool needs_a_whole_batch() const {
+    constexpr double most_scaled_for_each_timed = 8;
+    const std::lock_guard lock(mutex_);
+    return core_seconds_beside_messages_ >= most_scaled_for_each_timed * core_seconds_of_whole_batches_;
   }
 
   [[nodiscard]] double seconds() const {
     const std::lock_guard lock(mutex_);
-    return std::chrono::duration<double>(total_).count();
+    const double scale =
+        core_seconds_beside_messages_ > 0 ? core_seconds_beside_messages_ / core_seconds_of_whole_batches_ : 0;
+    return std::chrono::duration<double>(total_ + scale * of_whole_batches_).count();
   }
 
 private:
   mutable SpinLock mutex_;
-  Clock::duration total_{};
+  Clock::duration total_{}; // without the batches beside messages
+  Clock::duration of_whole_batches_{};
+  double core_seconds_of_whole_batches_ = 0;
+  double core_seconds_beside_messages_ = 0;
   Clock::time_point latest_end_;
 };
 

@@ -1,4 +1,5 @@
 // Who does the work, and what travels. These hold for any number of ranks.
+#include "support/fusing.hpp"
 #include "support/harness.hpp"
 #include "support/shares.hpp"
 #include "support/simple_functions.hpp"
@@ -102,6 +103,29 @@ BOOST_AUTO_TEST_CASE(a_stencil_sends_only_its_borders) {
     BOOST_TEST(sent >= steps * 2 * borders * plane_bytes);
     BOOST_TEST(sent <= steps * 2 * borders * (plane_bytes + notices));
     check_elements(a, std::vector(a.size(), 3));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(calls_that_start_beside_messages_leave_their_bytes_alone) {
+  constexpr size_t planes = 96;
+  constexpr size_t plane = size_t{16} * 16;
+  for (const size_t lanes : {3U, 8U}) {
+    const EagerFusion fusing(lanes, 16384);
+    ast::Tensor3<int> a(planes, 16, 16);
+    ast::Tensor3<int> b(planes, 16, 16);
+    std::vector<int> expected = random_ints(a.size(), 1, 9);
+    std::ranges::copy(expected, a.write().begin());
+    for (size_t step = 0; step < 14; ++step) {
+      if (step % cluster::size() == cluster::rank()) std::this_thread::sleep_for(std::chrono::milliseconds(3));
+      // The stencil reads what arrives, and the map writes what is sent.
+      ast::MapOverlap(above_and_below).radius(1, 0, 0).edge(ast::Edge::Pad)(b, a);
+      ast::Map(count_up)(a, b);
+      expected = tabulate(a.size(), [&](size_t at) {
+        return (at >= plane ? expected[at - plane] : 0) + (at + plane < a.size() ? expected[at + plane] : 0) -
+               expected[at] + 1;
+      });
+    }
+    check_elements(a, expected);
   }
 }
 

@@ -75,8 +75,12 @@ public:
 
 private:
   [[nodiscard]] Use use_of(const Input& input, bool written) const {
-    const auto all = [bytes = 4 * (elements_ + most_shift)](size_t, size_t) { return ByteRange{0, bytes}; };
-    return {true, written, all, Stride{4 * input.shift, 4, input.radius, input.wraps}};
+    const auto reach = [input, elements = elements_](size_t first, size_t last) {
+      const bool is_all = input.wraps && (first < input.radius || last + input.radius > elements);
+      return ByteRange{4 * (input.shift + (is_all ? 0 : first - std::min(first, input.radius))),
+                       4 * (input.shift + (is_all ? elements : std::min(last + input.radius, elements)))};
+    };
+    return {true, written, reach, Stride{4 * input.shift, 4, input.radius, input.wraps}};
   }
 
   size_t elements_, plane_;
@@ -92,6 +96,21 @@ PaperProgram jacobi(size_t side, size_t steps, size_t workers = 16) {
   return program;
 }
 
+PaperProgram random_program(std::mt19937& random) {
+  const size_t plane = std::array{1UL, 3UL, 70UL}[random() % 3];
+  const size_t elements = (9000 + random() % 9000) / plane * plane;
+  PaperProgram program(1 + random() % 3, size_t{4096} << random() % 4, 4, elements, plane);
+  for (int call = 0; call < 16; ++call) {
+    const size_t output = random() % 4;
+    const auto input = [&] {
+      return Input{(output + 1 + random() % 3) % 4, random() % 3 * plane, random() % 4 == 0,
+                   random() % 4 == 0 ? random() % PaperProgram::most_shift : 0};
+    };
+    program.call(output, {input(), input()});
+  }
+  return program;
+}
+
 bool mentions(std::string_view obstacle, std::string_view words) {
   return obstacle.find(words) != std::string_view::npos;
 }
@@ -104,17 +123,9 @@ BOOST_AUTO_TEST_CASE(parts_in_any_order_give_what_the_calls_give_one_by_one) {
   size_t fused_calls = 0;
   for (unsigned seed = 0; seed < 150; ++seed) {
     std::mt19937 random(seed);
-    const size_t plane = std::array{1UL, 3UL, 70UL}[random() % 3];
-    const size_t elements = (9000 + random() % 9000) / plane * plane;
-    PaperProgram program(1 + random() % 3, size_t{4096} << random() % 4, 4, elements, plane);
-    for (int call = 0; call < 16; ++call) {
-      const size_t output = random() % 4;
-      const auto input = [&] {
-        return Input{(output + 1 + random() % 3) % 4, random() % 3 * plane, random() % 4 == 0,
-                     random() % 4 == 0 ? random() % PaperProgram::most_shift : 0};
-      };
-      program.call(output, {input(), input()});
-    }
+    const PaperProgram program = random_program(random);
+    const size_t plane = program.situation.profiles[0].workload.plane;
+    const size_t elements = program.situation.profiles[0].workload.elements;
     PaperProgram::Arrays expected = program.fresh_arrays();
     for (size_t call = 0; call < 16; ++call) program.run(expected, call, 0, elements);
 
@@ -139,6 +150,34 @@ BOOST_AUTO_TEST_CASE(parts_in_any_order_give_what_the_calls_give_one_by_one) {
     BOOST_TEST((actual == expected), "seed " << seed);
   }
   BOOST_TEST(fused_calls > 150U * 16 / 2);
+}
+
+BOOST_AUTO_TEST_CASE(a_lane_conflicts_with_messages_at_all_bytes_that_its_bands_touch) {
+  size_t bands = 0;
+  for (unsigned seed = 0; seed < 50; ++seed) {
+    std::mt19937 random(seed);
+    PaperProgram program = random_program(random);
+    BatchSituation& situation = program.situation;
+    situation.is_ranks_share = true;
+    const LaneSchedule schedule = schedule_lanes(situation, std::vector<size_t>(16, 2 + random() % 5));
+    for (const LaneSchedule::Step& step : schedule.steps) {
+      if (step.group == LaneSchedule::no_group || schedule.lanes == 1) continue;
+      const FusedCalls& group = schedule.fusion.groups[step.group];
+      for (size_t part = 0; part < group.parts(); ++part) {
+        group.sweep(step.phase, part, [&](size_t call, size_t first, size_t last) {
+          ++bands;
+          for (size_t index = 0; const Use& use : situation.profiles[call].uses) {
+            const size_t container = situation.calls[call].containers[index++];
+            const ByteRange bytes = use.reach(first, last);
+            for (const size_t byte : {bytes.first, bytes.last - 1})
+              BOOST_REQUIRE(schedule.bytes->conflicts(schedule.splits[step.split].lane_of[part], container,
+                                                      {byte, byte + 1}, !use.written));
+          }
+        });
+      }
+    }
+  }
+  BOOST_TEST(bands > 1000U);
 }
 
 BOOST_AUTO_TEST_CASE(each_time_step_lags_one_radius_behind_the_last) {

@@ -138,6 +138,38 @@ BOOST_AUTO_TEST_CASE(maps_wait_for_nothing_and_a_stencil_only_for_its_neighbours
   BOOST_TEST((schedule.splits[0].pieces == schedule.splits[2].pieces));
 }
 
+BOOST_AUTO_TEST_CASE(only_the_lanes_at_a_message_conflict_with_it) {
+  constexpr size_t row = size_t{4} * 512;
+  PaperBatch batch(16);
+  batch.situation.is_ranks_share = true;
+  const size_t a = batch.grid(512);
+  const size_t b = batch.grid(512);
+  batch.call(512, {150e-6}, {{b, true}, {a, false, 1}});
+  const LaneSchedule schedule = schedule_lanes(batch.situation, {16});
+  const auto lanes_at = [&](size_t container, ByteRange bytes, bool are_written) {
+    std::set<size_t> lanes;
+    for (size_t lane = 0; lane < schedule.lanes; ++lane)
+      if (schedule.bytes->conflicts(lane, container, bytes, are_written)) lanes.insert(lane);
+    return lanes;
+  };
+  BOOST_TEST((lanes_at(a, {0, row}, true) == std::set<size_t>{0}));
+  BOOST_TEST((lanes_at(a, {32 * row, 33 * row}, true) == std::set<size_t>{0, 1}));
+  BOOST_TEST(lanes_at(a, {0, 512 * row}, false).empty());
+  BOOST_TEST((lanes_at(b, {511 * row, 512 * row}, false) == std::set<size_t>{15}));
+}
+
+BOOST_AUTO_TEST_CASE(a_ranks_share_has_more_lanes_unless_they_would_be_very_short) {
+  const auto lanes_for = [](double seconds, bool is_ranks_share) {
+    PaperBatch batch(4);
+    batch.situation.is_ranks_share = is_ranks_share;
+    batch.call(512, {seconds}, {{batch.grid(512), true}});
+    return batch.lanes().lanes;
+  };
+  BOOST_TEST(lanes_for(200e-6, false) == 4U);
+  BOOST_TEST(lanes_for(200e-6, true) == 16U);
+  BOOST_TEST(lanes_for(20e-6, true) == 4U);
+}
+
 BOOST_AUTO_TEST_CASE(the_parts_follow_the_cost) {
   const auto lanes_for = [](double seconds, size_t jobs = 0) {
     PaperBatch batch(16);

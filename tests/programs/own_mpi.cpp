@@ -1,4 +1,6 @@
 // usage: test-own-mpi [funneled]. A program that starts and ends MPI itself, and has messages of its own.
+#include "src/cluster/forced_shares.hpp"
+#include "support/fusing.hpp"
 #include "support/simple_functions.hpp"
 
 #include <asterism/arguments.hpp>
@@ -12,8 +14,10 @@
 
 #include <mpi.h>
 
+#include <atomic>
 #include <cstdio>
 #include <numeric>
+#include <thread>
 
 namespace ast = asterism;
 
@@ -33,6 +37,32 @@ void view_beside_a_stencil() {
     static_cast<void>(ast::cluster::write_local(viewed));
     if (ast::cluster::rank() == 1) MPI_Send(nullptr, 0, MPI_INT, 0, 0, MPI_COMM_WORLD);
   }
+}
+
+// Rank 0 sends its last halo only once rank 1 has begun on the inside of that step.
+bool inside_beside_its_halos() {
+  constexpr int last_step = 9;
+  const EagerFusion in_lanes(8);
+  ast::detail::force_shares([] { return std::vector<double>(); });
+  static std::atomic<bool> has_begun = false; // a call waits for a function that captures
+  const auto add_neighbours = [](ast::Region1D<int> region, int step) {
+    if (step == last_step) has_begun = true;
+    return region(-1) + region(1);
+  };
+  ast::Vector<int> now(3000, 1);
+  ast::Vector<int> next(3000);
+  for (int step = 0; step <= last_step; ++step, swap(now, next)) {
+    if (step == last_step && ast::cluster::rank() == 0)
+      MPI_Recv(nullptr, 0, MPI_INT, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    ast::MapOverlap(add_neighbours).radius(1).edge(ast::Edge::Duplicate)(next, now, step);
+  }
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
+  const bool waits = ast::cluster::rank() == 1;
+  while (waits && !has_begun && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
+  const bool was_in_time = !waits || has_begun;
+  if (waits) MPI_Send(nullptr, 0, MPI_INT, 0, 0, MPI_COMM_WORLD);
+  ast::detail::force_shares({});
+  return ast::Reduce(std::plus<>{})(now) == 3000 << (last_step + 1) && was_in_time;
 }
 
 } // namespace
@@ -62,6 +92,7 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
       MPI_Send(nullptr, 0, MPI_INT, rank + 1, 0, MPI_COMM_WORLD);
     if (is_funneled) ast::wait();
     else view_beside_a_stencil();
+    if (!is_funneled && !inside_beside_its_halos()) MPI_Abort(MPI_COMM_WORLD, 1);
     MPI_Finalize();
   }
   const int total = std::reduce(memory.begin(), memory.end());
