@@ -24,6 +24,9 @@ constexpr double periods_ahead = 4;
 
 constexpr double least_gain = 0.5;
 constexpr int most_failed_moves = 3;
+// The borders then rest, and each time for longer, until some move evens the work out.
+constexpr double growth_of_a_rest = 4;
+constexpr double longest_over_least_rest = 64;
 // The first after a move also bring the rows.
 constexpr int slow_periods_before_doubt = 4;
 constexpr int most_measurements = 8;
@@ -166,7 +169,7 @@ void Balancer::prepare_to_measure(double bytes, const ByRank& spare_bytes) {
   expected_seconds_a_call_ = 0;
   measures_next_ = true;
   before_latest_move_.reset();
-  given_up_at_.reset();
+  end_rest();
   periods_.clear();
 }
 
@@ -206,20 +209,28 @@ void Balancer::judge_latest_move(const ByRank& before, const ByRank& after) {
   const double left = std::min(products / squares, 0.5);
   gain_ = std::clamp(gain_ / (1 - left), least_gain, 1.0);
 
-  failed_moves_ = imbalance(after) < 0.8 * imbalance(before) ? 0 : failed_moves_ + 1;
+  const bool has_helped = imbalance(after) < 0.8 * imbalance(before);
+  if (has_helped && imbalance(after) < striking_imbalance) least_rest_ = 1;
+  failed_moves_ = has_helped ? 0 : failed_moves_ + 1;
   // No border may suit, as when one row is most of the work.
-  if (failed_moves_ >= most_failed_moves) given_up_at_ = after;
+  if (failed_moves_ >= most_failed_moves) rest_ = {after};
 }
 
-// The moves may only have failed because the work kept ahead of them.
-void Balancer::resume_if_the_work_has_shifted(const ByRank& before, const ByRank& now) {
-  const double even_before = even_seconds(before);
+// The moves may only have failed because the work kept ahead of them, or because of a passing disturbance.
+bool Balancer::has_rested_enough(const Rest& rest) const {
+  if (rest.periods < least_rest_) return false;
+  const ByRank now = usual_seconds(2);
+  const double even_then = even_seconds(rest.seconds);
   const double even_now = even_seconds(now);
-  bool has_shifted = false;
-  for (std::size_t rank = 0; even_now > 0 && rank < now.size(); ++rank)
-    has_shifted |= std::abs(now[rank] / even_now - before[rank] / even_before) > striking_imbalance;
-  if (!has_shifted) return;
-  given_up_at_.reset();
+  for (std::size_t rank = 0; even_now > 0 && rank < now.size(); ++rank) {
+    const auto [less, more] = std::minmax({rest.seconds[rank] / even_then, now[rank] / even_now});
+    if (more - less > striking_imbalance * std::max(less, 1.0)) return true;
+  }
+  return rest.periods >= longest_over_least_rest * least_rest_;
+}
+
+void Balancer::end_rest() {
+  if (std::exchange(rest_, std::nullopt)) least_rest_ *= growth_of_a_rest;
   failed_moves_ = 0;
   gain_ = 1;
 }
@@ -236,8 +247,11 @@ bool Balancer::observe(ByRank seconds, std::size_t calls, double bytes, const st
     if (has_moved_) noise_ = std::max(noise_ * part_of_the_noise_left_after_a_calm_period, least_noise);
   }
   if (periods_.size() == 2 && before_latest_move_) judge_latest_move(*before_latest_move_, usual_seconds(2));
-  if (given_up_at_) resume_if_the_work_has_shifted(*given_up_at_, usual_seconds(2));
-  if (given_up_at_) return false;
+  if (rest_) {
+    ++rest_->periods;
+    if (!has_rested_enough(*rest_)) return false;
+    end_rest();
+  }
 
   for (std::size_t periods = 2; periods <= periods_.size(); periods *= 2) {
     ByRank usual = usual_seconds(periods);

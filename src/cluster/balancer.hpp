@@ -32,6 +32,12 @@ public:
   [[nodiscard]] bool expects_a_move() const;
 
 private:
+  // No border moves for a while after too many moves have failed.
+  struct Rest {
+    ByRank seconds; // as it began
+    double periods = 0;
+  };
+
   // The time for which all would work if they ended together.
   [[nodiscard]] double even_seconds(const ByRank& seconds) const;
   // How much longer than that the slowest works, as a fraction.
@@ -47,7 +53,8 @@ private:
   void prepare_to_measure(double bytes, const ByRank& spare_bytes);
   void move(ByRank usual, std::size_t calls, double bytes, const ByRank& spare_bytes);
   void judge_latest_move(const ByRank& before, const ByRank& after);
-  void resume_if_the_work_has_shifted(const ByRank& before, const ByRank& now);
+  [[nodiscard]] bool has_rested_enough(const Rest& rest) const;
+  void end_rest();
 
   ByRank guessed_speeds_;
   ByRank speeds_; // they add up to 1. That of a rank that is left out counts as 0
@@ -63,7 +70,8 @@ private:
   int slow_periods_ = 0;               // in a row
   double gain_ = 1;                    // the part of the way to go, which is less after a move that went too far
   int failed_moves_ = 0;
-  std::optional<ByRank> given_up_at_; // the times after the last of too many failed moves
+  std::optional<Rest> rest_;
+  double least_rest_ = 1; // in periods
 };
 
 } // namespace asterism::detail

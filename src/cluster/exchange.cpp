@@ -182,7 +182,7 @@ Turn Exchange::start(std::string_view what) {
   return std::move(turn_);
 }
 
-// Later calls of the hold wait for all of the messages. A rank that only sends has no cause to.
+// What waits for one of the messages then waits for all. A rank that only sends has no cause to.
 bool Exchange::try_to_join_a_hold() {
   const std::shared_ptr<PendingCalls> hold = entries_.empty() ? nullptr : entries_.front().storage->hold;
   if (!hold) return false;

@@ -19,10 +19,10 @@ bool is_far_from(double expected, double measured) {
 
 } // namespace
 
-RecycledVector<std::size_t> RunningBatch::lanes_behind(std::span<const DataHold::MessageUse> uses) const {
+std::optional<RecycledVector<std::size_t>>
+RunningBatch::ask_to_start_beside(std::span<const DataHold::MessageUse> uses) {
   const LaneSchedule& lanes = *schedule().lanes;
-  const auto must_be_timed = [](const Op& op) { return op.load && op.load->needs_a_whole_batch(); };
-  if (!lanes.bytes || std::ranges::any_of(ops_, must_be_timed)) return {};
+  if (!lanes.bytes) return std::nullopt;
   RecycledVector<std::size_t> behind;
   for (std::size_t lane = 0; lane < lanes.lanes; ++lane) {
     const auto conflicts = [&](const DataHold::MessageUse& use) {
@@ -32,13 +32,16 @@ RecycledVector<std::size_t> RunningBatch::lanes_behind(std::span<const DataHold:
     };
     if (std::ranges::any_of(uses, conflicts)) behind.push_back(lane);
   }
-  if (behind.size() == lanes.lanes) behind.clear();
+  if (behind.empty() || behind.size() == lanes.lanes) return std::nullopt;
+  const bool is_kept_whole =
+      std::ranges::any_of(ops_, [](const Op& op) { return op.load && op.load->needs_a_whole_batch(); });
+  timing_ = is_kept_whole ? Load::Timing::KeptWhole : Load::Timing::BesideMessages;
+  if (is_kept_whole) return std::nullopt;
   return behind;
 }
 
 void RunningBatch::start_on_cpus(bool is_at_once, std::span<const std::size_t> held_back_lanes) {
   launch_time_ = Clock::now();
-  runs_beside_messages_ = !held_back_lanes.empty();
   failures_.begin(ops_, schedule(), *hold_, containers_);
   const Op& last = ops_.back();
   first_lines_ = {ops_.data(),

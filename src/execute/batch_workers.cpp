@@ -95,10 +95,15 @@ void BatchWorkers::for_each_offer(const auto& visit) {
   for (Pooled* pooled = newest_; pooled != nullptr; pooled = pooled->next) enter(pooled->batch);
 }
 
-void BatchWorkers::call_missing() {
+// Another rank may keep a batch stalled for any time.
+std::size_t BatchWorkers::offered_lanes() {
   std::size_t lanes = 0;
-  for_each_offer([&](RunningBatch& batch) { lanes += batch.schedule().lanes->lanes; });
-  if (lanes > 0) call(lanes, true);
+  for_each_offer([&](RunningBatch& batch) { lanes += batch.lanes().is_stalled() ? 0 : batch.schedule().lanes->lanes; });
+  return lanes;
+}
+
+void BatchWorkers::call_missing() {
+  if (const std::size_t lanes = offered_lanes(); lanes > 0) call(lanes, true);
 }
 
 void BatchWorkers::call(std::size_t lanes, bool needs_one) {
@@ -150,7 +155,7 @@ void BatchWorkers::serve(std::size_t worker) {
     has_looked = !work(worker, nullptr, is_replaced);
     const Clock::time_point now = Clock::now();
     if (!has_looked) worked = now;
-    if ((must_give_way() && (offers_ == 0 || offers_so_far_ != seen)) || now - worked > stay) break;
+    if ((must_give_way() && (offers_so_far_ != seen || offered_lanes() == 0)) || now - worked > stay) break;
     if (!has_looked) continue;
     const bool may_hold_up_the_program = cores_.size() == 1 && helping_callers_ > 0;
     while (!may_hold_up_the_program && offers_ == 0 && Clock::now() - now < time_between_yields) pause_spinning();

@@ -58,6 +58,7 @@ private:
   };
 
   void for_each_offer(const auto& visit);
+  [[nodiscard]] std::size_t offered_lanes();
   void submit(std::size_t worker);
   void serve(std::size_t worker);
 

@@ -58,7 +58,7 @@ private:
   virtual bool request(const Batch& batch) = 0;
   // The mutex is held, and the batch is the last of the list. Returns as enter() does.
   virtual bool join() = 0;
-  // The same once the mutex is free, if the batch could not start.
+  // A batch has joined and could not start. The mutex is free.
   virtual void note_waiting_batch() {}
 
   [[nodiscard]] bool covers(const Batch& batch, const BatchSchedule& schedule) const;

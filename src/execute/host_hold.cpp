@@ -122,8 +122,9 @@ void HostHold::start_batch_beside_messages() {
   RunningMessages& running = *running_messages_;
   kept = running.kept.lock();
   if (!kept) return;
-  running.held_back_lanes = oldest_.load()->lanes_behind(running.uses);
-  if (running.held_back_lanes.empty()) return;
+  std::optional<RecycledVector<std::size_t>> held_back = oldest_.load()->ask_to_start_beside(running.uses);
+  if (!held_back) return;
+  running.held_back_lanes = std::move(*held_back);
   running.batch = next_batch();
   lock.unlock();
   running.batch->start_on_cpus(false, running.held_back_lanes);
@@ -135,7 +136,7 @@ void HostHold::end_messages() {
   lock.unlock();
   if (ended.batch == nullptr) return go_on();
   const std::size_t lanes = ended.batch->schedule().lanes->lanes;
-  for (const std::size_t lane : ended.held_back_lanes) ended.batch->lanes().let_go(lane);
+  ended.batch->lanes().let_go(ended.held_back_lanes);
   batch_workers().offer_again(lanes);
 }
 

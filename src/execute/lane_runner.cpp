@@ -37,7 +37,20 @@ void LaneRunner::reset(RunningBatch& batch, bool has_a_thread, std::span<const s
   for (std::size_t lane = 0; lane < schedule_->lanes; ++lane)
     states_[lane].value.store(2 * schedule_->next_step(lane, 0), std::memory_order_relaxed);
   for (const std::size_t lane : held_back) states_[lane].value.fetch_add(1, std::memory_order_relaxed);
+  holds_lanes_back_.store(!held_back.empty(), std::memory_order_relaxed);
   unfinished_.store(schedule_->lanes, std::memory_order_relaxed);
+}
+
+void LaneRunner::let_go(std::span<const std::size_t> held_back) {
+  holds_lanes_back_ = false;
+  for (const std::size_t lane : held_back) states_[lane].value.fetch_sub(1, std::memory_order_release);
+}
+
+bool LaneRunner::is_stalled() const {
+  if (!holds_lanes_back_) return false;
+  for (std::size_t lane = 0; lane < schedule_->lanes; ++lane)
+    if (can_claim(lane, states_[lane].value.load(std::memory_order_acquire))) return false;
+  return true;
 }
 
 bool LaneRunner::work(std::size_t worker, const std::function<bool()>& must_stop) {

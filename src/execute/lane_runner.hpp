@@ -1,7 +1,8 @@
 // The progress of a batch on CPUs, and the loop by which any number of threads take part in it.
 //
 // A thread claims a lane for as long as that lane's next part is ready. It keeps to its own lanes, and takes others
-// only when their worker is away or does not get to them. So any one thread can finish the batch.
+// only when their worker is away or does not get to them. So any one thread can finish the batch, once no lane is
+// held back.
 #pragma once
 
 #include "src/plan/lane_schedule.hpp"
@@ -22,12 +23,13 @@ public:
   // in its cache. Otherwise whoever runs the last part does. No thread runs a lane that is held back, until it is let
   // go.
   void reset(RunningBatch& batch, bool has_a_thread, std::span<const std::size_t> held_back);
-  // By the time that the last lane has been let go, the batch may have ended.
-  void let_go(std::size_t lane) { states_[lane].value.fetch_sub(1, std::memory_order_release); }
+  // The batch may have ended by the time that this returns.
+  void let_go(std::span<const std::size_t> held_back);
+  // Whether lanes are held back, and no other is ready.
+  [[nodiscard]] bool is_stalled() const;
 
   // Runs parts as that worker, until the batch has ended, `must_stop` says so, or no part has been ready for a while.
-  // In the last case another thread is running one. Returns whether it
-  // ran any.
+  // In the last case another thread is running one, or lanes are held back. Returns whether it ran any.
   bool work(std::size_t worker, const std::function<bool()>& must_stop);
 
   [[nodiscard]] bool have_ended() const { return unfinished_.load(std::memory_order_acquire) == 0; }
@@ -61,6 +63,7 @@ private:
   const LaneSchedule* schedule_ = nullptr;
   std::size_t workers_ = 1;
   bool has_a_thread_ = false;
+  std::atomic<bool> holds_lanes_back_ = false;
   Clock::duration time_before_stealing_{};
   std::size_t timings_of_a_lane_ = 0;
   std::vector<State> states_;

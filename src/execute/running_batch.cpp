@@ -56,16 +56,14 @@ void RunningBatch::take(const Batch& batch, std::shared_ptr<DataHold> hold) {
 
 void RunningBatch::clear() {
   ops_.clear();
-  runs_beside_messages_ = false;
+  timing_ = Load::Timing::Plain;
   ended_ = nullptr;
   hold_ = nullptr;
 }
 
 void RunningBatch::add_to_loads(Clock::time_point start, Clock::time_point end, double core_seconds) const {
-  for (const Op& op : ops_) {
-    if (op.load && runs_beside_messages_) op.load->add_beside_messages(end, core_seconds);
-    else if (op.load) op.load->add(start, end, core_seconds);
-  }
+  for (const Op& op : ops_)
+    if (op.load) op.load->add(start, end, timing_, core_seconds);
 }
 
 void RunningBatch::add_to_report(const BatchSchedule::Profile& profile, std::size_t tasks, double seconds) const {

@@ -5,6 +5,7 @@
 #include "src/execute/device_buffers.hpp"
 #include "src/execute/lane_runner.hpp"
 #include "src/execute/watched_total.hpp"
+#include "src/runtime/load.hpp"
 
 namespace asterism::detail {
 
@@ -28,8 +29,8 @@ public:
 
   // `is_at_once` if this is the thread that has just started it.
   void start_on_cpus(bool is_at_once, std::span<const std::size_t> held_back_lanes = {});
-  // Those that must wait for the messages, if it is worth starting the others. Otherwise none.
-  [[nodiscard]] RecycledVector<std::size_t> lanes_behind(std::span<const DataHold::MessageUse> uses) const;
+  // Gives the lanes to hold back, or nothing if all of it must wait for those messages.
+  std::optional<RecycledVector<std::size_t>> ask_to_start_beside(std::span<const DataHold::MessageUse> uses);
   [[nodiscard]] LaneRunner& lanes() { return lanes_; }
   // Null if it is for workers only.
   [[nodiscard]] const void* owner() const { return owner_; }
@@ -93,7 +94,7 @@ private:
   WatchedTotal last_total_;
   Clock::time_point launch_time_;
   bool has_a_mark_ = false;
-  bool runs_beside_messages_ = false;
+  Load::Timing timing_ = Load::Timing::Plain;
 };
 
 } // namespace asterism::detail

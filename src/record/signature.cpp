@@ -8,8 +8,9 @@ namespace {
 
 // A short line is left to one thread.
 constexpr std::size_t least_shared_line = 257;
-// From here on, a stencil on ranks gains more by overlapping its halos than by being batched.
-constexpr std::size_t least_elements_to_overlap = std::size_t{1} << 20;
+// From here on, a stencil on ranks is not batched. Its borders get tasks of their own, so that a device too computes
+// the inside while the halos travel.
+constexpr std::size_t least_elements_for_border_tasks = std::size_t{1} << 20;
 
 std::vector<std::weak_ptr<const RowTable>> disown_row_tables(Call& call) {
   std::vector<std::weak_ptr<const RowTable>> tables;
@@ -47,7 +48,7 @@ bool suits_batches(const Signature& signature) {
          !signature.placement.has_fixed_split() &&
          (!workload.two_passes || (fold_piece(workload) == workload.elements && !signature.context.is_ranks_share)) &&
          (!signature.context.is_ranks_share || workload.halo_planes == 0 ||
-          workload.elements < least_elements_to_overlap);
+          workload.elements < least_elements_for_border_tasks);
 }
 
 } // namespace

@@ -14,25 +14,20 @@ class Load {
 public:
   using Clock = std::chrono::steady_clock;
 
-  // From any thread, as a task or a batch ends. Where those overlap, the time counts once. A batch on CPUs
-  // also gives the sum of its workers' times.
-  void add(Clock::time_point start, Clock::time_point end, double core_seconds = 0) {
+  // A batch that runs beside messages also waits for other ranks, so a fast rank would seem as slow as they are. Its
+  // time is estimated from the sum of its workers' times instead. Some such batches are kept whole to give the scale.
+  enum class Timing { Plain, BesideMessages, KeptWhole };
+
+  // From any thread, as a task or a batch ends. Where those overlap, the time counts once.
+  void add(Clock::time_point start, Clock::time_point end, Timing timing = Timing::Plain, double core_seconds = 0) {
     const std::lock_guard lock(mutex_);
     if (end <= latest_end_) return;
-    total_ += end - std::max(start, latest_end_);
+    if (timing == Timing::BesideMessages) core_seconds_beside_messages_ += core_seconds;
+    else total_ += end - std::max(start, latest_end_);
     latest_end_ = end;
-    if (core_seconds == 0) return;
+    if (timing != Timing::KeptWhole) return;
     of_whole_batches_ += end - start;
     core_seconds_of_whole_batches_ += core_seconds;
-  }
-
-  // Some of such a batch has waited for other ranks, and a fast rank would seem as slow as they are. So its workers'
-  // times are scaled as those of the batches that ran whole.
-  void add_beside_messages(Clock::time_point end, double core_seconds) {
-    const std::lock_guard lock(mutex_);
-    if (end <= latest_end_) return;
-    latest_end_ = end;
-    core_seconds_beside_messages_ += core_seconds;
   }
 
   [[nodiscard]] bool needs_a_whole_batch() const {

@@ -42,7 +42,7 @@ add_run(ranks.killed.tcp cpu WITH ${cpus_only}
   COMMAND ${scripts}/killed_rank.sh $<TARGET_FILE:test-checkpoints> ${over_tcp} 1000)
 
 add_test_program(test-own-mpi programs/own_mpi.cpp)
-target_link_libraries(test-own-mpi PRIVATE MPI::MPI_CXX)
+target_link_libraries(test-own-mpi PRIVATE MPI::MPI_CXX asterism_starpu)
 add_run(ranks.own-mpi cpu COMMAND ${mpirun} -n 3 $<TARGET_FILE:test-own-mpi> WITH ${cpus_only})
 add_run(ranks.own-mpi-funneled cpu COMMAND ${mpirun} -n 3 $<TARGET_FILE:test-own-mpi> funneled WITH ${cpus_only})
 set_tests_properties(ranks.own-mpi PROPERTIES FAIL_REGULAR_EXPRESSION MPI_THREAD_MULTIPLE)

@@ -170,6 +170,17 @@ BOOST_AUTO_TEST_CASE(it_gives_up_where_no_border_suits) {
   BOOST_TEST(run({.guessed_speeds = {1, 1}, .rows = 3}, 1000).moves < 10);
   const auto one_row = [](double row, int /*period*/) { return row > 0.3 && row < 0.301 ? 5000 : 1; };
   BOOST_TEST(run({.cost = one_row}, 1000).moves < 10);
+  for (const size_t ranks : {4U, 16U, 64U})
+    BOOST_TEST(run({.guessed_speeds = ByRank(ranks, 1), .cost = one_row, .noise = 0.2}, 2000).moves < 40);
+}
+
+BOOST_AUTO_TEST_CASE(it_tries_again_after_a_disturbance_has_made_it_give_up) {
+  for (int end = 40; end < 200; end += 7) {
+    const auto in_turn = [&](size_t rank, int period) {
+      return period < end && static_cast<size_t>(period) / 3 % 2 == rank ? 2 : 1;
+    };
+    BOOST_TEST(run({.guessed_speeds = {1, 1}, .cost = costly_quarter, .slowdown = in_turn}, 1500).last < 1.2);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_move_must_repay_its_transfers) {

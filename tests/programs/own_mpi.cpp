@@ -13,6 +13,7 @@
 #include <asterism/wrap.hpp>
 
 #include <mpi.h>
+#include <starpu.h>
 
 #include <atomic>
 #include <cstdio>
@@ -39,7 +40,20 @@ void view_beside_a_stencil() {
   }
 }
 
-// Rank 0 sends its last halo only once rank 1 has begun on the inside of that step.
+// Whether no task runs for a tenth of a second, at some time within ten.
+bool workers_go_idle() {
+  for (int attempt = 0; attempt < 100; ++attempt) {
+    bool is_idle = true;
+    for (int look = 0; look < 100; ++look) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      is_idle &= starpu_task_nsubmitted() == 0;
+    }
+    if (is_idle) return true;
+  }
+  return false;
+}
+
+// Rank 0 sends its last halo only once rank 1 has done the inside of that step.
 bool inside_beside_its_halos() {
   constexpr int last_step = 9;
   const EagerFusion in_lanes(8);
@@ -60,9 +74,10 @@ bool inside_beside_its_halos() {
   const bool waits = ast::cluster::rank() == 1;
   while (waits && !has_begun && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
   const bool was_in_time = !waits || has_begun;
+  const bool stays_idle = !waits || workers_go_idle();
   if (waits) MPI_Send(nullptr, 0, MPI_INT, 0, 0, MPI_COMM_WORLD);
   ast::detail::force_shares({});
-  return ast::Reduce(std::plus<>{})(now) == 3000 << (last_step + 1) && was_in_time;
+  return ast::Reduce(std::plus<>{})(now) == 3000 << (last_step + 1) && was_in_time && stays_idle;
 }
 
 } // namespace
