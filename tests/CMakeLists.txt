@@ -80,7 +80,7 @@ endif()
 add_test_program(asterism-tests ${suite_sources})
 asterism_enable_cuda(asterism-tests)
 # These come later, so they stay with the C++ compiler.
-target_sources(asterism-tests PRIVATE irregular/form_choice.cpp skeletons/portable_twin.cpp)
+target_sources(asterism-tests PRIVATE irregular/form_choice.cpp skeletons/builtins.cpp skeletons/portable_twin.cpp)
 target_link_libraries(asterism-tests PRIVATE test-chain test-harness ZLIB::ZLIB)
 # It gives typed operators operands that they must convert.
 set_source_files_properties(skeletons/callables.cpp PROPERTIES COMPILE_OPTIONS $<$<COMPILE_LANGUAGE:CXX>:-Wno-conversion>)

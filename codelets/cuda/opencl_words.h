@@ -48,10 +48,3 @@ typedef unsigned long ulong;
 #define atom_add(at, amount) atomicAdd((unsigned long long*)(at), amount)
 #define atom_xchg(at, value) atomicExch((unsigned long long*)(at), value)
 #define atom_cmpxchg(at, expected, desired) atomicCAS((unsigned long long*)(at), expected, desired)
-
-// What INFINITY and its kin expand to. These must be constant expressions.
-#define __builtin_inff() __builtin_bit_cast(float, 0x7F800000U)
-#define __builtin_nanf(payload) __builtin_bit_cast(float, 0x7FC00000U)
-#define __builtin_inf() ((double)__builtin_inff())
-#define __builtin_huge_valf __builtin_inff
-#define __builtin_huge_val __builtin_inf

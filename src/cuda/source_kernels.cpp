@@ -61,8 +61,9 @@ int capability_of(int worker) {
 // Empty only if it is not there and may not be compiled.
 std::string through_cache(const auto& recipe, const portable::KernelShape& shape, int worker,
                           portable::Compiling compiling, const std::stop_token& stop) {
-  const std::string source =
-      std::string(portable::kernel_template("cuda/opencl_words.h")) + portable::assemble_source(recipe, shape);
+  const std::string source = std::string(portable::kernel_template("cuda/opencl_words.h")) +
+                             std::string(portable::kernel_template("cuda/builtins.h")) +
+                             portable::assemble_source(recipe, shape);
   const std::string architecture = "--gpu-architecture=sm_" + std::to_string(capability_of(worker));
   const std::string key =
       "NVRTC " + std::to_string(CUDART_VERSION) + " " + architecture + "\n" + portable::without_origins(source);

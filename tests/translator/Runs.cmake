@@ -10,7 +10,7 @@ if(TARGET CUDA::nvrtc)
   add_library(test-through-nvrtc MODULE translator/through_nvrtc.cpp)
   target_include_directories(test-through-nvrtc SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
   target_compile_definitions(test-through-nvrtc PRIVATE CL_TARGET_OPENCL_VERSION=120
-    OPENCL_WORDS="${PROJECT_SOURCE_DIR}/codelets/cuda/opencl_words.h")
+    CUDA_CODELETS="${PROJECT_SOURCE_DIR}/codelets/cuda")
   target_link_libraries(test-through-nvrtc PRIVATE CUDA::nvrtc)
   asterism_warn(test-through-nvrtc)
   set(through_nvrtc LD_PRELOAD=$<TARGET_FILE:test-through-nvrtc> ASTERISM_CACHE_DIR=${homes}/through-nvrtc)

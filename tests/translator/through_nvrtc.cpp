@@ -6,8 +6,6 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
-#include <fstream>
-#include <iterator>
 #include <string>
 
 namespace {
@@ -32,8 +30,9 @@ void check_barriers(nvrtcProgram program) {
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts, const size_t* lengths,
                                      cl_int* status) {
-  std::ifstream words(OPENCL_WORDS);
-  const std::string source = std::string(std::istreambuf_iterator<char>(words), {}) + texts[0];
+  const std::string source = "#include \"" CUDA_CODELETS "/opencl_words.h\"\n#include \"" CUDA_CODELETS
+                             "/builtins.h\"\n" +
+                             std::string(texts[0]);
   // StarPU has small programs of its own.
   if (source.find("AST_KERNEL") != std::string::npos) {
     nvrtcProgram program = nullptr;

@@ -5,7 +5,8 @@ set_target_properties(test-simulated-cuda PROPERTIES OUTPUT_NAME nvrtc SOVERSION
 target_compile_features(test-simulated-cuda PRIVATE cxx_std_20)
 target_include_directories(test-simulated-cuda SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_compile_definitions(test-simulated-cuda PRIVATE
-  HOST_COMPILER="${CMAKE_CXX_COMPILER}" DEVICE_WORDS="${CMAKE_CURRENT_LIST_DIR}/device_words.h")
+  HOST_COMPILER="${CMAKE_CXX_COMPILER}" DEVICE_WORDS="${CMAKE_CURRENT_LIST_DIR}/device_words.h"
+  REAL_NVRTC="$<TARGET_FILE:CUDA::nvrtc>")
 target_link_libraries(test-simulated-cuda PRIVATE Boost::context)
 asterism_warn(test-simulated-cuda)
 
@@ -24,7 +25,7 @@ endif()
 if(NOT CMAKE_CUDA_COMPILER_LOADED)
   set(suite $<TARGET_FILE:asterism-tests>
     --run_test=!callables/lambdas_on_cuda:!arguments_on_some_devices/lambdas*:!call/each_device_runs_its_own_body*)
-  add_simulated_run(sample cuda $<TARGET_FILE:asterism-tests> --run_test=fused_kernels,fusion,shaped_kernels:graphs/levels*)
+  add_simulated_run(sample cuda $<TARGET_FILE:asterism-tests> --run_test=builtins,fused_kernels,fusion,shaped_kernels:graphs/levels*)
   add_simulated_run(cuda cuda ${suite})
   add_simulated_run(cpu+cuda cpu+cuda ${suite})
   if(ASTERISM_HAS_MPI)

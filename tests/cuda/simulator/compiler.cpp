@@ -1,5 +1,6 @@
 // Stands in for NVRTC. The host's compiler makes a shared library in ASTERISM_CACHE_DIR, whose path serves as the
 // CUBIN.
+#include <dlfcn.h>
 #include <nvrtc.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -13,7 +14,7 @@
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-inconsistent-declaration-parameter-name)
 struct _nvrtcProgram {
-  std::string source, library{};
+  std::string source, library{}, log{};
 };
 
 namespace {
@@ -29,7 +30,26 @@ nvrtcResult give_size(const std::string& text, size_t* size) {
   return NVRTC_SUCCESS;
 }
 
-const char* const log_of_a_failure = "the host's compiler has printed why";
+template <class Function>
+Function* real(const char* name) {
+  static void* const library = dlopen(REAL_NVRTC, RTLD_NOW | RTLD_LOCAL);
+  return reinterpret_cast<Function*>(dlsym(library, name));
+}
+
+// The host's compiler accepts more than NVRTC does. Empty if that accepts it too.
+std::string real_errors(const std::string& source) {
+  nvrtcProgram program = nullptr;
+  real<decltype(nvrtcCreateProgram)>("nvrtcCreateProgram")(&program, source.c_str(), "kernels", 0, nullptr, nullptr);
+  const std::array options{"--gpu-architecture=compute_90", "--disable-warnings"};
+  std::size_t size = 0;
+  if (real<decltype(nvrtcCompileProgram)>("nvrtcCompileProgram")(program, options.size(), options.data()) !=
+      NVRTC_SUCCESS)
+    real<decltype(nvrtcGetProgramLogSize)>("nvrtcGetProgramLogSize")(program, &size);
+  std::string log(size, '\0');
+  if (size > 0) real<decltype(nvrtcGetProgramLog)>("nvrtcGetProgramLog")(program, log.data());
+  real<decltype(nvrtcDestroyProgram)>("nvrtcDestroyProgram")(&program);
+  return log;
+}
 
 } // namespace
 
@@ -59,6 +79,9 @@ nvrtcResult nvrtcSetFlowCallback(nvrtcProgram /*program*/, int (* /*callback*/)(
 }
 
 nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int count, const char* const* options) {
+  program->log = real_errors(program->source);
+  if (!program->log.empty()) return NVRTC_ERROR_COMPILATION;
+  program->log = "the host's compiler has printed why";
   const std::filesystem::path folder = std::getenv("ASTERISM_CACHE_DIR"); // NOLINT(concurrency-mt-unsafe)
   std::filesystem::create_directories(folder);
   const std::string stem =
@@ -94,6 +117,6 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int count, const char* con
 
 nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t* size) { return give_size(program->library, size); }
 nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char* bytes) { return give(program->library, bytes); }
-nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram /*program*/, size_t* size) { return give_size(log_of_a_failure, size); }
-nvrtcResult nvrtcGetProgramLog(nvrtcProgram /*program*/, char* log) { return give(log_of_a_failure, log); }
+nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram program, size_t* size) { return give_size(program->log, size); }
+nvrtcResult nvrtcGetProgramLog(nvrtcProgram program, char* log) { return give(program->log, log); }
 // NOLINTEND(bugprone-reserved-identifier, readability-inconsistent-declaration-parameter-name)

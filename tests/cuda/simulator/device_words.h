@@ -30,8 +30,11 @@ auto max(auto a, auto b) { return a < b ? b : a; }
 
 inline int __clz(unsigned word) { return word == 0 ? 32 : __builtin_clz(word); }
 inline int __clzll(unsigned long word) { return word == 0 ? 64 : __builtin_clzl(word); }
-#define __popc __builtin_popcount
-#define __popcll __builtin_popcountl
+inline int __popc(unsigned word) { return __builtin_popcount(word); }
+inline int __popcll(unsigned long word) { return __builtin_popcountl(word); }
+inline unsigned long __umul64hi(unsigned long a, unsigned long b) {
+  return static_cast<unsigned __int128>(a) * b >> 64;
+}
 inline float __uint_as_float(unsigned word) { return __builtin_bit_cast(float, word); }
 inline unsigned __float_as_uint(float number) { return __builtin_bit_cast(unsigned, number); }
 inline double __longlong_as_double(long word) { return __builtin_bit_cast(double, word); }
