@@ -2,7 +2,6 @@
 // A stencil whose cost may lie in a band of its rows. The script `balance` runs it with and without fixed shares.
 #include <asterism/asterism.hpp>
 
-#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <iostream>
@@ -17,7 +16,6 @@ using std::size_t;
 enum class Band { Everywhere, FirstQuarter, Drifting };
 
 constexpr size_t steps = 300;
-constexpr int runs = 3;
 
 ASTERISM_FUNCTION(float, ramp, (ast::Index2D at), { return (float)((at.row * 7 + at.col * 13) % 64) / 64; });
 
@@ -34,29 +32,28 @@ ASTERISM_FUNCTION(uint64_t, in_millionths, (float value), { return (uint64_t)(va
 void time_uneven_work(Band band, size_t side) {
   const size_t width = band == Band::Everywhere ? side : side / 4;
   const int rounds = band == Band::Everywhere ? 4 : 16;
-  std::vector<double> seconds;
+  double seconds = 0;
   std::uint64_t checksum = 0;
   size_t sent = 0;
-  // New containers, so that each run has to find its shares again. The first is not counted.
-  for (int run = 0; run <= runs; ++run) {
+  // The first run only warms up. The second has new containers, and so has to find its shares again.
+  for (const size_t steps_of_run : {steps / 10, steps}) {
     ast::Matrix<float> now(side, side);
     ast::Matrix<float> next(side, side);
     ast::Map(ramp)(now, ast::indices(side, side));
     const size_t sent_before = ast::report().bytes_to_ranks;
     ast::wait();
     const auto began = std::chrono::steady_clock::now();
-    for (size_t step = 0; step < (run == 0 ? steps / 10 : steps); ++step, swap(now, next)) {
+    for (size_t step = 0; step < steps_of_run; ++step, swap(now, next)) {
       const size_t first = band == Band::Drifting ? (side - width) * step / steps : 0;
       ast::MapOverlap(react).radius(1, 1)(next, now, ast::indices(side, side), first, first + width, rounds);
     }
     ast::wait();
-    if (run > 0) seconds.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());
+    seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
     sent = ast::report().bytes_to_ranks - sent_before;
     checksum = ast::MapReduce(in_millionths, std::plus<>{})(now);
   }
-  std::ranges::sort(seconds);
   if (ast::cluster::rank() == 0)
-    std::printf("%.3f ms a step, %.1f MB sent by rank 0, mean %.4f\n", 1e3 * seconds[runs / 2] / steps,
+    std::printf("%.3f ms a step, %.1f MB sent by rank 0, mean %.4f\n", 1e3 * seconds / steps,
                 static_cast<double>(sent) / 1e6,
                 static_cast<double>(checksum) / 1e6 / static_cast<double>(side * side));
 }

@@ -20,10 +20,11 @@ void credit_kernels(const Batch& batch, const BatchSchedule& schedule, std::size
 }
 
 // A fold must be cut as in a batch, or its rounding would depend on how the batches fall. A deposit needs one team.
+// A rank's stencil is alone only because of its messages, and lanes even out costly rows better than a few tasks do.
 bool needs_a_batch(const Op& op) {
   const Signature& signature = *op.signature;
   return op.directions == nullptr && signature.can_be_batched &&
-         (signature.by_positions ||
+         (signature.by_positions || (signature.is_ranks_stencil_on_cores() && !op.is_for_workers) ||
           (signature.placement.workload.shares_memory && signature.placement.teams.size() > 1) ||
           (signature.context.least_lanes > 0 && !op.is_for_workers));
 }

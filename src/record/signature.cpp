@@ -1,5 +1,6 @@
 #include "src/record/signature.hpp"
 
+#include "schedulers/policy.hpp"
 #include "src/record/in_place.hpp"
 #include "src/running.hpp"
 
@@ -8,9 +9,10 @@ namespace {
 
 // A short line is left to one thread.
 constexpr std::size_t least_shared_line = 257;
-// From here on, a stencil on ranks is not batched. Its borders get tasks of their own, so that a device too computes
-// the inside while the halos travel.
+// From here on, a stencil on ranks is not batched. Its borders get tasks of their own, so that the inside is always
+// computed while the halos travel. Several cores manage that in most batches too.
 constexpr std::size_t least_elements_for_border_tasks = std::size_t{1} << 20;
+constexpr std::size_t least_elements_for_border_tasks_on_cores = std::size_t{1} << 24;
 
 std::vector<std::weak_ptr<const RowTable>> disown_row_tables(Call& call) {
   std::vector<std::weak_ptr<const RowTable>> tables;
@@ -48,10 +50,16 @@ bool suits_batches(const Signature& signature) {
          !signature.placement.has_fixed_split() &&
          (!workload.two_passes || (fold_piece(workload) == workload.elements && !signature.context.is_ranks_share)) &&
          (!signature.context.is_ranks_share || workload.halo_planes == 0 ||
-          workload.elements < least_elements_for_border_tasks);
+          workload.elements < (signature.is_ranks_stencil_on_cores() ? least_elements_for_border_tasks_on_cores
+                                                                     : least_elements_for_border_tasks));
 }
 
 } // namespace
+
+bool Signature::is_ranks_stencil_on_cores() const {
+  return context.is_ranks_share && placement.workload.halo_planes > 0 && placement.kinds == mask_of(Device::Cpu) &&
+         placement.teams.front()->workers.size() > 1 && policy::is_active();
+}
 
 Signature::Signature(Call first, const CallContext& given)
     : row_tables(disown_row_tables(first)), call(std::move(first)), context(given), machine(&running_machine()),

@@ -29,6 +29,8 @@ struct Signature {
   [[nodiscard]] bool has_totals() const { return by_positions || placement.workload.folds; }
   // Whether a sparse matrix that it describes is gone, so that another may have taken its address.
   [[nodiscard]] bool has_expired() const;
+  // Whether it is a rank's share of a stencil, and only several CPU workers under our policy can run it.
+  [[nodiscard]] bool is_ranks_stencil_on_cores() const;
 
   std::vector<std::weak_ptr<const RowTable>> row_tables; // the calls own them, and `call` only points to them
   Call call;                                             // the first one, without its containers, body and functions

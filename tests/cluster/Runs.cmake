@@ -67,5 +67,5 @@ if(TARGET asterism-cluster-benchmark)
     COMMAND ${PROJECT_SOURCE_DIR}/benchmarks/cluster/memory $<TARGET_FILE:asterism-memory-benchmark> 12)
   add_run(ranks.scaling-benchmark-results cpu COMMAND ${benchmark} scaling 12 WITH ${cpus_only})
   add_run(ranks.balance-benchmark-results cpu WITH ${cpus_only}
-    COMMAND ${PROJECT_SOURCE_DIR}/benchmarks/cluster/balance $<TARGET_FILE:asterism-uneven-benchmark> 64)
+    COMMAND ${PROJECT_SOURCE_DIR}/benchmarks/cluster/balance $<TARGET_FILE:asterism-uneven-benchmark> 64 1)
 endif()
