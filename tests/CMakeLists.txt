@@ -91,7 +91,7 @@ if(ASTERISM_HAS_OPENCL)
 endif()
 
 add_executable(asterism-planning-tests
-  planning/balancer.cpp planning/bands.cpp planning/batches.cpp planning/control_groups.cpp planning/dealer.cpp planning/holdings.cpp planning/kernel_groups.cpp planning/load.cpp planning/models.cpp planning/planner.cpp planning/predictions.cpp
+  planning/balancer.cpp planning/bands.cpp planning/batches.cpp planning/control_groups.cpp planning/dealer.cpp planning/holdings.cpp planning/kernel_groups.cpp planning/models.cpp planning/planner.cpp planning/predictions.cpp
   planning/simulation.cpp planning/residency.cpp planning/graph_cache.cpp planning/total_pool.cpp support/main.cpp)
 target_include_directories(asterism-planning-tests PRIVATE .)
 target_link_libraries(asterism-planning-tests PRIVATE asterism-planning Boost::unit_test_framework)

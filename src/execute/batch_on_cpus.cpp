@@ -20,7 +20,7 @@ bool is_far_from(double expected, double measured) {
 } // namespace
 
 std::optional<RecycledVector<std::size_t>>
-RunningBatch::ask_to_start_beside(std::span<const DataHold::MessageUse> uses) {
+RunningBatch::lanes_to_hold_back(std::span<const DataHold::MessageUse> uses) const {
   const LaneSchedule& lanes = *schedule().lanes;
   if (!lanes.bytes) return std::nullopt;
   RecycledVector<std::size_t> behind;
@@ -33,10 +33,6 @@ RunningBatch::ask_to_start_beside(std::span<const DataHold::MessageUse> uses) {
     if (std::ranges::any_of(uses, conflicts)) behind.push_back(lane);
   }
   if (behind.empty() || behind.size() == lanes.lanes) return std::nullopt;
-  const bool is_kept_whole =
-      std::ranges::any_of(ops_, [](const Op& op) { return op.load && op.load->needs_a_whole_batch(); });
-  timing_ = is_kept_whole ? Load::Timing::KeptWhole : Load::Timing::BesideMessages;
-  if (is_kept_whole) return std::nullopt;
   return behind;
 }
 
@@ -110,13 +106,12 @@ void RunningBatch::run_bands(const LaneSchedule::Step& step, std::size_t part,
 }
 
 void RunningBatch::finish_on_cpus() {
-  const Clock::time_point now = Clock::now();
+  // A fast rank would otherwise seem as slow as those that it waits for.
+  add_to_loads(launch_time_ + lanes_.time_stalled(), Clock::now());
   const std::vector<BatchSchedule::Profile>& profiles = schedule().profiles;
-  double core_seconds = 0;
   for (std::size_t index = 0; index < profiles.size(); ++index) {
     const BatchSchedule::Profile& profile = profiles[index];
     const double seconds = lanes_.seconds_of(index);
-    core_seconds += seconds;
     const LaneSchedule::Count& count = schedule().lanes->counts[index];
     add_to_report(profile, count.parts, seconds);
     if (count.fused_calls > 0) ops_[profile.first_call].signature->account->add_fused_calls(count.fused_calls);
@@ -127,7 +122,6 @@ void RunningBatch::finish_on_cpus() {
                   {real(signature.placement.workload.elements), seconds / real(profile.calls)});
     if (is_unexpected) schedule().is_outdated = true;
   }
-  add_to_loads(launch_time_, now, core_seconds);
   failures_.end();
   batch_workers().withdraw(*this);
   // Once it has counted down, its queue may clear this.

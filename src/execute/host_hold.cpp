@@ -122,7 +122,7 @@ void HostHold::start_batch_beside_messages() {
   RunningMessages& running = *running_messages_;
   kept = running.kept.lock();
   if (!kept) return;
-  std::optional<RecycledVector<std::size_t>> held_back = oldest_.load()->ask_to_start_beside(running.uses);
+  std::optional<RecycledVector<std::size_t>> held_back = oldest_.load()->lanes_to_hold_back(running.uses);
   if (!held_back) return;
   running.held_back_lanes = std::move(*held_back);
   running.batch = next_batch();

@@ -31,6 +31,8 @@ void LaneRunner::reset(RunningBatch& batch, bool has_a_thread, std::span<const s
                                                       least_time_before_stealing, most_time_before_stealing);
   // StarPU-MPI's thread is about to take some worker's core.
   if (!held_back.empty()) time_before_stealing_ = least_time_before_stealing;
+  if (!held_back.empty()) latest_claim_.store(Clock::now(), std::memory_order_relaxed);
+  stall_ = {};
   timings_of_a_lane_ = divide_up(batch.schedule().profiles.size() + 1, Timings::size);
   if (states_.size() < schedule_->lanes) states_ = std::vector<State>(schedule_->lanes);
   if (timings_.size() < schedule_->lanes * timings_of_a_lane_) timings_.resize(schedule_->lanes * timings_of_a_lane_);
@@ -42,6 +44,7 @@ void LaneRunner::reset(RunningBatch& batch, bool has_a_thread, std::span<const s
 }
 
 void LaneRunner::let_go(std::span<const std::size_t> held_back) {
+  if (const Clock::time_point claimed = latest_claim_; is_stalled()) stall_ = Clock::now() - claimed;
   holds_lanes_back_ = false;
   for (const std::size_t lane : held_back) states_[lane].value.fetch_sub(1, std::memory_order_release);
 }
@@ -91,6 +94,15 @@ double LaneRunner::seconds_of(std::size_t profile) const {
   return seconds;
 }
 
+// The lanes that were running as the stall began had about half of their work left.
+LaneRunner::Clock::duration LaneRunner::time_stalled() const {
+  if (stall_ == Clock::duration{}) return {};
+  std::chrono::duration<double> all_lanes{};
+  for (std::size_t profile = 0; profile < batch_->schedule().profiles.size(); ++profile)
+    all_lanes += std::chrono::duration<double>(seconds_of(profile));
+  return stall_ - std::min(stall_, std::chrono::duration_cast<Clock::duration>(all_lanes / (2 * schedule_->lanes)));
+}
+
 std::pair<std::size_t, std::size_t> LaneRunner::lanes_of(std::size_t worker) const {
   const std::size_t lanes = schedule_->lanes;
   if (worker >= std::min(lanes, workers_)) return {0, 0};
@@ -125,6 +137,7 @@ bool LaneRunner::advance(std::size_t lane, std::size_t state) {
   std::size_t step = state / 2;
   if (step == schedule_->next_step(lane, 0)) std::ranges::fill(timings, Timings{});
   auto began = Clock::now();
+  if (holds_lanes_back_.load(std::memory_order_relaxed)) latest_claim_.store(began, std::memory_order_relaxed);
   const auto charge = [&](std::size_t profile) {
     const auto now = Clock::now();
     timings[profile / Timings::size].seconds[profile % Timings::size] +=

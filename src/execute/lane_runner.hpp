@@ -17,6 +17,8 @@ class RunningBatch;
 
 class LaneRunner {
 public:
+  using Clock = std::chrono::steady_clock;
+
   static constexpr std::size_t no_worker = SIZE_MAX;
 
   // No thread may be in work(). With `has_a_thread`, that one will finish the batch, since it has the memory for that
@@ -35,14 +37,14 @@ public:
   [[nodiscard]] bool have_ended() const { return unfinished_.load(std::memory_order_acquire) == 0; }
   // Summed over threads, for the calls of one profile.
   [[nodiscard]] double seconds_of(std::size_t profile) const;
+  // How much longer it has taken because lanes were held back.
+  [[nodiscard]] Clock::duration time_stalled() const;
 
   // How BatchWorkers knows when no thread will look at this any more.
   alignas(64) std::atomic<bool> are_offered = false;
   alignas(64) std::atomic<int> visitors = 0;
 
 private:
-  using Clock = std::chrono::steady_clock;
-
   // Twice the number of a lane's next step, plus one while a thread has claimed it or it is held back.
   struct alignas(64) State {
     std::atomic<std::size_t> value;
@@ -69,6 +71,8 @@ private:
   std::vector<State> states_;
   std::vector<Timings> timings_;
   alignas(64) std::atomic<std::size_t> unfinished_ = 0;
+  std::atomic<Clock::time_point> latest_claim_; // while lanes are held back
+  Clock::duration stall_{};                     // from then until they were let go, if no other was left
 };
 
 } // namespace asterism::detail

@@ -56,14 +56,13 @@ void RunningBatch::take(const Batch& batch, std::shared_ptr<DataHold> hold) {
 
 void RunningBatch::clear() {
   ops_.clear();
-  timing_ = Load::Timing::Plain;
   ended_ = nullptr;
   hold_ = nullptr;
 }
 
-void RunningBatch::add_to_loads(Clock::time_point start, Clock::time_point end, double core_seconds) const {
+void RunningBatch::add_to_loads(Clock::time_point start, Clock::time_point end) const {
   for (const Op& op : ops_)
-    if (op.load) op.load->add(start, end, timing_, core_seconds);
+    if (op.load) op.load->add(start, end);
 }
 
 void RunningBatch::add_to_report(const BatchSchedule::Profile& profile, std::size_t tasks, double seconds) const {

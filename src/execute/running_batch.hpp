@@ -5,7 +5,6 @@
 #include "src/execute/device_buffers.hpp"
 #include "src/execute/lane_runner.hpp"
 #include "src/execute/watched_total.hpp"
-#include "src/runtime/load.hpp"
 
 namespace asterism::detail {
 
@@ -29,8 +28,9 @@ public:
 
   // `is_at_once` if this is the thread that has just started it.
   void start_on_cpus(bool is_at_once, std::span<const std::size_t> held_back_lanes = {});
-  // Gives the lanes to hold back, or nothing if all of it must wait for those messages.
-  std::optional<RecycledVector<std::size_t>> ask_to_start_beside(std::span<const DataHold::MessageUse> uses);
+  // For it to start beside those messages. Nothing if all of it must wait for them.
+  [[nodiscard]] std::optional<RecycledVector<std::size_t>>
+  lanes_to_hold_back(std::span<const DataHold::MessageUse> uses) const;
   [[nodiscard]] LaneRunner& lanes() { return lanes_; }
   // Null if it is for workers only.
   [[nodiscard]] const void* owner() const { return owner_; }
@@ -72,7 +72,7 @@ private:
   void launch_fused(const KernelSchedule::Group& group, DeviceBuffers& buffers);
   void launch_on_trial(const KernelSchedule::Group& group, DeviceBuffers& buffers);
   void account_for_device(Clock::time_point start, Clock::time_point end) const;
-  void add_to_loads(Clock::time_point start, Clock::time_point end, double core_seconds = 0) const;
+  void add_to_loads(Clock::time_point start, Clock::time_point end) const;
   void add_to_report(const BatchSchedule::Profile& profile, std::size_t tasks, double seconds) const;
 
   std::vector<Op> ops_;
@@ -94,7 +94,6 @@ private:
   WatchedTotal last_total_;
   Clock::time_point launch_time_;
   bool has_a_mark_ = false;
-  Load::Timing timing_ = Load::Timing::Plain;
 };
 
 } // namespace asterism::detail

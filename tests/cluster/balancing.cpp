@@ -1,7 +1,9 @@
 // Rows go where the time is. These hold for any number of ranks, unless the shares are given.
 #include "support/harness.hpp"
+#include "support/shares.hpp"
 
 #include <asterism/map.hpp>
+#include <asterism/map_overlap.hpp>
 
 #include <cstdlib>
 #include <thread>
@@ -64,6 +66,30 @@ BOOST_AUTO_TEST_CASE(a_rank_with_slow_rows_hands_some_over) {
     for (size_t row = 0; row < local.rows(); ++row) BOOST_TEST(local[row] == steps * static_cast<int>(own.first + row));
   }
   check_elements(together, tabulate(rows, [](size_t row) { return (steps + 1) * static_cast<int>(row); }));
+}
+
+BOOST_AUTO_TEST_CASE(a_rank_that_waits_for_halos_does_not_count_as_slow) {
+  ast::wait();
+  constexpr size_t cells = 2048;
+  const auto slow_in_the_first_third = [](ast::Region1D<int> region, size_t at) {
+    if (at % 16 == 0) std::this_thread::sleep_for(std::chrono::microseconds(at < cells / 3 ? 500 : 1));
+    return std::max(region(-1), region(1)) + 1;
+  };
+  ast::Vector<int> now(cells);
+  ast::Vector<int> next(cells);
+  const auto step = [&] {
+    ast::MapOverlap(slow_in_the_first_third).radius(1).name("slow stencil")(next, now, ast::indices(cells));
+    swap(now, next);
+  };
+  // Its first steps have no hold for their messages to join, so they must not be the ones that are compared.
+  {
+    const KeepsRowsAtHome for_now;
+    for (int done = 0; done < 6; ++done) step();
+  }
+  for (int done = 6; done < steps; ++done) step();
+  const size_t done_here = rows_done_here("slow stencil", step);
+  if (cluster::rank() == 0) BOOST_TEST(done_here < cells / 4 + cells / 24);
+  check_elements(now, std::vector(cells, steps + 1));
 }
 
 BOOST_AUTO_TEST_CASE(async_calls_are_compared_at_waits) {
