@@ -26,6 +26,7 @@ constexpr double least_gain = 0.5;
 constexpr int most_failed_moves = 3;
 // The borders then rest, and each time for longer, until some move evens the work out.
 constexpr double growth_of_a_rest = 4;
+constexpr double limit_of_the_least_rest = 256;
 constexpr double longest_over_least_rest = 64;
 // The first after a move also bring the rows.
 constexpr int slow_periods_before_doubt = 4;
@@ -230,7 +231,8 @@ bool Balancer::has_rested_enough(const Rest& rest) const {
 }
 
 void Balancer::end_rest() {
-  if (std::exchange(rest_, std::nullopt)) least_rest_ *= growth_of_a_rest;
+  if (std::exchange(rest_, std::nullopt))
+    least_rest_ = std::min(least_rest_ * growth_of_a_rest, limit_of_the_least_rest);
   failed_moves_ = 0;
   gain_ = 1;
 }

@@ -20,6 +20,7 @@ bool DataHold::enter(Batch& batch, RunningBatch& running) {
   if (open != nullptr && open->is_of(running.owner()) && open->covers(batch, schedule)) {
     std::unique_lock lock(open->mutex_);
     if (!open->is_closed_) {
+      batch.ops.front().signature->note_hold(true);
       open->append(batch, running);
       if (open->join()) return true;
       lock.unlock();
@@ -27,6 +28,7 @@ bool DataHold::enter(Batch& batch, RunningBatch& running) {
       return false;
     }
   }
+  batch.ops.front().signature->note_hold(false);
   Storage::drop_tiles_of_idle_small_ones();
   std::shared_ptr<DataHold> hold;
   if (schedule.team->kind == Device::Cpu) hold = make_recycled<HostHold>(*schedule.team);

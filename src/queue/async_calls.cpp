@@ -10,12 +10,15 @@ void AsyncCalls::add(CallNumber call, std::shared_ptr<Countdown> ended) {
   unfinished_.insert(std::ranges::upper_bound(unfinished_, call, {}, &Unfinished::call), {call, std::move(ended)});
 }
 
+bool AsyncCalls::has_unfinished() {
+  while (!unfinished_.empty() && unfinished_.front().ended->is_done()) unfinished_.pop_front();
+  return !unfinished_.empty();
+}
+
 bool AsyncCalls::may_hold_back(const Op& op) {
   CallNumber latest = 0;
   for (const std::shared_ptr<Storage>& storage : op.containers) latest = std::max(latest, storage->latest_async_call);
-  if (latest == 0) return false;
-  while (!unfinished_.empty() && unfinished_.front().ended->is_done()) unfinished_.pop_front();
-  if (unfinished_.empty() || unfinished_.front().call > latest) return false;
+  if (latest == 0 || !has_unfinished() || unfinished_.front().call > latest) return false;
   for (const std::shared_ptr<Storage>& storage : op.containers) storage->latest_async_call = latest;
   return true;
 }

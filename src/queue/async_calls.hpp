@@ -12,6 +12,7 @@ namespace asterism::detail {
 class AsyncCalls {
 public:
   void add(CallNumber call, std::shared_ptr<Countdown> ended);
+  [[nodiscard]] bool has_unfinished();
   // It errs toward true. Notes that later calls on the op's containers depend on the same ones.
   [[nodiscard]] bool may_hold_back(const Op& op);
 

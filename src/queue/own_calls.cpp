@@ -7,6 +7,7 @@ namespace {
 
 constexpr std::size_t most_started_weight = 8192;
 constexpr std::chrono::milliseconds longest_wait_behind_a_view{100};
+constexpr std::chrono::milliseconds time_between_looks{50};
 
 // Drops a lock for as long as it exists.
 class Unlocked {
@@ -50,8 +51,14 @@ void OwnCalls::limit_started() {
 }
 
 void OwnCalls::wait(std::shared_ptr<Countdown> ended, Clock::time_point deadline) {
+  // Async calls may keep all workers until this thread goes on, and so leave a later batch to it.
+  const bool must_look_again = call_queues().async_calls().has_unfinished();
   const Unlocked unlocked(lock_);
   caller_.help_until(*ended, deadline);
+  while (must_look_again && !ended->is_done() && Clock::now() + time_between_looks < deadline) {
+    ended->wait_until(Clock::now() + time_between_looks);
+    caller_.help_until(*ended, deadline);
+  }
   if (deadline == Clock::time_point::max()) ended->wait();
   else ended->wait_until(deadline);
 }

@@ -111,7 +111,17 @@ void help_with_calls_on(Storage& storage) {
   running_machine();
   OwnCalls own(*queue, true);
   if (storage.queue == queue) flush_for_a_result(own);
-  if (storage.latest_call() && !storage.latest_call()->is_done()) own.help_until(storage.latest_call());
+  const std::shared_ptr<Countdown> latest = storage.latest_call();
+  if (!latest || latest->is_done()) return;
+  // A view only sleeps, though async calls may leave no worker. Such a batch waits for nothing that this thread must
+  // do.
+  const auto is_own_batch = [&](const CallQueue::Started& started) {
+    return started.ended == latest && started.batch != nullptr && started.batch->owner() == queue;
+  };
+  if (call_queues().async_calls().has_unfinished() && !storage.is_spread &&
+      std::ranges::any_of(queue->started(), is_own_batch))
+    own.wait(latest);
+  else own.help_until(latest);
 }
 
 void await_latest_call(const std::shared_ptr<Storage>& storage) {

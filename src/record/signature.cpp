@@ -61,6 +61,14 @@ bool Signature::is_ranks_stencil_on_cores() const {
          placement.teams.front()->workers.size() > 1 && policy::is_active();
 }
 
+// A new hold waits for all halos. A loop needs one at each step if it rotates three grids, or has a temporary.
+void Signature::note_hold(bool is_joined) const {
+  constexpr int most_new_holds = 6;
+  if (placement.workload.elements < least_elements_for_border_tasks || !is_ranks_stencil_on_cores()) return;
+  new_holds = is_joined ? 0 : new_holds + 1;
+  if (new_holds == most_new_holds) can_be_batched = false;
+}
+
 Signature::Signature(Call first, const CallContext& given)
     : row_tables(disown_row_tables(first)), call(std::move(first)), context(given), machine(&running_machine()),
       geometry(check_call(call)), operands(call, geometry), by_positions(operands_by_positions(call, geometry)),

@@ -31,6 +31,8 @@ struct Signature {
   [[nodiscard]] bool has_expired() const;
   // Whether it is a rank's share of a stencil, and only several CPU workers under our policy can run it.
   [[nodiscard]] bool is_ranks_stencil_on_cores() const;
+  // A batch that begins with it has joined an open hold, or has needed a new one. Needs the submission mutex.
+  void note_hold(bool is_joined) const;
 
   std::vector<std::weak_ptr<const RowTable>> row_tables; // the calls own them, and `call` only points to them
   Call call;                                             // the first one, without its containers, body and functions
@@ -50,7 +52,7 @@ struct Signature {
   std::vector<std::size_t> argument_of_operand; // the first that names it
   std::vector<std::size_t> value_offsets;       // for each argument, and then the size of all values
   bool keeps_objects = false;                   // its calls have functions in their arguments, or row tables
-  bool can_be_batched = false;
+  mutable bool can_be_batched = false;
   bool can_be_in_place = false; // a batch may take its second operand, a temporary, for its first
   bool may_block = false;       // it has a plain callable, which can do anything
   std::uint64_t number = 0;
@@ -61,6 +63,7 @@ struct Signature {
     std::chrono::steady_clock::time_point latest;
   };
   mutable std::vector<Timings> timings; // for each team
+  mutable int new_holds = 0;            // in a row
   mutable double seconds = 0;           // that a call is expected to take, once some have been measured
 };
 

@@ -129,6 +129,17 @@ BOOST_AUTO_TEST_CASE(calls_that_start_beside_messages_leave_their_bytes_alone) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_large_stencil_may_rotate_three_grids) {
+  const auto grid = [] { return ast::Tensor3<int>(64 * cluster::size(), 128, 160, 3); };
+  std::array grids{grid(), grid(), grid()};
+  constexpr size_t steps = 13;
+  for (size_t step = 0; step < steps; ++step) {
+    ast::MapOverlap(above_and_below).radius(1, 0, 0).edge(ast::Edge::Duplicate)(grids[(step + 1) % 3], grids[step % 3]);
+    ast::Map(count_up)(grids[(step + 1) % 3], grids[(step + 1) % 3]);
+  }
+  check_elements(grids[steps % 3], std::vector(grids[0].size(), static_cast<int>(3 + steps)));
+}
+
 BOOST_AUTO_TEST_CASE(a_whole_argument_travels_once_until_it_changes) {
   ast::Vector<int> table(50000);
   ast::Vector<int> out(50000);

@@ -93,6 +93,32 @@ bool comes_true(const auto& holds) {
   return holds();
 }
 
+// Gives each CPU worker a call that waits to be released.
+class BusyWorkers {
+public:
+  BusyWorkers() {
+    for (ast::Vector<int>& output : outputs_)
+      ast::Map([this] {
+        has_begun_ = true;
+        if (!comes_true([this] { return is_released_.load(); })) has_given_up_ = true;
+        return 1;
+      }).async()(output);
+  }
+
+  [[nodiscard]] bool has_begun() const { return has_begun_; }
+
+  // Returns whether all had waited for it.
+  bool release() {
+    is_released_ = true;
+    ast::wait();
+    return !has_given_up_;
+  }
+
+private:
+  std::vector<ast::Vector<int>> outputs_{ast::worker_count(Device::Cpu), ast::Vector<int>(1)};
+  std::atomic<bool> has_begun_ = false, is_released_ = false, has_given_up_ = false;
+};
+
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(batches)
@@ -278,25 +304,41 @@ BOOST_AUTO_TEST_CASE(a_failure_reaches_only_what_is_computed_from_it) {
 }
 
 BOOST_AUTO_TEST_CASE(a_batch_ends_while_all_workers_are_kept_busy) {
-  std::atomic<bool> is_released = false;
-  std::atomic<size_t> blocked = 0;
-  std::vector<ast::Vector<int>> others(ast::worker_count(Device::Cpu), ast::Vector<int>(1));
   ast::wait();
-  for (ast::Vector<int>& other : others)
-    ast::Map([&] {
-      ++blocked;
-      is_released.wait(false);
-      return 1;
-    }).async()(other);
+  BusyWorkers busy;
   // Some policies queue one behind another.
-  BOOST_TEST(comes_true([&] { return blocked > 0; }));
+  BOOST_TEST(comes_true([&] { return busy.has_begun(); }));
   {
     const InLanes forced(4);
     BOOST_TEST(solved(Device::Cpu, 30, 40, 1000) == solved_by_loops(30, 40));
   }
-  is_released = true;
-  is_released.notify_all();
-  ast::wait();
+  BOOST_TEST(busy.release());
+}
+
+BOOST_AUTO_TEST_CASE(a_batch_ends_although_the_workers_leave_while_its_caller_sleeps) {
+  static std::atomic<bool> has_begun;
+  const auto slow_count_up = ast::Map([](int value) {
+    has_begun = true;
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    return value + 1;
+  });
+  for (const bool by_a_view : {false, true}) {
+    ast::Vector<int> v(1);
+    ast::wait();
+    has_begun = false;
+    {
+      const InLanes forced(1);
+      slow_count_up(v, v);
+    }
+    BOOST_TEST(comes_true([] { return has_begun.load(); }));
+    BusyWorkers busy;
+    {
+      const InLanes forced(1);
+      ast::Map(std::plus<>{})(v, v, 1);
+      BOOST_TEST((by_a_view ? v.read()[0] : ast::Reduce(std::plus<>{})(v)) == 2);
+    }
+    BOOST_TEST(busy.release());
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_call_that_waits_for_a_view_holds_back_no_other) {

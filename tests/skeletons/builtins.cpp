@@ -52,7 +52,8 @@ ASTERISM_FUNCTION(uint64_t, of_reals, (int64_t a, int64_t b), {
   const float narrow = __builtin_fmaf(__builtin_floorf(y), 3, __builtin_ceilf(y)) + 5 * __builtin_truncf(y) +
                        __builtin_fabsf(y) + 7 * __builtin_fminf(y, 1) + __builtin_fmaxf(y, 2) +
                        __builtin_floorf(__builtin_sqrtf(y * y + 0.001F));
-  return mixed((uint64_t)(int64_t)(8 * wide), (uint64_t)(int64_t)(8 * narrow));
+  if (__builtin_expect(__builtin_isinf(x) != 0 || __builtin_isfinite(y) == 0, 0) != 0) __builtin_unreachable();
+  return mixed((uint64_t)(int64_t)(8 * wide), (uint64_t)(int64_t)(8 * __builtin_copysignf(narrow, y)));
 });
 
 void check_like_host(const auto& function) {
