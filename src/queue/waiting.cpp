@@ -111,7 +111,7 @@ void help_with_calls_on(Storage& storage) {
   running_machine();
   OwnCalls own(*queue, true);
   if (storage.queue == queue) flush_for_a_result(own);
-  const std::shared_ptr<Countdown> latest = storage.latest_call();
+  const std::shared_ptr<Countdown>& latest = storage.latest_call();
   if (!latest || latest->is_done()) return;
   // A view only sleeps, though async calls may leave no worker. Such a batch waits for nothing that this thread must
   // do.
