@@ -76,6 +76,18 @@ size_t bytes_of_a_shuffle(size_t element_bytes) {
   return (own * (count - own) / count + count / 40) * element_bytes + 32768;
 }
 
+// The same if each goes to the rank of its key, and so many totals then go home. Ranges of keys ignore the shares.
+size_t bytes_of_a_shuffle_by_key(size_t element_bytes, size_t totals) {
+  const ast::Vector<int> elements(count);
+  const auto own = ast::cluster::read_local(elements);
+  const size_t range = count / ast::cluster::size();
+  const size_t first = ast::cluster::rank() * range;
+  const size_t at_home = std::clamp(own.first_row() + own.rows(), first, first + range) -
+                         std::clamp(own.first_row(), first, first + range);
+  return (own.rows() * (count - range) / count + totals * (range - at_home) / count + count / 40) * element_bytes +
+         32768;
+}
+
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(distributed, *boost::unit_test::fixture<KeepsRowsAtHome>())
@@ -163,7 +175,7 @@ BOOST_AUTO_TEST_CASE(many_keys_go_to_one_rank_each) {
     result = ast::ReduceByKey(std::plus<>{})(keys, keys);
     bring_home(result.keys, result.totals);
   });
-  BOOST_TEST(sent <= bytes_of_a_shuffle(2 * sizeof(int)));
+  BOOST_TEST(sent <= bytes_of_a_shuffle_by_key(2 * sizeof(int), count / 2));
   check_elements(result.keys, tabulate(count / 2, [](size_t at) { return static_cast<int>(at); }));
   check_elements(result.totals, tabulate(count / 2, [](size_t at) { return static_cast<int>(2 * at); }));
 }
@@ -206,7 +218,8 @@ BOOST_AUTO_TEST_CASE(reproducible_values_go_straight_to_the_rank_of_their_key) {
   const ast::Vector<int> keys(given);
   const auto values = places_below(count);
   const auto fold = ast::ReduceByKey(stir).reproducible();
-  BOOST_TEST(bytes_sent_by([&] { static_cast<void>(fold(keys, values)); }) <= bytes_of_a_shuffle(sizeof(int)));
+  BOOST_TEST(bytes_sent_by([&] { static_cast<void>(fold(keys, values)); }) <=
+             bytes_of_a_shuffle_by_key(sizeof(int), 0));
   std::vector<std::uint32_t> expected;
   for (const auto& [key, total] : reproducible_totals(given)) expected.push_back(stir(3, total));
   ast::Vector<std::uint32_t> dense(500, 3);
