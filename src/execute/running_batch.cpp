@@ -22,6 +22,8 @@ void RunningBatch::start(Batch& batch, ScheduledBatch scheduled, const void* own
   if (schedule().is_guessed && (batch.ops.size() > 1 || first.signature->by_positions))
     for (const BatchSchedule::Profile& profile : schedule().profiles)
       batch.ops[profile.first_call].signature->instance->set_awaited(ended_);
+  // Not under a hold's mutex: the end of a temporary that the batch does without closes that temporary's hold.
+  for (Op& op : batch.ops) op.containers.clear();
   if (DataHold::enter(batch, *this)) start_on_cpus(true);
   for (const std::shared_ptr<Storage>& storage : batch.containers) storage->note_call(ended_, false);
   // Linux often wakes a thread on the core of its waker. A program that went on making calls there would keep a GPU's
@@ -36,7 +38,6 @@ void RunningBatch::take(const Batch& batch, std::shared_ptr<DataHold> hold) {
     containers_.push_back({storage->index_in_hold, storage->acknowledged});
   first_data_.assign(1, 0);
   for (Op& op : batch.ops) {
-    op.containers.clear();
     first_data_.push_back(first_data_.back() + op.signature->call.arguments.size());
     ops_.push_back(std::move(op));
   }
